@@ -1,0 +1,35 @@
+import { invert } from './euclid.ts';
+
+export type KernelName = 'fma' | 'extmul' | 'bigint';
+
+/** One exponentiation: base^exponent modulo `modulus`, or modulo its square if `squared`. */
+export interface Power {
+  readonly base: bigint;
+  readonly exponent: bigint;
+  readonly modulus: bigint;
+  /** Knowing the root of a square modulus lets a kernel work in base-N digits, which is faster. */
+  readonly squared?: boolean;
+}
+
+/** The heavy arithmetic. Batches fill SIMD lanes and cores, so pass all that is ready at once. */
+export interface Engine {
+  readonly kernel: KernelName;
+  /** Results in the order asked. Bases and exponents are not negative, and moduli are above 1. */
+  pow(batch: readonly Power[]): Promise<bigint[]>;
+  /** For each number, whether it is free of prime factors below 2^20. */
+  trialDivide(batch: readonly bigint[]): Promise<boolean[]>;
+}
+
+/** `engine.pow` for exponents of either sign. A base under a negative exponent must be a unit. */
+export async function powers<const Batch extends readonly Power[]>(
+  engine: Engine,
+  batch: Batch,
+): Promise<{ -readonly [I in keyof Batch]: bigint }> {
+  const results = await engine.pow(
+    batch.map((power) => (power.exponent < 0n ? { ...power, exponent: -power.exponent } : power)),
+  );
+  return results.map((result, i) => {
+    const { exponent, modulus, squared } = batch[i] as Power;
+    return exponent < 0n ? invert(result, squared ? modulus * modulus : modulus) : result;
+  }) as { -readonly [I in keyof Batch]: bigint };
+}
