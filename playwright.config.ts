@@ -1,0 +1,32 @@
+import { join } from 'node:path';
+import { defineConfig } from '@playwright/test';
+import { chromiumLaunchOptions } from './scripts/browser.ts';
+import { builtCli, dist } from './scripts/paths.mjs';
+
+// Not 8080: where there are no namespaces, `npm start` may be running beside the tests.
+const PORT = 8417;
+const baseURL = `http://127.0.0.1:${PORT}`;
+
+export default defineConfig({
+  testDir: 'e2e',
+  testMatch: '*.spec.ts',
+  outputDir: join(dist, 'test-results'),
+  reporter: 'list',
+  // One ceremony fills every core, and its length is a matter of luck.
+  workers: 1,
+  timeout: 10 * 60_000,
+  expect: { timeout: 30_000 },
+  retries: 0,
+  forbidOnly: Boolean(process.env.CI),
+  use: {
+    baseURL,
+    acceptDownloads: true,
+    actionTimeout: 60_000,
+    screenshot: 'only-on-failure',
+    launchOptions: chromiumLaunchOptions(),
+  },
+  webServer: {
+    command: `node "${builtCli}" serve --host 127.0.0.1 --port ${PORT}`,
+    url: `${baseURL}/healthz`,
+  },
+});

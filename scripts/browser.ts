@@ -1,0 +1,72 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { chromium, type LaunchOptions } from 'playwright-core';
+import { run } from './run.mjs';
+
+const FLAGS = [
+  // Tabs find each other by address, since nothing answers mDNS in a private network.
+  '--disable-features=WebRtcHideLocalIpsWithMdns',
+  '--disable-background-networking',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
+
+const COMMANDS = [
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+  'chrome',
+];
+
+function usualPlaces(): string[] {
+  const { PATH = '', PROGRAMFILES, LOCALAPPDATA, 'PROGRAMFILES(X86)': programs32 } = process.env;
+  const onPath = PATH.split(delimiter).flatMap((dir) => COMMANDS.map((name) => join(dir, name)));
+  const onMac = ['/Applications', join(homedir(), 'Applications')].flatMap((dir) =>
+    ['Google Chrome', 'Chromium'].map((app) => join(dir, `${app}.app/Contents/MacOS`, app)),
+  );
+  const onWindows = [PROGRAMFILES, programs32, LOCALAPPDATA]
+    .filter((dir) => dir !== undefined)
+    .flatMap((dir) => [
+      join(dir, 'Google/Chrome/Application/chrome.exe'),
+      join(dir, 'Microsoft/Edge/Application/msedge.exe'),
+    ]);
+  return [...onPath, ...onMac, ...onWindows];
+}
+
+/** A browser that is named but absent is an error: quietly using another would test the wrong one. */
+function findChromium(): string | undefined {
+  const named = process.env.KEYMOOT_CHROMIUM;
+  const places = named ? [named] : [chromium.executablePath(), ...usualPlaces()];
+  return places.find((place) => existsSync(place));
+}
+
+function notFound(): Error {
+  const named = process.env.KEYMOOT_CHROMIUM;
+  return new Error(
+    named
+      ? `KEYMOOT_CHROMIUM names ${named}, which does not exist.`
+      : 'No browser was found: install Chromium or Chrome, or set KEYMOOT_CHROMIUM to its path.',
+  );
+}
+
+/** Options for Playwright's `chromium.launch`. Throws if there is no browser. */
+export function chromiumLaunchOptions(): LaunchOptions & { args: string[] } {
+  const executablePath = findChromium();
+  if (!executablePath) throw notFound();
+  return { executablePath, args: [...FLAGS] };
+}
+
+/** Installs a browser if there is none, and throws if it cannot. Call it outside the namespace. */
+export async function ensureChromium(): Promise<void> {
+  if (findChromium()) return;
+  if (process.env.KEYMOOT_CHROMIUM) throw notFound();
+  await run(['playwright', 'install', '--no-shell', 'chromium']);
+  if (!findChromium() && process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
+    await run(['apt-get', 'update']);
+    await run(['apt-get', 'install', '-y', '--no-install-recommends', 'chromium'], {
+      DEBIAN_FRONTEND: 'noninteractive',
+    });
+  }
+  if (!findChromium()) throw notFound();
+}

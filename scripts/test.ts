@@ -1,0 +1,57 @@
+// `npm test`: every check, then one line with the totals. A failed step does not hide later ones.
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { ensureChromium } from './browser.ts';
+import { namespacePrefix } from './namespace.ts';
+import { type Counts, countPlaywright, countVitest, summarize } from './reports.ts';
+import { run } from './run.mjs';
+
+const failedSteps: string[] = [];
+const counts: Counts[] = [];
+
+async function step(name: string, command: string[], env?: Record<string, string>): Promise<void> {
+  console.log(`\n== ${name} ==`);
+  if ((await run(command, env)) !== 0) failedSteps.push(name);
+}
+
+function record<Report>(file: string, count: (report: Report) => Counts): void {
+  // A runner that crashed has left no report, and its step is marked as failed already.
+  if (existsSync(file)) counts.push(count(JSON.parse(readFileSync(file, 'utf8'))));
+}
+
+async function runTests(reports: string): Promise<void> {
+  const isolated = namespacePrefix();
+
+  const vitest = join(reports, 'vitest.json');
+  const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${vitest}`];
+  await step('Vitest', [...isolated, 'vitest', 'run', ...reporters]);
+  record(vitest, countVitest);
+
+  try {
+    await ensureChromium();
+  } catch (error) {
+    console.error((error as Error).message);
+    failedSteps.push('Playwright');
+    return;
+  }
+  const playwright = join(reports, 'playwright.json');
+  await step('Playwright', [...isolated, 'playwright', 'test', '--reporter=list,json'], {
+    PLAYWRIGHT_JSON_OUTPUT_FILE: playwright,
+  });
+  record(playwright, countPlaywright);
+}
+
+await step('Lint', ['npm', 'run', '--silent', 'lint']);
+await step('Types', ['tsc']);
+await step('Build', ['npm', 'run', '--silent', 'build']);
+// After a failed build the tests would run a stale one.
+if (!failedSteps.includes('Build')) {
+  const reports = mkdtempSync(join(tmpdir(), 'keymoot-reports-'));
+  process.on('exit', () => rmSync(reports, { recursive: true, force: true }));
+  await runTests(reports);
+}
+
+console.log(failedSteps.length > 0 ? `\nFailed steps: ${failedSteps.join(', ')}` : '');
+console.log(summarize(counts));
+process.exitCode = failedSteps.length > 0 ? 1 : 0;

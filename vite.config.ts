@@ -1,0 +1,40 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'vitest/config';
+import { nodeBuild } from './scripts/node-build.ts';
+import { dist, root } from './scripts/paths.mjs';
+
+const MINUTE = 60_000;
+
+export default defineConfig(({ command }) => ({
+  // Relative, so that the app can sit under any path of any static host.
+  base: './',
+  plugins: [react()],
+  worker: { format: 'es' },
+  build: {
+    outDir: join(dist, 'app'),
+    emptyOutDir: true,
+    // The content security policy refuses data: URLs.
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+  },
+  ...(command === 'build' && { environments: { node: nodeBuild } }),
+  builder: {
+    async buildApp(builder) {
+      const { client, node } = builder.environments;
+      if (client && existsSync(join(root, 'index.html'))) await builder.build(client);
+      if (node && Object.keys(node.config.build.rolldownOptions.input ?? {}).length > 0) {
+        await builder.build(node);
+      }
+    },
+  },
+  test: {
+    include: ['**/*.test.ts'],
+    exclude: ['e2e/**', '**/node_modules/**', '**/dist/**'],
+    environment: 'node',
+    // Tests run real ceremonies, whose length is a matter of luck.
+    testTimeout: 10 * MINUTE,
+    hookTimeout: 10 * MINUTE,
+  },
+}));
