@@ -1,0 +1,69 @@
+import type { IncomingMessage } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { WebSocketServer } from 'ws';
+import { AddressQuota } from './addresses.ts';
+import { Backlog } from './backlog.ts';
+import { CLOSE, serveClient } from './client.ts';
+import { refuseConnection, securityHeaders } from './headers.ts';
+import { pathOf } from './http.ts';
+import { Rooms } from './rooms.ts';
+import type { Settings } from './settings.ts';
+
+/** How long a socket has to answer a close frame before it is cut off. */
+const CLOSE_TIMEOUT_MS = 1000;
+
+export interface Signalling {
+  upgrade(request: IncomingMessage, connection: Duplex, head: Buffer): void;
+  /** Resolves once every socket has closed. */
+  close(): Promise<void>;
+}
+
+/** Keeps other sites' pages out. Only browsers send an origin, and only they cannot forge one. */
+function isOwnOrigin({ headers }: IncomingMessage, publicUrl: string | undefined): boolean {
+  const { origin, host } = headers;
+  if (origin === undefined) return true;
+  const own = host === undefined ? [] : [`http://${host}`, `https://${host}`];
+  return [...own, publicUrl ?? ''].some(
+    (url) => URL.canParse(url) && new URL(url).origin === origin,
+  );
+}
+
+/** The WebSocket endpoint: decides who may connect, and hands each socket to `serveClient`. */
+export function createSignalling(settings: Settings): Signalling {
+  const { limits, publicUrl } = settings;
+  const rooms = new Rooms(settings);
+  const backlog = new Backlog(limits);
+  const quota = new AddressQuota(limits.socketsPerAddress);
+
+  // Not passed as a literal, because the published types lack `closeTimeout`.
+  const options = {
+    noServer: true,
+    autoPong: false,
+    maxPayload: limits.messageBytes,
+    closeTimeout: CLOSE_TIMEOUT_MS,
+  };
+  const server = new WebSocketServer(options);
+  server.on('wsClientError', (_error, connection) => refuseConnection(connection, 400));
+  server.on('headers', (lines) => {
+    lines.push(...Object.entries(securityHeaders()).map(([name, value]) => `${name}: ${value}`));
+  });
+
+  return {
+    upgrade(request, connection, head) {
+      // Node has taken its own error listener off the connection by now.
+      connection.on('error', () => connection.destroy());
+      if (pathOf(request) !== '/signal') return refuseConnection(connection, 404);
+      if (!isOwnOrigin(request, publicUrl)) return refuseConnection(connection, 403);
+      if (!quota.admit(request.socket)) return refuseConnection(connection, 429);
+      server.handleUpgrade(request, connection, head, (socket) =>
+        serveClient(socket, rooms, backlog, limits),
+      );
+    },
+
+    close() {
+      rooms.clear();
+      for (const socket of server.clients) socket.close(CLOSE.goingAway, 'Server stopping');
+      return new Promise((resolve) => server.close(() => resolve()));
+    },
+  };
+}
