@@ -1,0 +1,122 @@
+import { equalBytes } from '../codec/bytes.ts';
+import { KeymootError } from '../codec/error.ts';
+import { hash } from '../codec/hash.ts';
+import { at, oneTo } from '../codec/lists.ts';
+import { powers } from '../math/engine.ts';
+import { evaluate, factorial, productMod, sum, twoTo } from '../math/integers.ts';
+import type { BoundedShare } from '../mpc/arithmetic.ts';
+import { exchange, fault, publish, publishBytes } from '../mpc/channel.ts';
+import { SIGMA } from '../mpc/multiplier.ts';
+import { isUnitModSquare } from '../paillier/public-key.ts';
+import {
+  commitmentAt,
+  commitsToWorkingKey,
+  deriveGenerator,
+  modSquare,
+  type SecretShare,
+  type Sharing,
+} from '../paillier/sharing.ts';
+import { agreeOnTranscript, type Party } from './party.ts';
+
+export interface DealingBounds {
+  /** I: a random coefficient is below this, which hides the constant term from k − 1 holders. */
+  readonly coefficient: bigint;
+  /** No value that one dealer gives one holder is larger. S is n times this. */
+  readonly piece: bigint;
+}
+
+/** The bounds for dealing additive shares that are each at most `secretBound` (D) in size. */
+export function dealingBounds(
+  parties: number,
+  threshold: number,
+  secretBound: bigint,
+): DealingBounds {
+  const coefficient = twoTo(SIGMA + 2) * BigInt(threshold) * factorial(parties) * secretBound;
+  return { coefficient, piece: 2n * BigInt(parties) ** BigInt(threshold - 1) * coefficient };
+}
+
+/** Turns additive shares of d into verifiable k-of-n shares over the integers. */
+export async function deal(
+  party: Party,
+  n: bigint,
+  d: BoundedShare,
+): Promise<{ sharing: Sharing; share: SecretShare }> {
+  const { ceremony, channel, engine, rng } = party;
+  const { parties, threshold } = party.terms;
+  const delta = factorial(parties);
+  const bounds = dealingBounds(parties, threshold, d.bound);
+  const group = { ceremony, n, gamma: 2n * delta, generatorSeed: await agreeOnTranscript(channel) };
+  const generator = await deriveGenerator(engine, group);
+  const imagesOf = (exponents: readonly bigint[]): Promise<bigint[]> =>
+    powers(
+      engine,
+      exponents.map((exponent) => modSquare(group, generator, exponent)),
+    );
+
+  const polynomial = [delta * d.share, ...rng.manyBelow(bounds.coefficient, threshold - 1)];
+  const everyone = await publishCommitments(party, n, await imagesOf(polynomial));
+  const pieces = await exchangePieces(party, polynomial, bounds.piece);
+  (await imagesOf(pieces)).forEach((image, i) => {
+    if (image !== commitmentAt(group, at(everyone, i), channel.self)) {
+      throw fault(channel, i + 1, 'dealt a share that does not match their commitments');
+    }
+  });
+
+  const sharing: Sharing = {
+    ...group,
+    epoch: 0,
+    parties,
+    threshold,
+    scale: delta,
+    generator,
+    shareBound: BigInt(parties) * bounds.piece,
+    commitments: polynomial.map((_, l) =>
+      productMod(
+        everyone.map((dealer) => at(dealer, l)),
+        n * n,
+      ),
+    ),
+  };
+  if (!commitsToWorkingKey(sharing)) {
+    throw new KeymootError(
+      'The dealt shares do not make a working key, so some holder computed wrongly.',
+    );
+  }
+  return { sharing, share: { index: channel.self, secret: sum(pieces) } };
+}
+
+/** A hash goes first, so that no dealer can fit its commitments to those of the others. */
+async function publishCommitments(
+  { ceremony, channel }: Party,
+  n: bigint,
+  ours: readonly bigint[],
+): Promise<bigint[][]> {
+  const promiseOf = (dealer: number, commitments: readonly bigint[]): Uint8Array =>
+    hash('dealing promise', ceremony, dealer, commitments);
+  const promises = await publishBytes(channel, 'dealing: promise', promiseOf(channel.self, ours));
+  const everyone = (
+    await publish(channel, 'dealing: commitments', [{ modulus: n * n, values: ours }])
+  ).flat();
+  for (const dealer of oneTo(channel.parties)) {
+    const commitments = at(everyone, dealer - 1);
+    if (!equalBytes(promiseOf(dealer, commitments), at(promises, dealer - 1))) {
+      throw fault(channel, dealer, 'sent other commitments than they had promised');
+    }
+    if (!commitments.every((a) => isUnitModSquare({ n }, a))) {
+      throw fault(channel, dealer, 'sent a commitment that is not a unit');
+    }
+  }
+  return everyone;
+}
+
+/** Sends f(j) to each holder j. Shifted into [0, 2·bound], a piece out of bounds is malformed. */
+async function exchangePieces(
+  { channel }: Party,
+  polynomial: readonly bigint[],
+  bound: bigint,
+): Promise<bigint[]> {
+  const received = await exchange(channel, 'dealing: shares', (j) => [
+    { modulus: 2n * bound + 1n, values: [evaluate(polynomial, BigInt(j)) + bound] },
+  ]);
+  return received.flat(2).map((shifted) => shifted - bound);
+}

@@ -1,0 +1,43 @@
+import { hash } from '../codec/hash.ts';
+import { readableCode } from '../identity/comparing.ts';
+import { type Roster, rosterParts } from '../identity/roster.ts';
+import { type SecretShare, type Sharing, sharingHash } from '../paillier/sharing.ts';
+import type { Certificate } from './certificate.ts';
+import type { MultiplierName, Purpose } from './terms.ts';
+
+/** The public key that a ceremony makes, with all that is needed to check it and its holders. */
+export interface GroupKey extends Sharing {
+  readonly roster: Roster;
+  readonly purpose: Purpose;
+  readonly rehearsal: boolean;
+  readonly multiplier: MultiplierName;
+  /** The most holders who can collude and still not decrypt. */
+  readonly colluders: number;
+  /** The hash of every message of the ceremony, up to READY. */
+  readonly transcript: Uint8Array;
+  readonly certificate: Certificate;
+  /** Each holder's signature on the header. Empty while they are awaited. */
+  readonly signatures: readonly Uint8Array[];
+}
+
+/** All that one holder keeps. It is secret. */
+export interface KeyShare extends SecretShare {
+  readonly key: GroupKey;
+  readonly signingSecret: Uint8Array;
+}
+
+/** What the holders sign: the facts that a link can carry, and a hash of the rest. */
+export function headerHash(key: GroupKey): Uint8Array {
+  const { n, roster, threshold, purpose, epoch, rehearsal, certificate } = key;
+  const rest = hash(
+    'key body',
+    [sharingHash(key), key.multiplier, key.colluders, key.transcript],
+    [certificate.squareRoots, certificate.nthRoots],
+  );
+  return hash('key header', n, rosterParts(roster), threshold, purpose, epoch, rehearsal, rest);
+}
+
+/** What people compare, to know that they have the same key with the same holders: 160 bits. */
+export function fingerprint({ n, roster, threshold, purpose }: GroupKey): string {
+  return readableCode(hash('fingerprint', n, rosterParts(roster), threshold, purpose), 8);
+}

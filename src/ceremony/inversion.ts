@@ -1,0 +1,30 @@
+import { at } from '../codec/lists.ts';
+import { invert, isUnit } from '../math/euclid.ts';
+import { type BoundedShare, mulInt, mulOpen } from '../mpc/arithmetic.ts';
+import { type Candidate, type Party, shareOfPhi } from './party.ts';
+
+/** B = nN²: d is below this. */
+export function secretLimit(parties: number, n: bigint): bigint {
+  return BigInt(parties) * n * n;
+}
+
+/**
+ * A share of the secret d, with d ≡ 0 (mod φ) and d ≡ 1 (mod N). Gives nothing if φ has no
+ * inverse modulo N, which rejects the candidate.
+ */
+export async function shareSecret(
+  party: Party,
+  candidate: Candidate,
+): Promise<BoundedShare | undefined> {
+  const { n } = candidate;
+  const phi = shareOfPhi(party.channel, candidate);
+  // β alone hides φ in θ, so it must be uniform over all of [0, N).
+  const beta = party.rng.below(n);
+  const theta = at(
+    (await mulOpen(party, 'invert', [{ modulus: n, x: [phi], y: [beta] }])).flat(),
+    0,
+  );
+  if (!isUnit(theta, n)) return undefined;
+  const psi = (beta * invert(theta, n)) % n;
+  return mulInt(party, 'secret', phi, psi, secretLimit(party.channel.parties, n));
+}

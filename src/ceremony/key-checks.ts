@@ -1,0 +1,92 @@
+import { equalBytes } from '../codec/bytes.ts';
+import { KeymootError } from '../codec/error.ts';
+import { at } from '../codec/lists.ts';
+import { listed } from '../codec/text.ts';
+import { holderLabel, type Roster } from '../identity/roster.ts';
+import { Identity, verifySignature } from '../identity/signing.ts';
+import type { Engine } from '../math/engine.ts';
+import { bitLength, factorial } from '../math/integers.ts';
+import { mulIntBound } from '../mpc/arithmetic.ts';
+import { isUnitModSquare } from '../paillier/public-key.ts';
+import { commitsToWorkingKey, deriveGenerator, isShareOf } from '../paillier/sharing.ts';
+import { flawInCertificate } from './certificate.ts';
+import { dealingBounds } from './dealing.ts';
+import { type GroupKey, headerHash, type KeyShare } from './group-key.ts';
+import { secretLimit } from './inversion.ts';
+import { checkTerms, type Terms } from './terms.ts';
+import { colludersResisted } from './trust.ts';
+
+export function termsOf(key: GroupKey): Terms {
+  const { roster, parties, threshold, purpose, multiplier, rehearsal } = key;
+  return { roster, parties, threshold, bits: bitLength(key.n), purpose, multiplier, rehearsal };
+}
+
+/** The holders, counted from 1, whose signature on `message` is missing or wrong. */
+export async function nonSigners(
+  roster: Roster,
+  message: Uint8Array,
+  signatures: readonly Uint8Array[],
+): Promise<number[]> {
+  const valid = await Promise.all(
+    roster.map(({ signingKey }, i) =>
+      verifySignature(signingKey, message, signatures[i] ?? new Uint8Array()),
+    ),
+  );
+  return valid.flatMap((signed, i) => (signed ? [] : [i + 1]));
+}
+
+/** The quick check that every use of a key starts with: all holders signed it, and it is well formed. */
+export async function checkKey(key: GroupKey): Promise<void> {
+  const unsigned = await nonSigners(key.roster, headerHash(key), key.signatures);
+  if (
+    key.signatures.length > key.parties ||
+    (key.signatures.length > 0 && unsigned.length === key.parties)
+  ) {
+    throw damaged('it is not what its holders signed');
+  }
+  if (unsigned.length > 0) {
+    const names = listed(unsigned.map((index) => holderLabel(key.roster, index)));
+    throw new KeymootError(`The key must not be used: it lacks a valid signature from ${names}.`);
+  }
+  checkTerms(termsOf(key));
+  const { n, parties, threshold, commitments } = key;
+  const delta = factorial(parties);
+  const { piece } = dealingBounds(
+    parties,
+    threshold,
+    mulIntBound(parties, secretLimit(parties, n)),
+  );
+  const wellFormed =
+    key.epoch === 0 &&
+    key.scale === delta &&
+    key.gamma === 2n * delta &&
+    key.shareBound === BigInt(parties) * piece &&
+    key.colluders === colludersResisted(key) &&
+    commitments.length === threshold &&
+    [key.generator, ...commitments].every((x) => isUnitModSquare(key, x)) &&
+    commitsToWorkingKey(key);
+  if (!wellFormed) throw damaged('its parameters do not fit together');
+}
+
+/** The slower checks, which the holders made before they signed and which anyone can repeat. */
+export async function checkKeyProofs(engine: Engine, key: GroupKey): Promise<void> {
+  const flaw = await flawInCertificate(engine, key.ceremony, key.n, key.certificate);
+  if (flaw) throw new KeymootError(`The key fails its certificate: ${flaw}.`);
+  if (key.generator !== (await deriveGenerator(engine, key))) throw damaged('its G was not hashed');
+}
+
+/** Checks a share against the key that it carries, which must have passed `checkKey`. */
+export async function checkShare(engine: Engine, share: KeyShare): Promise<void> {
+  const { key, index, signingSecret } = share;
+  const fits =
+    (await isShareOf(engine, key, share)) &&
+    equalBytes(new Identity(signingSecret).publicKey, at(key.roster, index - 1).signingKey);
+  if (!fits)
+    throw new KeymootError(
+      'The share is damaged: its secret does not match its key, so try another copy.',
+    );
+}
+
+function damaged(cause: string): KeymootError {
+  return new KeymootError(`The key is damaged or has been altered: ${cause}.`);
+}

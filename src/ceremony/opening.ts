@@ -1,0 +1,41 @@
+import { hash } from '../codec/hash.ts';
+import { EXCHANGE_KEY_BYTES, ExchangeKey } from '../identity/sealing.ts';
+import type { Engine } from '../math/engine.ts';
+import { Rng } from '../math/rng.ts';
+import { type Channel, publishBytes } from '../mpc/channel.ts';
+import type { ChainEntry } from '../mpc/envelope.ts';
+import type { Party } from './party.ts';
+import { type Terms, termsHash } from './terms.ts';
+import { MULTIPLIERS } from './trust.ts';
+
+/** A channel that the ceremony can give its id and keys to, and take its record from. */
+export interface CeremonyChannel extends Channel {
+  readonly attempt: number;
+  secure(ceremony: Uint8Array, ours: ExchangeKey): Promise<void>;
+  chains(): ChainEntry[][];
+}
+
+/**
+ * Makes the ceremony id and this party's randomness. Each party is bound to its seed before it
+ * sees a nonce, so it cannot try seeds until it likes the stream that one gives.
+ */
+export async function open(
+  channel: CeremonyChannel,
+  terms: Terms,
+  engine: Engine,
+  seed: Uint8Array,
+): Promise<Party> {
+  const agreed = termsHash(terms);
+  const commitment = hash('seed commitment', agreed, channel.attempt, channel.self, seed);
+  const commitments = await publishBytes(channel, 'seed commitment', commitment);
+  const nonces = await publishBytes(channel, 'nonce', hash('nonce', agreed, seed));
+  const ceremony = hash('ceremony id', agreed, commitments, nonces);
+
+  const rng = new Rng(hash('party randomness', seed, ceremony));
+  await channel.secure(
+    ceremony,
+    new ExchangeKey(rng.fork('exchange key').bytes(EXCHANGE_KEY_BYTES)),
+  );
+  const multiplier = await MULTIPLIERS[terms.multiplier].setUp(channel, rng.fork('multiplier'));
+  return { ceremony, terms, channel, engine, multiplier, rng: rng.fork('ceremony') };
+}

@@ -1,0 +1,26 @@
+/**
+ * A refusal that the user should read. Its message is one sentence that names the cause and never
+ * holds a secret. Any other error is a bug.
+ */
+export class KeymootError extends Error {
+  override readonly name = 'KeymootError';
+  /** The holder whom it concerns, counted from 1. */
+  readonly culprit: number | undefined;
+
+  constructor(message: string, options: { culprit?: number } = {}) {
+    super(message);
+    this.culprit = options.culprit;
+  }
+}
+
+/** Goes by name, because an error loses its class on the way out of a worker. */
+export function isRefusal(error: unknown): error is KeymootError {
+  return error instanceof Error && error.name === 'KeymootError';
+}
+
+/** The sentence to show. A bug's own message is withheld, since it could quote a secret. */
+export function explain(error: unknown): string {
+  if (isRefusal(error)) return error.message;
+  const kind = error instanceof Error ? error.name : 'unknown error';
+  return `Keymoot hit an internal fault (${kind}); please report it.`;
+}

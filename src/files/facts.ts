@@ -1,0 +1,43 @@
+import { fingerprint, type GroupKey } from '../ceremony/group-key.ts';
+import type { Purpose } from '../ceremony/terms.ts';
+import { bitLength } from '../math/integers.ts';
+import { keyId } from '../paillier/public-key.ts';
+import { type Request, requestCode, requestHash } from '../paillier/reveal.ts';
+
+/** What a screen says about a key. Nothing here is secret. */
+export interface KeyFacts {
+  readonly id: string;
+  readonly fingerprint: string;
+  readonly bits: number;
+  /** The names that the holders gave themselves: holder j is at index j − 1. */
+  readonly holders: readonly string[];
+  readonly threshold: number;
+  readonly colluders: number;
+  readonly purpose: Purpose;
+  readonly rehearsal: boolean;
+}
+
+export interface RequestFacts {
+  /** For the asker and a holder to compare. */
+  readonly code: string;
+  /** How many numbers it would reveal. */
+  readonly count: number;
+}
+
+export function keyFacts(key: GroupKey): KeyFacts {
+  const { threshold, colluders, purpose, rehearsal } = key;
+  return {
+    id: keyId(key),
+    fingerprint: fingerprint(key),
+    bits: bitLength(key.n),
+    holders: key.roster.map((holder) => holder.name),
+    threshold,
+    colluders,
+    purpose,
+    rehearsal,
+  };
+}
+
+export function requestFacts(request: Request): RequestFacts {
+  return { code: requestCode(requestHash(request)), count: request.length };
+}

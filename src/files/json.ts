@@ -1,0 +1,27 @@
+import { KeymootError } from '../codec/error.ts';
+import type { Json } from './format.ts';
+
+/** Editors and PowerShell save UTF-16. JSON starts in ASCII, so a zero byte shows it if no mark does. */
+function encodingOf([first, second]: Uint8Array): string {
+  if (first === 0xfe || first === 0) return 'utf-16be';
+  return first === 0xff || second === 0 ? 'utf-16le' : 'utf-8';
+}
+
+export function parseJson(bytes: Uint8Array): Json {
+  const text = new TextDecoder(encodingOf(bytes)).decode(bytes).trim();
+  if (text === '') throw new KeymootError('The file is empty.');
+  if (!text.startsWith('{')) throw new KeymootError('This is not a Keymoot file.');
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    // The parser's own message quotes the text, which may be a secret.
+    throw new KeymootError('The file is damaged or cut short: it is not valid JSON.');
+  }
+}
+
+/** Pure ASCII, so that no change of encoding on the way can alter a signed name. */
+export function formatJson(json: Json): string {
+  const escaped = (unit: string): string =>
+    `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `${JSON.stringify(json, null, 2).replace(/[\u007f-\uffff]/g, escaped)}\n`;
+}

@@ -1,0 +1,130 @@
+import * as z from 'zod/mini';
+import { NTH_ROOTS, SQUARE_ROOTS } from '../ceremony/certificate.ts';
+import type { GroupKey, KeyShare } from '../ceremony/group-key.ts';
+import { MAX_PARTIES, MULTIPLIER_NAMES, PURPOSES } from '../ceremony/terms.ts';
+import type { Transcript } from '../ceremony/transcript.ts';
+import { KeymootError } from '../codec/error.ts';
+import { nameSchema } from '../identity/roster.ts';
+import { SIGNATURE_BYTES, SIGNING_KEY_BYTES } from '../identity/signing.ts';
+import { tagSchema } from '../mpc/envelope.ts';
+import { keyId } from '../paillier/public-key.ts';
+import {
+  bytes,
+  count,
+  hashField,
+  integer,
+  keyIdField,
+  list,
+  natural,
+  packedNatural,
+} from './fields.ts';
+import { defineFormat, embedded, type Format } from './format.ts';
+
+const MIB = 2 ** 20;
+
+/** A search that gives up has sent fewer messages than this. */
+const MAX_CHAIN_LENGTH = 8192;
+
+const signatures = list(bytes(SIGNATURE_BYTES), 0, MAX_PARTIES);
+
+export const publicKeyFormat: Format<GroupKey> = defineFormat({
+  kind: 'public-key',
+  noun: 'public key',
+  version: 1,
+  maxBytes: MIB,
+  schema: z.strictObject({
+    // These five make it a python-paillier key too.
+    kty: z.literal('DAJ'),
+    alg: z.literal('PAI-GN1'),
+    key_ops: z.tuple([z.literal('encrypt')]),
+    kid: keyIdField,
+    n: packedNatural,
+    holders: list(
+      z.strictObject({ name: nameSchema, signingKey: bytes(SIGNING_KEY_BYTES) }),
+      1,
+      MAX_PARTIES,
+    ),
+    threshold: count(1, 2 ** 16),
+    colluders: count(0, 2 ** 16),
+    purpose: z.enum(PURPOSES),
+    rehearsal: z.boolean(),
+    multiplier: z.enum(MULTIPLIER_NAMES),
+    epoch: count(0, 2 ** 16),
+    ceremony: hashField,
+    transcript: hashField,
+    F: natural,
+    gamma: natural,
+    generatorSeed: hashField,
+    G: natural,
+    S: natural,
+    commitments: list(natural, 1, MAX_PARTIES),
+    certificate: z.strictObject({
+      squareRoots: list(packedNatural, SQUARE_ROOTS, SQUARE_ROOTS),
+      nthRoots: list(packedNatural, NTH_ROOTS, NTH_ROOTS),
+    }),
+    signatures,
+  }),
+  fromFields({ kty, alg, key_ops, kid, holders, F, G, S, ...same }): GroupKey {
+    if (kid !== keyId(same))
+      throw new KeymootError('The public key is damaged: its modulus does not match its id.');
+    return {
+      ...same,
+      roster: holders,
+      parties: holders.length,
+      scale: F,
+      generator: G,
+      shareBound: S,
+    };
+  },
+  toFields: ({ roster, parties, scale, generator, shareBound, ...same }: GroupKey) => ({
+    ...same,
+    kty: 'DAJ' as const,
+    alg: 'PAI-GN1' as const,
+    key_ops: ['encrypt'] as ['encrypt'],
+    kid: keyId(same),
+    holders: roster,
+    F: scale,
+    G: generator,
+    S: shareBound,
+  }),
+});
+
+export const keyShareFormat: Format<KeyShare> = defineFormat({
+  kind: 'key-share',
+  noun: 'key share',
+  version: 1,
+  maxBytes: MIB,
+  schema: z.strictObject({
+    index: count(1, MAX_PARTIES),
+    share: integer,
+    signingSecret: bytes(SIGNING_KEY_BYTES),
+    publicKey: embedded(publicKeyFormat),
+  }),
+  fromFields: ({ share, publicKey, ...same }): KeyShare => ({
+    ...same,
+    secret: share,
+    key: publicKey,
+  }),
+  toFields: ({ secret, key, ...same }: KeyShare) => ({ ...same, share: secret, publicKey: key }),
+});
+
+const chainEntry = z.strictObject({
+  ceremony: hashField,
+  tag: tagSchema,
+  digests: list(hashField, 1, MAX_PARTIES),
+});
+
+export const transcriptFormat: Format<Transcript> = defineFormat({
+  kind: 'transcript',
+  noun: 'ceremony transcript',
+  version: 1,
+  maxBytes: 64 * MIB,
+  schema: z.strictObject({
+    publicKey: embedded(publicKeyFormat),
+    attempt: count(0, 2 ** 32 - 1),
+    ready: signatures,
+    chains: list(list(chainEntry, 1, MAX_CHAIN_LENGTH), 1, MAX_PARTIES),
+  }),
+  fromFields: ({ publicKey, ...same }): Transcript => ({ ...same, key: publicKey }),
+  toFields: ({ key, ...same }: Transcript) => ({ ...same, publicKey: key }),
+});

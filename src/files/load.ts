@@ -1,0 +1,131 @@
+import type { GroupKey, KeyShare } from '../ceremony/group-key.ts';
+import { checkKey, checkShare } from '../ceremony/key-checks.ts';
+import { isRefusal, KeymootError } from '../codec/error.ts';
+import { toPlainText } from '../codec/text.ts';
+import type { Engine } from '../math/engine.ts';
+import { checkCiphertexts } from '../paillier/ciphertext.ts';
+import type { PublicKey } from '../paillier/public-key.ts';
+import type { DecryptionShare, Request } from '../paillier/reveal.ts';
+import type { Format } from './format.ts';
+import { parseJson } from './json.ts';
+import { keyShareFormat, publicKeyFormat, transcriptFormat } from './key-formats.ts';
+import { ciphertextFormat, ciphertextListFormat, decryptionShareFormat } from './number-formats.ts';
+
+/** A file to read. A browser's `File` is one. */
+export interface Source {
+  readonly name: string;
+  readonly size: number;
+  arrayBuffer(): Promise<ArrayBuffer>;
+}
+
+const FORMATS = {
+  'public-key': publicKeyFormat,
+  'key-share': keyShareFormat,
+  transcript: transcriptFormat,
+  ciphertext: ciphertextFormat,
+  'ciphertext-list': ciphertextListFormat,
+  'decryption-share': decryptionShareFormat,
+} as const;
+
+export type Kind = keyof typeof FORMATS;
+
+/** A file's content, with its shape checked and nothing else. */
+export type Parsed<K extends Kind = Kind> = {
+  [One in K]: {
+    readonly kind: One;
+    readonly value: (typeof FORMATS)[One] extends Format<infer T> ? T : never;
+  };
+}[K];
+
+export const KINDS = Object.keys(FORMATS) as readonly Kind[];
+
+/** No file of any kind is larger. */
+export const MAX_FILE_BYTES = Math.max(...KINDS.map((kind) => FORMATS[kind].maxBytes));
+
+/** Runs `work`, and puts the file's name before any refusal. */
+export async function about<T>(
+  { name }: Pick<Source, 'name'>,
+  work: () => T | Promise<T>,
+): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    throw new KeymootError(`${toPlainText(name)}: ${error.message}`, { culprit: error.culprit });
+  }
+}
+
+/** Reads a file of one of the `wanted` kinds. Its content says what it is, never its name. */
+export async function parse<K extends Kind>(
+  source: Source,
+  wanted: readonly K[],
+): Promise<Parsed<K>> {
+  checkSize(source, Math.max(...wanted.map((kind) => FORMATS[kind].maxBytes)));
+  const json = parseJson(await contentOf(source));
+  const kind = KINDS.find((known) => json.format === `keymoot/${known}`);
+  if (!kind) {
+    const isOurs = typeof json.format === 'string' && json.format.startsWith('keymoot/');
+    throw new KeymootError(
+      isOurs
+        ? 'This kind of file is unknown here, so it is damaged or from a newer version of Keymoot.'
+        : 'This is not a Keymoot file.',
+    );
+  }
+  const format = FORMATS[kind];
+  if (!wanted.includes(kind as K)) {
+    const found =
+      kind === 'key-share' ? 'secret key share, which its holder should keep private' : format.noun;
+    throw new KeymootError(
+      `A ${FORMATS[wanted[0] as K].noun} is needed here, but this is a ${found}.`,
+    );
+  }
+  checkSize(source, format.maxBytes);
+  return { kind, value: format.read(json) } as Parsed<K>;
+}
+
+function checkSize({ size }: Source, limit: number): void {
+  if (size <= limit) return;
+  const stated = limit < 2 ** 20 ? `${limit / 2 ** 10} KiB` : `${limit / 2 ** 20} MiB`;
+  throw new KeymootError(`The file is too large: the limit is ${stated}.`);
+}
+
+async function contentOf(source: Source): Promise<Uint8Array> {
+  try {
+    return new Uint8Array(await source.arrayBuffer());
+  } catch (error) {
+    if (isRefusal(error)) throw error;
+    throw new KeymootError(
+      'The file cannot be read; it may be a folder, or have moved or changed.',
+    );
+  }
+}
+
+export function loadKey(source: Source): Promise<GroupKey> {
+  return about(source, async () => {
+    const { value: key } = await parse(source, ['public-key']);
+    await checkKey(key);
+    return key;
+  });
+}
+
+export function loadShare(engine: Engine, source: Source): Promise<KeyShare> {
+  return about(source, async () => {
+    const { value: share } = await parse(source, ['key-share']);
+    await checkKey(share.key);
+    await checkShare(engine, share);
+    return share;
+  });
+}
+
+/** Without a key, only the file's shape can be checked. */
+export function loadRequest(source: Source, key?: PublicKey): Promise<Request> {
+  return about(source, async () => {
+    const { value: request } = await parse(source, ['ciphertext', 'ciphertext-list']);
+    if (key) checkCiphertexts(key, request);
+    return request;
+  });
+}
+
+export function loadDecryptionShare(source: Source): Promise<DecryptionShare> {
+  return about(source, async () => (await parse(source, ['decryption-share'])).value);
+}

@@ -1,0 +1,46 @@
+import type { ShareKeeper } from '../ceremony/ceremony.ts';
+import type { KeyShare } from '../ceremony/group-key.ts';
+import { Identity } from '../identity/signing.ts';
+import { keyId } from '../paillier/public-key.ts';
+import { parse } from './load.ts';
+import { shareFile } from './save.ts';
+import type { Store } from './store.ts';
+
+const IDENTITY = 'identity';
+const SHARE = 'share-';
+
+/** One seat's secrets in its store: who it is, and its shares in the format of a share file. */
+export class Vault implements ShareKeeper {
+  readonly #store: Store;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  /** The seat's identity, made on first use. */
+  async identity(): Promise<Identity> {
+    const secret = await this.#store.get(IDENTITY);
+    const identity = new Identity(secret);
+    if (!secret) await this.#store.set(IDENTITY, identity.exportSecret());
+    return identity;
+  }
+
+  async keep(share: KeyShare): Promise<void> {
+    const content = await shareFile(share).arrayBuffer();
+    await this.#store.set(SHARE + keyId(share.key), new Uint8Array(content));
+  }
+
+  discard(share: KeyShare): Promise<void> {
+    return this.#store.delete(SHARE + keyId(share.key));
+  }
+
+  /** Every share kept here, including any whose key still awaits signatures. */
+  async shares(): Promise<KeyShare[]> {
+    const names = (await this.#store.names()).filter((name) => name.startsWith(SHARE));
+    const reading = names.map(async (name) => {
+      const content = new Uint8Array((await this.#store.get(name)) ?? []);
+      return (await parse(new File([content], name), ['key-share'])).value;
+    });
+    return Promise.all(reading);
+  }
+}

@@ -1,0 +1,88 @@
+import { KeymootError } from '../codec/error.ts';
+import { at } from '../codec/lists.ts';
+import { mod, twoTo } from '../math/integers.ts';
+import { crtModulus } from '../math/primes.ts';
+import type { Rng } from '../math/rng.ts';
+import type { Channel } from './channel.ts';
+import { type Multiplier, type Products, SIGMA } from './multiplier.ts';
+
+/** One party's means of computing on additive shares. */
+export interface Calculator {
+  readonly channel: Channel;
+  readonly multiplier: Multiplier;
+  readonly rng: Rng;
+}
+
+/** A share of an integer, and the public bound D on every party's share. */
+export interface BoundedShare {
+  readonly share: bigint;
+  readonly bound: bigint;
+}
+
+/** MulOpen for any moduli: those that the multiplier cannot take go through Lift. */
+export async function mulOpen(
+  party: Calculator,
+  tag: string,
+  batches: readonly Products[],
+): Promise<bigint[][]> {
+  const { multiplier } = party;
+  const taken = batches.map((batch) =>
+    multiplier.supports(batch.modulus) ? batch : lift(party, batch),
+  );
+  const opened = await multiplier.mulOpen(tag, taken);
+  return batches.map(({ modulus }, b) => at(opened, b).map((value) => value % modulus));
+}
+
+/** The same products over the integers, with a random multiple of m to hide the quotient. */
+function lift({ channel, rng }: Calculator, { modulus: m, x, y, z }: Products): Products {
+  const n = BigInt(channel.parties);
+  const masks = rng.manyBelow(twoTo(SIGMA) * n * n * m, x.length);
+  return {
+    modulus: crtModulus(channel.parties, twoTo(SIGMA + 1) * n ** 3n * m * m),
+    x: x.map((share) => mod(share, m)),
+    y: y.map((share) => mod(share, m)),
+    z: masks.map((rho, i) => mod(z ? at(z, i) : 0n, m) + m * rho),
+  };
+}
+
+/** D: no share that MulInt gives is as large. */
+export function mulIntBound(parties: number, limit: bigint): bigint {
+  return BigInt(parties + 1) * twoTo(SIGMA) * limit;
+}
+
+/** MulInt: integer shares of (Σx)(Σy), which must lie in [0, limit). */
+export async function mulInt(
+  party: Calculator,
+  tag: string,
+  x: bigint,
+  y: bigint,
+  limit: bigint,
+): Promise<BoundedShare> {
+  const { self, parties } = party.channel;
+  const mask = party.rng.below(twoTo(SIGMA) * limit);
+  const bound = mulIntBound(parties, limit);
+  const modulus = crtModulus(parties, bound);
+  const opened = await mulOpen(party, tag, [{ modulus, x: [x], y: [y], z: [mask] }]);
+  return { share: self === 1 ? at(opened.flat(), 0) - mask : -mask, bound };
+}
+
+/**
+ * Div: shares of (Σx − remainder)/divisor, where Σx ≡ remainder. It publishes each share modulo
+ * the divisor, so every use needs its own argument that this is harmless.
+ */
+export async function divide(
+  channel: Channel,
+  tag: string,
+  x: bigint,
+  divisor: bigint,
+  remainder: bigint,
+): Promise<bigint> {
+  const low = mod(x, divisor);
+  const modulus = BigInt(channel.parties) * divisor;
+  const lows = await channel.reduce(tag, 'sum', [{ modulus, values: [low] }]);
+  const excess = at(lows.flat(), 0) - remainder;
+  if (excess % divisor !== 0n) {
+    throw new KeymootError(`The "${tag}" values do not add up, so some holder computed wrongly.`);
+  }
+  return (x - low) / divisor + (channel.self === 1 ? excess / divisor : 0n);
+}

@@ -1,0 +1,117 @@
+import { isRefusal, KeymootError } from '../codec/error.ts';
+import { at, oneTo } from '../codec/lists.ts';
+import { packResidues, type Residues, unpackResidues } from '../codec/residues.ts';
+
+export type Reduction = 'sum' | 'product';
+
+/** How a message was sent. A private one must not pass for a broadcast, which is the same for all. */
+export type Delivery = 'private' | 'broadcast';
+
+/**
+ * How a protocol talks. Parties are numbered from 1, and a party hears itself like any other.
+ * Each party's messages arrive in order, so a message with another tag than the one asked for is
+ * out of turn. Await one round before starting the next.
+ */
+export interface Channel {
+  readonly self: number;
+  readonly parties: number;
+  /** Gives each party its own message, which nobody else can read. */
+  send(tag: string, bodyFor: (party: number) => Uint8Array): Promise<void>;
+  broadcast(tag: string, body: Uint8Array): Promise<void>;
+  receive(tag: string, from: number, delivery: Delivery): Promise<Uint8Array>;
+  /** The sum or product of everyone's vectors, place by place. The terms are public. */
+  reduce(tag: string, how: Reduction, vectors: readonly Residues[]): Promise<bigint[][]>;
+  /** A hash of every message received so far. It is the same for all after the same rounds. */
+  transcript(): Uint8Array;
+  nameOf(party: number): string;
+}
+
+/** Reads one party's message, and throws a `KeymootError` with the cause if it is malformed. */
+type Reader<T> = (body: Uint8Array) => T;
+
+/** An error that names a party, such as "Ada (holder 2) sent …". */
+export function fault(channel: Pick<Channel, 'nameOf'>, party: number, deed: string): KeymootError {
+  return new KeymootError(`${channel.nameOf(party)} ${deed}.`, { culprit: party });
+}
+
+function collect<T>(
+  channel: Channel,
+  tag: string,
+  delivery: Delivery,
+  read: Reader<T>,
+): Promise<T[]> {
+  const receiving = oneTo(channel.parties).map(async (from) => {
+    const body = await channel.receive(tag, from, delivery);
+    try {
+      return read(body);
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      throw fault(channel, from, `sent a malformed "${tag}" message: ${error.message}`);
+    }
+  });
+  return Promise.all(receiving);
+}
+
+/** A round in which everyone broadcasts as many bytes. Gives party j's at index j − 1. */
+export async function publishBytes(
+  channel: Channel,
+  tag: string,
+  body: Uint8Array,
+): Promise<Uint8Array[]> {
+  await channel.broadcast(tag, body);
+  return collect(channel, tag, 'broadcast', ofLength(body.length));
+}
+
+/** A round in which everyone broadcasts vectors of one shape. Gives party j's at index j − 1. */
+export async function publish(
+  channel: Channel,
+  tag: string,
+  vectors: readonly Residues[],
+): Promise<bigint[][][]> {
+  await channel.broadcast(tag, packResidues(vectors));
+  return collect(channel, tag, 'broadcast', (body) => unpackResidues(body, vectors));
+}
+
+/** A round in which everyone sends everyone private vectors of one shape. */
+export async function exchange(
+  channel: Channel,
+  tag: string,
+  vectorsFor: (party: number) => readonly Residues[],
+): Promise<bigint[][][]> {
+  const outgoing = oneTo(channel.parties).map(vectorsFor);
+  await channel.send(tag, (party) => packResidues(at(outgoing, party - 1)));
+  return collect(channel, tag, 'private', (body) => unpackResidues(body, at(outgoing, 0)));
+}
+
+/** `Channel.reduce` for a mesh, where everyone hears every term. */
+export async function reduceByBroadcast(
+  channel: Channel,
+  tag: string,
+  how: Reduction,
+  vectors: readonly Residues[],
+): Promise<bigint[][]> {
+  return combine(how, vectors, await publish(channel, tag, vectors));
+}
+
+/** Adds or multiplies every party's vectors, which have the shape of `like`. */
+export function combine(
+  how: Reduction,
+  like: readonly Residues[],
+  everyone: readonly bigint[][][],
+): bigint[][] {
+  return like.map(({ modulus, values }, v) => {
+    const rows = everyone.map((vectors) => at(vectors, v));
+    return values.map((_, i) =>
+      how === 'sum'
+        ? rows.reduce((total, row) => total + at(row, i), 0n) % modulus
+        : rows.reduce((total, row) => (total * at(row, i)) % modulus, 1n),
+    );
+  });
+}
+
+function ofLength(length: number): Reader<Uint8Array> {
+  return (body) => {
+    if (body.length !== length) throw new KeymootError('it has the wrong length');
+    return body;
+  };
+}

@@ -1,0 +1,104 @@
+import type { KeymootError } from '../codec/error.ts';
+import { decodeFrame, type Envelope, encodeFrame } from './envelope.ts';
+
+/** Every round needs everyone, so an honest party is never more than a message or two ahead. */
+const MAX_AHEAD = 4;
+
+export interface MailboxOptions {
+  readonly attempt: number;
+  /** How long the peer may keep us waiting for one message. */
+  readonly patienceMs: number;
+  /** Passes a frame to the peer. It may be lost, repeated or overtaken. */
+  transmit(frame: Uint8Array): void;
+  blame(deed: string): KeymootError;
+}
+
+/** Makes the frames to and from one peer arrive once each and in order, whatever the link does. */
+export class Mailbox {
+  readonly #options: MailboxOptions;
+  readonly #unacknowledged = new Map<number, Uint8Array>();
+  readonly #arrived = new Map<number, Envelope>();
+  #taken = 0;
+  #failure: Error | undefined;
+  #onChange: (() => void) | undefined;
+
+  constructor(options: MailboxOptions) {
+    this.#options = options;
+  }
+
+  post(envelope: Envelope): void {
+    const frame = encodeFrame(envelope);
+    this.#unacknowledged.set(envelope.sequence, frame);
+    this.#options.transmit(frame);
+  }
+
+  /** Sends again all that a broken link may have lost. */
+  resend(): void {
+    this.#acknowledge();
+    for (const frame of [...this.#unacknowledged.values()]) this.#options.transmit(frame);
+  }
+
+  deliver(bytes: Uint8Array): void {
+    const { attempt, blame } = this.#options;
+    const frame = decodeFrame(bytes);
+    if (this.#failure || (frame && frame.attempt !== attempt)) return;
+    if (!frame) {
+      this.fail(blame('sent a malformed message'));
+    } else if (frame.kind === 'ack') {
+      for (const sequence of this.#unacknowledged.keys()) {
+        if (sequence <= frame.sequence) this.#unacknowledged.delete(sequence);
+      }
+    } else if (frame.sequence > this.#taken + MAX_AHEAD) {
+      this.fail(blame(`sent a "${frame.tag}" message out of turn`));
+    } else {
+      const isNew = frame.sequence > this.#taken && !this.#arrived.has(frame.sequence);
+      if (isNew) this.#arrived.set(frame.sequence, frame);
+      this.#acknowledge();
+    }
+    this.#onChange?.();
+  }
+
+  /** Expects nothing more from this peer. What has already arrived can still be taken. */
+  fail(error: Error): void {
+    this.#failure ??= error;
+    this.#onChange?.();
+  }
+
+  /** The peer's next message, not yet verified. */
+  async take(): Promise<Envelope> {
+    const sequence = this.#taken + 1;
+    const { patienceMs, blame } = this.#options;
+    await this.#until(() => this.#arrived.has(sequence), patienceMs);
+    const envelope = this.#arrived.get(sequence);
+    if (!envelope) throw this.#failure ?? blame('stopped answering');
+    this.#arrived.delete(sequence);
+    this.#taken = sequence;
+    return envelope;
+  }
+
+  /** Waits until the peer has everything, has failed, or has had `limitMs` to say so. */
+  flush(limitMs: number): Promise<void> {
+    return this.#until(() => this.#unacknowledged.size === 0, limitMs);
+  }
+
+  #acknowledge(): void {
+    let sequence = this.#taken;
+    while (this.#arrived.has(sequence + 1)) sequence++;
+    this.#options.transmit(encodeFrame({ kind: 'ack', attempt: this.#options.attempt, sequence }));
+  }
+
+  #until(done: () => boolean, limitMs: number): Promise<void> {
+    return new Promise((resolve) => {
+      const finish = (): void => {
+        clearTimeout(timer);
+        this.#onChange = undefined;
+        resolve();
+      };
+      const timer = setTimeout(finish, limitMs);
+      this.#onChange = () => {
+        if (done() || this.#failure) finish();
+      };
+      this.#onChange();
+    });
+  }
+}

@@ -1,0 +1,29 @@
+import type { Rng } from '../math/rng.ts';
+import type { Channel } from './channel.ts';
+
+/** σ: a statistical mask is 2^σ times as large as what it hides. */
+export const SIGMA = 128;
+
+/** One party's additive shares for a batch of products with one modulus. Any integers will do. */
+export interface Products {
+  readonly modulus: bigint;
+  readonly x: readonly bigint[];
+  readonly y: readonly bigint[];
+  /** Zero if absent. */
+  readonly z?: readonly bigint[];
+}
+
+/** The one primitive that the ceremony is built on. */
+export interface Multiplier {
+  /** Whether `mulOpen` takes this modulus. It must take any product of primes above n. */
+  supports(modulus: bigint): boolean;
+  /** Reveals (Σx)(Σy) + Σz for each product of each batch, and nothing else. */
+  mulOpen(tag: string, batches: readonly Products[]): Promise<bigint[][]>;
+}
+
+/** A way to multiply: whom it protects against, and its set-up step. */
+export interface MultiplierKind {
+  /** The most parties that can pool all they saw and still learn nothing. */
+  resists(parties: number): number;
+  setUp(channel: Channel, rng: Rng): Promise<Multiplier>;
+}

@@ -1,0 +1,227 @@
+import { equalBytes } from '../codec/bytes.ts';
+import { digest } from '../codec/hash.ts';
+import { at, oneTo } from '../codec/lists.ts';
+import type { Residues } from '../codec/residues.ts';
+import { holderLabel, type Roster } from '../identity/roster.ts';
+import { type ExchangeKey, OneWayCipher } from '../identity/sealing.ts';
+import { type Signer, verifySignature } from '../identity/signing.ts';
+import {
+  type Channel,
+  type Delivery,
+  fault,
+  publishBytes,
+  type Reduction,
+  reduceByBroadcast,
+} from './channel.ts';
+import {
+  type ChainEntry,
+  chainHead,
+  EMPTY_CHAIN,
+  type Envelope,
+  transcriptHash,
+} from './envelope.ts';
+import { Mailbox } from './mailbox.ts';
+
+/** Long enough for a sleeping laptop or a slow phone, and the end of any wait. */
+const PATIENCE_MS = 10 * 60_000;
+const FLUSH_MS = 5_000;
+
+export interface SignedChannelOptions {
+  readonly roster: Roster;
+  readonly signer: Signer;
+  readonly attempt: number;
+  /** Stands for the ceremony id until the parties have made one: see `secure`. */
+  readonly provisionalId: Uint8Array;
+  /** Passes a frame to another party's `deliver`, by any means. */
+  transmit(to: number, frame: Uint8Array): void;
+  onWaiting?(parties: number[]): void;
+  readonly patienceMs?: number;
+}
+
+interface Peer {
+  readonly mailbox: Mailbox;
+  /** The messages of this party that have been verified, and the hash that they lead to. */
+  readonly chain: ChainEntry[];
+  head: Uint8Array;
+  ciphers?: { readonly to: OneWayCipher; readonly from: OneWayCipher };
+}
+
+/**
+ * A `Channel` over links that need only carry bytes. Every message extends its sender's signed
+ * hash chain, and everyone sees every entry, so equal transcripts mean equal views.
+ */
+export class SignedChannel implements Channel {
+  readonly self: number;
+  readonly parties: number;
+  readonly attempt: number;
+  bytesSent = 0;
+  readonly #options: SignedChannelOptions;
+  readonly #peers: readonly Peer[];
+  readonly #awaited = new Set<number>();
+  #ceremony: Uint8Array;
+  #sent = { sequence: 0, head: EMPTY_CHAIN };
+
+  constructor(options: SignedChannelOptions) {
+    const { roster, signer, attempt, patienceMs = PATIENCE_MS } = options;
+    this.self = roster.findIndex((holder) => equalBytes(holder.signingKey, signer.publicKey)) + 1;
+    if (this.self === 0) throw new RangeError('The signer is not on the roster.');
+    this.parties = roster.length;
+    this.attempt = attempt;
+    this.#options = options;
+    this.#ceremony = options.provisionalId;
+    this.#peers = oneTo(this.parties).map((party) => ({
+      chain: [],
+      head: EMPTY_CHAIN,
+      mailbox: new Mailbox({
+        attempt,
+        patienceMs,
+        transmit: (frame) => this.#transmit(party, frame),
+        blame: (deed) => fault(this, party, deed),
+      }),
+    }));
+  }
+
+  /** Moves to the ceremony's real id and agrees the keys that `send` encrypts with. */
+  async secure(ceremony: Uint8Array, ours: ExchangeKey): Promise<void> {
+    this.#ceremony = ceremony;
+    const keys = await publishBytes(this, 'exchange key', ours.publicKey);
+    for (const party of oneTo(this.parties)) {
+      const shared = ours.sharedWith(at(keys, party - 1));
+      this.#peer(party).ciphers = {
+        to: new OneWayCipher(shared, [ceremony, this.self, party]),
+        from: new OneWayCipher(shared, [ceremony, party, this.self]),
+      };
+    }
+  }
+
+  async send(tag: string, bodyFor: (party: number) => Uint8Array): Promise<void> {
+    const sealing = this.#peers.map(({ ciphers }, i) => {
+      if (!ciphers) throw new RangeError('The channel is not secure yet.');
+      return ciphers.to.encrypt(this.#sent.sequence + 1, bodyFor(i + 1));
+    });
+    await this.#post(tag, await Promise.all(sealing));
+  }
+
+  broadcast(tag: string, body: Uint8Array): Promise<void> {
+    return this.#post(tag, [body]);
+  }
+
+  async receive(tag: string, from: number, delivery: Delivery): Promise<Uint8Array> {
+    this.#setAwaited(from, true);
+    const { mailbox, ciphers } = this.#peer(from);
+    const envelope = await mailbox.take();
+    this.#setAwaited(from, false);
+    if (envelope.tag !== tag) {
+      throw fault(
+        this,
+        from,
+        `sent a "${envelope.tag}" message out of turn, when "${tag}" was due`,
+      );
+    }
+    await this.#accept(envelope, from, delivery);
+    if (delivery === 'broadcast') return envelope.body;
+    const body = await ciphers?.from.decrypt(envelope.sequence, envelope.body);
+    if (!body) throw fault(this, from, `sent a "${tag}" message that cannot be decrypted`);
+    return body;
+  }
+
+  reduce(tag: string, how: Reduction, vectors: readonly Residues[]): Promise<bigint[][]> {
+    return reduceByBroadcast(this, tag, how, vectors);
+  }
+
+  transcript(): Uint8Array {
+    return transcriptHash(this.#peers.map((peer) => peer.head));
+  }
+
+  /** What `transcript` is a hash of: each party's chain so far. */
+  chains(): ChainEntry[][] {
+    return this.#peers.map((peer) => [...peer.chain]);
+  }
+
+  nameOf(party: number): string {
+    return holderLabel(this.#options.roster, party);
+  }
+
+  /** Takes a frame from the link to `from`. */
+  deliver(from: number, frame: Uint8Array): void {
+    this.#peer(from).mailbox.deliver(frame);
+  }
+
+  /** Call when the link to a party has been rebuilt. */
+  resend(to: number): void {
+    this.#peer(to).mailbox.resend();
+  }
+
+  /** Makes any wait for a message that this party has not yet sent fail with `error`. */
+  drop(party: number, error: Error): void {
+    this.#peer(party).mailbox.fail(error);
+  }
+
+  /** Gives the others a moment to acknowledge the last messages, since closing a link loses them. */
+  async flush(): Promise<void> {
+    await Promise.all(this.#peers.map((peer) => peer.mailbox.flush(FLUSH_MS)));
+  }
+
+  /** Ends every wait. */
+  close(): void {
+    for (const peer of this.#peers) peer.mailbox.fail(new Error('The channel is closed.'));
+  }
+
+  /** One body is a broadcast; otherwise there is one for each party. */
+  async #post(tag: string, bodies: readonly Uint8Array[]): Promise<void> {
+    const { attempt, signer } = this.#options;
+    const entry = { ceremony: this.#ceremony, tag, digests: await Promise.all(bodies.map(digest)) };
+    const sequence = this.#sent.sequence + 1;
+    const place = { attempt, from: this.self, sequence, previous: this.#sent.head };
+    this.#sent = { sequence, head: chainHead(place, entry) };
+    const signature = await signer.sign(this.#sent.head);
+    this.#peers.forEach(({ mailbox }, i) => {
+      const body = at(bodies, bodies.length === 1 ? 0 : i);
+      mailbox.post({ kind: 'message', ...place, ...entry, signature, body });
+    });
+  }
+
+  /** Checks that an envelope is the next link of its sender's chain, and adds it. */
+  async #accept(envelope: Envelope, from: number, delivery: Delivery): Promise<void> {
+    const peer = this.#peer(from);
+    const { ceremony, tag, digests, body } = envelope;
+    const head = chainHead(envelope, envelope);
+    const { signingKey } = at(this.#options.roster, from - 1);
+    const [signed, bodyDigest] = await Promise.all([
+      verifySignature(signingKey, head, envelope.signature),
+      digest(body),
+    ]);
+    const refuse = (cause: string): Error => fault(this, from, `sent a "${tag}" message ${cause}`);
+    if (!signed || envelope.from !== from) throw refuse('with a bad signature');
+    if (!equalBytes(ceremony, this.#ceremony)) throw refuse('of another ceremony');
+    if (!equalBytes(envelope.previous, peer.head)) throw refuse('that does not follow their last');
+    const isPrivate = delivery === 'private';
+    if (digests.length !== (isPrivate ? this.parties : 1)) throw refuse('to the wrong audience');
+    const promised = at(digests, isPrivate ? this.self - 1 : 0);
+    if (!equalBytes(bodyDigest, promised)) throw refuse('that is damaged or cut short');
+    // Copies, or the chain would keep every frame's buffer alive.
+    const copy = (bytes: Uint8Array): Uint8Array => new Uint8Array(bytes);
+    peer.chain.push({ ceremony: this.#ceremony, tag, digests: digests.map(copy) });
+    peer.head = head;
+  }
+
+  #transmit(to: number, frame: Uint8Array): void {
+    if (to === this.self) {
+      this.deliver(to, frame);
+    } else {
+      this.bytesSent += frame.length;
+      this.#options.transmit(to, frame);
+    }
+  }
+
+  #setAwaited(party: number, awaited: boolean): void {
+    if (party === this.self) return;
+    if (awaited) this.#awaited.add(party);
+    else this.#awaited.delete(party);
+    this.#options.onWaiting?.([...this.#awaited]);
+  }
+
+  #peer(party: number): Peer {
+    return at(this.#peers, party - 1);
+  }
+}

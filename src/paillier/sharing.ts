@@ -1,0 +1,83 @@
+import { hash } from '../codec/hash.ts';
+import { type Engine, type Power, powers } from '../math/engine.ts';
+import { hashToUnit } from '../math/hash-to.ts';
+import { abs, modPow } from '../math/integers.ts';
+import type { PublicKey } from './public-key.ts';
+
+/** The public facts about how the secret d is shared: enough to check and combine decryptions. */
+export interface Sharing extends PublicKey {
+  readonly ceremony: Uint8Array;
+  /** Counts changes of shares. Shares of different epochs do not combine. */
+  readonly epoch: number;
+  readonly parties: number;
+  /** k: how many shares decrypt. */
+  readonly threshold: number;
+  /** F: the shares lie on an integer polynomial whose constant term is F·d. */
+  readonly scale: bigint;
+  readonly gamma: bigint;
+  /** The hash that G comes from, so that nobody chose it. */
+  readonly generatorSeed: Uint8Array;
+  /** G. */
+  readonly generator: bigint;
+  /** S: no share is larger. */
+  readonly shareBound: bigint;
+  /** G to the power of each coefficient of the polynomial, constant term first. */
+  readonly commitments: readonly bigint[];
+}
+
+/** sⱼ, the polynomial's value at holder j's index: a signed integer that is never reduced. */
+export interface SecretShare {
+  readonly index: number;
+  readonly secret: bigint;
+}
+
+export function sharingHash(sharing: Sharing): Uint8Array {
+  const { ceremony, epoch, n, parties, threshold, scale, gamma } = sharing;
+  const { generatorSeed, generator, shareBound, commitments } = sharing;
+  return hash(
+    'sharing',
+    [ceremony, epoch, n, parties, threshold],
+    [scale, gamma, generatorSeed, generator, shareBound, commitments],
+  );
+}
+
+export function modSquare({ n }: PublicKey, base: bigint, exponent: bigint): Power {
+  return { base, exponent, modulus: n, squared: true };
+}
+
+/** G = ((1+N)·ρ^N)^γ mod N², for a hashed unit ρ. */
+export async function deriveGenerator(
+  engine: Engine,
+  {
+    ceremony,
+    n,
+    gamma,
+    generatorSeed,
+  }: Pick<Sharing, 'ceremony' | 'n' | 'gamma' | 'generatorSeed'>,
+): Promise<bigint> {
+  const rho = hashToUnit(n, 'generator', ceremony, generatorSeed);
+  const [mask] = await powers(engine, [modSquare({ n }, rho, n * gamma)]);
+  return ((1n + gamma * n) * mask) % (n * n);
+}
+
+/** Π A_l^(j^l) mod N²: G to the power of the committed polynomial's value at j. */
+export function commitmentAt({ n }: PublicKey, commitments: readonly bigint[], j: number): bigint {
+  const square = n * n;
+  return commitments.reduceRight((value, a) => (modPow(value, BigInt(j), square) * a) % square, 1n);
+}
+
+/** Whether the constant term is F·d for a d that decrypts: A₀ = 1 + γFN mod N². */
+export function commitsToWorkingKey({ n, gamma, scale, commitments }: Sharing): boolean {
+  return commitments[0] === (1n + gamma * scale * n) % (n * n);
+}
+
+export async function isShareOf(
+  engine: Engine,
+  sharing: Sharing,
+  share: SecretShare,
+): Promise<boolean> {
+  const { index, secret } = share;
+  if (index < 1 || index > sharing.parties || abs(secret) > sharing.shareBound) return false;
+  const [image] = await powers(engine, [modSquare(sharing, sharing.generator, secret)]);
+  return image === commitmentAt(sharing, sharing.commitments, index);
+}

@@ -1,0 +1,34 @@
+import type { Progress } from '../ceremony/progress.ts';
+import { checkSettings, type Settings, type Terms } from '../ceremony/terms.ts';
+import { KeymootError } from '../codec/error.ts';
+import { at } from '../codec/lists.ts';
+import type { SeatWorker, Success } from './seat-worker.ts';
+
+export interface RehearsalSeat {
+  readonly signingKey: Uint8Array;
+  readonly worker: SeatWorker;
+}
+
+/**
+ * Runs the real ceremony with every seat on this machine, each in its own thread, and passes
+ * their sealed frames to one another. The caller ends the threads.
+ */
+export async function rehearse(
+  settings: Settings,
+  seats: readonly RehearsalSeat[],
+  onProgress: (progress: Progress) => void,
+): Promise<Success[]> {
+  checkSettings(settings, true);
+  const roster = seats.map(({ signingKey }, i) => ({ name: `Holder ${i + 1}`, signingKey }));
+  const terms: Terms = { ...settings, roster, rehearsal: true };
+  const running = seats.map(async ({ worker }, i) => {
+    const result = await worker.run(terms, 1, {
+      transmit: (to, frame) => at(seats, to - 1).worker.deliver(i + 1, frame),
+      onProgress: i === 0 ? onProgress : () => {},
+      onWaiting: () => {},
+    });
+    if (!result.ok) throw new KeymootError(result.reason);
+    return result;
+  });
+  return Promise.all(running);
+}

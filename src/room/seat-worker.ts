@@ -1,0 +1,48 @@
+import type { Progress } from '../ceremony/progress.ts';
+import type { Terms } from '../ceremony/terms.ts';
+import type { KeyFacts } from '../files/facts.ts';
+import type { KernelName } from '../math/engine.ts';
+
+/** A file in a form that crosses threads anywhere. */
+export interface NamedText {
+  readonly name: string;
+  readonly text: string;
+}
+
+/** What a holder has when a ceremony succeeds. The share itself is in the seat's store. */
+export interface Success {
+  readonly ok: true;
+  /** Which holder this is, counted from 1. */
+  readonly index: number;
+  readonly key: KeyFacts;
+  readonly publicKey: NamedText;
+  readonly transcript: NamedText;
+  readonly progress: Progress;
+  readonly seconds: number;
+  readonly bytesSent: number;
+  readonly kernel: KernelName;
+}
+
+export interface Failure {
+  readonly ok: false;
+  readonly reason: string;
+  /** This holder had signed, so others may have a finished key, and the share is still stored. */
+  readonly signed: boolean;
+}
+
+export interface SeatListener {
+  transmit(to: number, frame: Uint8Array): void;
+  onProgress(progress: Progress): void;
+  onWaiting(parties: number[]): void;
+}
+
+/** The thread that holds one party's secrets for one attempt. Only sealed frames leave it. */
+export interface SeatWorker {
+  run(terms: Terms, attempt: number, listener: SeatListener): Promise<Success | Failure>;
+  deliver(from: number, frame: Uint8Array): void;
+  resend(to: number): void;
+  /** Fails the attempt with `reason`, unless this party has already sent all that is needed. */
+  drop(party: number, reason: string): void;
+  /** Ends the thread, and with it every secret of the attempt but the stored share. */
+  end(): void;
+}

@@ -1,0 +1,122 @@
+import { type Outcome, runCeremony, type Seat } from '../ceremony/ceremony.ts';
+import {
+  DEFAULT_SETTINGS,
+  type Settings,
+  type Terms,
+  TOY_SIZE,
+  termsHash,
+} from '../ceremony/terms.ts';
+import { hash } from '../codec/hash.ts';
+import { at, times } from '../codec/lists.ts';
+import { Identity } from '../identity/signing.ts';
+import { createEngine } from '../kernel/index.ts';
+import { SignedChannel } from '../mpc/signed-channel.ts';
+
+export interface Table {
+  readonly terms: Terms;
+  readonly identities: readonly Identity[];
+  readonly channels: readonly SignedChannel[];
+}
+
+/** Decides what becomes of a frame: it may pass on any number of frames, at any time. */
+export type Wire = (
+  from: number,
+  to: number,
+  frame: Uint8Array,
+  pass: (frame: Uint8Array) => void,
+) => void;
+
+export interface TableOptions extends Partial<Settings> {
+  readonly seed?: string;
+  readonly wire?: Wire;
+  readonly patienceMs?: number;
+}
+
+const NAMES = ['Ada', 'Ben', 'Cy', 'Dee', 'Eli'];
+
+/** Parties in one thread, joined by real signed channels. All that they draw follows from the seed. */
+export function seatParties({
+  seed = 'seed',
+  wire,
+  patienceMs,
+  ...chosen
+}: TableOptions = {}): Table {
+  const settings = { ...DEFAULT_SETTINGS, bits: TOY_SIZE, ...chosen };
+  const identities = times(settings.parties, (i) => new Identity(hash('test identity', seed, i)));
+  const roster = identities.map(({ publicKey }, i) => ({
+    name: NAMES[i] ?? `Holder ${i + 1}`,
+    signingKey: publicKey,
+  }));
+  const terms = { ...settings, roster, rehearsal: true };
+  const channels: SignedChannel[] = identities.map(
+    (signer, i) =>
+      new SignedChannel({
+        roster,
+        signer,
+        attempt: 1,
+        provisionalId: termsHash(terms),
+        patienceMs,
+        transmit(to, frame) {
+          const pass = (bytes: Uint8Array): void =>
+            queueMicrotask(() => at(channels, to - 1).deliver(i + 1, bytes));
+          if (wire) wire(i + 1, to, frame, pass);
+          else pass(frame);
+        },
+      }),
+  );
+  return { terms, identities, channels };
+}
+
+/** Runs every party to its end. A party that fails hangs up on the rest, as a room would. */
+export function runAll<T>(
+  { channels }: Table,
+  protocol: (channel: SignedChannel) => Promise<T>,
+): Promise<PromiseSettledResult<T>[]> {
+  const running = channels.map(async (channel) => {
+    try {
+      return await protocol(channel);
+    } catch (error) {
+      channel.close();
+      setTimeout(() => {
+        for (const other of channels) other.drop(channel.self, error as Error);
+      });
+      throw error;
+    }
+  });
+  return Promise.allSettled(running);
+}
+
+export function fulfilled<T>(results: readonly PromiseSettledResult<T>[]): T[] {
+  return results.map((result) => {
+    if (result.status === 'rejected') throw result.reason;
+    return result.value;
+  });
+}
+
+export interface CeremonyOptions extends TableOptions {
+  /** Changes one party's seat, to watch it or to make it misbehave. */
+  alter?(seat: Seat, index: number): Seat;
+}
+
+export async function attemptCeremony(
+  options: CeremonyOptions = {},
+): Promise<PromiseSettledResult<Outcome>[]> {
+  const table = seatParties(options);
+  const engine = await createEngine();
+  return runAll(table, (channel) => {
+    const seat: Seat = {
+      terms: table.terms,
+      identity: at(table.identities, channel.self - 1),
+      channel,
+      engine,
+      keeper: { keep: async () => {}, discard: async () => {} },
+      seed: hash('test seed', options.seed ?? 'seed', channel.self),
+    };
+    return runCeremony(options.alter?.(seat, channel.self) ?? seat);
+  });
+}
+
+/** A real ceremony, at the toy size unless `bits` says otherwise. */
+export async function makeKey(options: CeremonyOptions = {}): Promise<Outcome[]> {
+  return fulfilled(await attemptCeremony(options));
+}

@@ -1,0 +1,130 @@
+import { runCeremony, type ShareKeeper } from '../src/ceremony/ceremony.ts';
+import type { Progress } from '../src/ceremony/progress.ts';
+import { type Terms, termsHash } from '../src/ceremony/terms.ts';
+import { explain, KeymootError } from '../src/codec/error.ts';
+import { keyFacts } from '../src/files/facts.ts';
+import { publicKeyFile, shareFile, transcriptFile } from '../src/files/save.ts';
+import type { Vault } from '../src/files/vault.ts';
+import type { Engine } from '../src/math/engine.ts';
+import { SignedChannel } from '../src/mpc/signed-channel.ts';
+import type { Failure, NamedText, SeatListener, Success } from '../src/room/seat-worker.ts';
+
+/** Listed in one message at most this often, since it changes with every frame. */
+const WAITING_REPORT_MS = 100;
+
+async function namedText(file: File): Promise<NamedText> {
+  return { name: file.name, text: await file.text() };
+}
+
+/** The inside of a `SeatWorker`: one party, for one attempt. */
+export class SeatThread {
+  readonly #vault: Vault;
+  readonly #engine: Promise<Engine>;
+  /** Set by `run`. Calls that follow it wait on this, and so keep their order. */
+  #channel: Promise<SignedChannel> | undefined;
+
+  constructor(vault: Vault, engine: Promise<Engine>) {
+    this.#vault = vault;
+    this.#engine = engine;
+  }
+
+  async signingKey(): Promise<Uint8Array> {
+    return (await this.#vault.identity()).publicKey;
+  }
+
+  async run(terms: Terms, attempt: number, listener: SeatListener): Promise<Success | Failure> {
+    const started = performance.now();
+    const signing = this.#vault.identity();
+    let lastFrame: unknown;
+    let progress: Progress | undefined;
+    let stored = false;
+    const keeper: ShareKeeper = {
+      keep: async (share) => {
+        await this.#vault.keep(share);
+        stored = true;
+      },
+      discard: (share) => {
+        stored = false;
+        return this.#vault.discard(share);
+      },
+    };
+    this.#channel = signing.then(
+      (signer) =>
+        new SignedChannel({
+          roster: terms.roster,
+          signer,
+          attempt,
+          provisionalId: termsHash(terms),
+          transmit: (to, frame) => {
+            lastFrame = listener.transmit(to, frame);
+          },
+          onWaiting: throttled((parties) => listener.onWaiting(parties), WAITING_REPORT_MS),
+        }),
+    );
+
+    try {
+      const [identity, channel, engine] = await Promise.all([signing, this.#channel, this.#engine]);
+      const onProgress = (latest: Progress): void => {
+        progress = latest;
+        listener.onProgress(latest);
+      };
+      const { share, transcript } = await runCeremony({
+        terms,
+        identity,
+        channel,
+        engine,
+        keeper,
+        onProgress,
+      });
+      const seconds = (performance.now() - started) / 1000;
+      await channel.flush();
+      return {
+        ok: true,
+        index: share.index,
+        key: keyFacts(share.key),
+        publicKey: await namedText(publicKeyFile(share.key)),
+        transcript: await namedText(transcriptFile(transcript)),
+        progress: progress as Progress,
+        seconds,
+        bytesSent: channel.bytesSent,
+        kernel: engine.kernel,
+      };
+    } catch (error) {
+      return { ok: false, reason: explain(error), signed: stored };
+    } finally {
+      // The thread is ended on return, so its last frame must have left it by then.
+      await lastFrame;
+    }
+  }
+
+  async deliver(from: number, frame: Uint8Array): Promise<void> {
+    (await this.#channel)?.deliver(from, frame);
+  }
+
+  async resend(to: number): Promise<void> {
+    (await this.#channel)?.resend(to);
+  }
+
+  async drop(party: number, reason: string): Promise<void> {
+    (await this.#channel)?.drop(party, new KeymootError(reason));
+  }
+
+  /** For a seat whose store is in this thread's memory, and ends with it. */
+  async shareFiles(): Promise<NamedText[]> {
+    return Promise.all((await this.#vault.shares()).map((share) => namedText(shareFile(share))));
+  }
+}
+
+/** Passes on the latest value, once the interval is over. */
+function throttled<T>(report: (value: T) => void, intervalMs: number): (value: T) => void {
+  let pending: { value: T } | undefined;
+  return (value) => {
+    if (!pending) {
+      setTimeout(() => {
+        report((pending as { value: T }).value);
+        pending = undefined;
+      }, intervalMs);
+    }
+    pending = { value };
+  };
+}
