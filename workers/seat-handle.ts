@@ -1,6 +1,6 @@
 import { proxy } from 'comlink';
 import { explain } from '../src/codec/error.ts';
-import type { SeatWorker } from '../src/room/seat-worker.ts';
+import type { Failure, SeatWorker, Success } from '../src/room/seat-worker.ts';
 import type { SeatThread } from './seat.ts';
 import type { Thread } from './thread.ts';
 
@@ -11,7 +11,7 @@ export function seatHandle(thread: Thread<SeatThread>): SeatWorker {
   return {
     run: (terms, attempt, listener) =>
       thread
-        .call((seat) => seat.run(terms, attempt, proxy(listener)))
+        .call<Success | Failure>((seat) => seat.run(terms, attempt, proxy(listener)))
         .catch((error) => ({ ok: false, reason: explain(error), signed: false })),
     deliver: (from, frame) => void thread.call((seat) => seat.deliver(from, frame)).catch(ignore),
     resend: (to) => void thread.call((seat) => seat.resend(to)).catch(ignore),

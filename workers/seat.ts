@@ -2,15 +2,21 @@ import { runCeremony, type ShareKeeper } from '../src/ceremony/ceremony.ts';
 import type { Progress } from '../src/ceremony/progress.ts';
 import { type Terms, termsHash } from '../src/ceremony/terms.ts';
 import { explain, KeymootError } from '../src/codec/error.ts';
+import { times } from '../src/codec/lists.ts';
 import { keyFacts } from '../src/files/facts.ts';
 import { publicKeyFile, shareFile, transcriptFile } from '../src/files/save.ts';
 import type { Vault } from '../src/files/vault.ts';
 import type { Engine } from '../src/math/engine.ts';
+import { twoTo } from '../src/math/integers.ts';
 import { SignedChannel } from '../src/mpc/signed-channel.ts';
 import type { Failure, NamedText, SeatListener, Success } from '../src/room/seat-worker.ts';
 
-/** Listed in one message at most this often, since it changes with every frame. */
+/** Whom we wait for changes with every frame, so it is reported at most this often. */
 const WAITING_REPORT_MS = 100;
+
+const WARM_UP_BITS = 512;
+/** Enough that every thread of a pool gets some. */
+const WARM_UP_NUMBERS = 256;
 
 async function namedText(file: File): Promise<NamedText> {
   return { name: file.name, text: await file.text() };
@@ -30,6 +36,17 @@ export class SeatThread {
 
   async signingKey(): Promise<Uint8Array> {
     return (await this.#vault.identity()).publicKey;
+  }
+
+  /** Spends idle time in the lobby on compiling the kernels and multiplying the small primes. */
+  async warmUp(bits: number): Promise<void> {
+    const engine = await this.#engine;
+    const modulus = twoTo(bits) - 1n;
+    const exponent = twoTo(WARM_UP_BITS) - 1n;
+    await engine.trialDivide(times(WARM_UP_NUMBERS, () => 1n));
+    await engine.pow(
+      times(16, (i) => ({ base: BigInt(2 + (i >> 3)), exponent, modulus, squared: i >= 12 })),
+    );
   }
 
   async run(terms: Terms, attempt: number, listener: SeatListener): Promise<Success | Failure> {

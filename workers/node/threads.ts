@@ -1,12 +1,12 @@
 import { isMainThread, parentPort, Worker } from 'node:worker_threads';
 import { type Endpoint, expose, wrap } from 'comlink';
-import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs';
+import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
 import { enableRelaxedSimd } from '../../src/kernel/node.ts';
 import { Thread } from '../thread.ts';
 
 if (isMainThread) enableRelaxedSimd();
 
-const endpointOf = nodeEndpoint as (port: unknown) => Endpoint;
+const endpointOf = nodeEndpoint as unknown as (port: unknown) => Endpoint;
 
 /** Starts one of the built `*.node.js` workers, which lie beside this code. */
 export function startThread<T>(name: 'engine' | 'seat', workerData?: unknown): Thread<T> {

@@ -1,0 +1,96 @@
+import * as z from 'zod/mini';
+import { fromBase64url, toBase64url } from '../codec/bytes.ts';
+import { hash } from '../codec/hash.ts';
+import { bytesSchema, countSchema, decodeMessage, encodeMessage } from '../codec/wire.ts';
+import { nameSchema } from '../identity/roster.ts';
+import { seal, unseal } from '../identity/sealing.ts';
+import {
+  SIGNATURE_BYTES,
+  SIGNING_KEY_BYTES,
+  type Signer,
+  verifySignature,
+} from '../identity/signing.ts';
+import type { Invitation } from './invitation.ts';
+
+const text = (max: number): z.ZodMiniString<string> => z.string().check(z.maxLength(max));
+
+/** What simple-peer asks us to pass on: a session description or an ICE candidate. */
+const signalSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.enum(['offer', 'answer']), sdp: text(16_384) }),
+  z.object({
+    type: z.literal('candidate'),
+    candidate: z.object({
+      candidate: text(1024),
+      sdpMid: z.nullish(text(64)),
+      sdpMLineIndex: z.nullish(countSchema(0, 64)),
+    }),
+  }),
+]);
+
+const VERDICTS = ['admitted', 'full', 'started', 'removed'] as const;
+
+/** All that passes through the server. Everything else waits for a direct link. */
+const noteSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('hello'), name: nameSchema }),
+  z.object({ kind: z.literal('verdict'), verdict: z.enum(VERDICTS) }),
+  // `generation` counts the attempts to link this pair, so that a late signal finds no taker.
+  z.object({
+    kind: z.literal('signal'),
+    generation: countSchema(1, 2 ** 31),
+    signal: signalSchema,
+  }),
+]);
+
+const signedSchema = z.object({
+  author: bytesSchema(SIGNING_KEY_BYTES),
+  body: bytesSchema(),
+  signature: bytesSchema(SIGNATURE_BYTES),
+});
+
+export type Note = z.infer<typeof noteSchema>;
+export type Signal = z.infer<typeof signalSchema>;
+export type Verdict = (typeof VERDICTS)[number];
+
+/** The two sockets that a note passes between. It is signed for them, so it cannot be passed on. */
+export interface Route {
+  readonly from: string;
+  readonly to: string;
+}
+
+function noteHash(invitation: Invitation, { from, to }: Route, body: Uint8Array): Uint8Array {
+  return hash('signalling note', invitation.roomId, from, to, body);
+}
+
+/**
+ * The seal keeps the server out. The signature keeps other holders of the link out, and as an SDP
+ * names its DTLS certificate, it also ties the direct link to the author.
+ */
+export async function sealNote(
+  invitation: Invitation,
+  signer: Signer,
+  route: Route,
+  note: Note,
+): Promise<string> {
+  const body = encodeMessage(note);
+  const signature = await signer.sign(noteHash(invitation, route, body));
+  const signed = encodeMessage({ author: signer.publicKey, body, signature });
+  return toBase64url(seal(invitation.sealingKey, signed));
+}
+
+/** Gives nothing for a note that is forged or malformed. */
+export async function openNote(
+  invitation: Invitation,
+  route: Route,
+  sealed: string,
+): Promise<{ author: Uint8Array; note: Note } | undefined> {
+  const opened = unseal(invitation.sealingKey, fromBase64url(sealed) ?? new Uint8Array());
+  const signed = opened && decodeMessage(signedSchema, opened);
+  const note = signed && decodeMessage(noteSchema, signed.body);
+  if (!signed || !note) return undefined;
+  const genuine = await verifySignature(
+    signed.author,
+    noteHash(invitation, route, signed.body),
+    signed.signature,
+  );
+  return genuine ? { author: signed.author, note } : undefined;
+}

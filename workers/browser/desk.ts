@@ -1,0 +1,108 @@
+import { KeymootError } from '../../src/codec/error.ts';
+import {
+  addFiles,
+  answerRequest,
+  type Combination,
+  combineFiles,
+  encryptNumbers,
+  type Question,
+  reviewRequest,
+} from '../../src/files/actions.ts';
+import { type FileFacts, inspect } from '../../src/files/inspect.ts';
+import { about, type Kind, loadKey, loadShare, parse } from '../../src/files/load.ts';
+import { publicKeyFile } from '../../src/files/save.ts';
+import { holderLabel } from '../../src/identity/roster.ts';
+import { Identity } from '../../src/identity/signing.ts';
+import type { Engine } from '../../src/math/engine.ts';
+import { keyId } from '../../src/paillier/public-key.ts';
+import { startEngine } from './engine.ts';
+import * as kept from './kept-shares.ts';
+import { newSeat } from './seat-stores.ts';
+
+/** A signing key that stays in the desk's thread. */
+export interface SeatCard {
+  readonly seat: string;
+  readonly publicKey: Uint8Array;
+}
+
+/**
+ * The worker that does all of the page's work but ceremonies. Files come and go as `File`
+ * handles, so the page's own thread never reads a share.
+ */
+export class Desk {
+  readonly #identities = new Map<string, Identity>();
+  #started: Promise<Engine> | undefined;
+
+  readonly listKeptShares = kept.listKeptShares;
+  readonly keptShareFile = kept.keptShareFile;
+  readonly completeKeptShare = kept.completeKeptShare;
+  readonly eraseKeptShare = kept.eraseKeptShare;
+
+  /** Says what a file is. Refuses it unless it is of a `wanted` kind, and of the given key. */
+  async inspect(file: File, wanted?: readonly Kind[], keyFile?: File): Promise<FileFacts> {
+    if (wanted) await about(file, () => parse(file, wanted));
+    return inspect(await this.#engine(), file, keyFile && (await loadKey(keyFile)));
+  }
+
+  async encrypt(keyFile: File, typed: readonly string[]): Promise<File> {
+    return encryptNumbers(await this.#engine(), keyFile, typed);
+  }
+
+  async add(keyFile: File, files: readonly File[]): Promise<File> {
+    return addFiles(await this.#engine(), keyFile, files);
+  }
+
+  async review(share: File, request: File): Promise<Question> {
+    return reviewRequest(await this.#engine(), share, request);
+  }
+
+  async answer(share: File, request: File): Promise<File> {
+    return answerRequest(await this.#engine(), share, request);
+  }
+
+  async combine(keyFile: File, request: File, parts: readonly File[]): Promise<Combination> {
+    return combineFiles(await this.#engine(), keyFile, request, parts);
+  }
+
+  async publicKeyIn(share: File): Promise<File> {
+    return publicKeyFile((await loadShare(await this.#engine(), share)).key);
+  }
+
+  /** Refuses a file unless it is that holder's working share of that key. */
+  async checkSavedShare(file: File, expected: { keyId: string; index: number }): Promise<void> {
+    const { key, index } = await loadShare(await this.#engine(), file);
+    await about(file, () => {
+      if (keyId(key) !== expected.keyId)
+        throw new KeymootError('This share belongs to another key.');
+      if (index !== expected.index) {
+        throw new KeymootError(
+          `This is the share of ${holderLabel(key.roster, index)}, not yours.`,
+        );
+      }
+    });
+  }
+
+  /** A new identity. One that is `stored` can take part in a ceremony. */
+  async takeSeat(stored: boolean): Promise<SeatCard> {
+    const seat = newSeat();
+    const identity = stored ? await kept.vaultOf(seat).identity() : new Identity();
+    this.#identities.set(seat, identity);
+    return { seat, publicKey: identity.publicKey };
+  }
+
+  sign(seat: string, message: Uint8Array): Promise<Uint8Array> {
+    const identity = this.#identities.get(seat);
+    if (!identity) throw new RangeError('The seat has been left.');
+    return identity.sign(message);
+  }
+
+  async leaveSeat(seat: string): Promise<void> {
+    this.#identities.delete(seat);
+    await kept.releaseSeat(seat);
+  }
+
+  #engine(): Promise<Engine> {
+    this.#started ??= startEngine();
+    return this.#started;
+  }
+}

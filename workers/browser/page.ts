@@ -1,0 +1,37 @@
+import type { Remote } from 'comlink';
+import type { SeatThread } from '../seat.ts';
+import type { Thread } from '../thread.ts';
+import type { Desk } from './desk.ts';
+import { threadOf, type WorkerSetup } from './threads.ts';
+
+// How the page starts its workers.
+
+/** The desk's work comes in short bursts, which do not repay many threads. */
+const MAX_DESK_CORES = 4;
+
+/** `?kernel=extmul` or `?kernel=bigint` in the address rules out the faster kernels. */
+function nameFor(setup: WorkerSetup): string {
+  const asked = new URLSearchParams(location.search).get('kernel');
+  return JSON.stringify({
+    ...setup,
+    kernel: asked === 'extmul' || asked === 'bigint' ? asked : undefined,
+  });
+}
+
+let desk: Thread<Desk> | undefined;
+
+/** Has the desk do something, as in `atDesk((desk) => desk.inspect(file))`. */
+export function atDesk<T>(ask: (desk: Remote<Desk>) => Promise<T>): Promise<T> {
+  const name = nameFor({ cores: Math.min(navigator.hardwareConcurrency, MAX_DESK_CORES) });
+  desk ??= threadOf<Desk>(
+    new Worker(new URL('../desk.browser.ts', import.meta.url), { type: 'module', name }),
+  );
+  return desk.call(ask);
+}
+
+export function startSeatThread(seat: string, cores: number): Thread<SeatThread> {
+  const name = nameFor({ seat, cores });
+  return threadOf<SeatThread>(
+    new Worker(new URL('../seat.browser.ts', import.meta.url), { type: 'module', name }),
+  );
+}

@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { Desk } from './browser/desk.ts';
+
+expose(new Desk());
