@@ -1,0 +1,32 @@
+import { Command } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { fail, guardProcess } from './exit.ts';
+
+/** Gives a command its arguments, options and action. */
+type Define = (command: Command) => void;
+
+/** Only the command that was asked for is loaded, which keeps start-up quick. */
+const COMMANDS: Readonly<Record<string, () => Promise<Define>>> = {
+  serve: async () => (await import('./commands/serve.ts')).serve,
+};
+
+function commandsNeededFor([first = '']: readonly string[]): [string, () => Promise<Define>][] {
+  if (first === '--version') return [];
+  const all = Object.entries(COMMANDS);
+  const named = all.filter(([name]) => name === first);
+  return named.length > 0 ? named : all;
+}
+
+async function main(args: readonly string[]): Promise<void> {
+  const program = new Command('keymoot')
+    .description('Make a threshold Paillier key, add encrypted numbers and reveal only the total.')
+    .version(manifest.version, '--version', 'print the version')
+    // Commander's errors go to `fail`, which makes them plain text and sets the exit status.
+    .configureOutput({ outputError: () => {} })
+    .exitOverride();
+  for (const [name, load] of commandsNeededFor(args)) (await load())(program.command(name));
+  await program.parseAsync(args, { from: 'user' });
+}
+
+guardProcess();
+main(process.argv.slice(2)).catch(fail);
