@@ -27,10 +27,8 @@ export interface Arithmetic {
   readonly name: Exclude<KernelName, 'bigint'>;
   /** The limb widths that it can work with, best first. */
   readonly limbBits: readonly number[];
-  /** The strip heights that it can work with. */
+  /** The strip heights that it can work with, best first. */
   readonly rows: readonly number[];
-  /** How many chains run side by side, to hide each other's latency. */
-  readonly interleave: number;
   /** The most that a product of two limbs adds to a column. A doubled limb adds twice that. */
   productBound(limbBits: number): bigint;
 

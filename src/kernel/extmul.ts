@@ -10,8 +10,7 @@ const LOW_WORD_OF_EACH_LANE = [0, 2, 0, 2];
 export const extmul: Arithmetic = {
   name: 'extmul',
   limbBits: [29, 28, 27],
-  rows: [8, 7, 6, 5],
-  interleave: 2,
+  rows: [5, 4, 6, 7],
   productBound: (limbBits) => 4n ** BigInt(limbBits - 1),
 
   chains: (scope) => ({

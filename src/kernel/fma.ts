@@ -69,8 +69,7 @@ const INTEGERS = 2 ** 52 * SCALE;
 export const fma: Arithmetic = {
   name: 'fma',
   limbBits: [LIMB_BITS],
-  rows: [LONGEST_CHAIN, 6, 5, 4],
-  interleave: 2,
+  rows: [6, 4, 5, 3, LONGEST_CHAIN],
   // A remainder of up to 2^48 in its own column, and up to 2^96 / 2^49 in the next.
   productBound: () => 2n ** 48n + 2n ** 47n,
 

@@ -11,9 +11,6 @@ export const MAX_MODULUS_BITS = 8192;
  */
 const HEADROOM_BITS = 5;
 
-/** What a strip costs for each column that it touches, in limb products. Measured, roughly. */
-const COLUMN_COST = 1;
-
 /** The sizes that one generated module is specialised to. */
 export interface Shape {
   readonly arithmetic: Arithmetic;
@@ -58,9 +55,8 @@ export function assertSound(shape: Shape): void {
   }
 }
 
-/** The cheapest sound shape for a modulus of so many bits, at most MAX_MODULUS_BITS. */
+/** The sound shape with the fewest limbs, for a modulus of at most MAX_MODULUS_BITS. */
 export function shapeFor(arithmetic: Arithmetic, bits: number, squared: boolean): Shape {
-  const cost = ({ limbs, rows }: Shape): number => limbs ** 2 * (1 + COLUMN_COST / rows);
   return arithmetic.limbBits
     .flatMap((limbBits) =>
       arithmetic.rows.map((rows): Shape => {
@@ -69,5 +65,5 @@ export function shapeFor(arithmetic: Arithmetic, bits: number, squared: boolean)
       }),
     )
     .filter(columnsFit)
-    .reduce((best, shape) => (cost(shape) < cost(best) ? shape : best));
+    .reduce((best, shape) => (shape.limbs < best.limbs ? shape : best));
 }

@@ -20,6 +20,9 @@ import {
 import { type Code, v128 } from './instructions.ts';
 import type { Shape } from './shape.ts';
 
+/** Chains run side by side to hide each other's latency. More than this run out of registers. */
+const MOST_CHAINS = 4;
+
 /** Whether the product of this row and this limb belongs to a tile. */
 type Region = (row: number, limb: number) => boolean;
 
@@ -28,7 +31,7 @@ function stripParts(
   scope: Scope,
   { columns, rows, limbs }: Readonly<Record<'columns' | 'rows' | 'limbs', Variable>>,
 ) {
-  const { interleave } = arithmetic;
+  const interleave = Math.ceil(k / Math.ceil(k / MOST_CHAINS));
   const chains = arithmetic.chains(scope);
   const sideBySide = range(0, interleave).map(() => chains.create());
   const rowValues = range(0, k).map((row) => scope.local('v128', v128.load(rows, row)));
