@@ -1,4 +1,5 @@
 import { randomBytes } from '../codec/bytes.ts';
+import { KeymootError } from '../codec/error.ts';
 import type { Identity } from '../identity/signing.ts';
 import type { Engine } from '../math/engine.ts';
 import { SEED_BYTES } from '../math/rng.ts';
@@ -11,7 +12,7 @@ import { type GroupKey, headerHash, type KeyShare } from './group-key.ts';
 import { shareSecret } from './inversion.ts';
 import { nonSigners } from './key-checks.ts';
 import { type CeremonyChannel, open } from './opening.ts';
-import { agreeOnTranscript, type Candidate, differentViews, type Party } from './party.ts';
+import { agreeOnTranscript, type Candidate, type Party } from './party.ts';
 import { type Progress, ProgressMeter } from './progress.ts';
 import { search } from './search.ts';
 import { type SearchShape, searchShape } from './shape.ts';
@@ -19,6 +20,9 @@ import { checkTerms, type Terms } from './terms.ts';
 import { readyHash, type Transcript } from './transcript.ts';
 import { trialDecryption } from './trial-decryption.ts';
 import { colludersResisted } from './trust.ts';
+
+/** Fewer than one in a thousand moduli that pass the screen honestly are rejected after it. */
+const MAX_LATE_REJECTIONS = 8;
 
 /** Where a holder's share is safe from a crash. Each promise resolves once the write is durable. */
 export interface ShareKeeper {
@@ -89,11 +93,14 @@ async function findModulus(
   meter: ProgressMeter,
 ): Promise<{ candidate: Candidate; d: BoundedShare }> {
   const candidates = search(party, shape, (added) => meter.count(added));
-  for (;;) {
+  for (let rejected = 0; rejected < MAX_LATE_REJECTIONS; rejected++) {
     const { value: candidate } = await candidates.next();
     const d = (await passesGcdTest(party, candidate)) && (await shareSecret(party, candidate));
     if (d) return { candidate, d };
   }
+  throw new KeymootError(
+    'Too many moduli passed the screen and then failed, so some holder is computing wrongly.',
+  );
 }
 
 /** Nobody signs the key until everyone's share is stored, so a signed key has all of its shares. */
@@ -102,28 +109,24 @@ async function sign({ channel, identity, keeper }: Seat, unsigned: KeyShare): Pr
   const signAll = async (
     tag: string,
     message: Uint8Array,
-    refuse: (party: number) => Error,
+    about: string,
   ): Promise<Uint8Array[]> => {
     const signatures = await publishBytes(channel, tag, await identity.sign(message));
     const [missing] = await nonSigners(unsigned.key.roster, message, signatures);
-    if (missing) throw refuse(missing);
+    if (missing) throw fault(channel, missing, `sent a signature that does not fit the ${about}`);
     return signatures.map((signature) => new Uint8Array(signature));
   };
 
   await keeper.keep(unsigned);
   let ready: Uint8Array[];
   try {
-    ready = await signAll('ready', readyHash(unsigned.key), (party) =>
-      differentViews(channel, party),
-    );
+    ready = await signAll('ready', readyHash(unsigned.key), 'transcript');
   } catch (error) {
     await keeper.discard(unsigned);
     throw error;
   }
   // From here on others may end with a signed key, so the stored share stays whatever happens.
-  const signatures = await signAll('sign', headerHash(unsigned.key), (party) =>
-    fault(channel, party, 'sent a signature that does not fit the key'),
-  );
+  const signatures = await signAll('sign', headerHash(unsigned.key), 'key');
   const share = { ...unsigned, key: { ...unsigned.key, signatures } };
   await keeper.keep(share);
   return { share, transcript: { key: share.key, attempt: channel.attempt, chains, ready } };

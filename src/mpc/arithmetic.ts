@@ -63,7 +63,12 @@ export async function mulInt(
   const bound = mulIntBound(parties, limit);
   const modulus = crtModulus(parties, bound);
   const opened = await mulOpen(party, tag, [{ modulus, x: [x], y: [y], z: [mask] }]);
-  return { share: self === 1 ? at(opened.flat(), 0) - mask : -mask, bound };
+  const masked = at(opened.flat(), 0);
+  // Later masks are sized by this bound, so party 1's share must really keep to it.
+  if (masked >= bound) {
+    throw new KeymootError(`The "${tag}" value is too large, so some holder computed wrongly.`);
+  }
+  return { share: self === 1 ? masked - mask : -mask, bound };
 }
 
 /**

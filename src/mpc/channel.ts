@@ -10,7 +10,9 @@ export type Delivery = 'private' | 'broadcast';
 /**
  * How a protocol talks. Parties are numbered from 1, and a party hears itself like any other.
  * Each party's messages arrive in order, so a message with another tag than the one asked for is
- * out of turn. Await one round before starting the next.
+ * out of turn. In a round, every party sends once and then receives from everyone. A message is
+ * received only if its sender heard the same in all earlier rounds, so a party that was lied to
+ * is never blamed for what follows from the lie.
  */
 export interface Channel {
   readonly self: number;

@@ -22,7 +22,7 @@ export interface ChainPlace {
 /** The head of a chain with no entries. */
 export const EMPTY_CHAIN: Uint8Array = new Uint8Array(HASH_BYTES);
 
-/** The new head of the sender's chain, which is what the sender signs. */
+/** The new head of the sender's chain. */
 export function chainHead(place: ChainPlace, entry: ChainEntry): Uint8Array {
   const { attempt, from, sequence, previous } = place;
   return hash(
@@ -41,6 +41,17 @@ export function transcriptHash(heads: readonly Uint8Array[]): Uint8Array {
   return hash('transcript', heads);
 }
 
+/** One party's message of the last round, as another heard it: enough to show that it was signed. */
+export interface Echo {
+  readonly head: Uint8Array;
+  readonly signature: Uint8Array;
+}
+
+/** What a sender signs: its new head, and the heads that it had heard from everyone until then. */
+export function signedPart(head: Uint8Array, heard: readonly Echo[]): Uint8Array {
+  return hash('signed message', head, transcriptHash(heard.map((echo) => echo.head)));
+}
+
 export const tagSchema = z.string().check(z.regex(/^[a-z][a-z0-9 :-]{0,47}$/));
 
 const counter = countSchema(0, 2 ** 32 - 1);
@@ -55,6 +66,9 @@ const frameSchema = z.discriminatedUnion('kind', [
     tag: tagSchema,
     previous: bytesSchema(HASH_BYTES),
     digests: z.array(bytesSchema(HASH_BYTES)),
+    heard: z.array(
+      z.strictObject({ head: bytesSchema(HASH_BYTES), signature: bytesSchema(SIGNATURE_BYTES) }),
+    ),
     signature: bytesSchema(SIGNATURE_BYTES),
     body: bytesSchema(),
   }),

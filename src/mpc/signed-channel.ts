@@ -1,4 +1,5 @@
 import { equalBytes } from '../codec/bytes.ts';
+import { KeymootError } from '../codec/error.ts';
 import { digest } from '../codec/hash.ts';
 import { at, oneTo } from '../codec/lists.ts';
 import type { Residues } from '../codec/residues.ts';
@@ -16,8 +17,10 @@ import {
 import {
   type ChainEntry,
   chainHead,
+  type Echo,
   EMPTY_CHAIN,
   type Envelope,
+  signedPart,
   transcriptHash,
 } from './envelope.ts';
 import { Mailbox } from './mailbox.ts';
@@ -43,12 +46,14 @@ interface Peer {
   /** The messages of this party that have been verified, and the hash that they lead to. */
   readonly chain: ChainEntry[];
   head: Uint8Array;
+  signature?: Uint8Array;
   ciphers?: { readonly to: OneWayCipher; readonly from: OneWayCipher };
 }
 
 /**
  * A `Channel` over links that need only carry bytes. Every message extends its sender's signed
- * hash chain, and everyone sees every entry, so equal transcripts mean equal views.
+ * hash chain, and echoes what the sender heard in the round before. So a party that tells two
+ * others different things is found out one round later, by its own two signatures.
  */
 export class SignedChannel implements Channel {
   readonly self: number;
@@ -60,6 +65,9 @@ export class SignedChannel implements Channel {
   readonly #awaited = new Set<number>();
   #ceremony: Uint8Array;
   #sent = { sequence: 0, head: EMPTY_CHAIN };
+  /** What this party echoed in this round and in the one before. The first round echoes nothing. */
+  #heard: Echo[] = [];
+  #heardBefore: Echo[] = [];
 
   constructor(options: SignedChannelOptions) {
     const { roster, signer, attempt, patienceMs = PATIENCE_MS } = options;
@@ -107,18 +115,12 @@ export class SignedChannel implements Channel {
   }
 
   async receive(tag: string, from: number, delivery: Delivery): Promise<Uint8Array> {
+    const { mailbox, ciphers, chain } = this.#peer(from);
+    if (chain.length >= this.#sent.sequence) throw new RangeError('Send before receiving.');
     this.#setAwaited(from, true);
-    const { mailbox, ciphers } = this.#peer(from);
     const envelope = await mailbox.take();
     this.#setAwaited(from, false);
-    if (envelope.tag !== tag) {
-      throw fault(
-        this,
-        from,
-        `sent a "${envelope.tag}" message out of turn, when "${tag}" was due`,
-      );
-    }
-    await this.#accept(envelope, from, delivery);
+    await this.#accept(envelope, from, tag, delivery);
     if (delivery === 'broadcast') return envelope.body;
     const body = await ciphers?.from.decrypt(envelope.sequence, envelope.body);
     if (!body) throw fault(this, from, `sent a "${tag}" message that cannot be decrypted`);
@@ -171,30 +173,40 @@ export class SignedChannel implements Channel {
   async #post(tag: string, bodies: readonly Uint8Array[]): Promise<void> {
     const { attempt, signer } = this.#options;
     const entry = { ceremony: this.#ceremony, tag, digests: await Promise.all(bodies.map(digest)) };
+    // This also keeps two messages that were encrypted under one sequence number from both leaving.
+    if (this.#peers.some(({ chain }) => chain.length < this.#sent.sequence)) {
+      throw new RangeError('The last round is not over.');
+    }
+    const heard = this.#peers.flatMap(({ head, signature }) =>
+      signature ? [{ head, signature }] : [],
+    );
+    [this.#heardBefore, this.#heard] = [this.#heard, heard];
     const sequence = this.#sent.sequence + 1;
     const place = { attempt, from: this.self, sequence, previous: this.#sent.head };
     this.#sent = { sequence, head: chainHead(place, entry) };
-    const signature = await signer.sign(this.#sent.head);
+    const signature = await signer.sign(signedPart(this.#sent.head, heard));
     this.#peers.forEach(({ mailbox }, i) => {
       const body = at(bodies, bodies.length === 1 ? 0 : i);
-      mailbox.post({ kind: 'message', ...place, ...entry, signature, body });
+      mailbox.post({ kind: 'message', ...place, ...entry, heard, signature, body });
     });
   }
 
   /** Checks that an envelope is the next link of its sender's chain, and adds it. */
-  async #accept(envelope: Envelope, from: number, delivery: Delivery): Promise<void> {
+  async #accept(envelope: Envelope, from: number, due: string, delivery: Delivery): Promise<void> {
     const peer = this.#peer(from);
-    const { ceremony, tag, digests, body } = envelope;
+    const { ceremony, tag, digests, heard, signature, body } = envelope;
     const head = chainHead(envelope, envelope);
-    const { signingKey } = at(this.#options.roster, from - 1);
     const [signed, bodyDigest] = await Promise.all([
-      verifySignature(signingKey, head, envelope.signature),
+      this.#isSignedBy(from, { head, signature }, heard),
       digest(body),
     ]);
     const refuse = (cause: string): Error => fault(this, from, `sent a "${tag}" message ${cause}`);
     if (!signed || envelope.from !== from) throw refuse('with a bad signature');
-    if (!equalBytes(ceremony, this.#ceremony)) throw refuse('of another ceremony');
     if (!equalBytes(envelope.previous, peer.head)) throw refuse('that does not follow their last');
+    // Before the rest, since an honest party that was lied to may be at another step altogether.
+    await this.#compareEchoes(from, heard);
+    if (!equalBytes(ceremony, this.#ceremony)) throw refuse('of another ceremony');
+    if (tag !== due) throw refuse(`out of turn, when "${due}" was due`);
     const isPrivate = delivery === 'private';
     if (digests.length !== (isPrivate ? this.parties : 1)) throw refuse('to the wrong audience');
     const promised = at(digests, isPrivate ? this.self - 1 : 0);
@@ -203,6 +215,31 @@ export class SignedChannel implements Channel {
     const copy = (bytes: Uint8Array): Uint8Array => new Uint8Array(bytes);
     peer.chain.push({ ceremony: this.#ceremony, tag, digests: digests.map(copy) });
     peer.head = head;
+    peer.signature = copy(signature);
+  }
+
+  /** If `witness` heard something else than this party did, finds out who is lying. */
+  async #compareEchoes(witness: number, theirs: readonly Echo[]): Promise<void> {
+    const ours = this.#heard;
+    if (theirs.length !== ours.length) throw fault(this, witness, 'misreported the last round');
+    const speaker = theirs.findIndex(({ head }, i) => !equalBytes(head, at(ours, i).head)) + 1;
+    if (speaker === 0) return;
+    const signed = await this.#isSignedBy(speaker, at(theirs, speaker - 1), this.#heardBefore);
+    if (!signed || speaker === this.self || speaker === witness) {
+      throw fault(this, witness, 'misreported the last round');
+    }
+    // A first message covers nothing fresh of ours, so its signature may be from an older ceremony.
+    if (this.#heardBefore.length === 0) {
+      throw new KeymootError(
+        `${this.nameOf(speaker)} sent different first messages to different holders, unless ${this.nameOf(witness)} is lying about it.`,
+      );
+    }
+    throw fault(this, speaker, 'sent different messages to different holders');
+  }
+
+  #isSignedBy(party: number, { head, signature }: Echo, heard: readonly Echo[]): Promise<boolean> {
+    const { signingKey } = at(this.#options.roster, party - 1);
+    return verifySignature(signingKey, signedPart(head, heard), signature);
   }
 
   #transmit(to: number, frame: Uint8Array): void {
