@@ -5,6 +5,7 @@ import { listed } from '../codec/text.ts';
 import { holderLabel, type Roster } from '../identity/roster.ts';
 import { Identity, verifySignature } from '../identity/signing.ts';
 import type { Engine } from '../math/engine.ts';
+import { gcd } from '../math/euclid.ts';
 import { bitLength, factorial } from '../math/integers.ts';
 import { mulIntBound } from '../mpc/arithmetic.ts';
 import { isUnitModSquare } from '../paillier/public-key.ts';
@@ -58,6 +59,7 @@ export async function checkKey(key: GroupKey): Promise<void> {
   );
   const wellFormed =
     key.epoch === 0 &&
+    gcd(n, delta) === 1n &&
     key.scale === delta &&
     key.gamma === 2n * delta &&
     key.shareBound === BigInt(parties) * piece &&

@@ -1,5 +1,5 @@
 import nacl from 'tweetnacl';
-import { concatBytes, fromHex, randomBytes, unshared } from '../codec/bytes.ts';
+import { bytesToBigint, concatBytes, fromHex, randomBytes, unshared } from '../codec/bytes.ts';
 
 export const SIGNING_KEY_BYTES = 32;
 export const SIGNATURE_BYTES = 64;
@@ -13,6 +13,7 @@ export interface Signer {
 
 const ED25519 = { name: 'Ed25519' };
 const PKCS8_PREFIX = fromHex('302e020100300506032b657004220420');
+const GROUP_ORDER = 2n ** 252n + 27742317777372353535851937790883648493n;
 
 /** An Ed25519 key. WebCrypto signs where it can, being a hundred times faster than tweetnacl. */
 export class Identity implements Signer {
@@ -43,6 +44,8 @@ export async function verifySignature(
   signature: Uint8Array,
 ): Promise<boolean> {
   if (publicKey.length !== SIGNING_KEY_BYTES || signature.length !== SIGNATURE_BYTES) return false;
+  // WebCrypto refuses an S that is not reduced and tweetnacl takes it, but holders must all agree.
+  if (bytesToBigint(signature.subarray(32).toReversed()) >= GROUP_ORDER) return false;
   const key = await importKey('raw', publicKey, 'verify');
   if (!key) return nacl.sign.detached.verify(message, signature, publicKey);
   return crypto.subtle.verify(ED25519, key, unshared(signature), unshared(message));

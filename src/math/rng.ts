@@ -18,7 +18,7 @@ export class Rng {
   /** Without a seed, it takes one from the system's generator. */
   constructor(seed: Uint8Array = randomBytes(SEED_BYTES)) {
     if (seed.length !== SEED_BYTES) throw new RangeError('A seed is 32 bytes long.');
-    this.#seed = seed.slice();
+    this.#seed = new Uint8Array(seed);
   }
 
   /** An independent stream, whatever this one has given. The same label gives the same stream. */

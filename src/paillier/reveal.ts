@@ -84,7 +84,7 @@ export class Combiner {
     const key = this.#key;
     const { index } = part;
     if (part.keyId !== keyId(key)) throw new KeymootError('This part was made with another key.');
-    if (index > key.parties) {
+    if (!Number.isInteger(index) || index < 1 || index > key.parties) {
       throw new KeymootError(
         `This part claims to be from holder ${index}, but the key has ${key.parties}.`,
       );
