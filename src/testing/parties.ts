@@ -1,4 +1,6 @@
 import { type Outcome, runCeremony, type Seat } from '../ceremony/ceremony.ts';
+import { open } from '../ceremony/opening.ts';
+import type { Party } from '../ceremony/party.ts';
 import {
   DEFAULT_SETTINGS,
   type Settings,
@@ -10,6 +12,8 @@ import { hash } from '../codec/hash.ts';
 import { at, times } from '../codec/lists.ts';
 import { Identity } from '../identity/signing.ts';
 import { createEngine } from '../kernel/index.ts';
+import { enableRelaxedSimd } from '../kernel/node.ts';
+import type { Engine } from '../math/engine.ts';
 import { SignedChannel } from '../mpc/signed-channel.ts';
 
 export interface Table {
@@ -33,6 +37,15 @@ export interface TableOptions extends Partial<Settings> {
 }
 
 const NAMES = ['Ada', 'Ben', 'Cy', 'Dee', 'Eli'];
+
+let sharedEngine: Promise<Engine> | undefined;
+
+/** The fastest engine on this thread, compiled once. */
+export function testEngine(): Promise<Engine> {
+  if (!sharedEngine) enableRelaxedSimd();
+  sharedEngine ??= createEngine();
+  return sharedEngine;
+}
 
 /** Parties in one thread, joined by real signed channels. All that they draw follows from the seed. */
 export function seatParties({
@@ -93,6 +106,31 @@ export function fulfilled<T>(results: readonly PromiseSettledResult<T>[]): T[] {
   });
 }
 
+/** What each party threw, or nothing for one that finished. */
+export function failures(results: readonly PromiseSettledResult<unknown>[]): unknown[] {
+  return results.map((result) => (result.status === 'rejected' ? result.reason : undefined));
+}
+
+/** Opens a ceremony, then runs only the given steps of it. */
+export async function attemptSteps<T>(
+  options: TableOptions,
+  steps: (party: Party) => Promise<T>,
+): Promise<PromiseSettledResult<T>[]> {
+  const table = seatParties(options);
+  const engine = await testEngine();
+  return runAll(table, async (channel) => {
+    const seed = hash('test seed', options.seed ?? 'seed', channel.self);
+    return steps(await open(channel, table.terms, engine, seed));
+  });
+}
+
+export async function runSteps<T>(
+  options: TableOptions,
+  steps: (party: Party) => Promise<T>,
+): Promise<T[]> {
+  return fulfilled(await attemptSteps(options, steps));
+}
+
 export interface CeremonyOptions extends TableOptions {
   /** Changes one party's seat, to watch it or to make it misbehave. */
   alter?(seat: Seat, index: number): Seat;
@@ -102,7 +140,7 @@ export async function attemptCeremony(
   options: CeremonyOptions = {},
 ): Promise<PromiseSettledResult<Outcome>[]> {
   const table = seatParties(options);
-  const engine = await createEngine();
+  const engine = await testEngine();
   return runAll(table, (channel) => {
     const seat: Seat = {
       terms: table.terms,
