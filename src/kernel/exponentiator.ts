@@ -16,7 +16,7 @@ export type Pair<T> = readonly [T, T];
 const LANES = [0, 1] as const;
 
 /** What scanning one table entry costs, times the limb count, in multiplications. Measured. */
-const SCAN_COST = 0.2;
+const SCAN_COST = 0.25;
 
 /** x⁻¹ mod 2^bits for odd x, by Newton's iteration. */
 function invertModPowerOfTwo(x: bigint, bits: number): bigint {
@@ -36,7 +36,7 @@ function windowFor(exponentBits: number, limbs: number): number {
   return width;
 }
 
-/** The `width` bits that end just below bit `stop`, from a binary string, without branching. */
+/** The `width` bits before position `stop` of a binary string, with no branch on their values. */
 function windowAt(bits: string, stop: number, width: number): number {
   let window = 0;
   for (let i = Math.max(0, stop - width); i < stop; i++) {

@@ -13,7 +13,7 @@ afterEach(() => {
 
 const urlOf = (file: string): string => JSON.stringify(new URL(file, import.meta.url).href);
 
-/** Whether a fresh Node with these flags accepts the FMA kernel's code, and which kernel it picks. */
+/** Whether a fresh Node with these flags accepts the FMA code, and which kernel it picks. */
 function inFreshNode(flags: readonly string[]): unknown {
   const script = `
     import { fma } from ${urlOf('fma.ts')};

@@ -96,7 +96,7 @@ describe.each([fma, extmul])('the $name kernel', (arithmetic) => {
       );
     });
 
-    test('agrees at the longest modulus of every shape up to 2,200 bits, and just past it', async () => {
+    test('agrees at both ends of every shape up to 2,200 bits', async () => {
       const { ofLength, odd } = numbers('every shape');
       for (let bits = MIN_MODULUS_BITS; bits < 2200; ) {
         const longest = capacity(shapeFor(arithmetic, bits, squared));

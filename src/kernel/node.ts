@@ -10,8 +10,8 @@ function needsFlag(): boolean {
  * Lets `createEngine` pick the FMA kernel on Node 20, and does nothing on later versions.
  *
  * The flag belongs to the whole process. Call this on the main thread before starting any worker,
- * because V8 does not promise that changing a flag is safe while other threads run; the workers then
- * need no call of their own. A child process does need its own.
+ * because V8 does not promise that changing a flag is safe while other threads run. The workers
+ * then need no call of their own, but a child process does.
  */
 export function enableRelaxedSimd(): void {
   if (needsFlag()) setFlagsFromString('--experimental-wasm-relaxed-simd');

@@ -1,7 +1,15 @@
-/** How many limbs a modulus takes, and why nothing overflows. docs/kernel.md has the derivation. */
+/**
+ * How many limbs a modulus takes, and why nothing overflows. docs/kernel.md has the derivation.
+ *
+ *     bits of N    fma        extmul, N    extmul, N²
+ *     1024         21 × 49     40 × 28      36 × 29
+ *     2048         42 × 49     75 × 28      75 × 28
+ *     3072         63 × 49    110 × 28     110 × 28
+ *     4096         84 × 49    152 × 27     147 × 28
+ */
 import type { Arithmetic } from './arithmetic.ts';
 
-/** Below this, BigInt is as fast. */
+/** Shorter moduli are cheap on BigInt, and would be mostly padding here. */
 export const MIN_MODULUS_BITS = 128;
 export const MAX_MODULUS_BITS = 8192;
 
