@@ -12,7 +12,7 @@ import { SignedChannel } from '../src/mpc/signed-channel.ts';
 import type { Failure, NamedText, SeatListener, Success } from '../src/room/seat-worker.ts';
 
 /** Whom we wait for changes with every frame, so it is reported at most this often. */
-const WAITING_REPORT_MS = 100;
+const WAITING_REPORT_MS = 400;
 
 const WARM_UP_BITS = 512;
 /** Enough that every thread of a pool gets some. */

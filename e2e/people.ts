@@ -1,0 +1,76 @@
+import { join } from 'node:path';
+import AxeBuilder from '@axe-core/playwright';
+import { test as base, expect } from '@playwright/test';
+
+/**
+ * Gives `person`, which opens the app in a browser profile of its own. Every test fails on a script
+ * error, a breach of the content security policy, or a request to anyone but the server.
+ */
+export const test = base.extend({
+  person: async ({ browser, baseURL }, use) => {
+    const contexts = [];
+    const faults = [];
+    await use(async ({ prepare, path = '/', from = browser } = {}) => {
+      const context = await from.newContext({ baseURL });
+      contexts.push(context);
+      context.on('weberror', (error) => faults.push(String(error.error())));
+      context.on('console', (message) => {
+        if (/Content Security Policy/.test(message.text())) faults.push(message.text());
+      });
+      context.on('request', (request) => {
+        if (new URL(request.url()).origin !== baseURL) faults.push(request.url());
+      });
+      const page = await context.newPage();
+      await prepare?.(page);
+      await page.goto(path);
+      return page;
+    });
+    for (const context of contexts) await context.close();
+    expect(faults).toEqual([]);
+  },
+});
+
+const SIZES = { desktop: { width: 1200, height: 800 }, phone: { width: 360, height: 740 } };
+
+/** Checks a screen in both themes and at both widths. With KEYMOOT_SCREENSHOTS set, saves pictures there. */
+export async function look(page, name) {
+  for (const [device, colorScheme] of [
+    ['phone', 'dark'],
+    ['desktop', 'light'],
+  ]) {
+    await page.setViewportSize(SIZES[device]);
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await new AxeBuilder({ page }).analyze();
+    expect(
+      violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+      name,
+    ).toEqual([]);
+    const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+    expect(overflow, `${name} fits a ${device}`).toBeLessThanOrEqual(0);
+    const folder = process.env.KEYMOOT_SCREENSHOTS;
+    if (folder)
+      await page.screenshot({ path: join(folder, `${name}-${device}.png`), fullPage: true });
+  }
+}
+
+/** Lets a test hold back all that a page sends to its peers, from the moment it has sent `limit` bytes. */
+export function holdAfter(limit) {
+  return (page) =>
+    page.addInitScript((bytes) => {
+      const send = RTCDataChannel.prototype.send;
+      const held = [];
+      let left = bytes;
+      RTCDataChannel.prototype.send = function (packet) {
+        left -= packet.length;
+        if (left < 0) held.push([this, packet]);
+        else send.call(this, packet);
+      };
+      window.holdNow = () => {
+        left = -1;
+      };
+      window.release = () => {
+        left = Number.POSITIVE_INFINITY;
+        for (const [channel, packet] of held.splice(0)) send.call(channel, packet);
+      };
+    }, limit);
+}

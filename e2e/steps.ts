@@ -1,0 +1,82 @@
+import { join } from 'node:path';
+import type { Page } from '@playwright/test';
+
+// What a person does on the page, for the browser tests and the benchmarks.
+
+export interface Choices {
+  readonly parties?: number;
+  readonly threshold?: number;
+  readonly bits?: number;
+}
+
+export interface Figures {
+  readonly seconds: number;
+  readonly searchSeconds: number;
+  readonly candidates: number;
+  readonly bytesSent: number;
+  readonly kernel: string;
+}
+
+/** A search is a matter of luck, and gives up by itself long before this. */
+const CEREMONY_TIMEOUT_MS = 30 * 60_000;
+
+export function press(page: Page, name: string): Promise<void> {
+  return page.getByRole('button', { name, exact: true }).click();
+}
+
+/** Opens a room from the page that is showing, and gives its link. */
+export async function host(
+  page: Page,
+  name: string,
+  { parties, threshold, bits }: Choices = {},
+): Promise<string> {
+  await page.getByRole('link', { name: 'Create a key' }).click();
+  await page.getByLabel('Your name').fill(name);
+  if (parties) await page.getByLabel('Number of holders').selectOption(String(parties));
+  for (const choice of [threshold, bits]) {
+    if (choice) await page.getByRole('radio', { name: String(choice), exact: true }).check();
+  }
+  await press(page, 'Open a room');
+  return page.getByLabel('Invitation link').inputValue();
+}
+
+export async function knock(page: Page, link: string, name: string): Promise<void> {
+  await page.goto(link);
+  await page.getByLabel('Your name').fill(name);
+  await press(page, 'Join');
+}
+
+export async function enter(page: Page, link: string, name: string): Promise<void> {
+  await knock(page, link, name);
+  await page.getByRole('heading', { name: 'Lobby' }).waitFor();
+}
+
+export async function acceptAll(pages: readonly Page[]): Promise<void> {
+  for (const page of pages) await press(page, 'The words match: accept');
+}
+
+/** Waits for the key, and gives the figures that the page shows beside it. */
+export async function keyMade(page: Page): Promise<Figures> {
+  const figures = await page
+    .locator('[data-figures]')
+    .getAttribute('data-figures', { timeout: CEREMONY_TIMEOUT_MS });
+  return JSON.parse(figures as string) as Figures;
+}
+
+/** Presses a download button, and gives the path of the saved file. */
+export async function download(page: Page, button: string, folder: string): Promise<string> {
+  const [file] = await Promise.all([page.waitForEvent('download'), press(page, button)]);
+  const path = join(folder, file.suggestedFilename());
+  await file.saveAs(path);
+  return path;
+}
+
+export function load(page: Page, label: string, ...paths: string[]): Promise<void> {
+  return page.getByLabel(label).and(page.locator('input[type=file]')).setInputFiles(paths);
+}
+
+export async function encrypt(page: Page, value: string): Promise<void> {
+  await page.getByLabel('A whole number').fill(value);
+  await press(page, 'Encrypt');
+  await page.getByText(`Your number ${value}`, { exact: true }).waitFor();
+}

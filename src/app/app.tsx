@@ -1,0 +1,91 @@
+import { type ComponentType, lazy, type ReactNode, Suspense } from 'react';
+import { Home } from './home/home.tsx';
+import { CrashBoundary } from './parts/crash-boundary.tsx';
+import { Logo } from './parts/icons.tsx';
+import { Page } from './parts/page.tsx';
+import { type Route, useRoute } from './router.ts';
+
+const PAGES = new Map<string, ComponentType<{ route: Route }>>([
+  ['', Home],
+  ['new', lazy(() => import('./ceremony/create-page.tsx'))],
+  ['room', lazy(() => import('./ceremony/join-page.tsx'))],
+  ['rehearse', lazy(() => import('./ceremony/rehearsal-page.tsx'))],
+  ['encrypt', lazy(() => import('./use/encrypt-page.tsx'))],
+  ['decrypt', lazy(() => import('./use/decrypt-page.tsx'))],
+  ['ask', lazy(() => import('./use/answer-page.tsx'))],
+  ['reveal', lazy(() => import('./use/reveal-page.tsx'))],
+]);
+
+const MENU = [
+  ['new', 'New key'],
+  ['encrypt', 'Encrypt'],
+  ['decrypt', 'Decrypt'],
+  ['reveal', 'Reveal'],
+] as const;
+
+export function App(): ReactNode {
+  const route = useRoute();
+  const Current = isSecureContext ? (PAGES.get(route.page) ?? NotFound) : Insecure;
+  return (
+    <>
+      <header className="masthead">
+        <a className="brand" href="#/">
+          <Logo />
+          Keymoot
+        </a>
+        <nav aria-label="Tools">
+          {MENU.map(([page, label]) => (
+            <a
+              key={page}
+              href={`#/${page}`}
+              aria-current={page === route.page ? 'page' : undefined}
+            >
+              {label}
+            </a>
+          ))}
+        </nav>
+      </header>
+      <main>
+        <CrashBoundary key={route.visit}>
+          <Suspense>
+            <Current route={route} />
+          </Suspense>
+        </CrashBoundary>
+      </main>
+      <footer>
+        <p>
+          All the work is done in your browser. You are trusting whoever serves this page. Keymoot
+          has not been audited.
+        </p>
+      </footer>
+    </>
+  );
+}
+
+function NotFound(): ReactNode {
+  return (
+    <Page
+      title="There is no such page"
+      lead="If someone sent you this link, it may have been cut short on the way."
+    >
+      <p>
+        <a href="#/">Go to the home page</a>
+      </p>
+    </Page>
+  );
+}
+
+function Insecure(): ReactNode {
+  return (
+    <Page
+      title="This address is not secure"
+      lead="Over plain http, anyone on the network could alter this page and steal a share, so Keymoot will not run here."
+    >
+      <p>
+        Ask whoever runs the server for an address that starts with <code>https://</code>. They can
+        get one by putting a proxy such as Caddy in front of it, as <code>docs/server.md</code>{' '}
+        shows. On the server's own computer, <code>http://localhost</code> works too.
+      </p>
+    </Page>
+  );
+}

@@ -1,0 +1,58 @@
+import { useSyncExternalStore } from 'react';
+import type { FileFacts } from '../files/inspect.ts';
+
+/** A file that the desk has checked. */
+export interface Loaded {
+  readonly file: File;
+  readonly facts: FileFacts;
+  /** How the user knows it, if not by its file name. */
+  readonly label?: string;
+}
+
+/** The files in use, which follow the user from page to page and are forgotten on a reload. */
+export interface Bench {
+  readonly key?: Loaded;
+  readonly share?: Loaded;
+  readonly request?: Loaded;
+  /** Ciphertexts to add. */
+  readonly terms: readonly Loaded[];
+  /** Decryption shares to combine. */
+  readonly parts: readonly File[];
+  /** After a rehearsal, the user plays every holder of that key. */
+  readonly rehearsal?: { readonly keyId: string; readonly shares: readonly File[] };
+}
+
+const listeners = new Set<() => void>();
+let bench: Bench = { terms: [], parts: [] };
+
+export function changeBench(change: (now: Bench) => Partial<Bench>): void {
+  bench = { ...bench, ...change(bench) };
+  for (const listener of listeners) listener();
+}
+
+/** A new request makes the parts collected for the old one useless. */
+export function setRequest(request: Loaded | undefined): void {
+  changeBench((now) => {
+    const answered = now.request?.facts.request?.code;
+    return {
+      request,
+      parts: answered && answered !== request?.facts.request?.code ? [] : now.parts,
+    };
+  });
+}
+
+/** Says whether it was new: the same ciphertext taken twice would make a wrong total. */
+export function addTerm(term: Loaded): boolean {
+  const isNew = bench.terms.every(({ facts }) => facts.request?.code !== term.facts.request?.code);
+  if (isNew) changeBench(({ terms }) => ({ terms: [...terms, term] }));
+  return isNew;
+}
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export function useBench(): Bench {
+  return useSyncExternalStore(subscribe, () => bench);
+}

@@ -1,0 +1,41 @@
+import { type ReactNode, useState } from 'react';
+import { DEFAULT_SETTINGS } from '../../ceremony/terms.ts';
+import { NameField, nameIn } from '../parts/name-field.tsx';
+import { Card, Page } from '../parts/page.tsx';
+import { Promises } from './promises.tsx';
+import { Rehearsal } from './rehearsal-page.tsx';
+import { RoomScreens } from './room-screens.tsx';
+import { SettingsFields } from './settings-fields.tsx';
+
+export default function CreatePage(): ReactNode {
+  const [settings, setSettings] = useState(DEFAULT_SETTINGS);
+  const [name, setName] = useState<string>();
+  const [rehearsing, setRehearsing] = useState(false);
+  if (rehearsing) return <Rehearsal settings={settings} />;
+  if (name) return <RoomScreens name={name} where={settings} onRetry={() => setName(undefined)} />;
+  return (
+    <Page
+      wide
+      title="Create a key"
+      lead="Every holder must be online at the same time, for a few minutes."
+    >
+      <div className="columns">
+        <Card title="Settings">
+          <form className="stack loose" action={(form) => setName(nameIn(form))}>
+            <NameField hint="The other holders see it, and it is written into the public key." />
+            <SettingsFields settings={settings} onChange={setSettings} />
+            <div className="actions">
+              <button type="submit" className="primary">
+                Open a room
+              </button>
+              <button type="button" onClick={() => setRehearsing(true)}>
+                Try it alone first
+              </button>
+            </div>
+          </form>
+        </Card>
+        <Promises settings={settings} />
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,157 @@
+import type { ReactNode } from 'react';
+import { oneTo } from '../../codec/lists.ts';
+import { listed, plural } from '../../codec/text.ts';
+import type { Room } from '../../room/room.ts';
+import type { LobbyView, Member } from '../../room/room-view.ts';
+import { useWakeLock } from '../hooks/use-wake-lock.ts';
+import { Badge, Busy, Notice } from '../parts/notice.tsx';
+import { Card, Page } from '../parts/page.tsx';
+import { ShareLink } from '../parts/share-link.tsx';
+import { MemberRow } from './members.tsx';
+import { Promises } from './promises.tsx';
+
+interface LobbyProps {
+  view: LobbyView;
+  room: Room;
+}
+
+export function Lobby({ view, room }: LobbyProps): ReactNode {
+  useWakeLock();
+  const missing = view.settings.parties - view.members.length;
+  const invite = (
+    <Card title="Invite the others">
+      <p>Anyone with this link can take a seat, so send it to the holders only.</p>
+      <ShareLink label="Invitation link" link={view.link} crossesNetworks={view.crossesNetworks} />
+    </Card>
+  );
+  return (
+    <Page
+      wide
+      title="Lobby"
+      lead={
+        missing > 0
+          ? `Waiting for ${plural(missing, 'more holder')} to open the link.`
+          : 'Everyone is here. Nothing starts until each of you accepts.'
+      }
+    >
+      {view.setback && (
+        <Notice tone="bad">
+          {view.setback} You can start again in this room, once every seat is taken and everyone
+          accepts.
+        </Notice>
+      )}
+      {view.serverLost && (
+        <Notice tone="warning">
+          The server cannot be reached, so nobody new can join. Those here can go on.
+        </Notice>
+      )}
+      <div className="columns">
+        <div className="stack loose">
+          {missing > 0 && invite}
+          <Holders view={view} room={room} />
+          {missing === 0 && <Accept view={view} room={room} />}
+        </div>
+        <div className="stack loose">
+          <Promises settings={view.settings} />
+          {missing === 0 && (
+            <details className="card">
+              <summary>Show the invitation link</summary>
+              <div className="stack">
+                <ShareLink
+                  label="Invitation link"
+                  link={view.link}
+                  crossesNetworks={view.crossesNetworks}
+                />
+              </div>
+            </details>
+          )}
+        </div>
+      </div>
+    </Page>
+  );
+}
+
+function Holders({ view: { members, settings }, room }: LobbyProps): ReactNode {
+  const isHost = members.some((member) => member.isSelf && member.isHost);
+  return (
+    <Card title={`Holders: ${members.length} of ${settings.parties}`}>
+      <ol className="rows" aria-live="polite">
+        {members.map((member, i) => (
+          <MemberRow
+            key={member.id}
+            member={member}
+            index={i + 1}
+            detail={connections(member, members)}
+          >
+            {member.accepted && <Badge tone="good">Accepted</Badge>}
+            {isHost && !member.isSelf && (
+              <button
+                type="button"
+                className="small"
+                aria-label={`Remove ${member.name}`}
+                onClick={() => room.remove(member.id)}
+              >
+                Remove
+              </button>
+            )}
+          </MemberRow>
+        ))}
+        {oneTo(settings.parties)
+          .slice(members.length)
+          .map((index) => (
+            <li key={index}>
+              <span className="step empty">{index}</span>
+              <span className="hint">Empty seat</span>
+            </li>
+          ))}
+      </ol>
+    </Card>
+  );
+}
+
+function connections(member: Member, members: readonly Member[]): string | undefined {
+  const others = members.filter((other) => other !== member);
+  const unlinked = others.filter(({ id }) => member.unlinked.includes(id));
+  const names = (list: readonly Member[]): string => listed(list.map(({ name }) => name));
+  if (others.length === 0) return undefined;
+  if (unlinked.length > 0) return `Not yet connected to ${names(unlinked)}`;
+  return others.length > 3 ? 'Connected to everyone' : `Connected to ${names(others)}`;
+}
+
+function Accept({ view: { members, safetyWords = [], offer }, room }: LobbyProps): ReactNode {
+  const accepted = members.some((member) => member.isSelf && member.accepted);
+  const awaited = members.filter((member) => !member.accepted).map(({ name }) => name);
+  return (
+    <Card title="Compare the safety words">
+      <p>
+        Read these aloud on a call or in person, and hear <em>every</em> holder confirm them. If
+        anyone sees other words, or is not who they say, do not accept.
+      </p>
+      <ol className="words" aria-label="Safety words" translate="no">
+        {safetyWords.map((word, i) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a word may occur twice
+          <li key={i}>{word}</li>
+        ))}
+      </ol>
+      {accepted ? (
+        <Busy>
+          {awaited.length > 0
+            ? `Waiting for ${listed(awaited)} to accept.`
+            : 'Waiting for everyone to be connected.'}
+        </Busy>
+      ) : (
+        <div className="actions">
+          <button
+            type="button"
+            className="primary"
+            disabled={!offer}
+            onClick={() => offer && room.accept(offer)}
+          >
+            The words match: accept
+          </button>
+          <span className="hint">You accept these holders and these settings.</span>
+        </div>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,107 @@
+import type { ReactNode } from 'react';
+import { type Progress, STAGES, type Stage, typicalSecondsLeft } from '../../ceremony/progress.ts';
+import { plural } from '../../codec/text.ts';
+import { useWakeLock } from '../hooks/use-wake-lock.ts';
+import { Icon } from '../parts/icons.tsx';
+import { Card, Page } from '../parts/page.tsx';
+import { useLeaveQuestion } from '../router.ts';
+import { FunnelPicture } from './funnel.tsx';
+
+const STAGE_NAMES: Readonly<Record<Stage, string>> = {
+  opening: 'Setting up private channels',
+  search: 'Searching for two secret primes',
+  certificate: 'Proving that the key is well made',
+  dealing: 'Dealing the shares',
+  trial: 'Running a trial decryption',
+  signing: 'Signing the public key',
+};
+
+interface MakingProps {
+  progress: Progress | undefined;
+  waitingFor: string;
+  onStop?(): void;
+}
+
+export function Making({ progress, waitingFor, onStop }: MakingProps): ReactNode {
+  useWakeLock();
+  useLeaveQuestion(
+    'The key is still being made, and leaving stops that for everyone. Leave anyway?',
+  );
+  const stage = progress?.stage ?? 'opening';
+  return (
+    <Page
+      wide
+      title="Making the key"
+      lead="Keep this page open. Nobody, on any computer, ever sees the whole key."
+    >
+      <dl className="figures">
+        <div>
+          <dt>Candidates tried</dt>
+          <dd>{(progress?.funnel.opened ?? 0).toLocaleString('en')}</dd>
+        </div>
+        <div>
+          <dt>Typical time left</dt>
+          <dd>{timeLeft(progress)}</dd>
+        </div>
+        <div>
+          <dt>Waiting for</dt>
+          <dd>{waitingFor}</dd>
+        </div>
+      </dl>
+      <div className="columns">
+        <Card title="From sieve to key">
+          <FunnelPicture progress={progress} />
+          <p className="hint">
+            The search is a lottery
+            {progress &&
+              ` that takes ${progress.meanCandidates.toLocaleString('en')} candidates on average`}
+            . Each has the same chance, so the time left does not count down, and one search in
+            twenty takes three times as long.
+          </p>
+        </Card>
+        <Card title="Stage">
+          <Stages current={stage} />
+          <p className="unseen" role="status">
+            {STAGE_NAMES[stage]}
+          </p>
+          {onStop && (
+            <div className="actions">
+              <button
+                type="button"
+                className="small"
+                onClick={() => confirm('Stop making the key, for everyone?') && onStop()}
+              >
+                Stop
+              </button>
+            </div>
+          )}
+        </Card>
+      </div>
+    </Page>
+  );
+}
+
+function Stages({ current }: { current: Stage }): ReactNode {
+  return (
+    <ol className="stages">
+      {STAGES.map((stage, i) => {
+        const done = i < STAGES.indexOf(current);
+        return (
+          <li key={stage} aria-current={stage === current ? 'step' : undefined}>
+            <span className={done ? 'step done' : 'step'} aria-hidden="true">
+              {done ? <Icon name="check" /> : i + 1}
+            </span>
+            {STAGE_NAMES[stage]}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+function timeLeft(progress: Progress | undefined): string {
+  if (progress && STAGES.indexOf(progress.stage) > STAGES.indexOf('search')) return 'Nearly done';
+  const seconds = progress && typicalSecondsLeft(progress);
+  if (!seconds) return 'Measuring…';
+  return `About ${seconds < 90 ? plural(Math.ceil(seconds), 'second') : plural(Math.round(seconds / 60), 'minute')}`;
+}

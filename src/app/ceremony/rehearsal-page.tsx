@@ -1,0 +1,71 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { type Rehearsed, rehearseHere } from '../../../workers/browser/sessions.ts';
+import type { Progress } from '../../ceremony/progress.ts';
+import { DEFAULT_SETTINGS, type Settings } from '../../ceremony/terms.ts';
+import { explain } from '../../codec/error.ts';
+import { changeBench } from '../bench.ts';
+import type { Outcome } from '../hooks/use-task.ts';
+import { DownloadButton } from '../parts/download-button.tsx';
+import { Problem } from '../parts/notice.tsx';
+import { Card, Page } from '../parts/page.tsx';
+import { EncryptWithIt, KeyMade } from './key-made.tsx';
+import { Making } from './making.tsx';
+
+export default function RehearsalPage(): ReactNode {
+  return <Rehearsal settings={DEFAULT_SETTINGS} />;
+}
+
+export function Rehearsal({ settings }: { settings: Settings }): ReactNode {
+  const [progress, setProgress] = useState<Progress>();
+  const [{ value, problem }, setOutcome] = useState<Outcome<Rehearsed>>({});
+  useEffect(() => {
+    const leaving = new AbortController();
+    rehearseHere(settings, setProgress, leaving.signal).then(
+      (made) => {
+        changeBench(() => ({ rehearsal: { keyId: made.result.key.id, shares: made.shares } }));
+        setOutcome({ value: made });
+      },
+      (error) => leaving.signal.aborted || setOutcome({ problem: explain(error) }),
+    );
+    return () => leaving.abort();
+  }, [settings]);
+
+  if (problem) {
+    return (
+      <Page title="The rehearsal stopped">
+        <Problem>{problem}</Problem>
+      </Page>
+    );
+  }
+  if (!value)
+    return <Making progress={progress} waitingFor={`${settings.parties} seats in this browser`} />;
+  return (
+    <Page
+      wide
+      title="Your rehearsal key is made"
+      lead="That was the real ceremony, with you in every seat. In a real room, each holder would get just one of these shares."
+    >
+      <div className="columns">
+        <div className="stack loose">
+          <Card title="Try it out">
+            <p>Encrypt a few numbers, add them, and then play the holders to reveal the total.</p>
+            <EncryptWithIt result={value.result} />
+          </Card>
+          <Card title="The shares">
+            <p>
+              This page forgets them when it is reloaded, so download any that you want to keep.
+            </p>
+            <div className="actions">
+              {value.shares.map((share, i) => (
+                <DownloadButton key={share.name} kind="small" file={share}>
+                  Share {i + 1}
+                </DownloadButton>
+              ))}
+            </div>
+          </Card>
+        </div>
+        <KeyMade result={value.result} />
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,74 @@
+import { type ReactNode, useCallback, useEffect } from 'react';
+import { enterRoom, type RoomSession } from '../../../workers/browser/sessions.ts';
+import type { Settings } from '../../ceremony/terms.ts';
+import { listed } from '../../codec/text.ts';
+import type { Invitation } from '../../room/invitation.ts';
+import type { CeremonyView } from '../../room/room-view.ts';
+import { useSession, useView } from '../hooks/use-session.ts';
+import { Connecting, DeadEnd } from '../parts/invited.tsx';
+import { Page } from '../parts/page.tsx';
+import { Lobby } from './lobby.tsx';
+import { Making } from './making.tsx';
+import { Save } from './save.tsx';
+
+interface RoomScreensProps {
+  name: string;
+  /** The settings of a new room, or the invitation to someone else's. */
+  where: Settings | Invitation;
+  onRetry(): void;
+}
+
+const OUTSIDE = {
+  full: [
+    'This room is full',
+    'Every seat is taken. If one should be yours, tell the host, who can remove a stranger.',
+  ],
+  started: [
+    'This room has already started',
+    'The key is being made, or has been made, without you.',
+  ],
+} as const;
+
+export function RoomScreens({ name, where, onRetry }: RoomScreensProps): ReactNode {
+  const { value: session, problem } = useSession(
+    useCallback(() => enterRoom(name, where), [name, where]),
+  );
+  if (problem) return <DeadEnd message={problem} onRetry={onRetry} />;
+  return session ? <Phase session={session} onRetry={onRetry} /> : <Connecting />;
+}
+
+function Phase({ session, onRetry }: { session: RoomSession; onRetry(): void }): ReactNode {
+  const { live: room, seat, invitation } = session;
+  const view = useView(room);
+  // So that a host who reloads comes back to the same room.
+  useEffect(() => history.replaceState(null, '', invitation.fragment), [invitation]);
+
+  switch (view.phase) {
+    case 'joining':
+      return <Connecting />;
+    case 'outside': {
+      const [title, lead] = OUTSIDE[view.why];
+      return (
+        <Page
+          title={title}
+          lead={`${lead} Keep this page open, and you will get any seat that comes free.`}
+        />
+      );
+    }
+    case 'closed':
+      return <DeadEnd message={view.message} onRetry={onRetry} />;
+    case 'lobby':
+      return <Lobby view={view} room={room} />;
+    case 'ceremony':
+      return (
+        <Making progress={view.progress} waitingFor={waitingFor(view)} onStop={() => room.stop()} />
+      );
+    case 'save':
+      return <Save view={view} seat={seat} onSaved={() => room.markSaved()} />;
+  }
+}
+
+function waitingFor({ members, waitingFor }: CeremonyView): string {
+  const names = members.filter((_, i) => waitingFor.includes(i + 1)).map(({ name }) => name);
+  return names.length > 0 ? listed(names) : 'This computer';
+}

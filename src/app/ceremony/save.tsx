@@ -1,0 +1,148 @@
+import { type ReactNode, useState } from 'react';
+import { atDesk } from '../../../workers/browser/page.ts';
+import { listed } from '../../codec/text.ts';
+import type { Member, SaveView } from '../../room/room-view.ts';
+import { useTask } from '../hooks/use-task.ts';
+import { DownloadButton } from '../parts/download-button.tsx';
+import { FileDrop } from '../parts/file-drop.tsx';
+import { Badge, Busy, Notice, Problem } from '../parts/notice.tsx';
+import { Card, Page } from '../parts/page.tsx';
+import { useLeaveQuestion } from '../router.ts';
+import { EncryptWithIt, KeyMade } from './key-made.tsx';
+import { MemberRow } from './members.tsx';
+
+interface SaveProps {
+  view: SaveView;
+  seat: string;
+  onSaved(): void;
+}
+
+export function Save({ view: { members, result }, seat, onSaved }: SaveProps): ReactNode {
+  const [downloaded, setDownloaded] = useState(false);
+  const [erased, setErased] = useState(false);
+  const task = useTask();
+  const saved = members.some((member) => member.isSelf && member.saved);
+  useLeaveQuestion(
+    saved ? undefined : 'You have not yet saved your share and loaded it back. Leave anyway?',
+  );
+
+  const place = { seat, keyId: result.key.id };
+  const loadBack = async (file: File): Promise<void> => {
+    await atDesk((desk) =>
+      desk.checkSavedShare(file, { keyId: result.key.id, index: result.index }),
+    );
+    onSaved();
+  };
+  const erase = (): Promise<void> =>
+    atDesk((desk) => desk.eraseKeptShare(place)).then(() => setErased(true));
+
+  return (
+    <Page
+      wide
+      title="The key is made"
+      lead="Now save your share. It is the one file that you must keep, and keep secret."
+    >
+      <div className="columns">
+        <div className="stack loose">
+          <Card step={1} done={downloaded || saved} title="Download your share">
+            <p>
+              Put it where you keep important papers, with a backup. Never send it to anyone, not
+              even a holder.
+            </p>
+            {!erased && (
+              <div className="actions">
+                <DownloadButton
+                  kind={downloaded ? undefined : 'primary'}
+                  file={() => atDesk((desk) => desk.keptShareFile(place))}
+                  onDone={() => setDownloaded(true)}
+                >
+                  Download my share
+                </DownloadButton>
+              </div>
+            )}
+          </Card>
+          <Card step={2} done={saved} title="Load it back">
+            {saved ? (
+              <Notice tone="good">Your file works, and you count as ready.</Notice>
+            ) : (
+              <>
+                <p>
+                  This shows that you can find the file and that it works. It stays on your
+                  computer.
+                </p>
+                <FileDrop
+                  label="Load your saved share"
+                  onFiles={([file]) => task.run(() => loadBack(file))}
+                />
+                {task.busy && <Busy>Checking…</Busy>}
+                <Problem>{task.problem}</Problem>
+              </>
+            )}
+          </Card>
+          {saved && (
+            <Card step={3} done={erased} title="Erase the spare copy">
+              {erased ? (
+                <Notice tone="good">Your file is now the only copy of your share.</Notice>
+              ) : (
+                <div className="actions">
+                  <p>
+                    This browser keeps a copy, in case the tab closed too soon. Anyone who uses it
+                    could get that.
+                  </p>
+                  <button type="button" onClick={() => task.run(erase)}>
+                    Erase it from this browser
+                  </button>
+                  <Problem>{task.problem}</Problem>
+                </div>
+              )}
+            </Card>
+          )}
+        </div>
+        <div className="stack loose">
+          <Card
+            title={`Ready: ${members.filter((member) => member.saved).length} of ${members.length}`}
+          >
+            <Readiness members={members} />
+            {saved && <EncryptWithIt result={result} />}
+          </Card>
+          <KeyMade result={result} />
+        </div>
+      </div>
+    </Page>
+  );
+}
+
+function Readiness({ members }: { members: readonly Member[] }): ReactNode {
+  const awaited = members.filter(({ saved }) => !saved).map(({ name }) => name);
+  return (
+    <>
+      <ol className="rows" aria-live="polite">
+        {members.map((member, i) => (
+          <MemberRow key={member.id} member={member} index={i + 1} detail={adviceOn(member)}>
+            <Badge tone={member.saved ? 'good' : 'warning'}>
+              {member.saved ? 'Ready' : 'Not saved yet'}
+            </Badge>
+          </MemberRow>
+        ))}
+      </ol>
+      {awaited.length === 0 ? (
+        <Notice tone="good">
+          Everyone has saved a working share of the same key. It is ready to use.
+        </Notice>
+      ) : (
+        <p className="hint">
+          Do not rely on the key until you know that {listed(awaited)} saved a share.
+        </p>
+      )}
+    </>
+  );
+}
+
+function adviceOn({ saved, stopped, gone }: Member): string | undefined {
+  if (saved) return undefined;
+  if (stopped)
+    return 'Missed the last step. Send them the public key, to complete their share on the home page.';
+  return gone
+    ? 'Has left. Their share waits on the home page, in the browser that they used.'
+    : undefined;
+}

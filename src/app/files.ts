@@ -1,0 +1,26 @@
+import { atDesk } from '../../workers/browser/page.ts';
+import type { Kind } from '../files/load.ts';
+import type { NamedText } from '../room/seat-worker.ts';
+import type { Loaded } from './bench.ts';
+
+export const REQUEST_KINDS: readonly Kind[] = ['ciphertext', 'ciphertext-list'];
+
+/** Has the desk check a file, and refuses it unless it is of a `wanted` kind and belongs to `key`. */
+export async function load(file: File, wanted?: readonly Kind[], key?: Loaded): Promise<Loaded> {
+  return { file, facts: await atDesk((desk) => desk.inspect(file, wanted, key?.file)) };
+}
+
+export function fileOf({ name, text }: NamedText): File {
+  return new File([text], name, { type: 'application/json' });
+}
+
+/** A browser that asks where to save reads the file only once the user has chosen. */
+const DOWNLOAD_WINDOW_MS = 10 * 60_000;
+
+export function download(file: File): void {
+  const anchor = document.createElement('a');
+  anchor.href = URL.createObjectURL(file);
+  anchor.download = file.name;
+  anchor.click();
+  setTimeout(() => URL.revokeObjectURL(anchor.href), DOWNLOAD_WINDOW_MS);
+}

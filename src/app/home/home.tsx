@@ -1,0 +1,64 @@
+import type { ReactNode } from 'react';
+import { Icon, type IconName } from '../parts/icons.tsx';
+import { Page } from '../parts/page.tsx';
+import { Identify } from './identify.tsx';
+import { KeptShares } from './kept-shares.tsx';
+
+const TOOLS: readonly { page: string; icon: IconName; title: string; text: string }[] = [
+  {
+    page: 'encrypt',
+    icon: 'lock',
+    title: 'Encrypt and add',
+    text: 'Lock a number with the public key, or add up locked numbers without seeing them.',
+  },
+  {
+    page: 'decrypt',
+    icon: 'key',
+    title: 'Decrypt a share',
+    text: 'You hold a share, and someone has asked you to help reveal a total.',
+  },
+  {
+    page: 'reveal',
+    icon: 'sum',
+    title: 'Reveal a total',
+    text: 'Ask the holders for their parts, and see the number once enough are in.',
+  },
+];
+
+export function Home(): ReactNode {
+  return (
+    <div className="home">
+      <Page
+        wide
+        title="Add up secret numbers. Reveal only the total."
+        lead="A few people open one link and, in seconds, make a key that none of them ever holds whole. Anyone can then encrypt figures or votes and add them, and it takes several holders together to reveal the total."
+      >
+        <div className="actions hero-actions">
+          <a className="button primary" href="#/new">
+            Create a key
+          </a>
+          <a className="button" href="#/rehearse">
+            Try it alone
+          </a>
+          <span className="hint">No account, and no server sees a secret.</span>
+        </div>
+        <KeptShares />
+        <section className="stack" aria-labelledby="tools">
+          <h2 id="tools">Already have a key?</h2>
+          <ul className="tools">
+            {TOOLS.map(({ page, icon, title, text }) => (
+              <li key={page}>
+                <a className="card" href={`#/${page}`}>
+                  <Icon name={icon} />
+                  <strong>{title}</strong>
+                  <span>{text}</span>
+                </a>
+              </li>
+            ))}
+          </ul>
+          <Identify />
+        </section>
+      </Page>
+    </div>
+  );
+}

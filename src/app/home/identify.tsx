@@ -1,0 +1,135 @@
+import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { atDesk } from '../../../workers/browser/page.ts';
+import { addTerm, changeBench, type Loaded, setRequest } from '../bench.ts';
+import { load } from '../files.ts';
+import { useOutcome } from '../hooks/use-task.ts';
+import { DownloadButton } from '../parts/download-button.tsx';
+import { FileDrop } from '../parts/file-drop.tsx';
+import { Icon } from '../parts/icons.tsx';
+import { Code, KeySummary } from '../parts/key-summary.tsx';
+import { Badge, Busy, Notice, Problem } from '../parts/notice.tsx';
+import { Card } from '../parts/page.tsx';
+import { go } from '../router.ts';
+
+/** Says what each file is that is dropped anywhere on the page. */
+export function Identify(): ReactNode {
+  const [files, setFiles] = useState<readonly { id: string; file: File }[]>([]);
+  const reports = useRef<HTMLDivElement>(null);
+  const take = useMemo(
+    () => (dropped: readonly File[]) => {
+      setFiles(dropped.map((file) => ({ id: crypto.randomUUID(), file })));
+      reports.current?.scrollIntoView({ block: 'center' });
+    },
+    [],
+  );
+  useEffect(() => {
+    const onDrop = (event: DragEvent): void => {
+      if (!event.defaultPrevented) take([...(event.dataTransfer?.files ?? [])]);
+    };
+    document.addEventListener('drop', onDrop);
+    return () => document.removeEventListener('drop', onDrop);
+  }, [take]);
+
+  return (
+    <>
+      <FileDrop
+        multiple
+        label="Not sure what a file is?"
+        hint="Drop it anywhere on this page, or choose it here. It does not leave your browser."
+        onFiles={take}
+      />
+      <div className="stack" ref={reports} aria-live="polite">
+        {files.map(({ id, file }) => (
+          <Report key={id} file={file} />
+        ))}
+      </div>
+    </>
+  );
+}
+
+function Report({ file }: { file: File }): ReactNode {
+  const { value: loaded, problem } = useOutcome(useMemo(() => () => load(file), [file]));
+  if (!loaded) return problem ? <Problem>{problem}</Problem> : <Busy>Checking {file.name}…</Busy>;
+  const { title, secret, secrecy, use, key, request, checked, unchecked } = loaded.facts;
+  return (
+    <Card title={title}>
+      <p className="actions">
+        <Badge tone={secret ? 'warning' : 'info'}>{secret ? 'Secret' : 'Not secret'}</Badge>
+        <span className="hint">{file.name}</span>
+      </p>
+      <p>
+        {secrecy} {use}
+      </p>
+      {key && <KeySummary facts={key} />}
+      {request && (
+        <dl className="facts">
+          <dt>Request code</dt>
+          <dd>
+            <Code label="request code">{request.code}</Code>
+          </dd>
+        </dl>
+      )}
+      <ul className="checks">
+        {checked.map((check) => (
+          <li key={check}>
+            <Icon name="check" />
+            {check}
+          </li>
+        ))}
+      </ul>
+      {unchecked && <Notice tone="info">{unchecked}</Notice>}
+      <div className="actions">
+        <Uses loaded={loaded} />
+      </div>
+    </Card>
+  );
+}
+
+function Uses({ loaded }: { loaded: Loaded }): ReactNode {
+  const use = (page: string, label: string, place: () => void): ReactNode => (
+    <button
+      type="button"
+      onClick={() => {
+        place();
+        go(page);
+      }}
+    >
+      {label}
+    </button>
+  );
+  const asKey = (): void => changeBench(() => ({ key: loaded }));
+  const asRequest = (): void => setRequest(loaded);
+  switch (loaded.facts.kind) {
+    case 'public-key':
+      return (
+        <>
+          {use('encrypt', 'Encrypt with this key', asKey)}
+          {use('reveal', 'Reveal a total with it', asKey)}
+        </>
+      );
+    case 'key-share':
+      return (
+        <>
+          {use('decrypt', 'Answer a request with it', () => changeBench(() => ({ share: loaded })))}
+          <DownloadButton file={() => atDesk((desk) => desk.publicKeyIn(loaded.file))}>
+            Download its public key
+          </DownloadButton>
+        </>
+      );
+    case 'ciphertext':
+    case 'ciphertext-list':
+      return (
+        <>
+          {use('encrypt', 'Add it to others', () => addTerm(loaded))}
+          {use('reveal', 'Ask the holders to reveal it', asRequest)}
+          {use('decrypt', 'Answer it with my share', asRequest)}
+        </>
+      );
+    case 'decryption-share':
+      return use('reveal', 'Combine it with others', () =>
+        changeBench(({ parts }) => ({ parts: [...parts, loaded.file] })),
+      );
+    case 'transcript':
+      return undefined;
+  }
+}

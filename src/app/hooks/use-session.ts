@@ -1,0 +1,36 @@
+import { useEffect, useState, useSyncExternalStore } from 'react';
+import type { Session } from '../../../workers/browser/sessions.ts';
+import { explain } from '../../codec/error.ts';
+import type { Observable } from '../../room/observable.ts';
+import type { Outcome } from './use-task.ts';
+
+/** Keeps a session open for as long as the component is shown and the memoised `open` is the same. */
+export function useSession<S extends Session<unknown>>(open: () => Promise<S>): Outcome<S> {
+  const [outcome, setOutcome] = useState<Outcome<S>>({});
+  useEffect(() => {
+    let current = true;
+    const opening = open();
+    const end = (): void =>
+      void opening.then(
+        (session) => session.end(),
+        () => {},
+      );
+    opening.then(
+      (value) => current && setOutcome({ value }),
+      (error) => current && setOutcome({ problem: explain(error) }),
+    );
+    // Closing the links ourselves tells the others at once.
+    addEventListener('pagehide', end);
+    return () => {
+      current = false;
+      removeEventListener('pagehide', end);
+      setOutcome({});
+      end();
+    };
+  }, [open]);
+  return outcome;
+}
+
+export function useView<View>(live: Observable<View>): View {
+  return useSyncExternalStore(live.subscribe, live.view);
+}

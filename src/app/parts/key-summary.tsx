@@ -1,0 +1,41 @@
+import type { ReactNode } from 'react';
+import { listed, plural } from '../../codec/text.ts';
+import type { KeyFacts } from '../../files/facts.ts';
+import { Notice } from './notice.tsx';
+
+export function KeySummary({ facts }: { facts: KeyFacts }): ReactNode {
+  const { fingerprint, holders, threshold, colluders, bits, rehearsal } = facts;
+  return (
+    <>
+      <dl className="facts">
+        <dt>Fingerprint</dt>
+        <dd>
+          <Code label="fingerprint">{fingerprint}</Code>
+        </dd>
+        <dt>Who can decrypt</dt>
+        <dd>
+          Any {threshold} of {listed(holders)}
+        </dd>
+        <dt>Strength</dt>
+        <dd>
+          {bits} bits; resists {plural(colluders, 'colluding holder')}
+        </dd>
+      </dl>
+      {rehearsal && (
+        <Notice tone="warning">
+          <strong>This is a rehearsal key.</strong> One computer made all of its shares, so use it
+          for practice only.
+        </Notice>
+      )}
+    </>
+  );
+}
+
+/** Characters to compare by eye or by voice. */
+export function Code({ label, children }: { label: string; children: string }): ReactNode {
+  return (
+    <code className="code" data-testid={label} translate="no">
+      {children}
+    </code>
+  );
+}

@@ -1,0 +1,55 @@
+import { type ReactNode, useEffect, useId, useRef } from 'react';
+import { Icon } from './icons.tsx';
+
+interface PageProps {
+  title: string;
+  lead?: ReactNode;
+  wide?: boolean;
+  children?: ReactNode;
+}
+
+export function Page({ title, lead, wide, children }: PageProps): ReactNode {
+  const heading = useRef<HTMLHeadingElement>(null);
+  // A new screen is announced, and the keyboard starts from its top.
+  useEffect(() => {
+    document.title = `${title} · Keymoot`;
+    heading.current?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [title]);
+  return (
+    <div className={wide ? 'page wide' : 'page'}>
+      <div className="page-head">
+        <h1 ref={heading} tabIndex={-1}>
+          {title}
+        </h1>
+        {lead && <p className="lead">{lead}</p>}
+      </div>
+      {children}
+    </div>
+  );
+}
+
+interface CardProps {
+  title: string;
+  /** Its place among the page's steps. */
+  step?: number;
+  done?: boolean;
+  children: ReactNode;
+}
+
+export function Card({ title, step, done, children }: CardProps): ReactNode {
+  const id = useId();
+  return (
+    <section className="card" aria-labelledby={id}>
+      <h2>
+        {step && (
+          <span className={done ? 'step done' : 'step'} aria-hidden="true">
+            {done ? <Icon name="check" /> : step}
+          </span>
+        )}
+        <span id={id}>{title}</span>
+      </h2>
+      {children}
+    </section>
+  );
+}

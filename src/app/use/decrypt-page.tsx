@@ -1,0 +1,37 @@
+import type { ReactNode } from 'react';
+import { setRequest, useBench } from '../bench.ts';
+import { REQUEST_KINDS } from '../files.ts';
+import { DownloadButton } from '../parts/download-button.tsx';
+import { Notice } from '../parts/notice.tsx';
+import { Card, Page } from '../parts/page.tsx';
+import { FileSlot } from './file-slot.tsx';
+import { HolderSteps } from './holder-steps.tsx';
+
+export default function DecryptPage(): ReactNode {
+  const { request } = useBench();
+  return (
+    <Page
+      title="Decrypt a share"
+      lead="For holders. You make your part of the answer, which reveals nothing by itself."
+    >
+      <Card step={1} done={request !== undefined} title="The request">
+        <FileSlot noun="the request" kinds={REQUEST_KINDS} loaded={request} onChange={setRequest} />
+        {!request && <p className="hint">This is the encrypted total that you were sent.</p>}
+      </Card>
+      <HolderSteps request={request?.file}>
+        {(part) => (
+          <>
+            <Notice tone="good">
+              Your part is made, with its proof. Send this file to whoever asked.
+            </Notice>
+            <div className="actions">
+              <DownloadButton kind="primary" file={part}>
+                Download my part
+              </DownloadButton>
+            </div>
+          </>
+        )}
+      </HolderSteps>
+    </Page>
+  );
+}

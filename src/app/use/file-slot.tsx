@@ -1,0 +1,87 @@
+import type { ReactNode } from 'react';
+import type { Kind } from '../../files/load.ts';
+import { changeBench, type Loaded } from '../bench.ts';
+import { load } from '../files.ts';
+import { useTask } from '../hooks/use-task.ts';
+import { FileDrop } from '../parts/file-drop.tsx';
+import { Icon } from '../parts/icons.tsx';
+import { KeySummary } from '../parts/key-summary.tsx';
+import { Busy, Problem } from '../parts/notice.tsx';
+import { Card } from '../parts/page.tsx';
+
+interface FileSlotProps {
+  /** What belongs here, as in "Load the public key". */
+  noun: string;
+  kinds: readonly Kind[];
+  loaded: Loaded | undefined;
+  onChange(loaded: Loaded | undefined): void;
+}
+
+/** A place for one file, which is checked as it arrives. */
+export function FileSlot({ noun, kinds, loaded, onChange }: FileSlotProps): ReactNode {
+  const task = useTask();
+  if (loaded) {
+    return (
+      <ul className="rows">
+        <FileRow name={loaded.label ?? loaded.file.name} detail={loaded.facts.title}>
+          <button
+            type="button"
+            className="small"
+            aria-label={`Change ${noun}`}
+            onClick={() => onChange(undefined)}
+          >
+            Change
+          </button>
+        </FileRow>
+      </ul>
+    );
+  }
+  return (
+    <>
+      <FileDrop
+        label={`Load ${noun}`}
+        onFiles={([file]) => task.run(() => load(file, kinds).then(onChange))}
+      />
+      {task.busy && <Busy>Checking…</Busy>}
+      <Problem>{task.problem}</Problem>
+    </>
+  );
+}
+
+export function FileRow({
+  name,
+  detail,
+  children,
+}: {
+  name: string;
+  detail: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <li>
+      <Icon name="file" />
+      <span className="grow">
+        <strong>
+          <bdi>{name}</bdi>
+        </strong>
+        <span className="hint">{detail}</span>
+      </span>
+      {children}
+    </li>
+  );
+}
+
+export function KeyStep({ loaded }: { loaded: Loaded | undefined }): ReactNode {
+  return (
+    <Card step={1} done={loaded !== undefined} title="The public key">
+      <FileSlot
+        noun="the public key"
+        kinds={['public-key']}
+        loaded={loaded}
+        onChange={(key) => changeBench(() => ({ key }))}
+      />
+      {loaded?.facts.key && <KeySummary facts={loaded.facts.key} />}
+      {loaded && !loaded.facts.key?.rehearsal && <p className="hint">{loaded.facts.unchecked}</p>}
+    </Card>
+  );
+}

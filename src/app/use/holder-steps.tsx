@@ -1,0 +1,99 @@
+import { type ReactNode, useMemo, useState } from 'react';
+import { atDesk } from '../../../workers/browser/page.ts';
+import { plural } from '../../codec/text.ts';
+import type { Question } from '../../files/actions.ts';
+import { changeBench, useBench } from '../bench.ts';
+import { useOutcome, useTask } from '../hooks/use-task.ts';
+import { Code, KeySummary } from '../parts/key-summary.tsx';
+import { Busy, Notice, Problem } from '../parts/notice.tsx';
+import { Card } from '../parts/page.tsx';
+import { FileSlot } from './file-slot.tsx';
+
+interface HolderStepsProps {
+  request: File | undefined;
+  onPart?(part: File): Promise<void>;
+  /** What to show once the part is made. */
+  children(part: File): ReactNode;
+}
+
+/** Steps 2 and 3 for a holder, however the request arrived: load the share, look, and decide. */
+export function HolderSteps({ request, onPart, children }: HolderStepsProps): ReactNode {
+  const { share } = useBench();
+  const [last, setLast] = useState<{ question: Question; part: File }>();
+  const task = useTask();
+  const { value: question, problem } = useOutcome(
+    useMemo(
+      () => share && request && (() => atDesk((desk) => desk.review(share.file, request))),
+      [share, request],
+    ),
+  );
+  const part = last?.question === question ? last?.part : undefined;
+
+  const decrypt = async (): Promise<void> => {
+    if (!share || !request || !question) return;
+    const made = await atDesk((desk) => desk.answer(share.file, request));
+    await onPart?.(made);
+    setLast({ question, part: made });
+  };
+
+  return (
+    <>
+      <Card step={2} done={share !== undefined && !problem} title="Your share">
+        <FileSlot
+          noun="your share"
+          kinds={['key-share']}
+          loaded={share}
+          onChange={(loaded) => changeBench(() => ({ share: loaded }))}
+        />
+        <Problem>{problem}</Problem>
+        <p className="hint">
+          Your share stays on this computer. Only a part made for this one request goes out.
+        </p>
+      </Card>
+      {question && (
+        <Card step={3} done={part !== undefined} title="What is being asked">
+          <Asked question={question} />
+          {part ? (
+            children(part)
+          ) : (
+            <div className="actions">
+              <button
+                type="button"
+                className="primary"
+                disabled={task.busy}
+                onClick={() => task.run(decrypt)}
+              >
+                Decrypt share
+              </button>
+              {task.busy && <Busy>Working…</Busy>}
+            </div>
+          )}
+          <Problem>{task.problem}</Problem>
+        </Card>
+      )}
+    </>
+  );
+}
+
+function Asked({ question: { key, holder, request } }: { question: Question }): ReactNode {
+  return (
+    <>
+      <p>
+        As <strong>{key.holders[holder - 1]}</strong>, you would help to reveal{' '}
+        <strong>{plural(request.count, 'number')}</strong> to whoever has your part and{' '}
+        {plural(key.threshold - 1, 'other')}.
+      </p>
+      <dl className="facts">
+        <dt>Request code</dt>
+        <dd>
+          <Code label="request code">{request.code}</Code>
+        </dd>
+      </dl>
+      <KeySummary facts={key} />
+      <Notice tone="info">
+        Nothing can show that this is a total and not one person's number. Go on only if you trust
+        whoever added it up, and they read you the same request code.
+      </Notice>
+    </>
+  );
+}

@@ -1,0 +1,172 @@
+import { type ReactNode, useMemo } from 'react';
+import { atDesk } from '../../../workers/browser/page.ts';
+import type { Combination, PartVerdict } from '../../files/actions.ts';
+import { changeBench, type Loaded, setRequest, useBench } from '../bench.ts';
+import { REQUEST_KINDS } from '../files.ts';
+import { useOutcome, useTask } from '../hooks/use-task.ts';
+import { DownloadButton } from '../parts/download-button.tsx';
+import { FileDrop } from '../parts/file-drop.tsx';
+import { Code } from '../parts/key-summary.tsx';
+import { Busy, Notice, Problem, type Tone } from '../parts/notice.tsx';
+import { Card, Page } from '../parts/page.tsx';
+import { AskByLink } from './ask-by-link.tsx';
+import { FileSlot, KeyStep } from './file-slot.tsx';
+
+const TONES: Readonly<Record<PartVerdict['status'], Tone>> = {
+  good: 'good',
+  repeat: 'info',
+  bad: 'bad',
+};
+
+function addParts(files: readonly File[]): void {
+  changeBench(({ parts }) => ({ parts: [...parts, ...files] }));
+}
+
+export default function RevealPage(): ReactNode {
+  const { key, request } = useBench();
+  const fits = key && request && key.facts.keyId === request.facts.keyId;
+  return (
+    <Page
+      title="Reveal a total"
+      lead="Collect a part from enough holders. Each part's proof is checked before it counts."
+    >
+      <KeyStep loaded={key} />
+      <Card step={2} done={request !== undefined} title="The encrypted total">
+        <FileSlot
+          noun="the encrypted total"
+          kinds={REQUEST_KINDS}
+          loaded={request}
+          onChange={setRequest}
+        />
+        {request?.facts.request && (
+          <dl className="facts">
+            <dt>Request code</dt>
+            <dd>
+              <Code label="request code">{request.facts.request.code}</Code>
+              <span className="hint">Read this to the holders, who should see the same.</span>
+            </dd>
+          </dl>
+        )}
+        {key && request && !fits && (
+          <Problem>This total was made with another key than the one above.</Problem>
+        )}
+      </Card>
+      {fits && <Collect loadedKey={key} request={request.file} />}
+    </Page>
+  );
+}
+
+function Collect({ loadedKey, request }: { loadedKey: Loaded; request: File }): ReactNode {
+  const { parts, rehearsal } = useBench();
+  const keyFile = loadedKey.file;
+  const { value: combination, problem } = useOutcome(
+    useMemo(
+      () => () => atDesk((desk) => desk.combine(keyFile, request, parts)),
+      [keyFile, request, parts],
+    ),
+  );
+  return (
+    <>
+      <Card step={3} done={combination?.missing === 0} title="The holders' parts">
+        {rehearsal?.keyId === loadedKey.facts.keyId && (
+          <PlayHolders shares={rehearsal.shares} request={request} />
+        )}
+        <details>
+          <summary>Ask by link, while the holders are online</summary>
+          <div className="stack">
+            <AskByLink keyFile={keyFile} request={request} />
+          </div>
+        </details>
+        <div className="actions">
+          <DownloadButton kind="small" file={request}>
+            Download the request
+          </DownloadButton>
+          <span className="hint">
+            Or send them this file, and load the parts that they send back.
+          </span>
+        </div>
+        <FileDrop multiple label="Load the holders' parts" onFiles={addParts} />
+        {combination?.parts.map(({ status, message }, i) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: parts are only ever appended
+          <Notice key={i} tone={TONES[status]}>
+            {message}
+          </Notice>
+        ))}
+      </Card>
+      <Card step={4} done={combination?.values !== undefined} title="The result">
+        <div className="stack" aria-live="polite">
+          {combination ? (
+            <Result combination={combination} />
+          ) : (
+            !problem && <Busy>Checking the parts…</Busy>
+          )}
+        </div>
+        <Problem>{problem}</Problem>
+      </Card>
+    </>
+  );
+}
+
+function PlayHolders({ shares, request }: { shares: readonly File[]; request: File }): ReactNode {
+  const task = useTask();
+  const answer = async (share: File): Promise<void> =>
+    addParts([await atDesk((desk) => desk.answer(share, request))]);
+  return (
+    <>
+      <p>In this rehearsal you play every holder.</p>
+      <div className="actions">
+        {shares.map((share, i) => (
+          <button
+            key={share.name}
+            type="button"
+            className="primary"
+            onClick={() => task.run(() => answer(share))}
+          >
+            Decrypt share as Holder {i + 1}
+          </button>
+        ))}
+      </div>
+      <Problem>{task.problem}</Problem>
+    </>
+  );
+}
+
+/** A longer list is a file to download, not something to read on a page. */
+const MAX_VALUES_SHOWN = 100;
+
+function Result({
+  combination: { values, missing, key, request },
+}: {
+  combination: Combination;
+}): ReactNode {
+  if (!values) {
+    return (
+      <p>
+        {key.threshold - missing} of {key.threshold} good parts are in:{' '}
+        <strong>{missing === 1 ? 'one' : missing} more needed</strong>.
+      </p>
+    );
+  }
+  const lines = (shown: readonly string[]): string => `${shown.join('\n')}\n`;
+  return (
+    <>
+      <output
+        className={values.length === 1 ? 'result' : 'result many'}
+        aria-label="The revealed total"
+      >
+        {lines(values.slice(0, MAX_VALUES_SHOWN))}
+      </output>
+      {values.length > MAX_VALUES_SHOWN && (
+        <p className="hint">The file has all {values.length} numbers.</p>
+      )}
+      <div className="actions">
+        <DownloadButton
+          kind="small"
+          file={new File([lines(values)], `revealed-${request.code.slice(0, 9)}.txt`)}
+        >
+          Download the result
+        </DownloadButton>
+      </div>
+    </>
+  );
+}
