@@ -8,6 +8,13 @@ type Define = (command: Command) => void;
 /** Only the command that was asked for is loaded, which keeps start-up quick. */
 const COMMANDS: Readonly<Record<string, () => Promise<Define>>> = {
   serve: async () => (await import('./commands/serve.ts')).serve,
+  simulate: async () => (await import('./commands/simulate.ts')).simulate,
+  encrypt: async () => (await import('./commands/numbers.ts')).encrypt,
+  add: async () => (await import('./commands/numbers.ts')).add,
+  share: async () => (await import('./commands/share.ts')).share,
+  combine: async () => (await import('./commands/combine.ts')).combine,
+  verify: async () => (await import('./commands/verify.ts')).verify,
+  'public-key': async () => (await import('./commands/public-key.ts')).publicKey,
 };
 
 function commandsNeededFor([first = '']: readonly string[]): [string, () => Promise<Define>][] {

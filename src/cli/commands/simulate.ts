@@ -1,0 +1,129 @@
+import { type Command, Option } from 'commander';
+import { simulate as runParties, type Simulation } from '../../../workers/node/simulate.ts';
+import { type Progress, type Stage, typicalSecondsLeft } from '../../ceremony/progress.ts';
+import {
+  checkSettings,
+  DEFAULT_SETTINGS,
+  KEY_SIZES,
+  MAX_PARTIES,
+  MIN_PARTIES,
+  MULTIPLIER_NAMES,
+  PURPOSES,
+  type Settings,
+  TOY_SIZE,
+} from '../../ceremony/terms.ts';
+import { weakness } from '../../ceremony/trust.ts';
+import { explain } from '../../codec/error.ts';
+import { at, oneTo } from '../../codec/lists.ts';
+import { plural } from '../../codec/text.ts';
+import { keyRows, REHEARSAL_NOTE, table } from '../describe.ts';
+import { UsageError } from '../exit.ts';
+import { wholeNumber } from '../options.ts';
+import { prepareFolder, writeNewFiles } from '../output-folder.ts';
+import { progressLine } from '../progress.ts';
+import { print, say } from '../terminal.ts';
+
+interface Options extends Settings {
+  readonly out: string;
+  readonly json?: boolean;
+}
+
+const PUBLIC_KEY = 'public-key.json';
+const TRANSCRIPT = 'transcript.json';
+
+const STAGE_LINES: Readonly<Record<Stage, string>> = {
+  opening: 'Starting the ceremony',
+  search: 'Searching for a modulus',
+  certificate: 'Certifying the modulus',
+  dealing: 'Dealing the shares',
+  trial: 'Making a trial decryption',
+  signing: 'Signing the key',
+};
+
+export function simulate(command: Command): void {
+  const { bits, purpose, multiplier } = DEFAULT_SETTINGS;
+  command
+    .description('make a rehearsal key, with every holder on this machine')
+    .requiredOption(
+      '--parties <N>',
+      `how many holders, ${MIN_PARTIES} to ${MAX_PARTIES}`,
+      wholeNumber,
+    )
+    .requiredOption('--threshold <K>', 'how many must agree to decrypt', wholeNumber)
+    .requiredOption('--out <DIR>', 'the folder for the key, the shares and the transcript')
+    .option('--bits <BITS>', `one of ${[TOY_SIZE, ...KEY_SIZES].join(', ')}`, wholeNumber, bits)
+    .addOption(choice('--purpose <PURPOSE>', 'what holders will decrypt', PURPOSES, purpose))
+    .addOption(
+      choice('--multiplier <NAME>', 'how shares are multiplied', MULTIPLIER_NAMES, multiplier),
+    )
+    .addOption(
+      choice('--test <NAME>', 'the biprimality test', ['boneh-franklin'], 'boneh-franklin'),
+    )
+    .option('--json', 'print figures about the run')
+    .action(run);
+}
+
+function choice(flags: string, help: string, values: readonly string[], usual: string): Option {
+  return new Option(flags, help).choices(values).default(usual);
+}
+
+async function run(options: Options): Promise<void> {
+  const { out, json } = options;
+  const settings = settingsOf(options);
+  const names = [PUBLIC_KEY, ...oneTo(settings.parties).map(shareName), TRANSCRIPT];
+  prepareFolder(out, names);
+  const warning = weakness(settings);
+  if (warning) say(`Warning: ${warning}`);
+
+  const started = performance.now();
+  const show = progressLine();
+  const simulation = await runParties(settings, (progress) => show(describe(progress)));
+  const totalSeconds = (performance.now() - started) / 1000;
+
+  const { key, publicKey, transcript } = at(simulation.results, 0);
+  writeNewFiles(out, [
+    { name: PUBLIC_KEY, text: publicKey.text },
+    ...simulation.shares.map(({ text }, i) => ({ name: shareName(i + 1), text, secret: true })),
+    { name: TRANSCRIPT, text: transcript.text },
+  ]);
+  say(REHEARSAL_NOTE);
+  const summary = [
+    `Made a rehearsal key in ${totalSeconds.toFixed(1)} s, and wrote ${plural(names.length, 'file')} to ${out}`,
+    ...table(keyRows(key)),
+  ];
+  print(json ? [JSON.stringify(figures(simulation, totalSeconds))] : summary);
+}
+
+function settingsOf({ parties, threshold, bits, purpose, multiplier }: Options): Settings {
+  const settings = { parties, threshold, bits, purpose, multiplier };
+  try {
+    checkSettings(settings, true);
+  } catch (error) {
+    throw new UsageError(explain(error));
+  }
+  return settings;
+}
+
+function shareName(index: number): string {
+  return `share-${index}.secret.json`;
+}
+
+function describe(progress: Progress): string {
+  const left = typicalSecondsLeft(progress);
+  const line = STAGE_LINES[progress.stage];
+  if (left === undefined) return line;
+  const tried = plural(progress.funnel.opened, 'candidate');
+  return `${line}: ${tried} tried, typically ${Math.ceil(left)} s more`;
+}
+
+function figures({ results }: Simulation, totalSeconds: number): Record<string, number | string> {
+  const { progress, kernel } = at(results, 0);
+  const bytesSent = results.reduce((total, result) => total + result.bytesSent, 0);
+  return {
+    candidates: progress.funnel.opened,
+    searchSeconds: progress.searchSeconds,
+    totalSeconds,
+    bytesSentPerParty: Math.round(bytesSent / results.length),
+    kernel,
+  };
+}

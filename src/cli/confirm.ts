@@ -1,0 +1,16 @@
+import { createInterface } from 'node:readline';
+
+/** Whether someone can both see a question and answer it. */
+export function canAsk(): boolean {
+  return process.stdin.isTTY === true && process.stderr.isTTY === true;
+}
+
+/** Anything but a yes is a no, the end of input included. */
+export async function confirm(question: string): Promise<boolean> {
+  process.stderr.write(`${question} [y/N] `);
+  // The terminal's own line editing is enough, and it leaves Ctrl-C a signal.
+  const lines = createInterface({ input: process.stdin, terminal: false });
+  const { value: answer = '' } = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  return /^y(es)?$/i.test(answer.trim());
+}

@@ -1,0 +1,35 @@
+import { listed, plural } from '../codec/text.ts';
+import type { KeyFacts, RequestFacts } from '../files/facts.ts';
+
+export type Row = readonly [label: string, value: string];
+
+export const REHEARSAL_NOTE =
+  'This is a rehearsal key: one machine saw every share, so do not use it for real secrets.';
+
+export function table(rows: readonly Row[]): string[] {
+  const width = Math.max(...rows.map(([label]) => label.length));
+  return rows.map(([label, value]) => `  ${label.padEnd(width)}  ${value}`);
+}
+
+export function keyRows(key: KeyFacts): Row[] {
+  const { fingerprint, bits, holders, threshold, colluders, purpose } = key;
+  return [
+    ['Key fingerprint', fingerprint],
+    ['Size', `${bits} bits`],
+    ['Holders', listed(holders)],
+    ['To decrypt', `any ${threshold} of the ${holders.length}`],
+    ['Resists', plural(colluders, 'colluding holder')],
+    ['Purpose', purpose],
+  ];
+}
+
+export function requestRows({ code, count }: RequestFacts): Row[] {
+  return [
+    ['Request code', code],
+    ['Reveals', plural(count, 'number')],
+  ];
+}
+
+export function rehearsalNote(key: KeyFacts | undefined): string[] {
+  return key?.rehearsal ? [REHEARSAL_NOTE] : [];
+}
