@@ -4,7 +4,7 @@ import { plural } from '../codec/text.ts';
 import { holderLabel } from '../identity/roster.ts';
 import type { Engine } from '../math/engine.ts';
 import { add, checkCiphertexts, encrypt } from '../paillier/ciphertext.ts';
-import { parseInteger } from '../paillier/numbers.ts';
+import { boundFor, parseInteger } from '../paillier/numbers.ts';
 import { keyId } from '../paillier/public-key.ts';
 import { Combiner, decryptShare, type Request } from '../paillier/reveal.ts';
 import { type KeyFacts, keyFacts, type RequestFacts, requestFacts } from './facts.ts';
@@ -30,7 +30,17 @@ export async function encryptNumbers(
     throw new KeymootError(`A file holds from 1 to ${plural(MAX_VALUES, 'number')}.`);
   }
   const key = await loadKey(keyFile);
-  return requestFile(await encrypt(engine, key, typed.map(parseInteger)));
+  const values: bigint[] = [];
+  for (const [i, text] of typed.entries()) {
+    const read = (): bigint => {
+      const value = parseInteger(text);
+      boundFor(key, value);
+      return value;
+    };
+    // A refusal gives the number's place, since the number itself is private.
+    values.push(typed.length > 1 ? await about({ name: `Number ${i + 1}` }, read) : read());
+  }
+  return requestFile(await encrypt(engine, key, values));
 }
 
 export async function addFiles(

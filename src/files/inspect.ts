@@ -1,5 +1,5 @@
 import type { GroupKey } from '../ceremony/group-key.ts';
-import { checkKey, checkKeyProofs, checkShare } from '../ceremony/key-checks.ts';
+import { checkKey, checkKeyProofs } from '../ceremony/key-checks.ts';
 import { checkTranscript } from '../ceremony/transcript.ts';
 import { KeymootError } from '../codec/error.ts';
 import { at } from '../codec/lists.ts';
@@ -7,10 +7,18 @@ import { plural } from '../codec/text.ts';
 import { holderLabel } from '../identity/roster.ts';
 import type { Engine } from '../math/engine.ts';
 import { checkCiphertexts } from '../paillier/ciphertext.ts';
-import { keyId } from '../paillier/public-key.ts';
-import { requestCode } from '../paillier/reveal.ts';
+import { isUnitModSquare, keyId } from '../paillier/public-key.ts';
+import { type DecryptionShare, requestCode } from '../paillier/reveal.ts';
 import { type KeyFacts, keyFacts, type RequestFacts, requestFacts } from './facts.ts';
-import { about, KINDS, type Kind, type Parsed, parse, type Source } from './load.ts';
+import {
+  about,
+  checkWholeShare,
+  KINDS,
+  type Kind,
+  type Parsed,
+  parse,
+  type Source,
+} from './load.ts';
 
 /** What a file is, in sentences for someone who has forgotten. */
 export interface FileFacts {
@@ -59,8 +67,8 @@ async function describe(
         use: 'Use it to encrypt and add numbers, and to combine decryption shares.',
       };
     case 'key-share': {
+      await checkWholeShare(engine, value);
       const examined = await examineKey(engine, value.key);
-      await checkShare(engine, value);
       return {
         ...examined,
         checked: [...examined.checked, 'The share matches its key.'],
@@ -97,6 +105,7 @@ async function describe(
         use: 'Add it to others made with the same key, or ask the holders to decrypt it.',
       };
     case 'decryption-share':
+      if (key) checkPartFits(key, value);
       return {
         keyId: value.keyId,
         holder: value.index,
@@ -109,6 +118,16 @@ async function describe(
         use: 'Combine it with the public key, the request and the parts of other holders.',
       };
   }
+}
+
+/** All that can be checked without the request. */
+function checkPartFits(key: GroupKey, part: DecryptionShare): void {
+  if (part.keyId !== keyId(key)) throw new KeymootError('This part was made with another key.');
+  const fits =
+    part.index <= key.parties &&
+    part.epoch === key.epoch &&
+    part.values.every((value) => isUnitModSquare(key, value));
+  if (!fits) throw new KeymootError('The decryption share is damaged: it does not fit its key.');
 }
 
 async function examineKey(

@@ -1,6 +1,9 @@
 import { KeymootError } from '../codec/error.ts';
 import type { Json } from './format.ts';
 
+/** More commas and brackets than the longest transcript has. */
+const MAX_ITEMS = 3_000_000;
+
 /** Editors and PowerShell save UTF-16. JSON starts in ASCII, so a zero byte shows it if no mark does. */
 function encodingOf([first, second]: Uint8Array): string {
   if (first === 0xfe || first === 0) return 'utf-16be';
@@ -11,12 +14,23 @@ export function parseJson(bytes: Uint8Array): Json {
   const text = new TextDecoder(encodingOf(bytes)).decode(bytes).trim();
   if (text === '') throw new KeymootError('The file is empty.');
   if (!text.startsWith('{')) throw new KeymootError('This is not a Keymoot file.');
+  if (holdsTooManyItems(text)) {
+    throw new KeymootError('The file holds more items than any Keymoot file does.');
+  }
   try {
     return JSON.parse(text) as Json;
   } catch {
     // The parser's own message quotes the text, which may be a secret.
     throw new KeymootError('The file is damaged or cut short: it is not valid JSON.');
   }
+}
+
+/** Parsed, 64 MiB of `{},` would take over a gigabyte. */
+function holdsTooManyItems(text: string): boolean {
+  const separator = /[,[{]/g;
+  let items = 0;
+  while (items <= MAX_ITEMS && separator.test(text)) items++;
+  return items > MAX_ITEMS;
 }
 
 /** Pure ASCII, so that no change of encoding on the way can alter a signed name. */

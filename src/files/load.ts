@@ -1,5 +1,5 @@
-import type { GroupKey, KeyShare } from '../ceremony/group-key.ts';
-import { checkKey, checkShare } from '../ceremony/key-checks.ts';
+import { type GroupKey, headerHash, type KeyShare } from '../ceremony/group-key.ts';
+import { checkKey, checkShare, nonSigners } from '../ceremony/key-checks.ts';
 import { isRefusal, KeymootError } from '../codec/error.ts';
 import { toPlainText } from '../codec/text.ts';
 import type { Engine } from '../math/engine.ts';
@@ -111,10 +111,23 @@ export function loadKey(source: Source): Promise<GroupKey> {
 export function loadShare(engine: Engine, source: Source): Promise<KeyShare> {
   return about(source, async () => {
     const { value: share } = await parse(source, ['key-share']);
-    await checkKey(share.key);
-    await checkShare(engine, share);
+    await checkWholeShare(engine, share);
     return share;
   });
+}
+
+/** Checks a share and the key inside it. */
+export async function checkWholeShare(engine: Engine, share: KeyShare): Promise<void> {
+  const { key } = share;
+  // Its holder checked every signature before saving, so one that is wrong now blames nobody.
+  const wasComplete = key.signatures.length === key.parties;
+  if (wasComplete && (await nonSigners(key.roster, headerHash(key), key.signatures)).length > 0) {
+    throw new KeymootError(
+      'The share is damaged: the key inside it is not what its holders signed, so try another copy.',
+    );
+  }
+  await checkKey(key);
+  await checkShare(engine, share);
 }
 
 /** Without a key, only the file's shape can be checked. */
