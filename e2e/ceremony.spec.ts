@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { Invitation } from '../src/room/invitation.ts';
 import { openNote } from '../src/room/notes.ts';
+import { factorByPooling } from '../src/testing/pooling.ts';
 import { holdAfter, look, test } from './people.ts';
 import { acceptAll, download, encrypt, enter, host, keyMade, knock, load, press } from './steps.ts';
 
@@ -139,6 +140,13 @@ test('three people make a 2048-bit key, and later reveal a total from the files 
     await press(ada, 'Erase it from this browser');
     await expect(ada.getByText('Your file is now the only copy')).toBeVisible();
     await look(ada, 'saved');
+  });
+
+  await test.step('two share files factor N into primes of exact length, and one does not', () => {
+    const [first, , third] = shares.map((path) => JSON.parse(readFileSync(path, 'utf8')));
+    expect(factorByPooling([first, third], 2048)).toHaveLength(2);
+    expect(() => factorByPooling([third], 2048)).toThrow('do not factor');
+    expect(first.publicKey.rehearsal).toBe(false);
   });
 
   await test.step('only signalling crossed the server', () => expectOnlySignalling(traffic, link));

@@ -18,11 +18,8 @@ interface LobbyProps {
 export function Lobby({ view, room }: LobbyProps): ReactNode {
   useWakeLock();
   const missing = view.settings.parties - view.members.length;
-  const invite = (
-    <Card title="Invite the others">
-      <p>Anyone with this link can take a seat, so send it to the holders only.</p>
-      <ShareLink label="Invitation link" link={view.link} crossesNetworks={view.crossesNetworks} />
-    </Card>
+  const link = (
+    <ShareLink label="Invitation link" link={view.link} crossesNetworks={view.crossesNetworks} />
   );
   return (
     <Page
@@ -45,28 +42,33 @@ export function Lobby({ view, room }: LobbyProps): ReactNode {
           The server cannot be reached, so nobody new can join. Those here can go on.
         </Notice>
       )}
-      <div className="columns">
-        <div className="stack loose">
-          {missing > 0 && invite}
-          <Holders view={view} room={room} />
-          {missing === 0 && <Accept view={view} room={room} />}
-        </div>
-        <div className="stack loose">
+      {missing > 0 ? (
+        <div className="columns">
+          <div className="stack loose">
+            <Card title="Invite the others">
+              <p>Anyone with this link can take a seat, so send it to the holders only.</p>
+              {link}
+            </Card>
+            <Holders view={view} room={room} />
+          </div>
           <Promises settings={view.settings} />
-          {missing === 0 && (
+        </div>
+      ) : (
+        // The terms come before the button on a phone too.
+        <div className="columns">
+          <div className="stack loose">
+            <Holders view={view} room={room} />
+            <Promises settings={view.settings} />
+          </div>
+          <div className="stack loose">
+            <Accept view={view} room={room} />
             <details className="card">
               <summary>Show the invitation link</summary>
-              <div className="stack">
-                <ShareLink
-                  label="Invitation link"
-                  link={view.link}
-                  crossesNetworks={view.crossesNetworks}
-                />
-              </div>
+              <div className="stack">{link}</div>
             </details>
-          )}
+          </div>
         </div>
-      </div>
+      )}
     </Page>
   );
 }

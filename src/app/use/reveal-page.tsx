@@ -151,7 +151,7 @@ function Result({
   return (
     <>
       <output
-        className={values.length === 1 ? 'result' : 'result many'}
+        className={lines(values).length > 12 || values.length > 1 ? 'result long' : 'result'}
         aria-label="The revealed total"
       >
         {lines(values.slice(0, MAX_VALUES_SHOWN))}
