@@ -46,13 +46,13 @@ test('a stranger is removed, the seat goes to whoever waits, and the link then e
   await look(cy, 'full');
   await acceptAll([ben]);
   await expect(ada.getByText('Accepted')).toHaveCount(1);
-  const words = await ben.getByLabel('Safety words').textContent();
+  const words = await ben.getByRole('list', { name: 'Safety words' }).textContent();
   await expect(ben.getByRole('button', { name: /Remove/ })).toHaveCount(0);
 
   await press(ada, 'Remove Stranger');
   await expect(stranger.getByRole('alert')).toHaveText('The host has removed you from this room.');
   await expect(cy.getByText('Connected to Ada and Ben')).toBeVisible();
-  await expect(ben.getByLabel('Safety words')).not.toHaveText(words);
+  await expect(ben.getByRole('list', { name: 'Safety words' })).not.toHaveText(words);
   await expect(ada.getByText('Accepted')).toHaveCount(0);
 
   for (const page of [ada, ben, cy]) await page.close();
