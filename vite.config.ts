@@ -1,9 +1,10 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import react from '@vitejs/plugin-react';
+import { build } from 'vite';
 import { defineConfig } from 'vitest/config';
 import { nodeBuild } from './scripts/node-build.ts';
-import { dist, root } from './scripts/paths.mjs';
+import { dist } from './scripts/paths.mjs';
+import { singleFileBuild } from './scripts/single-file.ts';
 
 const MINUTE = 60_000;
 
@@ -23,10 +24,8 @@ export default defineConfig(({ command }) => ({
   builder: {
     async buildApp(builder) {
       const { client, node } = builder.environments;
-      if (client && existsSync(join(root, 'index.html'))) await builder.build(client);
-      if (node && Object.keys(node.config.build.rolldownOptions.input ?? {}).length > 0) {
-        await builder.build(node);
-      }
+      for (const environment of [client, node]) if (environment) await builder.build(environment);
+      await build({ ...singleFileBuild, logLevel: builder.config.logLevel });
     },
   },
   test: {

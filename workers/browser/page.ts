@@ -1,4 +1,5 @@
 import type { Remote } from 'comlink';
+import type { Locksmith } from '../locksmith.browser.ts';
 import type { SeatThread } from '../seat.ts';
 import type { Thread } from '../thread.ts';
 import type { Desk } from './desk.ts';
@@ -27,6 +28,16 @@ export function atDesk<T>(ask: (desk: Remote<Desk>) => Promise<T>): Promise<T> {
     new Worker(new URL('../desk.browser.ts', import.meta.url), { type: 'module', name }),
   );
   return desk.call(ask);
+}
+
+let locksmith: Thread<Locksmith> | undefined;
+
+/** A passphrase takes seconds of work, which must not hold up the desk while it signs for a room. */
+export function atLocksmith<T>(ask: (locksmith: Remote<Locksmith>) => Promise<T>): Promise<T> {
+  locksmith ??= threadOf<Locksmith>(
+    new Worker(new URL('../locksmith.browser.ts', import.meta.url), { type: 'module' }),
+  );
+  return locksmith.call(ask);
 }
 
 export function startSeatThread(seat: string, cores: number): Thread<SeatThread> {

@@ -3,7 +3,9 @@ import { atDesk } from '../../../workers/browser/page.ts';
 import { listed } from '../../codec/text.ts';
 import type { Member, SaveView } from '../../room/room-view.ts';
 import { useTask } from '../hooks/use-task.ts';
-import { DownloadButton } from '../parts/download-button.tsx';
+import { ForTheSafe } from '../keeping/for-the-safe.tsx';
+import { ShareDownload } from '../keeping/share-download.tsx';
+import { unlocked } from '../keeping/unlock.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Badge, Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
@@ -27,7 +29,8 @@ export function Save({ view: { members, result }, seat, onSaved }: SaveProps): R
   );
 
   const place = { seat, keyId: result.key.id };
-  const loadBack = async (file: File): Promise<void> => {
+  const loadBack = async (chosen: File): Promise<void> => {
+    const file = await unlocked(chosen);
     await atDesk((desk) =>
       desk.checkSavedShare(file, { keyId: result.key.id, index: result.index }),
     );
@@ -50,15 +53,11 @@ export function Save({ view: { members, result }, seat, onSaved }: SaveProps): R
               even a holder.
             </p>
             {!erased && (
-              <div className="actions">
-                <DownloadButton
-                  kind={downloaded ? undefined : 'primary'}
-                  file={() => atDesk((desk) => desk.keptShareFile(place))}
-                  onDone={() => setDownloaded(true)}
-                >
-                  Download my share
-                </DownloadButton>
-              </div>
+              <ShareDownload
+                primary={!downloaded}
+                file={() => atDesk((desk) => desk.keptShareFile(place))}
+                onDone={() => setDownloaded(true)}
+              />
             )}
           </Card>
           <Card step={2} done={saved} title="Load it back">
@@ -97,6 +96,9 @@ export function Save({ view: { members, result }, seat, onSaved }: SaveProps): R
               )}
             </Card>
           )}
+          <Card title="Keep these beside it">
+            <ForTheSafe facts={result.key} holder={result.index} />
+          </Card>
         </div>
         <div className="stack loose">
           <Card
