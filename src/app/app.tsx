@@ -23,9 +23,16 @@ const MENU = [
   ['reveal', 'Reveal'],
 ] as const;
 
+function pageFor({ page }: Route): ComponentType<{ route: Route }> {
+  if (!isSecureContext) return Insecure;
+  // A static host may send no `frame-ancestors`, and a framing page could steer clicks.
+  if (window.top !== window.self) return Framed;
+  return PAGES.get(page) ?? NotFound;
+}
+
 export function App(): ReactNode {
   const route = useRoute();
-  const Current = isSecureContext ? (PAGES.get(route.page) ?? NotFound) : Insecure;
+  const Current = pageFor(route);
   return (
     <>
       <header className="masthead">
@@ -71,6 +78,14 @@ function NotFound(): ReactNode {
       <p>
         <a href="#/">Go to the home page</a>
       </p>
+    </Page>
+  );
+}
+
+function Framed(): ReactNode {
+  return (
+    <Page title="Keymoot does not run inside another page">
+      <p>Open it in a tab of its own, where no other page can cover its buttons.</p>
     </Page>
   );
 }

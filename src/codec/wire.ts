@@ -1,7 +1,7 @@
 import { decode, encode } from '@msgpack/msgpack';
 import * as z from 'zod/mini';
 
-/** The most that one message between peers may hold. An honest ceremony stays under 1 MiB. */
+/** The most that one message between peers may hold. */
 export const MAX_MESSAGE_BYTES = 16 * 2 ** 20;
 
 const MAX_LIST_LENGTH = 4096;

@@ -47,6 +47,7 @@ export const i32 = {
   const: (n: number): Code => [0x41, signed(n)],
   add: binary([0x6a]),
   sub: binary([0x6b]),
+  and: binary([0x71]),
 };
 
 /** Loads and stores address the `index`th vector after `pointer`. */
@@ -68,19 +69,21 @@ export const v128 = {
   or: binary(simd(0x50)),
 };
 
+/** An `i8x16.shuffle` of whole words: 0 to 3 are those of `a`, and 4 to 7 those of `b`. */
+function pick(a: Code, b: Code, words: readonly number[]): Code {
+  return [a, b, simd(0x0d), words.map((word) => [0, 1, 2, 3].map((byte) => 4 * word + byte))];
+}
+
 export const i32x4 = {
-  /** An `i8x16.shuffle` of one vector that moves whole 32-bit words. */
-  shuffle: (vector: Code, words: readonly number[]): Code => [
-    vector,
-    vector,
-    simd(0x0d),
-    words.map((word) => [0, 1, 2, 3].map((byte) => 4 * word + byte)),
-  ],
+  pick,
+  shuffle: (vector: Code, words: readonly number[]): Code => pick(vector, vector, words),
   splat: unary(simd(0x11)),
   replaceLane: (vector: Code, lane: number, value: Code): Code => [vector, value, simd(0x1c), lane],
   eq: binary(simd(0x37)),
   add: binary(simd(0xae)),
   sub: binary(simd(0xb1)),
+  mul: binary(simd(0xb5)),
+  minU: binary(simd(0xb7)),
 };
 
 export const i64x2 = {
@@ -94,6 +97,8 @@ export const i64x2 = {
   add: binary(simd(0xce)),
   sub: binary(simd(0xd1)),
   extmulLowI32x4S: binary(simd(0xdc)),
+  extmulLowI32x4U: binary(simd(0xde)),
+  extmulHighI32x4U: binary(simd(0xdf)),
 };
 
 export const f64x2 = {

@@ -14,8 +14,8 @@ function idempotents(moduli: readonly bigint[], whole: bigint): bigint[] {
 }
 
 /** A word times a prime's residue must be exact in a double, with room for one more word. */
-const WORD_LIMIT = 2 ** 40;
-const PRIME_LIMIT = 2 ** 12;
+const WORD_LIMIT = 2 ** 39;
+const PRIME_LIMIT = 2 ** 13;
 
 interface Word {
   readonly primes: readonly number[];

@@ -131,7 +131,7 @@ describe('Chinese remainders', () => {
   });
 
   test('small moduli split and join, up to the largest that a word allows', () => {
-    const moduli = [12, ...primesBelow(4096).slice(2)];
+    const moduli = [12, ...primesBelow(8192).slice(2)];
     const crt = new SmallCrt(moduli);
     for (const x of [0n, crt.modulus - 1n, ...seeded('crt').manyBelow(crt.modulus, 50)]) {
       const residues = moduli.map((m) => Number(x % BigInt(m)));
