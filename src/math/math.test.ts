@@ -138,7 +138,7 @@ describe('Chinese remainders', () => {
       expect(crt.split(x)).toEqual(residues);
       expect(crt.join(residues)).toBe(x);
     }
-    expect(() => new SmallCrt([4099])).toThrow(RangeError);
+    expect(() => new SmallCrt([8209])).toThrow(RangeError);
   });
 
   test('crtModulus is the shortest product above its floor that passes the bound', () => {
