@@ -26,18 +26,34 @@ export interface KeyShare extends SecretShare {
   readonly signingSecret: Uint8Array;
 }
 
-/** What the holders sign: the facts that a link can carry, and a hash of the rest. */
-export function headerHash(key: GroupKey): Uint8Array {
-  const { n, roster, threshold, purpose, epoch, rehearsal, certificate } = key;
-  const rest = hash(
+/** The part of a key that is enough to encrypt and to know the holders, and that fits in a link. */
+export interface KeyHeader
+  extends Pick<
+    GroupKey,
+    'n' | 'roster' | 'threshold' | 'purpose' | 'epoch' | 'rehearsal' | 'signatures'
+  > {
+  /** A hash of the rest of the key. */
+  readonly body: Uint8Array;
+}
+
+export function headerOf(key: GroupKey): KeyHeader {
+  const { n, roster, threshold, purpose, epoch, rehearsal, signatures, certificate } = key;
+  const body = hash(
     'key body',
     [sharingHash(key), key.multiplier, key.colluders, key.transcript],
     [certificate.squareRoots, certificate.nthRoots],
   );
-  return hash('key header', n, rosterParts(roster), threshold, purpose, epoch, rehearsal, rest);
+  return { n, roster, threshold, purpose, epoch, rehearsal, signatures, body };
+}
+
+/** What the holders sign. */
+export function headerHash(key: GroupKey | KeyHeader): Uint8Array {
+  const { n, roster, threshold, purpose, epoch, rehearsal, body } =
+    'certificate' in key ? headerOf(key) : key;
+  return hash('key header', n, rosterParts(roster), threshold, purpose, epoch, rehearsal, body);
 }
 
 /** What people compare, to know that they have the same key with the same holders: 160 bits. */
-export function fingerprint({ n, roster, threshold, purpose }: GroupKey): string {
+export function fingerprint({ n, roster, threshold, purpose }: GroupKey | KeyHeader): string {
   return readableCode(hash('fingerprint', n, rosterParts(roster), threshold, purpose), 8);
 }

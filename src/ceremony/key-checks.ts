@@ -2,7 +2,7 @@ import { equalBytes } from '../codec/bytes.ts';
 import { KeymootError } from '../codec/error.ts';
 import { at } from '../codec/lists.ts';
 import { listed } from '../codec/text.ts';
-import { holderLabel, type Roster } from '../identity/roster.ts';
+import { hasDistinctKeys, holderLabel, type Roster } from '../identity/roster.ts';
 import { Identity, verifySignature } from '../identity/signing.ts';
 import type { Engine } from '../math/engine.ts';
 import { gcd } from '../math/euclid.ts';
@@ -12,9 +12,9 @@ import { isUnitModSquare } from '../paillier/public-key.ts';
 import { commitsToWorkingKey, deriveGenerator, isShareOf } from '../paillier/sharing.ts';
 import { flawInCertificate } from './certificate.ts';
 import { dealingBounds } from './dealing.ts';
-import { type GroupKey, headerHash, type KeyShare } from './group-key.ts';
+import { type GroupKey, headerHash, type KeyHeader, type KeyShare } from './group-key.ts';
 import { secretLimit } from './inversion.ts';
-import { checkTerms, type Terms } from './terms.ts';
+import { checkTerms, KEY_SIZES, type Terms, TOY_SIZE } from './terms.ts';
 import { colludersResisted } from './trust.ts';
 
 export function termsOf(key: GroupKey): Terms {
@@ -36,12 +36,12 @@ export async function nonSigners(
   return valid.flatMap((signed, i) => (signed ? [] : [i + 1]));
 }
 
-/** The quick check that every use of a key starts with: all holders signed it, and it is well formed. */
-export async function checkKey(key: GroupKey): Promise<void> {
-  const unsigned = await nonSigners(key.roster, headerHash(key), key.signatures);
+async function checkSignatures(key: GroupKey | KeyHeader): Promise<void> {
+  const { roster, signatures } = key;
+  const unsigned = await nonSigners(roster, headerHash(key), signatures);
   if (
-    key.signatures.length > key.parties ||
-    (key.signatures.length > 0 && unsigned.length === key.parties)
+    signatures.length > roster.length ||
+    (signatures.length > 0 && unsigned.length === roster.length)
   ) {
     throw damaged('it is not what its holders signed');
   }
@@ -49,6 +49,25 @@ export async function checkKey(key: GroupKey): Promise<void> {
     const names = listed(unsigned.map((index) => holderLabel(key.roster, index)));
     throw new KeymootError(`The key must not be used: it lacks a valid signature from ${names}.`);
   }
+}
+
+/** All that can be checked of a key that came in a link. */
+export async function checkHeader(header: KeyHeader): Promise<void> {
+  await checkSignatures(header);
+  const { n, roster, threshold, rehearsal } = header;
+  const sizes: readonly number[] = rehearsal ? [TOY_SIZE, ...KEY_SIZES] : KEY_SIZES;
+  const wellFormed =
+    sizes.includes(bitLength(n)) &&
+    n % 4n === 1n &&
+    hasDistinctKeys(roster) &&
+    threshold >= 2 &&
+    threshold <= roster.length;
+  if (!wellFormed) throw damaged('its parameters do not fit together');
+}
+
+/** The quick check that every use of a key starts with: all holders signed it, and it is well formed. */
+export async function checkKey(key: GroupKey): Promise<void> {
+  await checkSignatures(key);
   checkTerms(termsOf(key));
   const { n, parties, threshold, commitments } = key;
   const delta = factorial(parties);
