@@ -1,19 +1,29 @@
 import { type ComponentType, lazy, type ReactNode, Suspense } from 'react';
 import { Home } from './home/home.tsx';
+import { OFFLINE } from './offline.ts';
 import { CrashBoundary } from './parts/crash-boundary.tsx';
 import { Logo } from './parts/icons.tsx';
 import { Page } from './parts/page.tsx';
 import { type Route, useRoute } from './router.ts';
 
+type Pages = [string, ComponentType<{ route: Route }>][];
+
+/** These need a server or a ceremony, so the offline page is built without them. */
+const ONLINE_PAGES: Pages = OFFLINE
+  ? []
+  : [
+      ['new', lazy(() => import('./ceremony/create-page.tsx'))],
+      ['room', lazy(() => import('./ceremony/join-page.tsx'))],
+      ['rehearse', lazy(() => import('./ceremony/rehearsal-page.tsx'))],
+      ['ask', lazy(() => import('./use/answer-page.tsx'))],
+    ];
+
 const PAGES = new Map<string, ComponentType<{ route: Route }>>([
   ['', Home],
-  ['new', lazy(() => import('./ceremony/create-page.tsx'))],
-  ['room', lazy(() => import('./ceremony/join-page.tsx'))],
-  ['rehearse', lazy(() => import('./ceremony/rehearsal-page.tsx'))],
   ['encrypt', lazy(() => import('./use/encrypt-page.tsx'))],
   ['decrypt', lazy(() => import('./use/decrypt-page.tsx'))],
-  ['ask', lazy(() => import('./use/answer-page.tsx'))],
   ['reveal', lazy(() => import('./use/reveal-page.tsx'))],
+  ...ONLINE_PAGES,
 ]);
 
 const MENU = [
@@ -41,7 +51,7 @@ export function App(): ReactNode {
           Keymoot
         </a>
         <nav aria-label="Tools">
-          {MENU.map(([page, label]) => (
+          {MENU.filter(([page]) => PAGES.has(page)).map(([page, label]) => (
             <a
               key={page}
               href={`#/${page}`}
@@ -61,8 +71,10 @@ export function App(): ReactNode {
       </main>
       <footer>
         <p>
-          All the work is done in your browser. You are trusting whoever serves this page. Keymoot
-          has not been audited.
+          {OFFLINE
+            ? 'This is the offline page: it works from your disk, and connects to nothing.'
+            : 'All the work is done in your browser. You are trusting whoever serves this page.'}{' '}
+          Keymoot has not been audited.
         </p>
       </footer>
     </>

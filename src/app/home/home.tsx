@@ -1,4 +1,6 @@
 import type { ReactNode } from 'react';
+import { OFFLINE_PAGE } from '../../files/safe-sheet.ts';
+import { OFFLINE } from '../offline.ts';
 import { Icon, type IconName } from '../parts/icons.tsx';
 import { Page } from '../parts/page.tsx';
 import { Identify } from './identify.tsx';
@@ -31,18 +33,24 @@ export function Home(): ReactNode {
       <Page
         wide
         title="Add up secret numbers. Reveal only the total."
-        lead="A few people open one link and, in seconds, make a key that none of them ever holds whole. Anyone can then encrypt figures or votes and add them, and it takes several holders together to reveal the total."
+        lead={
+          OFFLINE
+            ? 'This copy checks files, encrypts, makes decryption shares and reveals totals, with the network off. To make a new key, use a Keymoot site.'
+            : 'A few people open one link and, in seconds, make a key that none of them ever holds whole. Anyone can then encrypt figures or votes and add them, and it takes several holders together to reveal the total.'
+        }
       >
-        <div className="actions hero-actions">
-          <a className="button primary" href="#/new">
-            Create a key
-          </a>
-          <a className="button" href="#/rehearse">
-            Try it alone
-          </a>
-          <span className="hint">No account, and no server sees a secret.</span>
-        </div>
-        <KeptShares />
+        {!OFFLINE && (
+          <div className="actions hero-actions">
+            <a className="button primary" href="#/new">
+              Create a key
+            </a>
+            <a className="button" href="#/rehearse">
+              Try it alone
+            </a>
+            <span className="hint">No account, and no server sees a secret.</span>
+          </div>
+        )}
+        {!OFFLINE && <KeptShares />}
         <section className="stack" aria-labelledby="tools">
           <h2 id="tools">Already have a key?</h2>
           <ul className="tools">
@@ -57,6 +65,15 @@ export function Home(): ReactNode {
             ))}
           </ul>
           <Identify />
+          {!OFFLINE && (
+            <p className="hint">
+              Rather not rely on this server?{' '}
+              <a href={OFFLINE_PAGE} download>
+                Download the offline page
+              </a>
+              , which does all of this from your disk.
+            </p>
+          )}
         </section>
       </Page>
     </div>
