@@ -72,6 +72,7 @@ export async function runCeremony(seat: Seat): Promise<Outcome> {
   await trialDecryption(party, sharing, share);
 
   meter.enter('signing');
+  await channel.checkSums?.();
   const { roster, purpose, rehearsal, multiplier } = terms;
   const key: GroupKey = {
     ...sharing,

@@ -13,6 +13,8 @@ export interface CeremonyChannel extends Channel {
   readonly attempt: number;
   secure(ceremony: Uint8Array, ours: ExchangeKey): Promise<void>;
   chains(): ChainEntry[][];
+  /** Where a coordinator did the adding, makes sure that it added right. Call before READY. */
+  checkSums?(): Promise<void>;
 }
 
 /**

@@ -43,7 +43,7 @@ export class Sieve {
     this.#queues = shape.sievePrimes.map((prime) => ({ prime, x: [], y: [], xy: [] }));
     // Lift makes a product several times as long, so only the primes that need it go through it.
     const bucketOf = ({ prime }: Queue): number =>
-      prime <= party.channel.parties ? 0 : prime < WASTEFUL_BELOW ? 1 : 2;
+      !party.multiplier.supports(BigInt(prime)) ? 0 : prime < WASTEFUL_BELOW ? 1 : 2;
     this.#buckets = times(3, (b) => this.#queues.filter((queue) => bucketOf(queue) === b))
       .filter((queues) => queues.length > 0)
       .map((queues) => ({ queues, crt: new SmallCrt(queues.map((queue) => queue.prime)) }));

@@ -1,17 +1,31 @@
+import * as z from 'zod/mini';
 import { KeymootError } from '../codec/error.ts';
 import { hash } from '../codec/hash.ts';
+import { countSchema } from '../codec/wire.ts';
 import { hasDistinctKeys, type Roster, rosterParts } from '../identity/roster.ts';
 
-export const MIN_PARTIES = 3;
-export const MAX_PARTIES = 16;
+export const MIN_PARTIES = 2;
+export const MAX_PARTIES = 1024;
+/** The most holders who can all be linked to one another. More need a coordinator. */
+export const MAX_MESH_PARTIES = 16;
 export const KEY_SIZES = [2048, 3072, 4096] as const;
 /** Quick, and too small to protect anything: for rehearsal keys only. */
 export const TOY_SIZE = 1024;
 export const PURPOSES = ['general', 'tallies'] as const;
 export const MULTIPLIER_NAMES = ['shamir'] as const;
+export const TEST_NAMES = ['boneh-franklin', 'miller-rabin'] as const;
 
 export type Purpose = (typeof PURPOSES)[number];
 export type MultiplierName = (typeof MULTIPLIER_NAMES)[number];
+export type TestName = (typeof TEST_NAMES)[number];
+
+/** The faster of the two, both to reject a candidate and to accept one. */
+export const DEFAULT_TEST: TestName = 'boneh-franklin';
+
+/** The fewest and the most holders that each multiplier serves. */
+export const SERVES: Readonly<Record<MultiplierName, readonly [number, number]>> = {
+  shamir: [3, MAX_MESH_PARTIES],
+};
 
 /** What the host chooses. */
 export interface Settings {
@@ -21,7 +35,19 @@ export interface Settings {
   readonly bits: number;
   readonly purpose: Purpose;
   readonly multiplier: MultiplierName;
+  /** How candidates are tested, if not by `DEFAULT_TEST`. */
+  readonly test?: TestName;
 }
+
+/** The shape of settings from a peer. `checkSettings` then gives the reason for a bad value. */
+export const settingsSchema: z.ZodMiniType<Settings> = z.strictObject({
+  parties: countSchema(0, 2 ** 16),
+  threshold: countSchema(0, 2 ** 16),
+  bits: countSchema(0, 2 ** 16),
+  purpose: z.enum(PURPOSES),
+  multiplier: z.enum(MULTIPLIER_NAMES),
+  test: z.optional(z.enum(TEST_NAMES)),
+});
 
 /** What every holder accepts before a ceremony starts. */
 export interface Terms extends Settings {
@@ -39,14 +65,20 @@ export const DEFAULT_SETTINGS: Settings = {
 };
 
 export function termsHash(terms: Terms): Uint8Array {
-  const { roster, threshold, bits, purpose, multiplier, rehearsal } = terms;
-  return hash('terms', rosterParts(roster), threshold, bits, purpose, multiplier, rehearsal);
+  const { roster, threshold, bits, purpose, multiplier, test = DEFAULT_TEST, rehearsal } = terms;
+  return hash('terms', rosterParts(roster), threshold, bits, purpose, multiplier, test, rehearsal);
 }
 
 /** Refuses settings that no ceremony can run with. `weakness` covers those that merely should not. */
-export function checkSettings({ parties, threshold, bits }: Settings, rehearsal: boolean): void {
+export function checkSettings(settings: Settings, rehearsal: boolean): void {
+  const { parties, threshold, bits, multiplier } = settings;
   if (!Number.isInteger(parties) || parties < MIN_PARTIES || parties > MAX_PARTIES) {
     throw new KeymootError(`A key needs ${MIN_PARTIES} to ${MAX_PARTIES} holders, not ${parties}.`);
+  }
+  const [least, most] = SERVES[multiplier];
+  if (parties < least || parties > most) {
+    const served = least === most ? `exactly ${most}` : `${least} to ${most}`;
+    throw new KeymootError(`The ${multiplier} multiplier needs ${served} holders, not ${parties}.`);
   }
   if (threshold > parties) {
     throw new KeymootError(

@@ -1,6 +1,7 @@
 import { isRefusal, KeymootError } from '../codec/error.ts';
 import { at, oneTo } from '../codec/lists.ts';
 import { packResidues, type Residues, unpackResidues } from '../codec/residues.ts';
+import { addPacked, packWords, type Words, zeroWords } from './words.ts';
 
 export type Reduction = 'sum' | 'product';
 
@@ -23,20 +24,23 @@ export interface Channel {
   receive(tag: string, from: number, delivery: Delivery): Promise<Uint8Array>;
   /** The sum or product of everyone's vectors, place by place. The terms are public. */
   reduce(tag: string, how: Reduction, vectors: readonly Residues[]): Promise<bigint[][]>;
+  /** `reduce` for a sum in bulk. A mesh can do without: call it through `sumWords`. */
+  reduceWords?(tag: string, words: Words): Promise<Words>;
   /** A hash of every message received so far. It is the same for all after the same rounds. */
   transcript(): Uint8Array;
   nameOf(party: number): string;
 }
 
 /** Reads one party's message, and throws a `KeymootError` with the cause if it is malformed. */
-type Reader<T> = (body: Uint8Array) => T;
+type Reader<T> = (body: Uint8Array, from: number) => T;
 
 /** An error that names a party, such as "Ada (holder 2) sent …". */
 export function fault(channel: Pick<Channel, 'nameOf'>, party: number, deed: string): KeymootError {
   return new KeymootError(`${channel.nameOf(party)} ${deed}.`, { culprit: party });
 }
 
-function collect<T>(
+/** Receives and reads everyone's message of this round. Gives party j's at index j − 1. */
+export function collect<T>(
   channel: Channel,
   tag: string,
   delivery: Delivery,
@@ -45,7 +49,7 @@ function collect<T>(
   const receiving = oneTo(channel.parties).map(async (from) => {
     const body = await channel.receive(tag, from, delivery);
     try {
-      return read(body);
+      return read(body, from);
     } catch (error) {
       if (!isRefusal(error)) throw error;
       throw fault(channel, from, `sent a malformed "${tag}" message: ${error.message}`);
@@ -95,6 +99,15 @@ export async function reduceByBroadcast(
   return combine(how, vectors, await publish(channel, tag, vectors));
 }
 
+/** The sum of everyone's words, place by place. The terms are public. */
+export async function sumWords(channel: Channel, tag: string, words: Words): Promise<Words> {
+  if (channel.reduceWords) return channel.reduceWords(tag, words);
+  const total = zeroWords(words.moduli, words.values.length);
+  await channel.broadcast(tag, packWords(words));
+  await collect(channel, tag, 'broadcast', (body) => addPacked(total, body));
+  return total;
+}
+
 /** Adds or multiplies every party's vectors, which have the shape of `like`. */
 export function combine(
   how: Reduction,
@@ -111,7 +124,7 @@ export function combine(
   });
 }
 
-function ofLength(length: number): Reader<Uint8Array> {
+export function ofLength(length: number): (body: Uint8Array) => Uint8Array {
   return (body) => {
     if (body.length !== length) throw new KeymootError('it has the wrong length');
     return body;

@@ -15,7 +15,7 @@ export interface Products {
 
 /** The one primitive that the ceremony is built on. */
 export interface Multiplier {
-  /** Whether `mulOpen` takes this modulus. It must take any product of primes above n. */
+  /** Whether `mulOpen` takes this modulus. It must take all whose `smallFactors` are above n. */
   supports(modulus: bigint): boolean;
   /** Reveals (Σx)(Σy) + Σz for each product of each batch, and nothing else. */
   mulOpen(tag: string, batches: readonly Products[]): Promise<bigint[][]>;

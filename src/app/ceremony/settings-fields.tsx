@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { KEY_SIZES, MAX_PARTIES, MIN_PARTIES, type Settings } from '../../ceremony/terms.ts';
+import { KEY_SIZES, SERVES, type Settings } from '../../ceremony/terms.ts';
 import { highestSafeThreshold, weakness } from '../../ceremony/trust.ts';
 import { times } from '../../codec/lists.ts';
 
@@ -22,7 +22,7 @@ export function SettingsFields({ settings, onChange }: SettingsFieldsProps): Rea
   const highest = highestSafeThreshold(settings);
   const setParties = (parties: number): void =>
     onChange({ ...settings, parties, threshold: highestSafeThreshold({ ...settings, parties }) });
-  const enoughParties = between(MIN_PARTIES, MAX_PARTIES).find(
+  const enoughParties = between(...SERVES.shamir).find(
     (parties) => highestSafeThreshold({ ...settings, parties }) > highest,
   );
   return (
@@ -33,7 +33,7 @@ export function SettingsFields({ settings, onChange }: SettingsFieldsProps): Rea
           value={settings.parties}
           onChange={({ target }) => setParties(Number(target.value))}
         >
-          {between(MIN_PARTIES, MAX_PARTIES).map((parties) => (
+          {between(...SERVES.shamir).map((parties) => (
             <option key={parties}>{parties}</option>
           ))}
         </select>
