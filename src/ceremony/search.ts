@@ -4,10 +4,12 @@ import { crtPair } from '../math/crt.ts';
 import { twoTo } from '../math/integers.ts';
 import { mulOpen } from '../mpc/arithmetic.ts';
 import { screen, trialDivide } from './filters.ts';
+import { millerRabin } from './miller-rabin.ts';
 import type { Candidate, Party } from './party.ts';
 import type { Funnel } from './progress.ts';
 import type { SearchShape } from './shape.ts';
 import { Sieve, type SievedPair } from './sieve.ts';
+import { DEFAULT_TEST, type TestName } from './terms.ts';
 
 /** Candidates per four rounds. More would hide latency better and waste more after the winner. */
 const BATCH = 384;
@@ -15,7 +17,15 @@ const BATCH = 384;
 /** An honest search runs this long once in 10^13 tries. */
 const GIVE_UP_AFTER_MEANS = 30;
 
-/** Yields each candidate that passes the screen. Nearly always, the first is the key's modulus. */
+type Test = (party: Party, candidates: readonly Candidate[]) => Promise<Candidate[]>;
+
+/** Boneh and Franklin's test is the screen and then the certificate, which every modulus gets. */
+export const TESTS: Readonly<Record<TestName, Test>> = {
+  'boneh-franklin': screen,
+  'miller-rabin': millerRabin,
+};
+
+/** Yields each candidate that passes the test. Nearly always, the first is the key's modulus. */
 export async function* search(
   party: Party,
   shape: SearchShape,
@@ -24,6 +34,7 @@ export async function* search(
   const sieve = new Sieve(party, shape);
   const join = crtPair(shape.sieveModulus, shape.openingModulus);
   const [least, limit] = [twoTo(party.terms.bits - 1), twoTo(party.terms.bits)];
+  const test = TESTS[party.terms.test ?? DEFAULT_TEST];
   let pairs: SievedPair[] = [];
 
   for (let tried = 0; tried <= GIVE_UP_AFTER_MEANS * shape.meanCandidates; tried += BATCH) {
@@ -45,7 +56,7 @@ export async function* search(
     }
 
     const rough = await trialDivide(party, opened);
-    const likely = await screen(party, rough);
+    const likely = await test(party, rough);
     count({
       opened: opened.length,
       passedTrialDivision: rough.length,

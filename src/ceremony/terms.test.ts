@@ -9,7 +9,7 @@ const { terms } = seatParties();
 test.each([
   [{ parties: 1 }, '2 to 1024 holders'],
   [{ parties: 1025 }, '2 to 1024 holders'],
-[{ parties: 2 }, '3 to 16 holders'],
+  [{ parties: 2 }, '3 to 16 holders'],
   [{ parties: 17 }, '3 to 16 holders'],
   [{ threshold: 4 }, 'above the number of holders'],
   [{ threshold: 1 }, 'at least 2'],

@@ -12,7 +12,7 @@ export const KEY_SIZES = [2048, 3072, 4096] as const;
 /** Quick, and too small to protect anything: for rehearsal keys only. */
 export const TOY_SIZE = 1024;
 export const PURPOSES = ['general', 'tallies'] as const;
-export const MULTIPLIER_NAMES = ['shamir'] as const;
+export const MULTIPLIER_NAMES = ['shamir', 'replicated', 'ot'] as const;
 export const TEST_NAMES = ['boneh-franklin', 'miller-rabin'] as const;
 
 export type Purpose = (typeof PURPOSES)[number];
@@ -25,6 +25,8 @@ export const DEFAULT_TEST: TestName = 'boneh-franklin';
 /** The fewest and the most holders that each multiplier serves. */
 export const SERVES: Readonly<Record<MultiplierName, readonly [number, number]>> = {
   shamir: [3, MAX_MESH_PARTIES],
+  replicated: [3, 3],
+  ot: [2, MAX_MESH_PARTIES],
 };
 
 /** What the host chooses. */

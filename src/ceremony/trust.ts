@@ -1,9 +1,15 @@
 import { plural } from '../codec/text.ts';
 import type { MultiplierKind } from '../mpc/multiplier.ts';
+import { ot } from '../mpc/ot/ot.ts';
+import { replicated } from '../mpc/replicated.ts';
 import { shamir } from '../mpc/shamir.ts';
 import type { MultiplierName, Settings } from './terms.ts';
 
-export const MULTIPLIERS: Readonly<Record<MultiplierName, MultiplierKind>> = { shamir };
+export const MULTIPLIERS: Readonly<Record<MultiplierName, MultiplierKind>> = {
+  shamir,
+  replicated,
+  ot,
+};
 
 type Shape = Pick<Settings, 'parties' | 'threshold' | 'multiplier'>;
 

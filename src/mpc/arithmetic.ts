@@ -1,6 +1,7 @@
 import { KeymootError } from '../codec/error.ts';
-import { at } from '../codec/lists.ts';
-import { mod, twoTo } from '../math/integers.ts';
+import { at, times } from '../codec/lists.ts';
+import type { Residues } from '../codec/residues.ts';
+import { bitLength, mod, twoTo } from '../math/integers.ts';
 import { crtModulus } from '../math/primes.ts';
 import type { Rng } from '../math/rng.ts';
 import type { Channel } from './channel.ts';
@@ -38,11 +39,61 @@ function lift({ channel, rng }: Calculator, { modulus: m, x, y, z }: Products): 
   const n = BigInt(channel.parties);
   const masks = rng.manyBelow(twoTo(SIGMA) * n * n * m, x.length);
   return {
-    modulus: crtModulus(channel.parties, twoTo(SIGMA + 1) * n ** 3n * m * m),
+    modulus: liftModulus(channel.parties, bitLength(twoTo(SIGMA + 1) * n ** 3n * m * m)),
     x: x.map((share) => mod(share, m)),
     y: y.map((share) => mod(share, m)),
     z: masks.map((rho, i) => mod(z ? at(z, i) : 0n, m) + m * rho),
   };
+}
+
+const liftModuli = new Map<string, bigint>();
+
+/** Ω, by length alone, so that candidates share it and a multiplier prepares for it once. */
+function liftModulus(parties: number, bits: number): bigint {
+  const label = `${parties} ${bits}`;
+  const modulus = liftModuli.get(label) ?? crtModulus(parties, twoTo(bits));
+  liftModuli.set(label, modulus);
+  return modulus;
+}
+
+/** Shares in [0, m) of each (Σx)(Σy) mod m. What is opened is hidden by a uniform z. */
+export async function mulShared(
+  party: Calculator,
+  tag: string,
+  batches: readonly Omit<Products, 'z'>[],
+): Promise<bigint[][]> {
+  const masked = batches.map((batch) => ({
+    ...batch,
+    z: party.rng.manyBelow(batch.modulus, batch.x.length),
+  }));
+  const opened = await mulOpen(party, tag, masked);
+  const first = party.channel.self === 1;
+  return masked.map(({ modulus, z }, b) =>
+    at(opened, b).map((w, i) => mod((first ? w : 0n) - at(z, i), modulus)),
+  );
+}
+
+/** Multiplies shared factors in pairs until each list, of one length, is down to `left` of them. */
+export async function multiplyDown(
+  party: Calculator,
+  tag: string,
+  lists: readonly Residues[],
+  left: 1 | 2,
+): Promise<readonly Residues[]> {
+  const length = lists[0]?.values.length ?? 0;
+  if (length <= left) return lists;
+  const pairs = length >> 1;
+  const batches = lists.map(({ modulus, values }) => ({
+    modulus,
+    x: times(pairs, (i) => at(values, 2 * i)),
+    y: times(pairs, (i) => at(values, 2 * i + 1)),
+  }));
+  const products = await mulShared(party, tag, batches);
+  const shorter = lists.map(({ modulus, values }, l) => ({
+    modulus,
+    values: [...at(products, l), ...values.slice(2 * pairs)],
+  }));
+  return multiplyDown(party, tag, shorter, left);
 }
 
 /** D: no share that MulInt gives is as large. */

@@ -1,0 +1,86 @@
+import { at, chunks, times } from '../codec/lists.ts';
+import { hashToUnit } from '../math/hash-to.ts';
+import { multiplyDown } from '../mpc/arithmetic.ts';
+import { dividesNeighbour, divisibilityFields } from './divisibility.ts';
+import type { Candidate, Party } from './party.ts';
+
+// The distributed Miller–Rabin test of Burkhardt, Damgård, Frederiksen, Ghosh and Orlandi.
+
+/** A search ends on a composite factor with a chance below 2 to the minus this. */
+export const ERROR_BITS = 80;
+
+/**
+ * The bound below is for a uniform odd number. Ours are from the top quarter, 11 modulo 12, and a
+ * sum of up to 1,024 shares, and there are two of them: at most 2^14 times the error.
+ */
+const SAMPLING_LOSS_BITS = 14;
+
+/**
+ * −log₂ of the chance that a search with t bases per factor ends on a composite. It is from the
+ * bound κ^1.5·2^t·t^−0.5·4^(2−√(tκ)) of Damgård, Landrock and Pomerance, for t ≥ 2.
+ */
+export function errorBits(bits: number, t: number): number {
+  const kappa = bits / 2;
+  const bound = 1.5 * Math.log2(kappa) + t - Math.log2(t) / 2 + 4 - 2 * Math.sqrt(t * kappa);
+  return Math.floor(-bound - SAMPLING_LOSS_BITS);
+}
+
+export function basesPerFactor(bits: number): number {
+  let t = 2;
+  while (errorBits(bits, t) < ERROR_BITS) t++;
+  return t;
+}
+
+interface Trial {
+  readonly factor: 'p' | 'q';
+  readonly base: number;
+}
+
+/** The candidates whose factors both pass. A failure may leak them, so they are never used again. */
+export async function millerRabin(
+  party: Party,
+  candidates: readonly Candidate[],
+): Promise<Candidate[]> {
+  const trials = times(basesPerFactor(party.terms.bits), (base): Trial[] => [
+    { factor: 'p', base },
+    { factor: 'q', base },
+  ]).flat();
+  let left = [...candidates];
+  // Nearly every candidate fails its first trial, and nearly all the rest their second.
+  for (const stage of [trials.slice(0, 1), trials.slice(1, 2), trials.slice(2)]) {
+    if (left.length === 0) break;
+    const verdicts = chunks(await tryBases(party, left, stage), stage.length);
+    left = left.filter((_, c) => at(verdicts, c).every((passed) => passed));
+  }
+  return left;
+}
+
+/** Figure 6.1: as f ≡ 3 (mod 4), the test is whether v^((f−1)/2) ≡ ±1 (mod f). */
+async function tryBases(
+  party: Party,
+  candidates: readonly Candidate[],
+  trials: readonly Trial[],
+): Promise<boolean[]> {
+  const { ceremony, channel, engine, terms } = party;
+  const cases = candidates.flatMap((candidate) =>
+    trials.map(({ factor, base }) => ({
+      n: candidate.n,
+      f: candidate[factor],
+      v: hashToUnit(candidate.n, 'miller-rabin base', ceremony, factor, base),
+    })),
+  );
+  // These are never published, for their product factors N. Only party 1's share of f is odd.
+  const powers = await engine.pow(
+    cases.map(({ n, f, v }) => ({ base: v, exponent: f / 2n, modulus: n })),
+  );
+  const factors = cases.map(({ n }, i) => ({
+    modulus: n,
+    values: times(channel.parties, (j) => (j + 1 === channel.self ? at(powers, i) : 0n)),
+  }));
+  const products = await multiplyDown(party, 'miller-rabin: power', factors, 1);
+  return dividesNeighbour(
+    party,
+    await divisibilityFields(engine, channel.parties, terms.bits / 2),
+    cases.map(({ f }, i) => ({ f, g: at(at(products, i).values, 0) })),
+  );
+}
