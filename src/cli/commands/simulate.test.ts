@@ -65,7 +65,7 @@ describe.concurrent('before any work', () => {
     ['--parties 3.5', /whole number/],
     ['--bits 512', /key size/],
     ['--purpose fun', /general, tallies/],
-    ['--multiplier ot', /shamir/],
+    ['--multiplier guess', /shamir/],
     ['--test miller-rabin', /boneh-franklin/],
   ])('%s is wrong usage', async (option, cause) => {
     expectSentence(await cli.run(`${SIMULATE} --out unused ${option}`), 2, cause);

@@ -1,0 +1,43 @@
+import { KeymootError } from '../codec/error.ts';
+import { at } from '../codec/lists.ts';
+
+/**
+ * Residues in bulk, where BigInt would be too slow: one row for each modulus, all of one length,
+ * end to end. Each modulus is a prime between 2^16 and 2^31.
+ */
+export interface Words {
+  readonly moduli: readonly number[];
+  readonly values: Uint32Array;
+}
+
+/** A view of the row that belongs to the `index`th modulus. */
+export function rowOf({ moduli, values }: Words, index: number): Uint32Array {
+  const length = values.length / moduli.length;
+  return values.subarray(index * length, (index + 1) * length);
+}
+
+/** A view of the values as little-endian bytes, with no framing. */
+export function packWords({ values }: Words): Uint8Array {
+  return new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
+}
+
+/** Adds packed words of the same shape to `total`, and refuses anything else. */
+export function addPacked(total: Words, bytes: Uint8Array): void {
+  const { moduli, values } = total;
+  if (bytes.length !== values.byteLength) throw new KeymootError('it has the wrong length');
+  const terms = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const length = values.length / moduli.length;
+  for (let row = 0; row < moduli.length; row++) {
+    const p = at(moduli, row);
+    for (let i = row * length; i < (row + 1) * length; i++) {
+      const term = terms.getUint32(4 * i, true);
+      if (term >= p) throw new KeymootError('a number in it is out of range');
+      const excess = ((values[i] as number) - p + term) | 0;
+      values[i] = excess + ((excess >> 31) & p);
+    }
+  }
+}
+
+export function zeroWords(moduli: readonly number[], length: number): Words {
+  return { moduli, values: new Uint32Array(length) };
+}
