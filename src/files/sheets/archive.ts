@@ -3,8 +3,8 @@ import { KeymootError } from '../../codec/error.ts';
 import { times } from '../../codec/lists.ts';
 
 /** Over all the parts that are read. */
-export const MAX_UNPACKED_BYTES = 128 * 2 ** 20;
-/** Deflate expands a thousandfold at most, so one step cannot overshoot the limit by much. */
+const MAX_UNPACKED_BYTES = 128 * 2 ** 20;
+/** Deflate expands a thousandfold at most, so one step cannot overshoot a stated size by much. */
 const STEP_BYTES = 2 ** 13;
 const DIRECTORY_END = 0x06054b50;
 const DIRECTORY_END_BYTES = 22;
@@ -20,6 +20,7 @@ interface Part {
   readonly method: number;
   readonly crc: number;
   readonly packedBytes: number;
+  readonly size: number;
   readonly offset: number;
 }
 
@@ -48,6 +49,7 @@ export class Archive {
         method: this.#uint(at + 10, 2),
         crc: this.#uint(at + 16, 4),
         packedBytes: this.#uint(at + 20, 4),
+        size: this.#uint(at + 24, 4),
         offset: this.#uint(at + 42, 4),
       });
       at = nameEnd + this.#uint(at + 30, 2) + this.#uint(at + 32, 2);
@@ -62,13 +64,16 @@ export class Archive {
   read(name: string, take: (text: string) => void): void {
     const part = this.#parts.get(name.toLowerCase());
     if (!part) throw damaged();
+    this.#count(part.size);
     const { offset, packedBytes } = part;
     const start = offset + 30 + this.#uint(offset + 26, 2) + this.#uint(offset + 28, 2);
     const packed = this.#bytes.subarray(start, start + packedBytes);
     const decoder = new TextDecoder();
     let crc = ~0;
+    let left = part.size;
     const unpacked = (piece: Uint8Array): void => {
-      this.#count(piece.length);
+      left -= piece.length;
+      if (left < 0) throw damaged();
       for (const byte of piece) crc = (crc >>> 8) ^ (CRC_TABLE[(crc ^ byte) & 0xff] ?? 0);
       take(decoder.decode(piece, { stream: true }));
     };

@@ -22,7 +22,7 @@ const MAX_LENGTH = 120;
 /** A spreadsheet shows this many digits of a binary float, and the rest is noise. */
 const FLOAT_DIGITS = 15;
 const CURRENCY = new RegExp(
-  `(?:[A-Z]{1,2}(?=[$¥]))?(?!¢)\\p{Sc}|${Intl.supportedValuesOf('currency').join('|')}|kr\\.?|Fr\\.|zł|Kč|Ft|Rs\\.?|円|元`,
+  `(?:[A-Z]{1,2}(?=[$¥]))?(?!¢)\\p{Sc}(?:[A-Z]{2}\\b)?|${Intl.supportedValuesOf('currency').join('|')}|kr\\.?|Fr\\.|zł|Kč|Ft|Rs\\.?|円|元`,
   'u',
 );
 
