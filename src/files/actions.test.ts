@@ -31,9 +31,9 @@ describe('encrypting and adding', () => {
   });
 
   test('a bad number in a list is refused by its place', async () => {
-    expect((await refusal(encrypt(1, '1,500', 3))).message).toMatch(/^Number 2: Write a whole/);
+    expect((await refusal(encrypt(1, '1,500', 3))).message).toMatch(/^Number 2: A comma could/);
     expect((await refusal(encrypt(1, 2, max + 1n))).message).toMatch(/^Number 3: .* too large/);
-    expect((await refusal(encrypt('ten'))).message).toMatch(/^That is not a whole number/);
+    expect((await refusal(encrypt('ten'))).message).toMatch(/^That is not a number/);
     expect((await refusal(encrypt())).message).toMatch(/from 1 to 20,000/);
   });
 

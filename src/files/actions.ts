@@ -4,7 +4,8 @@ import { plural } from '../codec/text.ts';
 import { holderLabel } from '../identity/roster.ts';
 import type { Engine } from '../math/engine.ts';
 import { add, checkCiphertexts, encrypt } from '../paillier/ciphertext.ts';
-import { boundFor, parseInteger } from '../paillier/numbers.ts';
+import { mantissaAt, parseDecimal } from '../paillier/decimal.ts';
+import { boundFor } from '../paillier/numbers.ts';
 import { keyId } from '../paillier/public-key.ts';
 import { Combiner, decryptShare, type Request } from '../paillier/reveal.ts';
 import { type KeyFacts, keyFacts, type RequestFacts, requestFacts } from './facts.ts';
@@ -33,7 +34,7 @@ export async function encryptNumbers(
   const values: bigint[] = [];
   for (const [i, text] of typed.entries()) {
     const read = (): bigint => {
-      const value = parseInteger(text);
+      const value = mantissaAt(parseDecimal(text), 0);
       boundFor(key, value);
       return value;
     };

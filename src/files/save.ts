@@ -13,7 +13,7 @@ import { ciphertextFormat, ciphertextListFormat, decryptionShareFormat } from '.
 
 // A name starts with the code that the screen shows, so files can be told apart months later.
 
-function toFile<T>(format: Format<T>, value: T, name: string): File {
+export function toFile<T>(format: Format<T>, value: T, name: string): File {
   return new File([formatJson(format.write(value))], `${name}.json`, { type: 'application/json' });
 }
 

@@ -7,7 +7,7 @@ import { flawInMasks } from '../testing/masks.ts';
 import { testEngine } from '../testing/parties.ts';
 import { plainPow } from '../testing/pooling.ts';
 import { add, checkCiphertexts, encrypt, encryptResidues } from './ciphertext.ts';
-import { boundFor, maxValue, parseInteger, signedValue } from './numbers.ts';
+import { boundFor, maxValue, signedValue } from './numbers.ts';
 
 const engine = await testEngine();
 const p = findPrime('p', 256, (x) => x % 12n === 11n);
@@ -96,12 +96,4 @@ describe('refusals', () => {
 
 test('every ordinary number has the same public bound', () => {
   for (const value of [0n, 1n, -7n, 2n ** 256n - 1n]) expect(boundFor(key, value)).toBe(2n ** 256n);
-});
-
-test('typed numbers are digits alone', () => {
-  expect([' 42 ', '+7', '-0', '\u22125'].map(parseInteger)).toEqual([42n, 7n, 0n, -5n]);
-  for (const text of ['1,000', '1.5', '1 000']) expect(() => parseInteger(text)).toThrow('comma');
-  for (const text of ['', '0x10', '1e3', '--1', '٣'])
-    expect(() => parseInteger(text)).toThrow('not a whole');
-  expect(() => parseInteger('9'.repeat(5001))).toThrow('too long');
 });

@@ -1,16 +1,32 @@
 import { KeymootError } from '../codec/error.ts';
 import { at } from '../codec/lists.ts';
 import type { Engine } from '../math/engine.ts';
-import { mod, productMod, sum } from '../math/integers.ts';
-import { Rng } from '../math/rng.ts';
-import { boundFor, maxValue } from './numbers.ts';
-import { isUnitModSquare, keyId, type PublicKey } from './public-key.ts';
+import { isUnit } from '../math/euclid.ts';
+import { mantissaAt, onOneScale, type Plain, toDecimal } from './decimal.ts';
+import { type OperationOptions, PLUS, unmasked, weightedSums } from './linear.ts';
+import { freshMasks, type Masks, masked } from './masks.ts';
+import { boundFor, capacity, type Encoding } from './numbers.ts';
+import { pack, packingFits } from './packing.ts';
+import { areUnitsModSquare, keyId, type PublicKey } from './public-key.ts';
 
-export interface Ciphertext {
+export interface Ciphertext extends Encoding {
+  /** `UNNAMED_KEY` if another tool made it and did not say. */
   readonly keyId: string;
   readonly value: bigint;
-  /** A public limit on the size of the number inside, so that no sum can wrap unnoticed. */
-  readonly bound: bigint;
+}
+
+export const UNNAMED_KEY = '';
+
+export interface EncryptOptions {
+  /** The decimal places of every value, which are public. By default, the most that any has. */
+  readonly places?: number;
+  /**
+   * Puts many values in each ciphertext. No value is larger in size than `limit`, whose decimal
+   * places are the default, and at least `room` such vectors can be added up.
+   */
+  readonly pack?: { readonly limit: Plain; readonly room: number };
+  /** A pool, the fixed-base method, or an owner's faster supply. */
+  readonly masks?: Masks;
 }
 
 /** (1+N)^m · r^N mod N², for each residue m and its randomness r. */
@@ -23,20 +39,72 @@ export async function encryptResidues(
   const masks = await engine.pow(
     randomness.map((r) => ({ base: r, exponent: n, modulus: n, squared: true })),
   );
-  return residues.map((m, i) => ((1n + mod(m, n) * n) * at(masks, i)) % (n * n));
+  return residues.map((m, i) => (unmasked({ n }, m) * at(masks, i)) % (n * n));
+}
+
+/** The ciphertexts of these values before any randomness hides them. */
+export function encode(
+  key: PublicKey,
+  values: readonly Plain[],
+  options: Omit<EncryptOptions, 'masks'> = {},
+): Ciphertext[] {
+  const id = keyId(key);
+  if (!options.pack) {
+    const { mantissas, places } = onOneScale(values, options.places);
+    return mantissas.map((m) => ({
+      keyId: id,
+      value: unmasked(key, m),
+      bound: boundFor(key, m),
+      places,
+    }));
+  }
+  const limit = toDecimal(options.pack.limit);
+  const { mantissas, places } = onOneScale(values, options.places ?? limit.places);
+  const bound = mantissaAt(limit, places);
+  return pack(key, mantissas, bound, options.pack.room).map(({ plaintext, packing }) => ({
+    keyId: id,
+    value: unmasked(key, plaintext),
+    bound,
+    places,
+    packing,
+  }));
 }
 
 export async function encrypt(
   engine: Engine,
   key: PublicKey,
-  values: readonly bigint[],
+  values: readonly Plain[],
+  { masks = freshMasks(engine, key), ...options }: EncryptOptions = {},
 ): Promise<Ciphertext[]> {
-  const bounds = values.map((value) => boundFor(key, value));
-  const rng = new Rng();
-  const randomness = values.map(() => rng.unit(key.n));
-  const id = keyId(key);
-  const encrypted = await encryptResidues(engine, key, values, randomness);
-  return encrypted.map((value, i) => ({ keyId: id, value, bound: at(bounds, i) }));
+  const encoded = encode(key, values, options);
+  const hidden = await masked(
+    key,
+    masks,
+    encoded.map(({ value }) => value),
+  );
+  return encoded.map((ciphertext, i) => ({ ...ciphertext, value: at(hidden, i) }));
+}
+
+/** Encrypts with a given r for each ciphertext. Whoever knows or guesses r can read the number. */
+export async function encryptWith(
+  engine: Engine,
+  key: PublicKey,
+  values: readonly Plain[],
+  randomness: readonly bigint[],
+  options: Omit<EncryptOptions, 'masks'> = {},
+): Promise<Ciphertext[]> {
+  const take = async (count: number): Promise<bigint[]> => {
+    if (randomness.length !== count || !randomness.every((r) => isUnit(r, key.n))) {
+      throw new KeymootError('Each ciphertext needs one randomness, which is a unit modulo N.');
+    }
+    return encryptResidues(
+      engine,
+      key,
+      randomness.map(() => 0n),
+      randomness,
+    );
+  };
+  return encrypt(engine, key, values, { ...options, masks: { n: key.n, uniform: false, take } });
 }
 
 /** Adds lists of one length place by place. The sums are fresh, so they do not show their terms. */
@@ -44,45 +112,47 @@ export async function add(
   engine: Engine,
   key: PublicKey,
   lists: readonly (readonly Ciphertext[])[],
+  options?: OperationOptions,
 ): Promise<Ciphertext[]> {
+  const rows = sideBySide(key, lists).map((row) =>
+    row.map((ciphertext) => ({ ciphertext, weight: PLUS })),
+  );
+  return weightedSums(engine, key, rows, options);
+}
+
+/** For each place, the ciphertext that each list has there. It checks them all. */
+export function sideBySide(
+  key: PublicKey,
+  lists: readonly (readonly Ciphertext[])[],
+): Ciphertext[][] {
   const [first] = lists;
   if (!first) throw new KeymootError('There is nothing to add.');
   if (lists.some((list) => list.length !== first.length)) {
-    throw new KeymootError('Lists of different lengths cannot be added.');
+    throw new KeymootError('Lists of different lengths cannot be combined.');
   }
   checkCiphertexts(key, lists.flat());
-  const zeros = await encrypt(
-    engine,
-    key,
-    first.map(() => 0n),
-  );
-  return zeros.map((zero, i) => {
-    const terms = lists.map((list) => at(list, i));
-    const bound = sum(terms.map((term) => term.bound));
-    if (bound > maxValue(key)) {
-      throw new KeymootError('These numbers are so large that their sum could overflow the key.');
-    }
-    return {
-      ...zero,
-      value: productMod(
-        [zero, ...terms].map((term) => term.value),
-        key.n * key.n,
-      ),
-      bound,
-    };
-  });
+  return first.map((_, i) => lists.map((list) => at(list, i)));
+}
+
+/** Whether it names this key, or is from another tool and names none. */
+export function mayBeOf(id: string, { keyId: named, origin }: Ciphertext): boolean {
+  return named === id || (named === UNNAMED_KEY && origin !== undefined);
 }
 
 /** Refuses ciphertexts that were not made with this key, or cannot have been. */
 export function checkCiphertexts(key: PublicKey, ciphertexts: readonly Ciphertext[]): void {
   const id = keyId(key);
-  for (const ciphertext of ciphertexts) {
-    if (ciphertext.keyId !== id)
-      throw new KeymootError('The ciphertext was made with another key.');
-    if (!isUnitModSquare(key, ciphertext.value)) {
-      throw new KeymootError('The ciphertext is damaged: its value is not a unit modulo N².');
-    }
-    if (ciphertext.bound > maxValue(key)) {
+  if (!ciphertexts.every((ciphertext) => mayBeOf(id, ciphertext))) {
+    throw new KeymootError('The ciphertext was made with another key.');
+  }
+  const values = ciphertexts.map(({ value }) => value);
+  if (!areUnitsModSquare(key, values)) {
+    const isUnnamed = ciphertexts.some((ciphertext) => ciphertext.keyId === UNNAMED_KEY);
+    const cause = isUnnamed ? 'is damaged or was made with another key' : 'is damaged';
+    throw new KeymootError(`The ciphertext ${cause}: its value is not a unit modulo N².`);
+  }
+  for (const { bound, packing } of ciphertexts) {
+    if ((packing && !packingFits(key, packing)) || bound > capacity(key, packing)) {
       throw new KeymootError('The ciphertext is damaged: its bound is more than the key can hold.');
     }
   }

@@ -2,15 +2,56 @@ import { KeymootError } from '../codec/error.ts';
 import { abs, bitLength, twoTo } from '../math/integers.ts';
 import type { PublicKey } from './public-key.ts';
 
-/** Bounds go up in steps this coarse, so that every ordinary value has the same one. */
-const BOUND_STEP_BITS = 256;
+/** Several mantissas in one plaintext: the first in the lowest `bits` bits, and so on. */
+export interface Packing {
+  readonly slots: number;
+  readonly bits: number;
+}
 
-/** Longer than any number that a key can hold, and short enough to parse at once. */
-const MAX_TYPED_LENGTH = 5000;
+/** What a plaintext means: a signed mantissa m stands for m · 16^exponent / 10^places. It is public. */
+export interface Encoding {
+  /** A limit on the size of m, or of each packed m, so that no result can wrap unnoticed. */
+  readonly bound: bigint;
+  /** Absent means 0. */
+  readonly places?: number;
+  /** python-paillier's `e`. Absent means 0. */
+  readonly exponent?: number;
+  /**
+   * Set if another tool encrypted any part of it, which makes the bound an assumption. It is
+   * `floats` if every part was one of python-paillier's floats.
+   */
+  readonly origin?: 'imported' | 'floats';
+  readonly packing?: Packing;
+}
+
+/** Far past the exponent of any double, or of a product of three. */
+export const MAX_EXPONENT = 1024;
+
+/** Bounds go up in steps this coarse, so that every ordinary value has the same one. */
+const VALUE_STEP_BITS = 256;
+/** The same for plain factors, which a product's bound would otherwise give away. */
+const FACTOR_STEP_BITS = 128;
+
+/** The bound of every ordinary value, which an imported one is assumed to have too. */
+export const ORDINARY_BOUND = twoTo(VALUE_STEP_BITS);
 
 /** The largest size of a signed value. As in python-paillier, the middle third means overflow. */
 export function maxValue({ n }: PublicKey): bigint {
   return n / 3n - 1n;
+}
+
+/** The largest bound that the key, or a packed slot, has room for. */
+export function capacity(key: PublicKey, packing?: Packing): bigint {
+  return packing ? twoTo(packing.bits - 1) - 1n : maxValue(key);
+}
+
+export function capped(bound: bigint, room: bigint): bigint {
+  if (bound > room) return room;
+  return bound;
+}
+
+function roundedUp(value: bigint, stepBits: number): bigint {
+  return twoTo(stepBits * Math.max(1, Math.ceil(bitLength(value) / stepBits)));
 }
 
 /** The public bound on a fresh value's size. Refuses a value that the key cannot hold. */
@@ -20,29 +61,35 @@ export function boundFor(key: PublicKey, value: bigint): bigint {
     const digits = max.toString().length - 1;
     throw new KeymootError(`The number is too large for this key, which holds ${digits} digits.`);
   }
-  const steps = Math.max(1, Math.ceil(bitLength(value) / BOUND_STEP_BITS));
-  const bits = steps * BOUND_STEP_BITS;
-  return bits < bitLength(max) ? twoTo(bits) : max;
+  return capped(roundedUp(value, VALUE_STEP_BITS), max);
+}
+
+export function factorBound(factor: bigint): bigint {
+  return roundedUp(factor, FACTOR_STEP_BITS);
+}
+
+export function overflow(packing?: Packing): KeymootError {
+  return new KeymootError(
+    packing
+      ? 'The result could overflow the room that these numbers were packed with.'
+      : 'These numbers are so large that the result could overflow the key.',
+  );
+}
+
+export function pastItsBound(): KeymootError {
+  return new KeymootError(
+    'The result is larger than its ciphertext allows, so the ciphertext is damaged or has overflowed.',
+  );
 }
 
 /** The signed value of a decrypted residue, which must respect its ciphertext's bound. */
 export function signedValue(key: PublicKey, residue: bigint, bound: bigint): bigint {
   const value = residue > key.n / 2n ? residue - key.n : residue;
-  if (abs(value) > bound) {
-    throw new KeymootError(
-      'The result is larger than its ciphertext allows, so the ciphertext is damaged or has overflowed.',
-    );
-  }
+  if (abs(value) > bound) throw pastItsBound();
   return value;
 }
 
-/** Reads a whole number as someone typed it, and never guesses what a comma or a point means. */
-export function parseInteger(typed: string): bigint {
-  const text = typed.trim().replace(/^\u2212/, '-');
-  if (text.length > MAX_TYPED_LENGTH) throw new KeymootError('The number is too long for any key.');
-  if (/^[+-]?\d+$/.test(text)) return BigInt(text);
-  if (/^[+-]?[\d.,' ]+$/.test(text)) {
-    throw new KeymootError('Write a whole number in digits alone, with no comma, point or space.');
-  }
-  throw new KeymootError('That is not a whole number: write digits alone, such as 42 or -7.');
+/** How many numbers these plaintexts hold. */
+export function countNumbers(encodings: readonly Encoding[]): number {
+  return encodings.reduce((count, { packing }) => count + (packing?.slots ?? 1), 0);
 }

@@ -7,7 +7,7 @@ import { CHALLENGE_BOUND, hashToChallenge } from '../math/hash-to.ts';
 import { abs, factorial, productMod, twoTo } from '../math/integers.ts';
 import { lagrangeAtZero } from '../math/lagrange.ts';
 import type { Rng } from '../math/rng.ts';
-import { isUnitModSquare } from './public-key.ts';
+import { areUnitsModSquare } from './public-key.ts';
 import { commitmentAt, modSquare, type SecretShare, type Sharing, sharingHash } from './sharing.ts';
 
 /** What is to be decrypted, and the hash of the request that asked for it. */
@@ -38,7 +38,7 @@ export async function decryptPartially(
   batch: Batch,
   rng: Rng,
 ): Promise<PartialDecryption> {
-  if (!batch.ciphertexts.every((c) => isUnitModSquare(sharing, c))) {
+  if (!areUnitsModSquare(sharing, batch.ciphertexts)) {
     throw new KeymootError('The ciphertext is damaged: its value is not a unit modulo N².');
   }
   const exponent = 2n * factorial(sharing.parties) * secret;
@@ -62,7 +62,7 @@ export async function isValidPartial(
   if (!Number.isInteger(index) || index < 1 || index > sharing.parties) return false;
   if (e < 0n || e >= CHALLENGE_BOUND || abs(z) >= responseBound(sharing)) return false;
   if (values.length !== batch.ciphertexts.length) return false;
-  if (![...batch.ciphertexts, ...values].every((x) => isUnitModSquare(sharing, x))) return false;
+  if (!areUnitsModSquare(sharing, [...batch.ciphertexts, ...values])) return false;
 
   const { context, v, h, y } = await statement(engine, sharing, batch, index, values);
   const [gz, hz, ve, ye] = await powers(engine, [

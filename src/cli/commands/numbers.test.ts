@@ -19,7 +19,7 @@ describe.concurrent('encrypt and add', () => {
   });
 
   test.each([
-    ['1.5', /no comma, point or space/],
+    ['1,234', /comma could mark thousands or decimals/],
     ['1 two', /^Number 2: /],
     ['9'.repeat(700), /too large for this key/],
   ])('bad value %# is refused', async (values, cause) => {

@@ -1,0 +1,93 @@
+import { KeymootError } from '../codec/error.ts';
+import { at } from '../codec/lists.ts';
+import { abs } from '../math/integers.ts';
+import { formatDecimal, parseDecimal, tenTo } from './decimal.ts';
+import { type Encoding, maxValue, ORDINARY_BOUND, signedValue } from './numbers.ts';
+import { unpack } from './packing.ts';
+import type { PublicKey } from './public-key.ts';
+
+/** Decrypted numbers, as plain decimals. */
+export interface Reading {
+  /** Exact, except that a fraction made only of python-paillier's floats is shown as a float. */
+  readonly values: readonly string[];
+  readonly exact: readonly string[];
+  /** What whoever reads the values should be told. */
+  readonly notes: readonly string[];
+}
+
+const IMPORTED_NOTE =
+  'A ciphertext from another tool has no size bound and may name no key, so an overflow or a wrong key could have gone unnoticed.';
+const HUGE_NOTE = 'A result this large is just what a wrong key or a damaged ciphertext gives.';
+const FLOAT_NOTE =
+  "A fraction made of python-paillier's floats is shown as the shortest decimal that gives the same float.";
+
+/** Turns decrypted residues into numbers. An overflow is refused. */
+export function readResidues(
+  key: PublicKey,
+  encodings: readonly Encoding[],
+  residues: readonly bigint[],
+): Reading {
+  const values: string[] = [];
+  const exact: string[] = [];
+  const notes = new Set<string>();
+  for (const [i, encoding] of encodings.entries()) {
+    if (encoding.origin) notes.add(IMPORTED_NOTE);
+    for (const mantissa of mantissasOf(key, encoding, at(residues, i))) {
+      const text = exactly(mantissa, encoding);
+      const shown = encoding.origin === 'floats' ? asFloat(text) : text;
+      if (encoding.origin && looksRandom(key, mantissa)) notes.add(HUGE_NOTE);
+      if (shown !== text) notes.add(FLOAT_NOTE);
+      exact.push(text);
+      values.push(shown);
+    }
+  }
+  return { values, exact, notes: [...notes] };
+}
+
+/** The values as BigInts. Refuses a fraction. */
+export function wholeNumbers({ exact }: Reading): bigint[] {
+  return exact.map((text) => {
+    if (/\.\d*[1-9]/.test(text)) throw new KeymootError('The result is not a whole number.');
+    return BigInt(text.replace(/\..*/, ''));
+  });
+}
+
+function mantissasOf(key: PublicKey, encoding: Encoding, residue: bigint): bigint[] {
+  const { bound, origin, packing } = encoding;
+  if (packing) return unpack(signedValue(key, residue, key.n), packing, bound);
+  if (!origin) return [signedValue(key, residue, bound)];
+  const mantissa = signedValue(key, residue, key.n);
+  // The middle third catches every overflow of two terms. More can jump it, and land anywhere.
+  const jumped = bound > 2n * ORDINARY_BOUND && abs(mantissa) > bound && looksRandom(key, mantissa);
+  if (jumped || abs(mantissa) > maxValue(key)) {
+    throw new KeymootError(
+      'The result has overflowed, or its ciphertext is damaged or was made with another key.',
+    );
+  }
+  return [mantissa];
+}
+
+/** True of all but one random residue in 2^63. */
+function looksRandom({ n }: PublicKey, mantissa: bigint): boolean {
+  return abs(mantissa) > n >> 64n;
+}
+
+function exactly(mantissa: bigint, { places = 0, exponent = 0 }: Encoding): string {
+  if (exponent >= 0) return formatDecimal({ mantissa: mantissa << BigInt(4 * exponent), places });
+  // 1/16 is 625/10⁴.
+  const scaled = mantissa * 625n ** BigInt(-exponent);
+  return formatDecimal({ mantissa: scaled, places: places - 4 * exponent }, places);
+}
+
+/** The shortest plain decimal that gives the same double, if it is a fraction and has one. */
+function asFloat(text: string): string {
+  const double = Number(text);
+  if (!text.includes('.') || double === 0 || !Number.isFinite(double)) return text;
+  const [digits = '', power = ''] = double.toExponential().split('e');
+  const { mantissa, places } = parseDecimal(digits);
+  const shift = places - Number(power);
+  return formatDecimal({
+    mantissa: mantissa * tenTo(Math.max(0, -shift)),
+    places: Math.max(0, shift),
+  });
+}
