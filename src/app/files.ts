@@ -2,11 +2,13 @@ import { atDesk } from '../../workers/browser/page.ts';
 import type { Kind } from '../files/load.ts';
 import type { NamedText } from '../room/seat-worker.ts';
 import type { Loaded } from './bench.ts';
+import { unlocked } from './keeping/unlock.tsx';
 
 export const REQUEST_KINDS: readonly Kind[] = ['ciphertext', 'ciphertext-list'];
 
 /** Has the desk check a file, and refuses it unless it is of a `wanted` kind and belongs to `key`. */
-export async function load(file: File, wanted?: readonly Kind[], key?: Loaded): Promise<Loaded> {
+export async function load(chosen: File, wanted?: readonly Kind[], key?: Loaded): Promise<Loaded> {
+  const file = !wanted || wanted.includes('key-share') ? await unlocked(chosen) : chosen;
   return { file, facts: await atDesk((desk) => desk.inspect(file, wanted, key?.file)) };
 }
 
