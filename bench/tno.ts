@@ -4,7 +4,7 @@ import { root } from '../scripts/paths.mjs';
 import { benchCeremony, type CeremonyOptions, type CeremonyReport } from './ceremony.ts';
 import { python } from './python.ts';
 
-/** TNO's two knobs, at the best values that were found for it. */
+/** Its trial-division bound and batch size. */
 const PRIME_THRESHOLD = 20_000;
 const BATCH = 1000;
 /** Its rate is steady long before this, and its expected time follows from the rate. */

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ensureChromium } from './browser.ts';
 import { namespacePrefix } from './namespace.ts';
+import { testPython } from './python.ts';
 import { type Counts, countPlaywright, countVitest, summarize } from './reports.ts';
 import { run } from './run.mjs';
 
@@ -15,6 +16,18 @@ async function step(name: string, command: string[], env?: Record<string, string
   if ((await run(command, env)) !== 0) failedSteps.push(name);
 }
 
+/** Installs something that tests need, while there is still a network. Says whether it could. */
+async function prepare(name: string, install: () => Promise<unknown>): Promise<boolean> {
+  try {
+    await install();
+    return true;
+  } catch (error) {
+    console.error((error as Error).message);
+    failedSteps.push(name);
+    return false;
+  }
+}
+
 function record<Report>(file: string, count: (report: Report) => Counts): void {
   // A runner that crashed has left no report, and its step is marked as failed already.
   if (existsSync(file)) counts.push(count(JSON.parse(readFileSync(file, 'utf8'))));
@@ -23,18 +36,13 @@ function record<Report>(file: string, count: (report: Report) => Counts): void {
 async function runTests(reports: string): Promise<void> {
   const isolated = namespacePrefix();
 
+  await prepare('Python', testPython.ensure);
   const vitest = join(reports, 'vitest.json');
   const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${vitest}`];
   await step('Vitest', [...isolated, 'vitest', 'run', ...reporters]);
   record(vitest, countVitest);
 
-  try {
-    await ensureChromium();
-  } catch (error) {
-    console.error((error as Error).message);
-    failedSteps.push('Playwright');
-    return;
-  }
+  if (!(await prepare('Playwright', ensureChromium))) return;
   const playwright = join(reports, 'playwright.json');
   await step('Playwright', [...isolated, 'playwright', 'test', '--reporter=list,json'], {
     PLAYWRIGHT_JSON_OUTPUT_FILE: playwright,
