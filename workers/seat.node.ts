@@ -1,11 +1,13 @@
-import { workerData } from 'node:worker_threads';
-import { memoryStore } from '../src/files/store.ts';
+import { type MessagePort, workerData } from 'node:worker_threads';
+import { wrap } from 'comlink';
+import { memoryStore, type Store } from '../src/files/store.ts';
 import { Vault } from '../src/files/vault.ts';
 import { startEngine } from './node/engine.ts';
-import { exposeToParent } from './node/threads.ts';
+import { endpointOf, exposeToParent } from './node/threads.ts';
 import { SeatThread } from './seat.ts';
 
-const { cores } = workerData as { cores: number };
+const { cores, storePort } = workerData as { cores: number; storePort?: MessagePort };
+const store = storePort ? wrap<Store>(endpointOf(storePort)) : memoryStore();
 const engine = startEngine(cores).then((started) => started.engine);
 
-exposeToParent(new SeatThread(new Vault(memoryStore()), engine));
+exposeToParent(new SeatThread(new Vault(store), engine));

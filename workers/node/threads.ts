@@ -1,4 +1,4 @@
-import { isMainThread, parentPort, Worker } from 'node:worker_threads';
+import { isMainThread, type MessagePort, parentPort, Worker } from 'node:worker_threads';
 import { type Endpoint, expose, wrap } from 'comlink';
 import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
 import { enableRelaxedSimd } from '../../src/kernel/node.ts';
@@ -6,13 +6,21 @@ import { Thread } from '../thread.ts';
 
 if (isMainThread) enableRelaxedSimd();
 
-const endpointOf = nodeEndpoint as unknown as (port: unknown) => Endpoint;
+export const endpointOf = nodeEndpoint as unknown as (port: unknown) => Endpoint;
 
 /** Starts one of the built `*.node.js` workers, which lie beside this code. */
-export function startThread<T>(name: 'engine' | 'seat', workerData?: unknown): Thread<T> {
+export function startThread<T>(
+  name: 'engine' | 'seat',
+  workerData?: unknown,
+  transferList?: MessagePort[],
+): Thread<T> {
   const file = `./${name}.node.js`;
   // The parent's flags are for its own script: `--input-type`, for one, would stop a worker.
-  const worker = new Worker(new URL(file, import.meta.url), { workerData, execArgv: [] });
+  const worker = new Worker(new URL(file, import.meta.url), {
+    workerData,
+    transferList,
+    execArgv: [],
+  });
   const thread = new Thread(wrap<T>(endpointOf(worker)), () => void worker.terminate());
   worker.on('error', () => thread.markDead());
   return thread;

@@ -1,0 +1,54 @@
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { fingerprint, type GroupKey, headerHash, type KeyShare } from '../../ceremony/group-key.ts';
+import { equalBytes } from '../../codec/bytes.ts';
+import { explain, KeymootError } from '../../codec/error.ts';
+import { loadKey } from '../../files/load.ts';
+import { canAsk } from '../confirm.ts';
+import { readFiles } from '../input.ts';
+import { newPassphrase, type PassphraseOptions, passphraseOption } from '../passphrase.ts';
+import { moveOut, Seat } from '../seat/keeping.ts';
+import { print, say } from '../terminal.ts';
+
+interface Options extends PassphraseOptions {
+  readonly out: string;
+  readonly key?: string;
+}
+
+export function rescue(command: Command): void {
+  command
+    .description('write out the shares that an interrupted host or join left on this computer')
+    .requiredOption('--out <DIR>', 'where to make a folder for each share')
+    .option('--key <PUBLIC>', "another holder's public key, if signatures did not reach you")
+    .addOption(passphraseOption('save the shares under the passphrase in this file'))
+    .action(async (options: Options) => {
+      const [keyFile] = await readFiles(options.key === undefined ? [] : [options.key]);
+      const found = await savableShares(keyFile && (await loadKey(keyFile)));
+      if (found.length === 0) throw new KeymootError('There is no share here that can be saved.');
+      const passphrase = await newPassphrase(options, canAsk());
+      for (const { seat, share } of found) {
+        const name = `key-${fingerprint(share.key).slice(0, 9)}-holder-${share.index}`;
+        print([await moveOut(seat, share, { folder: join(options.out, name), passphrase })]);
+        await seat.release();
+      }
+    });
+}
+
+async function savableShares(signedKey?: GroupKey): Promise<{ seat: Seat; share: KeyShare }[]> {
+  const found = [];
+  for (const seat of await Seat.all()) {
+    // One seat that cannot be read must not hide the others.
+    const shares = await seat.vault.shares().catch((error) => say(explain(error)));
+    for (const kept of shares ?? []) {
+      const fits = signedKey && equalBytes(headerHash(signedKey), headerHash(kept.key));
+      const share = fits ? { ...kept, key: signedKey } : kept;
+      if (share.key.signatures.length > 0) found.push({ seat, share });
+      else say(awaitsSignatures(share.key));
+    }
+  }
+  return found;
+}
+
+function awaitsSignatures(key: GroupKey): string {
+  return `The share of key ${fingerprint(key)} lacks signatures: if another holder finished, pass their public key with --key.`;
+}

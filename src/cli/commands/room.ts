@@ -1,0 +1,91 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { DEFAULT_SETTINGS, KEY_SIZES, PURPOSES, type Settings } from '../../ceremony/terms.ts';
+import { explain, KeymootError } from '../../codec/error.ts';
+import { nameProblem } from '../../identity/roster.ts';
+import { Invitation, isLoopback } from '../../room/invitation.ts';
+import { checkRoomSettings } from '../../room/seating.ts';
+import { UsageError } from '../exit.ts';
+import { wholeNumber } from '../options.ts';
+import { passphraseOption } from '../passphrase.ts';
+import { type SeatOptions, takeSeat } from '../seat/take-seat.ts';
+
+export function host(command: Command): void {
+  const { bits, purpose } = DEFAULT_SETTINGS;
+  command
+    .description('open a room, print its link, and take the first seat')
+    .argument('<SERVER>', 'the address of a Keymoot server', serverAddress)
+    .requiredOption('--parties <N>', 'how many holders', wholeNumber)
+    .requiredOption('--threshold <K>', 'how many must agree to decrypt', wholeNumber)
+    .option('--bits <BITS>', `one of ${KEY_SIZES.join(', ')}`, wholeNumber, bits)
+    .addOption(
+      new Option('--purpose <PURPOSE>', 'what holders will decrypt')
+        .choices(PURPOSES)
+        .default(purpose),
+    );
+  withSeatOptions(command).action((server: string, options: SeatOptions & Settings) =>
+    takeSeat({ server, where: settingsOf(options) }, options),
+  );
+}
+
+export function join(command: Command): void {
+  command
+    .description('take a seat in the room that a link names')
+    .argument('<LINK>', 'the invitation, in quotes')
+    .option(
+      '--server <SERVER>',
+      "the room's server, if the link is to a static host",
+      serverAddress,
+    );
+  withSeatOptions(command).action((link: string, options: SeatOptions & { server?: string }) => {
+    const where = Invitation.parse(link);
+    if (where.occasion !== 'room') {
+      throw new KeymootError(
+        'This link is not to a room where a key is made, so open it in a browser.',
+      );
+    }
+    // The rest of a link is its secret, which no message may quote.
+    const page = /https?:\/\/[^\s#]+/i.exec(link)?.[0];
+    const server = options.server ?? page;
+    if (server === undefined || !URL.canParse(server)) {
+      throw new KeymootError('This link has lost its start, so ask for it to be sent again.');
+    }
+    return takeSeat({ server, where }, options);
+  });
+}
+
+function withSeatOptions(command: Command): Command {
+  return command
+    .requiredOption('--name <NAME>', 'your name, which is written into the public key', holderName)
+    .requiredOption('--out <DIR>', 'the folder for your share and the public key')
+    .addOption(passphraseOption('save the share under the passphrase in this file'))
+    .option('--yes', 'accept the holders and the safety words without being asked');
+}
+
+function settingsOf({ parties, threshold, bits, purpose }: Settings): Settings {
+  const settings = { ...DEFAULT_SETTINGS, parties, threshold, bits, purpose };
+  try {
+    checkRoomSettings(settings);
+  } catch (error) {
+    throw new UsageError(explain(error));
+  }
+  return settings;
+}
+
+function holderName(typed: string): string {
+  const name = typed.trim().normalize();
+  const problem = nameProblem(name);
+  if (problem) throw new InvalidArgumentError(problem);
+  return name;
+}
+
+/** The address of the server's app, from that of the app or its socket, or from a bare host name. */
+function serverAddress(typed: string): string {
+  const hasScheme = typed.includes('://');
+  const text = hasScheme ? typed.replace(/^ws(s?:.*?)(signal)?$/, 'http$1') : `https://${typed}`;
+  if (!/^https?:/i.test(text) || !URL.canParse(text)) {
+    throw new InvalidArgumentError('It must be an address such as https://keys.example.org.');
+  }
+  const url = new URL(text);
+  if (!hasScheme && isLoopback(text)) url.protocol = 'http:';
+  return url.origin + url.pathname.replace(/(\/index\.html|\/)?$/, '/');
+}

@@ -1,0 +1,139 @@
+import { colludersResisted } from '../../ceremony/trust.ts';
+import { KeymootError } from '../../codec/error.ts';
+import { at } from '../../codec/lists.ts';
+import { listed, plural } from '../../codec/text.ts';
+import type { Room } from '../../room/room.ts';
+import type { CeremonyView, LobbyView, Member, RoomView, SaveView } from '../../room/room-view.ts';
+import { confirm } from '../confirm.ts';
+import { table } from '../describe.ts';
+import { progressLine } from '../progress.ts';
+import { print, say } from '../terminal.ts';
+
+/** With nobody watching, a room that keeps failing must not go on for ever. */
+const MAX_UNASKED_ATTEMPTS = 3;
+
+/** Resolves with the first view that passes, the present one included. */
+export function viewWhere(room: Room, passes: (view: RoomView) => boolean): Promise<RoomView> {
+  return new Promise((resolve) => {
+    const look = (): void => {
+      if (!passes(room.view())) return;
+      unsubscribe();
+      resolve(room.view());
+    };
+    const unsubscribe = room.subscribe(look);
+    look();
+  });
+}
+
+/** Tells the user what happens in a room, and answers for them, from the lobby until there is a key. */
+export class Sitting {
+  readonly #room: Room;
+  readonly #asks: boolean;
+  readonly #showProgress = progressLine();
+  /** The last thing said on each subject, so that only news is told. */
+  readonly #told = new Map<string, string | undefined>();
+  #answered: string | undefined;
+  #attempts = 0;
+
+  constructor(room: Room, asks: boolean) {
+    this.#room = room;
+    this.#asks = asks;
+  }
+
+  async untilKey(): Promise<SaveView> {
+    for (let view = this.#room.view(); ; ) {
+      if (view.phase === 'save') return view;
+      if (view.phase === 'closed') throw new KeymootError(view.message);
+      if (view.phase === 'outside') this.#tell('seat', 'No seat is free, so you wait for one.');
+      if (view.phase === 'lobby') await this.#inLobby(view);
+      if (view.phase === 'ceremony') this.#inCeremony(view);
+      const seen = view;
+      view = await viewWhere(this.#room, (next) => next !== seen);
+    }
+  }
+
+  /** Says whether it was news. */
+  #tell(subject: string, line: string | undefined, write = say): boolean {
+    const isNews = line !== undefined && line !== this.#told.get(subject);
+    this.#told.set(subject, line);
+    if (isNews) write(line);
+    return isNews;
+  }
+
+  async #inLobby(view: LobbyView): Promise<void> {
+    const { members, settings, offer, setback } = view;
+    const isHost = members.some((member) => member.isSelf && member.isHost);
+    if (isHost && this.#tell('link', view.link, (link = '') => print([link]))) {
+      say('Anyone with that link can take a seat, so send it to the holders only.');
+    }
+    this.#tell('ceremony', undefined);
+    this.#tell('setback', setback);
+    this.#tell(
+      'server',
+      view.serverLost ? 'The server is lost, so nobody new can join.' : undefined,
+    );
+    this.#tell('holders', `Holders, ${members.length} of ${settings.parties}: ${names(members)}.`);
+    if (this.#attempts >= MAX_UNASKED_ATTEMPTS && !this.#asks) {
+      throw new KeymootError(`No key was made in ${plural(this.#attempts, 'attempt')}.`);
+    }
+    if (offer === undefined) return;
+    if (offer !== this.#answered) return this.#answer(view, offer);
+    const awaited = members.filter(({ accepted }) => !accepted);
+    const unlinked = members.filter((member) => member.unlinked.length > 0);
+    if (awaited.length > 0) this.#tell('wait', `Waiting for ${names(awaited)} to accept.`);
+    else if (unlinked.length > 0) this.#tell('wait', `Waiting for ${names(unlinked)} to connect.`);
+  }
+
+  async #answer(view: LobbyView, offer: string): Promise<void> {
+    this.#answered = offer;
+    say('', ...termsOf(view), '');
+    if (!this.#asks) {
+      say('Accepting unasked, so compare these words with every holder before the key is used.');
+      return this.#room.accept(offer);
+    }
+    say('Read the words aloud on a call or in person, and hear every holder confirm them.');
+    const isStale = (now: RoomView): boolean => now.phase !== 'lobby' || now.offer !== offer;
+    const answer = confirm('Do they match, and do you accept these holders and settings?');
+    await Promise.race([answer, viewWhere(this.#room, isStale)]);
+    const now = this.#room.view();
+    if (now.phase === 'closed') return;
+    if (isStale(now)) {
+      // Whatever was half typed is about the old words, and must not answer the next question.
+      say('', 'The holders have changed, so those words no longer count. Press Enter.');
+      await answer;
+      this.#answered = undefined;
+    } else if (await answer) {
+      this.#room.accept(offer);
+    } else {
+      throw new KeymootError('You did not accept, so you have left the room.');
+    }
+  }
+
+  #inCeremony({ members, progress, waitingFor }: CeremonyView): void {
+    if (this.#tell('ceremony', 'Everyone has accepted. Making the key…')) this.#attempts++;
+    this.#tell('setback', undefined);
+    const tried = plural(progress?.funnel.opened ?? 0, 'candidate');
+    const awaited = names(waitingFor.map((holder) => at(members, holder - 1)));
+    this.#showProgress(`Making the key: ${tried} tried${awaited && `, waiting for ${awaited}`}`);
+  }
+}
+
+export function names(members: readonly Member[]): string {
+  return listed(members.map(({ name }) => name));
+}
+
+function termsOf({ settings, members, safetyWords = [] }: LobbyView): string[] {
+  const { parties, threshold, bits, purpose } = settings;
+  const opens = purpose === 'tallies' ? 'closed tallies' : 'anything encrypted with this key';
+  return table([
+    ...members.map(
+      ({ name, isSelf }, i) => [`Holder ${i + 1}`, isSelf ? `${name} (you)` : name] as const,
+    ),
+    ['Size', `${bits} bits`],
+    ['To decrypt', `any ${threshold} of the ${parties}, who will open ${opens}`],
+    ['May be lost', plural(parties - threshold, 'share file')],
+    ['Resists', plural(colludersResisted(settings), 'colluding holder')],
+    ['The server sees', 'network addresses and times, but no names, shares or numbers'],
+    ['Safety words', safetyWords.join(' ')],
+  ]);
+}

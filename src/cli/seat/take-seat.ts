@@ -1,0 +1,87 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Entry, enterRoom } from '../../../workers/node/room.ts';
+import { explain, KeymootError } from '../../codec/error.ts';
+import { keyId } from '../../paillier/public-key.ts';
+import type { Room } from '../../room/room.ts';
+import type { Member, RoomView } from '../../room/room-view.ts';
+import { canAsk } from '../confirm.ts';
+import { keyRows, table } from '../describe.ts';
+import { UsageError, untilStopped } from '../exit.ts';
+import { newPassphrase, type PassphraseOptions } from '../passphrase.ts';
+import { print, say } from '../terminal.ts';
+import { type Destination, moveOut, prepareDestination, Seat } from './keeping.ts';
+import { names, Sitting, viewWhere } from './sitting.ts';
+
+/** How long to stay, to hear that the others have saved their shares. A person can end it sooner. */
+const STAY_MS = { asked: 30 * 60_000, unasked: 15_000 };
+/** Closing a link drops what has not yet left, which would be the news that this share is saved. */
+const LAST_WORD_MS = 1_000;
+
+export interface SeatOptions extends PassphraseOptions {
+  readonly name: string;
+  readonly out: string;
+  readonly yes?: boolean;
+}
+
+/** One holder's whole part in a room, from a terminal. */
+export async function takeSeat(
+  { server, where }: Pick<Entry, 'server' | 'where'>,
+  options: SeatOptions,
+): Promise<void> {
+  const asks = !options.yes && process.stdin.isTTY === true;
+  if (asks && !canAsk()) {
+    throw new UsageError('The safety words cannot be shown on this terminal, so pass --yes.');
+  }
+  prepareDestination(options.out);
+  const destination = { folder: options.out, passphrase: await newPassphrase(options, asks) };
+
+  const seat = new Seat();
+  let room: Room | undefined;
+  // Closing the links ourselves tells the others at once.
+  process.prependOnceListener('SIGINT', () => room?.leave());
+  try {
+    room = await enterRoom({ name: options.name, server, where, store: seat.store });
+    await makeKey(room, seat, destination, asks);
+    await stayForOthers(room, asks ? STAY_MS.asked : STAY_MS.unasked);
+  } finally {
+    room?.leave();
+    if (asks) process.stdin.destroy();
+    if (!(await seat.release())) {
+      say(
+        'A share that is not yet saved is kept on this computer: "keymoot rescue" writes it out.',
+      );
+    }
+  }
+}
+
+async function makeKey(room: Room, seat: Seat, to: Destination, asks: boolean): Promise<void> {
+  const { result } = await new Sitting(room, asks).untilKey();
+  const share = (await seat.vault.shares()).find(({ key }) => keyId(key) === result.key.id);
+  if (!share) throw new KeymootError('The share has been removed from where it was kept.');
+  const path = await moveOut(seat, share, to, result.transcript.text).catch((error) => {
+    throw new KeymootError(`The key is made, but your share is not saved. ${explain(error)}`);
+  });
+  room.markSaved();
+  print([`Made the key, and saved your share as ${path}`, ...table(keyRows(result.key))]);
+  say('The file was read back, and works. Keep it secret, and keep a backup.');
+}
+
+async function stayForOthers(room: Room, patienceMs: number): Promise<void> {
+  let unsaved: readonly Member[] = [];
+  const isSettled = (view: RoomView): boolean => {
+    if (view.phase !== 'save') return true;
+    unsaved = view.members.filter(({ saved }) => !saved);
+    return unsaved.every(({ gone, stopped }) => gone || stopped);
+  };
+  if (!isSettled(room.view())) {
+    say(`Waiting for ${names(unsaved)} to save. You may leave with Ctrl-C.`);
+  }
+  const patience = sleep(patienceMs, undefined, { ref: false });
+  await Promise.race([viewWhere(room, isSettled), untilStopped(), patience]);
+  say(
+    unsaved.length === 0
+      ? 'Everyone has saved a working share of the same key. It is ready to use.'
+      : `Do not rely on the key until you know that ${names(unsaved)} saved a share.`,
+  );
+  await sleep(LAST_WORD_MS);
+}
