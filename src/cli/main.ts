@@ -8,6 +8,9 @@ type Define = (command: Command) => void;
 /** Only the command that was asked for is loaded, which keeps start-up quick. */
 const COMMANDS: Readonly<Record<string, () => Promise<Define>>> = {
   serve: async () => (await import('./commands/serve.ts')).serve,
+  host: async () => (await import('./commands/room.ts')).host,
+  join: async () => (await import('./commands/room.ts')).join,
+  rescue: async () => (await import('./commands/rescue.ts')).rescue,
   simulate: async () => (await import('./commands/simulate.ts')).simulate,
   encrypt: async () => (await import('./commands/numbers.ts')).encrypt,
   add: async () => (await import('./commands/numbers.ts')).add,
