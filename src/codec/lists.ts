@@ -1,5 +1,8 @@
 export function times<T>(count: number, make: (index: number) => T): T[] {
-  return Array.from({ length: count }, (_, index) => make(index));
+  // Several times faster than Array.from, and the search makes its every list here.
+  const list: T[] = [];
+  for (let index = 0; index < count; index++) list.push(make(index));
+  return list;
 }
 
 /** 1, 2, …, count: holders are numbered from 1, as in the papers. */

@@ -76,6 +76,22 @@ describe('Euclid', () => {
     );
     expect([jacobi(1001n, 9907n), jacobi(19n, 45n), jacobi(8n, 21n)]).toEqual([-1, 1, -1]);
   });
+
+  test('jacobi agrees with the textbook recursion, on all small numbers and on long ones', () => {
+    const textbook = (top, bottom) => {
+      let [a, n, sign] = [top % bottom, bottom, 1];
+      while (a !== 0n) {
+        for (; a % 2n === 0n; a /= 2n) if (n % 8n === 3n || n % 8n === 5n) sign = -sign;
+        if (a % 4n === 3n && n % 4n === 3n) sign = -sign;
+        [a, n] = [n % a, a];
+      }
+      return n === 1n ? sign : 0;
+    };
+    const agrees = (a, half) => jacobi(a, 2n * half + 1n) === textbook(a, 2n * half + 1n);
+    for (let i = 0n; i < 10_000n; i++) expect(agrees(i % 100n, i / 100n)).toBe(true);
+    const long = fc.bigInt(0n, 2n ** 2048n);
+    fc.assert(fc.property(long, long, agrees));
+  });
 });
 
 describe('powers', () => {

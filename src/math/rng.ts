@@ -1,13 +1,13 @@
 import { chacha20 } from '@noble/ciphers/chacha.js';
-import { bytesToBigint, randomBytes } from '../codec/bytes.ts';
+import { randomBytes, toHex } from '../codec/bytes.ts';
 import { hash } from '../codec/hash.ts';
-import { times } from '../codec/lists.ts';
 import { isUnit } from './euclid.ts';
 import { bitLength } from './integers.ts';
 
 export const SEED_BYTES = 32;
 
 const BLOCK = new Uint8Array(8192);
+const DRAWS_AT_ONCE = 128;
 
 /** A ChaCha20 stream from a 256-bit seed. What it gives depends only on the seed and the calls. */
 export class Rng {
@@ -39,16 +39,20 @@ export class Rng {
   manyBelow(bound: bigint, count: number): bigint[] {
     if (bound < 1n) throw new RangeError('The bound must be positive.');
     const bits = Math.max(1, bitLength(bound - 1n));
-    const draw = new Uint8Array(Math.ceil(bits / 8));
-    const spareBits = 8 * draw.length - bits;
-    return times(count, () => {
-      for (;;) {
-        this.#fill(draw);
-        draw[0] = (draw[0] as number) >> spareBits;
-        const value = bytesToBigint(draw);
-        if (value < bound) return value;
+    const length = Math.ceil(bits / 8);
+    const spareBits = 8 * length - bits;
+    const values: bigint[] = [];
+    while (values.length < count) {
+      // Many draws share one conversion to hex, which costs more to start than to continue.
+      const draws = this.bytes(length * Math.min(count - values.length, DRAWS_AT_ONCE));
+      for (let i = 0; i < draws.length; i += length) draws[i] = (draws[i] as number) >> spareBits;
+      const hex = toHex(draws);
+      for (let i = 0; i < hex.length; i += 2 * length) {
+        const value = BigInt(`0x${hex.slice(i, i + 2 * length)}`);
+        if (value < bound) values.push(value);
       }
-    });
+    }
+    return values;
   }
 
   /** Uniform among the units modulo m. */
