@@ -37,6 +37,9 @@ export const serverMessage = z.discriminatedUnion('type', [
   }),
   // The server closes the socket after this. `busy` means that it has no space for another room.
   z.object({ type: z.literal('refused'), reason: z.enum(['expired', 'full', 'busy']) }),
+  // Fresh TURN credentials, for the links that are made from now on.
+  z.object({ type: z.literal('ice'), iceServers: z.array(iceServer).check(z.maxLength(8)) }),
+  z.object({ type: z.literal('pong') }),
   z.object({ type: z.literal('arrived'), socket: socketId }),
   z.object({ type: z.literal('left'), socket: socketId }),
   z.object({ type: z.literal('relay'), from: socketId, sealed }),

@@ -1,8 +1,13 @@
-import type { KeymootError } from '../codec/error.ts';
+import { KeymootError } from '../codec/error.ts';
+import { MAX_MESSAGE_BYTES } from '../codec/wire.ts';
 import { decodeFrame, type Envelope, encodeFrame } from './envelope.ts';
 
 /** Every round needs everyone, so an honest party is never more than a message or two ahead. */
 const MAX_AHEAD = 4;
+/** Leaves room for what a link wraps around a frame. */
+const MAX_FRAME_BYTES = MAX_MESSAGE_BYTES - 256;
+/** A peer that acknowledges may be held up by a third, whose time should run out first. */
+const EXTRA_PATIENCE = 0.1;
 
 export interface MailboxOptions {
   readonly attempt: number;
@@ -26,8 +31,16 @@ export class Mailbox {
     this.#options = options;
   }
 
+  /** Whether the peer has yet to acknowledge something. One that only waits for a third has not. */
+  get isSilent(): boolean {
+    return this.#unacknowledged.size > 0;
+  }
+
   post(envelope: Envelope): void {
     const frame = encodeFrame(envelope);
+    if (frame.length > MAX_FRAME_BYTES) {
+      throw new KeymootError(`The "${envelope.tag}" message is too large to send.`);
+    }
     this.#unacknowledged.set(envelope.sequence, frame);
     this.#options.transmit(frame);
   }
@@ -68,7 +81,9 @@ export class Mailbox {
   async take(): Promise<Envelope> {
     const sequence = this.#taken + 1;
     const { patienceMs, blame } = this.#options;
-    await this.#until(() => this.#arrived.has(sequence), patienceMs);
+    const hasArrived = (): boolean => this.#arrived.has(sequence);
+    await this.#until(hasArrived, patienceMs);
+    if (!hasArrived() && !this.isSilent) await this.#until(hasArrived, patienceMs * EXTRA_PATIENCE);
     const envelope = this.#arrived.get(sequence);
     if (!envelope) throw this.#failure ?? blame('stopped answering');
     this.#arrived.delete(sequence);

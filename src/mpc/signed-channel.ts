@@ -37,6 +37,7 @@ export interface SignedChannelOptions {
   readonly provisionalId: Uint8Array;
   /** Passes a frame to another party's `deliver`, by any means. */
   transmit(to: number, frame: Uint8Array): void;
+  /** Who holds up the round, as far as can be told from here. */
   onWaiting?(parties: number[]): void;
   readonly patienceMs?: number;
 }
@@ -147,6 +148,7 @@ export class SignedChannel implements Channel {
   /** Takes a frame from the link to `from`. */
   deliver(from: number, frame: Uint8Array): void {
     this.#peer(from).mailbox.deliver(frame);
+    if (this.#awaited.has(from)) this.#reportWaiting();
   }
 
   /** Call when the link to a party has been rebuilt. */
@@ -255,7 +257,13 @@ export class SignedChannel implements Channel {
     if (party === this.self) return;
     if (awaited) this.#awaited.add(party);
     else this.#awaited.delete(party);
-    this.#options.onWaiting?.([...this.#awaited]);
+    this.#reportWaiting();
+  }
+
+  #reportWaiting(): void {
+    const awaited = [...this.#awaited];
+    const silent = awaited.filter((party) => this.#peer(party).mailbox.isSilent);
+    this.#options.onWaiting?.(silent.length > 0 ? silent : awaited);
   }
 
   #peer(party: number): Peer {

@@ -95,7 +95,7 @@ export class Signalling {
       this.#listener.onSocket(message.socket);
     } else if (message.type === 'left') {
       this.#listener.onSocketLeft(message.socket);
-    } else if (this.#self) {
+    } else if (message.type === 'relay' && this.#self) {
       const route = { from: message.from, to: this.#self };
       const opened = await openNote(this.#options.invitation, route, message.sealed);
       if (opened && !this.#ended) this.#listener.onNote(message.from, opened.author, opened.note);

@@ -1,0 +1,46 @@
+import { expect, test, vi } from 'vitest';
+import { MAX_MESSAGE_BYTES } from '../codec/wire.ts';
+import { failures, runAll, seatParties } from '../testing/parties.ts';
+import { publishBytes } from './channel.ts';
+import { SignedChannel } from './signed-channel.ts';
+
+test('whoever only waits for a stuck holder is not named beside them', async () => {
+  const { terms, identities } = seatParties();
+  const waiting = [];
+  // Cy freezes when their first message has reached Ada and not Ben.
+  const channels = identities.map(
+    (signer, i) =>
+      new SignedChannel({
+        roster: terms.roster,
+        signer,
+        attempt: 1,
+        provisionalId: new Uint8Array(32),
+        transmit: (to, frame) =>
+          to === 3 ||
+          (i === 2 && to === 2) ||
+          queueMicrotask(() => channels[to - 1].deliver(i + 1, frame)),
+        onWaiting: (parties) => (waiting[i] = parties),
+      }),
+  );
+  const rounds = [];
+  const running = channels.map(async (channel, i) => {
+    for (rounds[i] = 1; ; rounds[i]++) await publishBytes(channel, 'round', new Uint8Array());
+  });
+  await vi.waitFor(() => expect(channels[0].chains()[0]).toHaveLength(2), 30_000);
+  await vi.waitFor(() => expect(waiting.slice(0, 2)).toEqual([[3], [3]]), 30_000);
+  expect(rounds).toEqual([2, 1, 1]);
+  for (const channel of channels) channel.close();
+  await Promise.allSettled(running);
+});
+
+test('a message too large for a link fails at its sender, and nobody else is blamed', async () => {
+  const [error] = failures(
+    await runAll(seatParties(), (channel) =>
+      publishBytes(channel, 'bulk', new Uint8Array(channel.self === 1 ? MAX_MESSAGE_BYTES : 1)),
+    ),
+  );
+  expect([error.message, error.culprit]).toEqual([
+    'The "bulk" message is too large to send.',
+    undefined,
+  ]);
+});
