@@ -1,0 +1,157 @@
+import { at, times } from '../../codec/lists.ts';
+import { createTransforms, type Transform } from '../../kernel/ntt.ts';
+import { invert } from '../../math/euclid.ts';
+import { bitLength, mod, twoTo } from '../../math/integers.ts';
+import { productOf } from '../../math/primes.ts';
+import type { Rng } from '../../math/rng.ts';
+import { rowOf, type Words, zeroWords } from '../words.ts';
+import { rowBelow } from './noise.ts';
+import { DEGREE, PLAIN_PRIMES, PRIMES } from './parameters.ts';
+
+/** The ring modulo Q, and modulo its two factors P and Δ. */
+export interface Rings {
+  readonly whole: Ring;
+  readonly plain: Ring;
+  readonly spare: Ring;
+}
+
+let shared: Promise<Rings> | undefined;
+
+/** Made once for each thread. They hold no secret. */
+export function loadRings(): Promise<Rings> {
+  shared ??= createTransforms(DEGREE, PRIMES).then(({ each }) => ({
+    whole: new Ring(each),
+    plain: new Ring(each.slice(0, PLAIN_PRIMES)),
+    spare: new Ring(each.slice(PLAIN_PRIMES)),
+  }));
+  return shared;
+}
+
+/**
+ * Polynomials modulo X^δ + 1 and a product of primes, with a row for each prime. An element holds
+ * either coefficients or, after `forward`, slots.
+ */
+export class Ring {
+  readonly modulus: bigint;
+  readonly #primes: readonly number[];
+  readonly #transforms: readonly Transform[];
+
+  constructor(transforms: readonly Transform[]) {
+    this.#transforms = transforms;
+    this.#primes = transforms.map(({ prime }) => prime);
+    this.modulus = productOf(this.#primes);
+  }
+
+  /** This ring's rows of an element of a larger ring. It is a view, not a copy. */
+  within({ moduli, values }: Words): Words {
+    const start = moduli.indexOf(at(this.#primes, 0)) * DEGREE;
+    const end = start + this.#primes.length * DEGREE;
+    return { moduli: this.#primes, values: values.subarray(start, end) };
+  }
+
+  zero(): Words {
+    return zeroWords(this.#primes, this.#primes.length * DEGREE);
+  }
+
+  uniform(rng: Rng): Words {
+    return this.#each(this.zero(), (row, { prime }) => row.set(rowBelow(rng, prime)));
+  }
+
+  fromSmall(numbers: Int32Array): Words {
+    return this.#each(this.zero(), (row, { prime }) => {
+      for (let i = 0; i < DEGREE; i++) {
+        const value = numbers[i] as number;
+        row[i] = value + ((value >> 31) & prime);
+      }
+    });
+  }
+
+  /** From rows of 32-bit words, lowest first, with `offset` added to every number. */
+  fromLimbs(limbs: readonly Uint32Array[], offset = 0n): Words {
+    const terms = limbs.map((limb, l) => [twoTo(32 * l), limb] as const);
+    return this.#each(this.zero(), (row, transform) => {
+      transform.addScaled(row.fill(Number(mod(offset, BigInt(transform.prime)))), terms);
+    });
+  }
+
+  /** From at most δ numbers that are not negative. */
+  fromIntegers(numbers: readonly bigint[]): Words {
+    const bits = bitLength(numbers.reduce((a, b) => a | b, 0n));
+    const limbs = times(2 * Math.ceil(bits / 64), () => new Uint32Array(DEGREE));
+    const low = new BigUint64Array(1);
+    const halves = new Uint32Array(low.buffer);
+    numbers.forEach((number, i) => {
+      for (let l = 0, rest = number; l < limbs.length; l += 2, rest >>= 64n) {
+        low[0] = rest;
+        at(limbs, l)[i] = halves[0] as number;
+        at(limbs, l + 1)[i] = halves[1] as number;
+      }
+    });
+    return this.fromLimbs(limbs);
+  }
+
+  /** The δ numbers, each in [0, modulus). */
+  toIntegers(element: Words): bigint[] {
+    const terms = this.#crtTerms(element);
+    return times(DEGREE, (i) => {
+      let total = 0n;
+      for (const [cofactor, row] of terms) total += cofactor * BigInt(row[i] as number);
+      return total % this.modulus;
+    });
+  }
+
+  forward(element: Words): Words {
+    return this.#each(element, (row, transform) => transform.forward(row));
+  }
+
+  inverse(element: Words): Words {
+    return this.#each(element, (row, transform) => transform.inverse(row));
+  }
+
+  /** Adds k·x to `total`, and gives `total`. */
+  addScaled(total: Words, k: bigint, x: Words): Words {
+    return this.#each(total, (row, transform, r) => transform.addScaled(row, [[k, rowOf(x, r)]]));
+  }
+
+  /** Adds k·x·y to `total`, slot by slot, and gives `total`. */
+  addProduct(total: Words, x: Words, y: Words, k = 1n): Words {
+    return this.#each(total, (row, transform, r) => {
+      transform.addProduct(row, rowOf(x, r), rowOf(y, r), k);
+    });
+  }
+
+  /**
+   * Takes slots modulo this ring's M to slots modulo another's, reading the coefficients as
+   * integers in ±M/2. The multiple of M to take off is found in doubles (Halevi, Polyakov and
+   * Shoup), so a coefficient within M/2^40 of either end may come out at the other.
+   */
+  extend(element: Words, target: Ring): Words {
+    const terms = this.#crtTerms(this.inverse({ ...element, values: element.values.slice() }));
+    const quotients = new Float64Array(DEGREE).fill(0.5);
+    terms.forEach(([, row], r) => {
+      const prime = at(this.#primes, r);
+      for (let i = 0; i < DEGREE; i++) {
+        quotients[i] = (quotients[i] as number) + (row[i] as number) / prime;
+      }
+    });
+    terms.push([-this.modulus, new Uint32Array(quotients)]);
+    return target.forward(
+      target.#each(target.zero(), (row, transform) => transform.addScaled(row, terms)),
+    );
+  }
+
+  /** For each prime p, M/p and the residues that it is multiplied by in the Chinese remainder sum. */
+  #crtTerms(element: Words): [bigint, Uint32Array][] {
+    return this.#transforms.map((transform, r) => {
+      const p = BigInt(transform.prime);
+      const row = new Uint32Array(DEGREE);
+      transform.addScaled(row, [[invert(this.modulus / p, p), rowOf(element, r)]]);
+      return [this.modulus / p, row];
+    });
+  }
+
+  #each(element: Words, act: (row: Uint32Array, transform: Transform, r: number) => void): Words {
+    for (const [r, transform] of this.#transforms.entries()) act(rowOf(element, r), transform, r);
+    return element;
+  }
+}
