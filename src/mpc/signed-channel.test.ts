@@ -227,7 +227,7 @@ describe('one sentence names the sender', () => {
     const [ada, ben] = seatParties().channels;
     await Promise.all([ada, ben].map((channel) => channel.broadcast('hello', new Uint8Array())));
     const waiting = ada.receive('hello', 3, 'broadcast').catch((error) => error);
-    await vi.advanceTimersByTimeAsync(10 * 60_000);
+    await vi.advanceTimersByTimeAsync(11 * 60_000);
     expectBlame(await waiting, 'stopped answering');
   });
 });

@@ -1,11 +1,5 @@
 import * as z from 'zod/mini';
-import {
-  MAX_PARTIES,
-  MULTIPLIER_NAMES,
-  PURPOSES,
-  type Terms,
-  termsHash,
-} from '../ceremony/terms.ts';
+import { MAX_MESH_PARTIES, settingsSchema, type Terms, termsHash } from '../ceremony/terms.ts';
 import { toBase64url } from '../codec/bytes.ts';
 import { hash } from '../codec/hash.ts';
 import { isPlainText } from '../codec/text.ts';
@@ -22,23 +16,17 @@ const attempt = countSchema(1, 2 ** 31);
 /** What the host offers. Any change makes a new attempt, which everyone must accept afresh. */
 const proposalSchema = z.strictObject({
   attempt,
-  settings: z.strictObject({
-    parties: countSchema(0, 2 ** 16),
-    threshold: countSchema(0, 2 ** 16),
-    bits: countSchema(0, 2 ** 16),
-    purpose: z.enum(PURPOSES),
-    multiplier: z.enum(MULTIPLIER_NAMES),
-  }),
+  settings: settingsSchema,
   /** The first is the host. */
   seats: z
     .array(z.strictObject({ id: digestText, name: nameSchema }))
-    .check(z.maxLength(MAX_PARTIES)),
+    .check(z.maxLength(MAX_MESH_PARTIES)),
 });
 
 /** All that a member has to say. It is sent whole on each change, so a lost one does no harm. */
 const statusSchema = z.strictObject({
   proposal: z.optional(proposalSchema),
-  links: z.array(digestText).check(z.maxLength(MAX_PARTIES)),
+  links: z.array(digestText).check(z.maxLength(MAX_MESH_PARTIES)),
   /** The `proposalId` that they have accepted. */
   accepted: z.optional(digestText),
   /** The last attempt that failed for them. */

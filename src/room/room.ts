@@ -27,7 +27,7 @@ const HOST_GRACE_MS = 2_000;
 const MAX_EARLY_FRAMES = 4;
 
 const MAY_HAVE_FINISHED =
-  'Others may still have finished that key, so your share of it is kept in this browser.';
+  'Others may still have finished that key, so your share of it is kept on this device.';
 
 export interface RoomOptions {
   readonly name: string;

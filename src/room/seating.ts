@@ -1,4 +1,4 @@
-import { checkSettings, type Settings } from '../ceremony/terms.ts';
+import { checkSettings, MAX_MESH_PARTIES, type Settings } from '../ceremony/terms.ts';
 import { weakness } from '../ceremony/trust.ts';
 import { KeymootError } from '../codec/error.ts';
 import type { Invitation } from './invitation.ts';
@@ -9,6 +9,8 @@ import type { Proposal, Status } from './room-messages.ts';
 /** Refuses what the create page would not offer, in case the host's page is not that page. */
 export function checkRoomSettings(settings: Settings): void {
   checkSettings(settings, false);
+  if (settings.parties > MAX_MESH_PARTIES)
+    throw new KeymootError(`A room seats at most ${MAX_MESH_PARTIES} holders.`);
   const weak = weakness(settings);
   if (weak) throw new KeymootError(weak);
 }
