@@ -5,7 +5,7 @@ import type { Engine } from '../math/engine.ts';
 import { SEED_BYTES } from '../math/rng.ts';
 import type { BoundedShare } from '../mpc/arithmetic.ts';
 import { fault, publishBytes } from '../mpc/channel.ts';
-import { certify } from './certificate.ts';
+import { type Certificate, certify } from './certificate.ts';
 import { deal } from './dealing.ts';
 import { passesGcdTest } from './filters.ts';
 import { type GroupKey, headerHash, type KeyShare } from './group-key.ts';
@@ -50,7 +50,44 @@ export interface Outcome {
 
 /** One holder's side of one attempt, after Veugen, Attema and Spini. See docs/protocol.md. */
 export async function runCeremony(seat: Seat): Promise<Outcome> {
-  const { terms, channel, engine, identity } = seat;
+  const { terms, channel, identity } = seat;
+  const { roster, purpose, rehearsal, multiplier } = terms;
+  if (purpose === 'modulus') throw new RangeError('These terms are for a modulus alone.');
+  const { party, meter, n, d, certificate } = await findCertified(seat);
+
+  meter.enter('dealing');
+  const { sharing, share } = await deal(party, n, d);
+
+  meter.enter('trial');
+  await trialDecryption(party, sharing, share);
+
+  meter.enter('signing');
+  await channel.checkSums?.();
+  const key: GroupKey = {
+    ...sharing,
+    roster,
+    purpose,
+    rehearsal,
+    multiplier,
+    colluders: colludersResisted(terms),
+    transcript: channel.transcript(),
+    certificate,
+    signatures: [],
+  };
+  return sign(seat, { ...share, key, signingSecret: identity.exportSecret() });
+}
+
+interface Certified {
+  readonly party: Party;
+  readonly meter: ProgressMeter;
+  readonly n: bigint;
+  readonly d: BoundedShare;
+  readonly certificate: Certificate;
+}
+
+/** The first half of every ceremony: from the opening to a modulus with its certificate. */
+export async function findCertified(seat: Omit<Seat, 'keeper'>): Promise<Certified> {
+  const { terms, channel, engine } = seat;
   checkTerms(terms);
   const shape = searchShape(terms.parties, terms.bits);
   const meter = new ProgressMeter(shape.meanCandidates, seat.onProgress);
@@ -64,28 +101,7 @@ export async function runCeremony(seat: Seat): Promise<Outcome> {
   meter.enter('certificate');
   await agreeOnTranscript(channel);
   const certificate = await certify(party, candidate, d.share);
-
-  meter.enter('dealing');
-  const { sharing, share } = await deal(party, candidate.n, d);
-
-  meter.enter('trial');
-  await trialDecryption(party, sharing, share);
-
-  meter.enter('signing');
-  await channel.checkSums?.();
-  const { roster, purpose, rehearsal, multiplier } = terms;
-  const key: GroupKey = {
-    ...sharing,
-    roster,
-    purpose,
-    rehearsal,
-    multiplier,
-    colluders: colludersResisted(terms),
-    transcript: channel.transcript(),
-    certificate,
-    signatures: [],
-  };
-  return sign(seat, { ...share, key, signingSecret: identity.exportSecret() });
+  return { party, meter, n: candidate.n, d, certificate };
 }
 
 async function findModulus(
@@ -105,30 +121,33 @@ async function findModulus(
 }
 
 /** Nobody signs the key until everyone's share is stored, so a signed key has all of its shares. */
-async function sign({ channel, identity, keeper }: Seat, unsigned: KeyShare): Promise<Outcome> {
+async function sign(seat: Seat, unsigned: KeyShare): Promise<Outcome> {
+  const { channel, keeper } = seat;
   const chains = channel.chains();
-  const signAll = async (
-    tag: string,
-    message: Uint8Array,
-    about: string,
-  ): Promise<Uint8Array[]> => {
-    const signatures = await publishBytes(channel, tag, await identity.sign(message));
-    const [missing] = await nonSigners(unsigned.key.roster, message, signatures);
-    if (missing) throw fault(channel, missing, `sent a signature that does not fit the ${about}`);
-    return signatures.map((signature) => new Uint8Array(signature));
-  };
-
   await keeper.keep(unsigned);
   let ready: Uint8Array[];
   try {
-    ready = await signAll('ready', readyHash(unsigned.key), 'transcript');
+    ready = await signAll(seat, 'ready', readyHash(unsigned.key), 'transcript');
   } catch (error) {
     await keeper.discard(unsigned);
     throw error;
   }
   // From here on others may end with a signed key, so the stored share stays whatever happens.
-  const signatures = await signAll('sign', headerHash(unsigned.key), 'key');
+  const signatures = await signAll(seat, 'sign', headerHash(unsigned.key), 'key');
   const share = { ...unsigned, key: { ...unsigned.key, signatures } };
   await keeper.keep(share);
   return { share, transcript: { key: share.key, attempt: channel.attempt, chains, ready } };
+}
+
+/** A round in which everyone signs the same message, and checks all the signatures. */
+export async function signAll(
+  { channel, identity, terms }: Omit<Seat, 'keeper'>,
+  tag: string,
+  message: Uint8Array,
+  about: string,
+): Promise<Uint8Array[]> {
+  const signatures = await publishBytes(channel, tag, await identity.sign(message));
+  const [missing] = await nonSigners(terms.roster, message, signatures);
+  if (missing) throw fault(channel, missing, `sent a signature that does not fit the ${about}`);
+  return signatures.map((signature) => new Uint8Array(signature));
 }

@@ -16,7 +16,7 @@ import {
   type SecretShare,
   type Sharing,
 } from '../paillier/sharing.ts';
-import { agreeOnTranscript, type Party } from './party.ts';
+import { agreeOnTranscript, isCrowd, type Party } from './party.ts';
 
 export interface DealingBounds {
   /** I: a random coefficient is below this, which hides the constant term from k − 1 holders. */
@@ -54,13 +54,34 @@ export async function deal(
     );
 
   const polynomial = [delta * d.share, ...rng.manyBelow(bounds.coefficient, threshold - 1)];
-  const everyone = await publishCommitments(party, n, await imagesOf(polynomial));
+  const ours = await imagesOf(polynomial);
+  const everyone = isCrowd(party) ? undefined : await publishCommitments(party, n, ours);
+  const commitments = everyone
+    ? ours.map((_, l) =>
+        productMod(
+          everyone.map((dealer) => at(dealer, l)),
+          n * n,
+        ),
+      )
+    : (
+        await channel.reduce('dealing: commitments', 'product', [{ modulus: n * n, values: ours }])
+      ).flat();
   const pieces = await exchangePieces(party, polynomial, bounds.piece);
-  (await imagesOf(pieces)).forEach((image, i) => {
-    if (image !== commitmentAt(group, at(everyone, i), channel.self)) {
-      throw fault(channel, i + 1, 'dealt a share that does not match their commitments');
-    }
-  });
+  const secret = sum(pieces);
+
+  const fits = async (dealt: readonly bigint[], to: readonly bigint[][]): Promise<boolean[]> =>
+    (await imagesOf(dealt)).map(
+      (image, i) => image === commitmentAt(group, at(to, i), channel.self),
+    );
+  const bad = everyone ? (await fits(pieces, everyone)).indexOf(false) : -1;
+  if (bad >= 0)
+    throw fault(channel, bad + 1, 'dealt a share that does not match their commitments');
+  // A commitment that is no unit fails this too, since G's powers are units.
+  if (!everyone && (await fits([secret], [commitments])).includes(false)) {
+    throw new KeymootError(
+      'The dealt shares do not match their commitments, so some holder computed wrongly.',
+    );
+  }
 
   const sharing: Sharing = {
     ...group,
@@ -70,19 +91,14 @@ export async function deal(
     scale: delta,
     generator,
     shareBound: BigInt(parties) * bounds.piece,
-    commitments: polynomial.map((_, l) =>
-      productMod(
-        everyone.map((dealer) => at(dealer, l)),
-        n * n,
-      ),
-    ),
+    commitments,
   };
   if (!commitsToWorkingKey(sharing)) {
     throw new KeymootError(
       'The dealt shares do not make a working key, so some holder computed wrongly.',
     );
   }
-  return { sharing, share: { index: channel.self, secret: sum(pieces) } };
+  return { sharing, share: { index: channel.self, secret } };
 }
 
 /** A hash goes first, so that no dealer can fit its commitments to those of the others. */

@@ -2,7 +2,7 @@ import { equalBytes } from '../codec/bytes.ts';
 import type { Engine } from '../math/engine.ts';
 import type { Calculator } from '../mpc/arithmetic.ts';
 import { type Channel, fault, publishBytes } from '../mpc/channel.ts';
-import type { Terms } from './terms.ts';
+import { MAX_MESH_PARTIES, type Terms } from './terms.ts';
 
 /** One party in one attempt. It holds that party's secrets and nobody else's. */
 export interface Party extends Calculator {
@@ -10,6 +10,14 @@ export interface Party extends Calculator {
   readonly ceremony: Uint8Array;
   readonly terms: Terms;
   readonly engine: Engine;
+}
+
+/**
+ * Whether there are too many parties for each to check every other. Then they check the sum alone,
+ * which finds a fault but not who made it.
+ */
+export function isCrowd({ channel }: Party): boolean {
+  return channel.parties > MAX_MESH_PARTIES;
 }
 
 /** A modulus, and this party's additive shares of its two factors. */

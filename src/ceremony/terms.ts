@@ -12,10 +12,13 @@ export const KEY_SIZES = [2048, 3072, 4096] as const;
 /** Quick, and too small to protect anything: for rehearsal keys only. */
 export const TOY_SIZE = 1024;
 export const PURPOSES = ['general', 'tallies'] as const;
+/** What a ceremony may make: a key for one of the purposes, or a modulus alone, with no shares. */
+export const AIMS = [...PURPOSES, 'modulus'] as const;
 export const MULTIPLIER_NAMES = ['shamir', 'replicated', 'ot'] as const;
 export const TEST_NAMES = ['boneh-franklin', 'miller-rabin'] as const;
 
 export type Purpose = (typeof PURPOSES)[number];
+export type Aim = (typeof AIMS)[number];
 export type MultiplierName = (typeof MULTIPLIER_NAMES)[number];
 export type TestName = (typeof TEST_NAMES)[number];
 
@@ -35,7 +38,7 @@ export interface Settings {
   /** k: how many holders must agree to decrypt. */
   readonly threshold: number;
   readonly bits: number;
-  readonly purpose: Purpose;
+  readonly purpose: Aim;
   readonly multiplier: MultiplierName;
   /** How candidates are tested, if not by `DEFAULT_TEST`. */
   readonly test?: TestName;
@@ -46,7 +49,7 @@ export const settingsSchema: z.ZodMiniType<Settings> = z.strictObject({
   parties: countSchema(0, 2 ** 16),
   threshold: countSchema(0, 2 ** 16),
   bits: countSchema(0, 2 ** 16),
-  purpose: z.enum(PURPOSES),
+  purpose: z.enum(AIMS),
   multiplier: z.enum(MULTIPLIER_NAMES),
   test: z.optional(z.enum(TEST_NAMES)),
 });
@@ -77,11 +80,6 @@ export function checkSettings(settings: Settings, rehearsal: boolean): void {
   if (!Number.isInteger(parties) || parties < MIN_PARTIES || parties > MAX_PARTIES) {
     throw new KeymootError(`A key needs ${MIN_PARTIES} to ${MAX_PARTIES} holders, not ${parties}.`);
   }
-  const [least, most] = SERVES[multiplier];
-  if (parties < least || parties > most) {
-    const served = least === most ? `exactly ${most}` : `${least} to ${most}`;
-    throw new KeymootError(`The ${multiplier} multiplier needs ${served} holders, not ${parties}.`);
-  }
   if (threshold > parties) {
     throw new KeymootError(
       `The threshold of ${threshold} is above the number of holders, ${parties}, so nobody could ever decrypt.`,
@@ -92,10 +90,19 @@ export function checkSettings(settings: Settings, rehearsal: boolean): void {
       'The threshold must be at least 2, or each holder would have the whole key.',
     );
   }
-  const sizes: readonly number[] = rehearsal ? [TOY_SIZE, ...KEY_SIZES] : KEY_SIZES;
+  const sizes = keySizes(rehearsal);
   if (!sizes.includes(bits)) {
     throw new KeymootError(`The key size must be one of ${sizes.join(', ')} bits, not ${bits}.`);
   }
+  const [least, most] = SERVES[multiplier];
+  if (parties < least || parties > most) {
+    const served = least === most ? `exactly ${most}` : `${least} to ${most}`;
+    throw new KeymootError(`The ${multiplier} multiplier needs ${served} holders, not ${parties}.`);
+  }
+}
+
+export function keySizes(rehearsal: boolean): readonly number[] {
+  return rehearsal ? [TOY_SIZE, ...KEY_SIZES] : KEY_SIZES;
 }
 
 export function checkTerms(terms: Terms): void {

@@ -7,12 +7,16 @@ import { type ChainEntry, chainHead, EMPTY_CHAIN, transcriptHash } from '../mpc/
 import type { GroupKey } from './group-key.ts';
 import { nonSigners } from './key-checks.ts';
 
-/** The public record of a ceremony: who sent what and when, as hashes, and everyone's READY. */
-export interface Transcript {
-  readonly key: GroupKey;
+/** Who sent what and when, as hashes. */
+export interface Chains {
   readonly attempt: number;
-  /** Each holder's messages in order. */
+  /** Each holder's messages in order, or the coordinator's alone if there was one. */
   readonly chains: readonly (readonly ChainEntry[])[];
+}
+
+/** The public record of a ceremony, with everyone's READY. */
+export interface Transcript extends Chains {
+  readonly key: GroupKey;
   readonly ready: readonly Uint8Array[];
 }
 
@@ -21,22 +25,30 @@ export function readyHash({ ceremony, transcript }: GroupKey): Uint8Array {
   return hash('ready', ceremony, transcript);
 }
 
-/** Checks a transcript against the key that it carries, which must have passed `checkKey`. */
-export async function checkTranscript({ key, attempt, chains, ready }: Transcript): Promise<void> {
+export function checkChains({ attempt, chains }: Chains, expected: Uint8Array): void {
   const heads = chains.map((chain, i) =>
     chain.reduce(
       (previous, entry, s) => chainHead({ attempt, from: i + 1, sequence: s + 1, previous }, entry),
       EMPTY_CHAIN,
     ),
   );
-  if (!equalBytes(transcriptHash(heads), key.transcript) || ready.length > key.parties) {
-    throw new KeymootError(
-      'The transcript is damaged or has been altered: it is not the one that made its key.',
-    );
-  }
+  if (!equalBytes(transcriptHash(heads), expected)) throw altered();
+}
+
+/** Checks a transcript against the key that it carries, which must have passed `checkKey`. */
+export async function checkTranscript(transcript: Transcript): Promise<void> {
+  const { key, ready } = transcript;
+  checkChains(transcript, key.transcript);
+  if (ready.length > key.parties) throw altered();
   const unsigned = await nonSigners(key.roster, readyHash(key), ready);
   if (unsigned.length > 0) {
     const names = listed(unsigned.map((index) => holderLabel(key.roster, index)));
     throw new KeymootError(`The transcript lacks a valid signature from ${names}.`);
   }
+}
+
+function altered(): KeymootError {
+  return new KeymootError(
+    'The transcript is damaged or has been altered: it is not the one that made its key.',
+  );
 }

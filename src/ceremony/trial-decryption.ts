@@ -1,17 +1,22 @@
 import { KeymootError } from '../codec/error.ts';
-import { at } from '../codec/lists.ts';
+import { at, oneTo } from '../codec/lists.ts';
+import { powers } from '../math/engine.ts';
+import { invert } from '../math/euclid.ts';
 import { CHALLENGE_BOUND, hashBelow, hashToUnit } from '../math/hash-to.ts';
+import { factorial } from '../math/integers.ts';
+import { lagrangeAtZero } from '../math/lagrange.ts';
 import { fault, publish } from '../mpc/channel.ts';
 import { encryptResidues } from '../paillier/ciphertext.ts';
-import type { SecretShare, Sharing } from '../paillier/sharing.ts';
+import { modSquare, type SecretShare, type Sharing } from '../paillier/sharing.ts';
 import {
+  type Batch,
   combinePartials,
   decryptPartially,
   isValidPartial,
   type PartialDecryption,
   responseBound,
 } from '../paillier/threshold.ts';
-import { agreeOnTranscript, type Party } from './party.ts';
+import { agreeOnTranscript, isCrowd, type Party } from './party.ts';
 
 /**
  * Shows that every share works. The ciphertext is hashed from the transcript, because one that a
@@ -22,16 +27,44 @@ export async function trialDecryption(
   sharing: Sharing,
   share: SecretShare,
 ): Promise<void> {
-  const { ceremony, channel, engine, rng } = party;
+  const { ceremony, channel, engine } = party;
   const { n } = sharing;
   const request = await agreeOnTranscript(channel);
   const message = hashBelow(n, 'trial message', ceremony, request);
   const randomness = hashToUnit(n, 'trial randomness', ceremony, request);
-  const batch = {
-    request,
-    ciphertexts: await encryptResidues(engine, sharing, [message], [randomness]),
-  };
+  const ciphertexts = await encryptResidues(engine, sharing, [message], [randomness]);
+  const decrypt = isCrowd(party) ? decryptAllTogether : decryptWithProofs;
+  if ((await decrypt(party, sharing, share, { request, ciphertexts })) !== message) {
+    throw new KeymootError('The trial decryption gave the wrong number.');
+  }
+}
 
+/** Interpolates from all n shares in one product, which comes out wrong if any share is. */
+async function decryptAllTogether(
+  { channel, engine }: Party,
+  sharing: Sharing,
+  { index, secret }: SecretShare,
+  { ciphertexts }: Batch,
+): Promise<bigint | undefined> {
+  const { n, parties, scale } = sharing;
+  // A multiple of 2Δ·sⱼ, so it shows no more than this holder's part of any decryption does.
+  const multiple = 2n * factorial(parties);
+  const exponent = multiple * lagrangeAtZero(oneTo(parties), index, 1n) * secret;
+  const values = await powers(engine, [modSquare(sharing, at(ciphertexts, 0), exponent)]);
+  const products = await channel.reduce('trial decryption', 'product', [
+    { modulus: n * n, values },
+  ]);
+  const c = at(products.flat(), 0);
+  return c % n === 1n ? (((c - 1n) / n) * invert(multiple * scale, n)) % n : undefined;
+}
+
+async function decryptWithProofs(
+  { channel, engine, rng }: Party,
+  sharing: Sharing,
+  share: SecretShare,
+  batch: Batch,
+): Promise<bigint | undefined> {
+  const { n } = sharing;
   const { values, proof } = await decryptPartially(engine, sharing, share, batch, rng);
   const shift = responseBound(sharing);
   const everyone = await publish(channel, 'trial decryption', [
@@ -54,5 +87,5 @@ export async function trialDecryption(
   const bad = (await Promise.all(checking)).indexOf(false);
   if (bad >= 0) throw fault(channel, bad + 1, 'sent a trial decryption that fails its proof');
   const [decrypted] = await combinePartials(engine, sharing, partials.slice(0, sharing.threshold));
-  if (decrypted !== message) throw new KeymootError('The trial decryption gave the wrong number.');
+  return decrypted;
 }

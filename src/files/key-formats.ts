@@ -23,15 +23,38 @@ import { defineFormat, embedded, type Format } from './format.ts';
 const MIB = 2 ** 20;
 
 /** A search that gives up has sent fewer messages than this. */
-const MAX_CHAIN_LENGTH = 8192;
+const MAX_CHAIN_LENGTH = 2 ** 16;
 
 const signatures = list(bytes(SIGNATURE_BYTES), 0, MAX_PARTIES);
+
+/** Room for the commitments of a key that needs all of 1,024 holders, at 4096 bits. */
+const MAX_KEY_BYTES = 4 * MIB;
+
+/** What a key and a modulus alone both record of the ceremony that made them. */
+export const CEREMONY_FIELDS = {
+  holders: list(
+    z.strictObject({ name: nameSchema, signingKey: bytes(SIGNING_KEY_BYTES) }),
+    1,
+    MAX_PARTIES,
+  ),
+  rehearsal: z.boolean(),
+  multiplier: z.enum(MULTIPLIER_NAMES),
+  ceremony: hashField,
+  transcript: hashField,
+  certificate: z.strictObject({
+    squareRoots: list(packedNatural, SQUARE_ROOTS, SQUARE_ROOTS),
+    nthRoots: list(packedNatural, NTH_ROOTS, NTH_ROOTS),
+  }),
+  signatures,
+};
+
+const { holders, rehearsal, multiplier, ceremony, transcript, certificate } = CEREMONY_FIELDS;
 
 export const publicKeyFormat: Format<GroupKey> = defineFormat({
   kind: 'public-key',
   noun: 'public key',
   version: 1,
-  maxBytes: MIB,
+  maxBytes: MAX_KEY_BYTES,
   schema: z.strictObject({
     // These five make it a python-paillier key too.
     kty: z.literal('DAJ'),
@@ -39,29 +62,22 @@ export const publicKeyFormat: Format<GroupKey> = defineFormat({
     key_ops: z.tuple([z.literal('encrypt')]),
     kid: keyIdField,
     n: packedNatural,
-    holders: list(
-      z.strictObject({ name: nameSchema, signingKey: bytes(SIGNING_KEY_BYTES) }),
-      1,
-      MAX_PARTIES,
-    ),
+    holders,
     threshold: count(1, 2 ** 16),
     colluders: count(0, 2 ** 16),
     purpose: z.enum(PURPOSES),
-    rehearsal: z.boolean(),
-    multiplier: z.enum(MULTIPLIER_NAMES),
+    rehearsal,
+    multiplier,
     epoch: count(0, 2 ** 16),
-    ceremony: hashField,
-    transcript: hashField,
+    ceremony,
+    transcript,
     F: natural,
     gamma: natural,
     generatorSeed: hashField,
     G: natural,
     S: natural,
     commitments: list(natural, 1, MAX_PARTIES),
-    certificate: z.strictObject({
-      squareRoots: list(packedNatural, SQUARE_ROOTS, SQUARE_ROOTS),
-      nthRoots: list(packedNatural, NTH_ROOTS, NTH_ROOTS),
-    }),
+    certificate,
     signatures,
   }),
   fromFields({ kty, alg, key_ops, kid, holders, F, G, S, ...same }): GroupKey {
@@ -93,7 +109,7 @@ export const keyShareFormat: Format<KeyShare> = defineFormat({
   kind: 'key-share',
   noun: 'key share',
   version: 1,
-  maxBytes: MIB,
+  maxBytes: MAX_KEY_BYTES,
   schema: z.strictObject({
     index: count(1, MAX_PARTIES),
     share: integer,
@@ -114,6 +130,11 @@ const chainEntry = z.strictObject({
   digests: list(hashField, 1, MAX_PARTIES),
 });
 
+export const CHAIN_FIELDS = {
+  attempt: count(0, 2 ** 32 - 1),
+  chains: list(list(chainEntry, 1, MAX_CHAIN_LENGTH), 1, MAX_PARTIES),
+};
+
 export const transcriptFormat: Format<Transcript> = defineFormat({
   kind: 'transcript',
   noun: 'ceremony transcript',
@@ -121,9 +142,9 @@ export const transcriptFormat: Format<Transcript> = defineFormat({
   maxBytes: 64 * MIB,
   schema: z.strictObject({
     publicKey: embedded(publicKeyFormat),
-    attempt: count(0, 2 ** 32 - 1),
+    attempt: CHAIN_FIELDS.attempt,
     ready: signatures,
-    chains: list(list(chainEntry, 1, MAX_CHAIN_LENGTH), 1, MAX_PARTIES),
+    chains: CHAIN_FIELDS.chains,
   }),
   fromFields: ({ publicKey, ...same }): Transcript => ({ ...same, key: publicKey }),
   toFields: ({ key, ...same }: Transcript) => ({ ...same, publicKey: key }),

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { DEFAULT_SETTINGS } from '../../ceremony/terms.ts';
+import { settingsFor } from '../../ceremony/choice.ts';
 import { NameField, nameIn } from '../parts/name-field.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { Promises } from './promises.tsx';
@@ -8,7 +8,7 @@ import { RoomScreens } from './room-screens.tsx';
 import { SettingsFields } from './settings-fields.tsx';
 
 export default function CreatePage(): ReactNode {
-  const [settings, setSettings] = useState(DEFAULT_SETTINGS);
+  const [settings, setSettings] = useState(() => settingsFor({}));
   const [name, setName] = useState<string>();
   const [rehearsing, setRehearsing] = useState(false);
   if (rehearsing) return <Rehearsal settings={settings} />;

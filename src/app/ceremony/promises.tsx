@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { describeCost } from '../../ceremony/choice.ts';
 import type { Settings } from '../../ceremony/terms.ts';
 import { colludersResisted } from '../../ceremony/trust.ts';
 import { plural } from '../../codec/text.ts';
@@ -6,28 +7,28 @@ import { Card } from '../parts/page.tsx';
 
 /** What a key with these settings does and does not protect, for reading before anyone commits. */
 export function Promises({ settings }: { settings: Settings }): ReactNode {
-  const { parties, threshold, bits } = settings;
+  const { parties, threshold, bits, purpose } = settings;
   const colluders = colludersResisted(settings);
-  const spare = parties - threshold;
+  const isKey = purpose !== 'modulus';
+  const title = isKey
+    ? `What a ${threshold}-of-${parties} key of ${bits} bits means`
+    : `What a modulus of ${bits} bits from ${parties} people means`;
   return (
-    <Card title={`What a ${threshold}-of-${parties} key of ${bits} bits means`}>
+    <Card title={title}>
       <dl className="promises">
-        <dt>Who can decrypt</dt>
-        <dd>
-          Any {threshold} of the {parties} holders together, without asking the rest. They can open
-          anything that is encrypted with this key, not only totals.
-        </dd>
-        <dt>How many files may be lost</dt>
-        <dd>
-          {plural(spare, 'share file')}. If {spare + 1} are lost, nothing can ever be decrypted, and
-          nobody can restore them.
-        </dd>
+        {isKey ? <KeyPromises settings={settings} /> : <ModulusPromises />}
         <dt>How many colluders it resists</dt>
         <dd>
           {colluders === 1
             ? 'One holder alone learns'
             : `Up to ${colluders} holders working together learn`}{' '}
-          nothing, provided that everyone runs this page unaltered while the key is made.
+          nothing, provided that everyone runs this page unaltered while the{' '}
+          {isKey ? 'key' : 'modulus'} is made.
+        </dd>
+        <dt>What it costs to make</dt>
+        <dd>
+          On a home connection it typically takes {describeCost(settings)}. One try in twenty takes
+          three times that.
         </dd>
         <dt>What the server can see</dt>
         <dd>
@@ -36,5 +37,49 @@ export function Promises({ settings }: { settings: Settings }): ReactNode {
         </dd>
       </dl>
     </Card>
+  );
+}
+
+function KeyPromises({ settings }: { settings: Settings }): ReactNode {
+  const { parties, threshold, purpose } = settings;
+  const spare = parties - threshold;
+  const everyone = parties === 2 ? 'Both' : `All ${parties}`;
+  return (
+    <>
+      <dt>What it is for</dt>
+      <dd>
+        {purpose === 'tallies'
+          ? "Polls and sums only. Each holder's software checks the entries, and refuses to open anything but their total."
+          : "Any numbers. Holders may be asked to open anything, and cannot tell a total from one person's number."}
+      </dd>
+      <dt>Who can decrypt</dt>
+      <dd>
+        {spare === 0
+          ? `${everyone} holders together.`
+          : `Any ${threshold} of the ${parties} holders together, without asking the rest.`}{' '}
+        {purpose === 'tallies' ? 'With other software they' : 'They'} can open anything that is
+        encrypted with this key, not only totals.
+      </dd>
+      <dt>How many files may be lost</dt>
+      <dd>
+        {spare === 0
+          ? 'None. If one share file is lost, nothing can ever be decrypted, and nobody can restore it.'
+          : `${plural(spare, 'share file')}. If ${spare + 1} are lost, nothing can ever be decrypted, and nobody can restore them.`}
+      </dd>
+    </>
+  );
+}
+
+function ModulusPromises(): ReactNode {
+  return (
+    <>
+      <dt>What it is for</dt>
+      <dd>
+        An RSA modulus alone. Everyone gets the number, a certificate that it is a product of two
+        primes, and all the signatures.
+      </dd>
+      <dt>Who can decrypt</dt>
+      <dd>Nobody. It is not a key: no shares are made, and there is no secret file to keep.</dd>
+    </>
   );
 }

@@ -1,7 +1,8 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { type Rehearsed, rehearseHere } from '../../../workers/browser/sessions.ts';
+import { settingsFor } from '../../ceremony/choice.ts';
 import type { Progress } from '../../ceremony/progress.ts';
-import { DEFAULT_SETTINGS, type Settings } from '../../ceremony/terms.ts';
+import type { Settings } from '../../ceremony/terms.ts';
 import { explain } from '../../codec/error.ts';
 import { changeBench } from '../bench.ts';
 import type { Outcome } from '../hooks/use-task.ts';
@@ -10,9 +11,12 @@ import { Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { EncryptWithIt, KeyMade } from './key-made.tsx';
 import { Making } from './making.tsx';
+import { ModulusMade } from './modulus-made.tsx';
+
+const USUAL = settingsFor({});
 
 export default function RehearsalPage(): ReactNode {
-  return <Rehearsal settings={DEFAULT_SETTINGS} />;
+  return <Rehearsal settings={USUAL} />;
 }
 
 export function Rehearsal({ settings }: { settings: Settings }): ReactNode {
@@ -22,7 +26,8 @@ export function Rehearsal({ settings }: { settings: Settings }): ReactNode {
     const leaving = new AbortController();
     rehearseHere(settings, setProgress, leaving.signal).then(
       (made) => {
-        changeBench(() => ({ rehearsal: { keyId: made.result.key.id, shares: made.shares } }));
+        const rehearsal = { keyId: made.result.key.id, shares: made.shares };
+        if (made.shares.length > 0) changeBench(() => ({ rehearsal }));
         setOutcome({ value: made });
       },
       (error) => leaving.signal.aborted || setOutcome({ problem: explain(error) }),
@@ -39,6 +44,7 @@ export function Rehearsal({ settings }: { settings: Settings }): ReactNode {
   }
   if (!value)
     return <Making progress={progress} waitingFor={`${settings.parties} seats in this browser`} />;
+  if (settings.purpose === 'modulus') return <ModulusMade result={value.result} />;
   return (
     <Page
       wide

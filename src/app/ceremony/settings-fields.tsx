@@ -1,12 +1,46 @@
 import type { ReactNode } from 'react';
-import { KEY_SIZES, SERVES, type Settings } from '../../ceremony/terms.ts';
-import { highestSafeThreshold, weakness } from '../../ceremony/trust.ts';
+import { costOf, describeCost, fittingMultipliers, settingsFor } from '../../ceremony/choice.ts';
+import {
+  AIMS,
+  type Aim,
+  DEFAULT_TEST,
+  KEY_SIZES,
+  MAX_MESH_PARTIES,
+  MIN_PARTIES,
+  type MultiplierName,
+  type Settings,
+  TEST_NAMES,
+  type TestName,
+} from '../../ceremony/terms.ts';
 import { times } from '../../codec/lists.ts';
 
 const SIZE_HINTS: Readonly<Record<number, string>> = {
   2048: 'The usual size, and the quickest to make.',
   3072: 'For figures that must stay secret for many years. It takes several times as long.',
   4096: 'The widest margin. Making it can take minutes.',
+};
+
+const AIM_NAMES: Readonly<Record<Aim, string>> = {
+  general: 'Any numbers',
+  tallies: 'Polls and sums only',
+  modulus: 'An RSA modulus alone',
+};
+
+const AIM_HINTS: Readonly<Record<Aim, string>> = {
+  general:
+    "Holders can open any encrypted number, even one person's. For secret votes or figures, choose polls and sums only.",
+  tallies:
+    "Holders reveal only the checked total of a poll or sum, and refuse anything that could be one person's entry.",
+  modulus:
+    'For accumulators and delay functions: a number that nobody can factor. There are no shares, and nothing can be decrypted.',
+};
+
+const METHOD_NAMES: Readonly<Record<MultiplierName | TestName, string>> = {
+  shamir: 'Shamir sharing',
+  replicated: 'Replicated sharing',
+  ot: 'Oblivious transfer',
+  'boneh-franklin': 'Boneh–Franklin',
+  'miller-rabin': 'Miller–Rabin',
 };
 
 function between(least: number, most: number): number[] {
@@ -19,56 +53,112 @@ interface SettingsFieldsProps {
 }
 
 export function SettingsFields({ settings, onChange }: SettingsFieldsProps): ReactNode {
-  const highest = highestSafeThreshold(settings);
-  const setParties = (parties: number): void =>
-    onChange({ ...settings, parties, threshold: highestSafeThreshold({ ...settings, parties }) });
-  const enoughParties = between(...SERVES.shamir).find(
-    (parties) => highestSafeThreshold({ ...settings, parties }) > highest,
-  );
+  const change = (changes: Partial<Settings>): void => onChange(changed(settings, changes));
+  const setPurpose = (purpose: Aim): void => {
+    const keepsThreshold = purpose !== 'modulus' && settings.purpose !== 'modulus';
+    change({ purpose, threshold: keepsThreshold ? settings.threshold : undefined });
+  };
   return (
     <>
+      <Choice
+        legend="What the key is for"
+        options={AIMS}
+        names={AIM_NAMES}
+        value={settings.purpose}
+        onChange={setPurpose}
+      >
+        {AIM_HINTS[settings.purpose]} Everyone signs this choice, and it cannot be changed later.
+      </Choice>
       <label className="field">
         Number of holders, you included
         <select
           value={settings.parties}
-          onChange={({ target }) => setParties(Number(target.value))}
+          onChange={({ target }) => change({ parties: Number(target.value), threshold: undefined })}
         >
-          {between(...SERVES.shamir).map((parties) => (
+          {between(MIN_PARTIES, MAX_MESH_PARTIES).map((parties) => (
             <option key={parties}>{parties}</option>
           ))}
         </select>
       </label>
-      <Choice
-        legend="How many must agree to decrypt"
-        options={between(2, highest)}
-        value={settings.threshold}
-        onChange={(threshold) => onChange({ ...settings, threshold })}
-      >
-        <strong>Why not {highest + 1}?</strong> {weakness({ ...settings, threshold: highest + 1 })}{' '}
-        {enoughParties && `It is safe with ${enoughParties} holders.`} With 1, each holder would
-        have the whole key.
-      </Choice>
+      {settings.purpose !== 'modulus' && (
+        <Choice
+          legend="How many must agree to decrypt"
+          options={between(2, settings.parties)}
+          value={settings.threshold}
+          onChange={(threshold) => change({ threshold })}
+        >
+          {thresholdHint(settings)}
+        </Choice>
+      )}
       <Choice
         legend="Key size, in bits"
         options={KEY_SIZES}
         value={settings.bits}
-        onChange={(bits) => onChange({ ...settings, bits })}
+        onChange={(bits) => change({ bits })}
       >
         {SIZE_HINTS[settings.bits]}
       </Choice>
+      <details>
+        <summary>For experts</summary>
+        <div className="stack loose">
+          <Choice
+            legend="How shares are multiplied"
+            options={fittingMultipliers(settings)}
+            names={METHOD_NAMES}
+            value={settings.multiplier}
+            onChange={(multiplier) => change({ multiplier })}
+          >
+            These all resist the colluders that the threshold promises. The first is the cheapest.
+          </Choice>
+          <Choice
+            legend="How candidates are tested"
+            options={TEST_NAMES}
+            names={METHOD_NAMES}
+            value={settings.test ?? DEFAULT_TEST}
+            onChange={(test) => change({ test })}
+          >
+            The first is the faster. The result gets the same public certificate either way.
+          </Choice>
+        </div>
+      </details>
+      <p className="hint" aria-live="polite">
+        Making it takes {describeCost(settings)}.
+      </p>
     </>
   );
 }
 
-interface ChoiceProps {
+/** An expert's multiplier stays for as long as it fits. Otherwise the cheapest is picked afresh. */
+function changed(before: Settings, changes: Partial<Settings>): Settings {
+  const cheapest = settingsFor({ ...before, ...changes, multiplier: undefined });
+  const wasChosen = before.multiplier !== fittingMultipliers(before)[0];
+  const multiplier = changes.multiplier ?? (wasChosen ? before.multiplier : cheapest.multiplier);
+  return fittingMultipliers(cheapest).includes(multiplier) ? { ...cheapest, multiplier } : cheapest;
+}
+
+function thresholdHint(settings: Settings): string {
+  const { parties, threshold } = settings;
+  const usual = settingsFor({ ...settings, threshold: undefined, multiplier: undefined });
+  const slower = costOf(settings).seconds > costOf(usual).seconds && threshold > usual.threshold;
+  return [
+    threshold === parties
+      ? 'With everyone needed, one lost share file loses the key for good.'
+      : 'A higher number is harder to abuse, and a lower one is harder to lose.',
+    slower ? `A number above ${usual.threshold} takes longer to make.` : '',
+  ].join(' ');
+}
+
+interface ChoiceProps<T extends string | number> {
   legend: string;
-  options: readonly number[];
-  value: number;
-  onChange(value: number): void;
+  options: readonly T[];
+  names?: Readonly<Record<T, string>>;
+  value: T;
+  onChange(value: T): void;
   children: ReactNode;
 }
 
-function Choice({ legend, options, value, onChange, children }: ChoiceProps): ReactNode {
+function Choice<T extends string | number>(props: ChoiceProps<T>): ReactNode {
+  const { legend, options, names, value, onChange, children } = props;
   return (
     <fieldset>
       <legend>{legend}</legend>
@@ -81,7 +171,7 @@ function Choice({ legend, options, value, onChange, children }: ChoiceProps): Re
               checked={option === value}
               onChange={() => onChange(option)}
             />
-            {option}
+            {names?.[option] ?? option}
           </label>
         ))}
       </div>

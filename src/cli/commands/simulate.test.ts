@@ -48,7 +48,7 @@ test('holders of a key for tallies refuse a bare ciphertext, even with --yes', a
 
 test('warns of a weak threshold and runs, until Ctrl-C ends it with no file written', async () => {
   const { child, shows, ended } = cli.start(
-    'simulate --parties 3 --threshold 3 --bits 4096 --out weak',
+    'simulate --parties 3 --threshold 3 --multiplier shamir --bits 4096 --out weak',
   );
   await shows('stderr', /^Warning: .* promises more than it gives\.\n(.+\n)+/);
   child.kill('SIGINT');
@@ -61,12 +61,14 @@ describe.concurrent('before any work', () => {
   test.each([
     ['--threshold 4', /threshold of 4 is above the number of holders, 3/],
     ['--threshold 1', /at least 2/],
-    ['--parties 17', /3 to 16 holders/],
+    ['--parties 1025', /2 to 1024 holders/],
+    ['--parties 17 --multiplier shamir', /shamir multiplier needs 3 to 16 holders/],
+    ['--parties 4 --multiplier replicated', /exactly 3 holders/],
     ['--parties 3.5', /whole number/],
     ['--bits 512', /key size/],
     ['--purpose fun', /general, tallies/],
     ['--multiplier guess', /shamir/],
-    ['--test miller-rabin', /boneh-franklin/],
+    ['--test guess', /boneh-franklin, miller-rabin/],
   ])('%s is wrong usage', async (option, cause) => {
     expectSentence(await cli.run(`${SIMULATE} --out unused ${option}`), 2, cause);
     expect(existsSync(cli.path('unused'))).toBe(false);

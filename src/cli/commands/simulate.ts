@@ -1,15 +1,18 @@
 import { type Command, Option } from 'commander';
 import { simulate as runParties, type Simulation } from '../../../workers/node/simulate.ts';
+import { describeCost, settingsFor } from '../../ceremony/choice.ts';
 import { type Progress, type Stage, typicalSecondsLeft } from '../../ceremony/progress.ts';
 import {
+  AIMS,
   checkSettings,
   DEFAULT_SETTINGS,
+  DEFAULT_TEST,
   KEY_SIZES,
   MAX_PARTIES,
   MIN_PARTIES,
   MULTIPLIER_NAMES,
-  PURPOSES,
   type Settings,
+  TEST_NAMES,
   TOY_SIZE,
 } from '../../ceremony/terms.ts';
 import { weakness } from '../../ceremony/trust.ts';
@@ -23,12 +26,13 @@ import { prepareFolder, writeNewFiles } from '../output-folder.ts';
 import { progressLine } from '../progress.ts';
 import { print, say } from '../terminal.ts';
 
-interface Options extends Settings {
+interface Options extends Partial<Settings> {
   readonly out: string;
   readonly json?: boolean;
 }
 
 const PUBLIC_KEY = 'public-key.json';
+const MODULUS = 'modulus.json';
 const TRANSCRIPT = 'transcript.json';
 
 const STAGE_LINES: Readonly<Record<Stage, string>> = {
@@ -41,7 +45,7 @@ const STAGE_LINES: Readonly<Record<Stage, string>> = {
 };
 
 export function simulate(command: Command): void {
-  const { bits, purpose, multiplier } = DEFAULT_SETTINGS;
+  const { bits, purpose } = DEFAULT_SETTINGS;
   command
     .description('make a rehearsal key, with every holder on this machine')
     .requiredOption(
@@ -49,16 +53,24 @@ export function simulate(command: Command): void {
       `how many holders, ${MIN_PARTIES} to ${MAX_PARTIES}`,
       wholeNumber,
     )
-    .requiredOption('--threshold <K>', 'how many must agree to decrypt', wholeNumber)
+    .option('--threshold <K>', 'how many must agree to decrypt; a modulus needs none', wholeNumber)
     .requiredOption('--out <DIR>', 'the folder for the key, the shares and the transcript')
     .option('--bits <BITS>', `one of ${[TOY_SIZE, ...KEY_SIZES].join(', ')}`, wholeNumber, bits)
-    .addOption(choice('--purpose <PURPOSE>', 'what holders will decrypt', PURPOSES, purpose))
     .addOption(
-      choice('--multiplier <NAME>', 'how shares are multiplied', MULTIPLIER_NAMES, multiplier),
+      choice(
+        '--purpose <PURPOSE>',
+        'what holders will decrypt, or an RSA modulus alone',
+        AIMS,
+        purpose,
+      ),
     )
     .addOption(
-      choice('--test <NAME>', 'the biprimality test', ['boneh-franklin'], 'boneh-franklin'),
+      new Option(
+        '--multiplier <NAME>',
+        'how shares are multiplied; if not given, the cheapest that resists K-1 holders',
+      ).choices(MULTIPLIER_NAMES),
     )
+    .addOption(choice('--test <NAME>', 'how candidates are tested', TEST_NAMES, DEFAULT_TEST))
     .option('--json', 'print figures about the run')
     .action(run);
 }
@@ -70,10 +82,16 @@ function choice(flags: string, help: string, values: readonly string[], usual: s
 async function run(options: Options): Promise<void> {
   const { out, json } = options;
   const settings = settingsOf(options);
-  const names = [PUBLIC_KEY, ...oneTo(settings.parties).map(shareName), TRANSCRIPT];
+  const isKey = settings.purpose !== 'modulus';
+  const publicName = isKey ? PUBLIC_KEY : MODULUS;
+  const names = [publicName, ...oneTo(isKey ? settings.parties : 0).map(shareName), TRANSCRIPT];
   prepareFolder(out, names);
   const warning = weakness(settings);
   if (warning) say(`Warning: ${warning}`);
+
+  say(
+    `With the ${settings.multiplier} multiplier, a real room would take ${describeCost(settings)}.`,
+  );
 
   const started = performance.now();
   const show = progressLine();
@@ -82,20 +100,30 @@ async function run(options: Options): Promise<void> {
 
   const { key, publicKey, transcript } = at(simulation.results, 0);
   writeNewFiles(out, [
-    { name: PUBLIC_KEY, text: publicKey.text },
+    { name: publicName, text: publicKey.text },
     ...simulation.shares.map(({ text }, i) => ({ name: shareName(i + 1), text, secret: true })),
     { name: TRANSCRIPT, text: transcript.text },
   ]);
-  say(REHEARSAL_NOTE);
+  say(isKey ? REHEARSAL_NOTE : 'This is a rehearsal: one machine could have kept the factors.');
   const summary = [
-    `Made a rehearsal key in ${totalSeconds.toFixed(1)} s, and wrote ${plural(names.length, 'file')} to ${out}`,
-    ...table(keyRows(key)),
+    `Made a rehearsal ${isKey ? 'key' : 'modulus'} in ${totalSeconds.toFixed(1)} s, and wrote ${plural(names.length, 'file')} to ${out}`,
+    ...table(
+      isKey
+        ? keyRows(key)
+        : [
+            ['Fingerprint', key.fingerprint],
+            ['Size', `${key.bits} bits`],
+          ],
+    ),
   ];
   print(json ? [JSON.stringify(figures(simulation, totalSeconds))] : summary);
 }
 
-function settingsOf({ parties, threshold, bits, purpose, multiplier }: Options): Settings {
-  const settings = { parties, threshold, bits, purpose, multiplier };
+function settingsOf({ parties, threshold, bits, purpose, multiplier, test }: Options): Settings {
+  if (threshold === undefined && purpose !== 'modulus') {
+    throw new UsageError('Say how many holders must agree to decrypt, with --threshold.');
+  }
+  const settings = settingsFor({ parties, threshold, bits, purpose, multiplier, test });
   try {
     checkSettings(settings, true);
   } catch (error) {

@@ -1,0 +1,105 @@
+import { searchShape } from './shape.ts';
+import {
+  DEFAULT_SETTINGS,
+  keySizes,
+  MAX_MESH_PARTIES,
+  MULTIPLIER_NAMES,
+  type MultiplierName,
+  SERVES,
+  type Settings,
+} from './terms.ts';
+import { weakness } from './trust.ts';
+
+/** What a search of average length costs one holder. It is an estimate, for choosing and warning. */
+export interface Cost {
+  readonly megabytes: number;
+  readonly seconds: number;
+}
+
+/** What a multiplier spends on each bit of the moduli that it multiplies in. */
+interface Rates {
+  /** Bytes to each other holder. */
+  readonly bytes: number;
+  /** Microseconds of computing: alone, and for each other holder. */
+  readonly alone: number;
+  readonly perPeer: number;
+  /** Whether a large prime has to go through Lift. */
+  readonly lifts: boolean;
+}
+
+/** Rounded from `npm run bench -- protocols`. */
+const RATES: Readonly<Record<MultiplierName, Rates>> = {
+  shamir: { bytes: 0.375, alone: 0.05, perPeer: 0.03, lifts: false },
+  replicated: { bytes: 0.25, alone: 0.05, perPeer: 0.03, lifts: false },
+  ot: { bytes: 19, alone: 0.1, perPeer: 0.7, lifts: true },
+};
+
+/** A modest home connection: 20 Mbit/s. */
+const UPLOAD_MEGABYTES_PER_SECOND = 2.5;
+/** Of the candidates, the part that trial division leaves to be tested. */
+const TESTED = 0.24;
+/** At 2048 bits, the computing for a candidate that is the same under every multiplier. */
+const SECONDS_PER_CANDIDATE = 0.0005;
+
+export function costOf({ parties, bits, multiplier, test }: Settings): Cost {
+  const { bytes, alone, perPeer, lifts } = RATES[multiplier];
+  const width = (length: number): number => (lifts ? 2 * length + 140 : length);
+  const millerRabin = (parties - 1) * width(bits) + (2 * parties + 3) * width(bits / 2);
+  // The sieve and the opening each take half of N's length, and the sieve draws a little extra.
+  const multiplied = 1.1 * bits + (test === 'miller-rabin' ? TESTED * millerRabin : 0);
+  const peers = parties > MAX_MESH_PARTIES ? 1 : parties - 1;
+  const { meanCandidates } = searchShape(parties, bits);
+
+  const megabytes = (meanCandidates * peers * (bytes * multiplied + (TESTED * bits) / 8)) / 1e6;
+  const computing =
+    SECONDS_PER_CANDIDATE * (bits / 2048) ** 3 + (multiplied * (alone + perPeer * peers)) / 1e6;
+  return {
+    megabytes,
+    seconds: meanCandidates * computing + megabytes / UPLOAD_MEGABYTES_PER_SECOND,
+  };
+}
+
+/** The multipliers that serve these holders and resist k − 1 of them, cheapest first. */
+export function fittingMultipliers(settings: Settings): MultiplierName[] {
+  const seconds = (multiplier: MultiplierName): number =>
+    costOf({ ...settings, multiplier }).seconds;
+  return MULTIPLIER_NAMES.filter((multiplier) => {
+    const [least, most] = SERVES[multiplier];
+    const serves = settings.parties >= least && settings.parties <= most;
+    return serves && !weakness({ ...settings, multiplier });
+  }).sort((a, b) => seconds(a) - seconds(b));
+}
+
+/**
+ * Fills in what was not chosen: above all, the cheapest multiplier that makes the threshold mean
+ * what it says. The result has yet to pass `checkSettings`.
+ */
+export function settingsFor(chosen: Partial<Settings>): Settings {
+  const { parties, bits, purpose } = DEFAULT_SETTINGS;
+  const given = Object.entries(chosen).filter(([, value]) => value !== undefined);
+  const basics = { parties, bits, purpose, ...(Object.fromEntries(given) as Partial<Settings>) };
+  const settings = {
+    threshold: usualThreshold(basics),
+    multiplier: DEFAULT_SETTINGS.multiplier,
+    ...basics,
+  };
+  if (chosen.multiplier || !keySizes(true).includes(settings.bits)) return settings;
+  return { ...settings, multiplier: fittingMultipliers(settings)[0] ?? settings.multiplier };
+}
+
+/** Half, rounded up, is the most that the quick multipliers protect. A modulus has no shares to lose. */
+function usualThreshold({ parties, purpose }: Pick<Settings, 'parties' | 'purpose'>): number {
+  return purpose === 'modulus' ? parties : Math.max(2, Math.ceil(parties / 2));
+}
+
+/** Such as "about 20 seconds, and each holder sends about 60 MB". */
+export function describeCost(settings: Settings): string {
+  const { megabytes, seconds } = costOf(settings);
+  const rough = (value: number): string =>
+    Number(value.toPrecision(value < 20 ? 1 : 2)).toLocaleString('en');
+  const time =
+    seconds < 95 ? `${rough(Math.max(2, seconds))} seconds` : `${rough(seconds / 60)} minutes`;
+  const traffic =
+    megabytes < 995 ? `${rough(megabytes)} MB` : `${(megabytes / 1000).toFixed(1)} GB`;
+  return `about ${time}, and each holder sends about ${traffic}`;
+}
