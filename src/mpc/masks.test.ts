@@ -1,0 +1,71 @@
+import { describe, expect, test } from 'vitest';
+import { oneTo, times } from '../codec/lists.ts';
+import { unpackResidues } from '../codec/residues.ts';
+import { mod } from '../math/integers.ts';
+import { seeded } from '../testing/known-factors.ts';
+import { flawInMasks } from '../testing/masks.ts';
+import { meddle, watchProducts } from '../testing/meddling.ts';
+import { runSteps } from '../testing/parties.ts';
+import { mulShared } from './arithmetic.ts';
+import { replicated } from './replicated.ts';
+
+const PRIME = 2n ** 127n - 1n;
+const COUNT = 16;
+const zeros = (length) => times(length, () => 0n);
+
+describe('replicated sharing', () => {
+  /** What each party passes on and publishes when all inputs are zero, so that only masks are left. */
+  function record(changed) {
+    return runSteps({}, async ({ channel }) => {
+      const label = `${channel.self} ${channel.self === changed}`;
+      const multiplier = await replicated.setUp(channel, seeded(label));
+      const sent = { x: [], y: [], terms: [], to: new Set() };
+      meddle(channel, (_, body, to) => {
+        if (body.length === 0) return body;
+        const values = unpackResidues(body, [{ modulus: PRIME, values: zeros(body.length / 16) }]);
+        if (to) sent.to.add(to);
+        for (const name of to ? ['x', 'y', 'x', 'y'] : ['terms', 'terms']) {
+          sent[name].push(...values[0].splice(0, COUNT));
+        }
+        return body;
+      });
+      const batch = { modulus: PRIME, x: zeros(COUNT), y: zeros(COUNT) };
+      for (const _ of [1, 2]) await multiplier.mulOpen('test', [batch, batch]);
+      return sent;
+    });
+  }
+
+  function termMasks(everyone, j) {
+    const [own, next] = [everyone[j - 1], everyone[j % 3]];
+    return own.terms.map((term, i) =>
+      mod(term - own.x[i] * (own.y[i] + next.y[i]) - next.x[i] * own.y[i], PRIME),
+    );
+  }
+
+  test('gives each share to one neighbour only, and masks every share and term afresh', async () => {
+    const everyone = await record();
+    expect(everyone.map(({ to }) => [...to])).toEqual([[3], [1], [2]]);
+    const masks = everyone.flatMap(({ x, y }, i) => [...x, ...y, ...termMasks(everyone, i + 1)]);
+    expect(flawInMasks(masks, PRIME)).toBeUndefined();
+  });
+
+  test('has masks that each party helps to hide, so the neighbour cannot take them off', async () => {
+    const masksOf = (everyone) =>
+      everyone.flatMap(({ x, y }, i) => [...x, ...y, ...termMasks(everyone, i + 1)]);
+    const before = masksOf(await record());
+    for (const changed of oneTo(3)) {
+      const shifts = masksOf(await record(changed)).map((mask, i) => mod(mask - before[i], PRIME));
+      expect(flawInMasks(shifts, PRIME)).toBeUndefined();
+    }
+  });
+});
+
+test('a shared product is opened only behind a fresh, uniform z from every party', async () => {
+  const masks = await runSteps({}, async (party) => {
+    const products = watchProducts(party);
+    const batch = { modulus: PRIME, x: zeros(COUNT), y: zeros(COUNT) };
+    await mulShared(party, 'test', [batch, batch]);
+    return products('test').flatMap(({ z }) => z);
+  });
+  expect(flawInMasks(masks.flat(), PRIME)).toBeUndefined();
+});
