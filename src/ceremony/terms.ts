@@ -14,7 +14,7 @@ export const TOY_SIZE = 1024;
 export const PURPOSES = ['general', 'tallies'] as const;
 /** What a ceremony may make: a key for one of the purposes, or a modulus alone, with no shares. */
 export const AIMS = [...PURPOSES, 'modulus'] as const;
-export const MULTIPLIER_NAMES = ['shamir', 'replicated', 'ot'] as const;
+export const MULTIPLIER_NAMES = ['shamir', 'replicated', 'ot', 'lattice'] as const;
 export const TEST_NAMES = ['boneh-franklin', 'miller-rabin'] as const;
 
 export type Purpose = (typeof PURPOSES)[number];
@@ -30,6 +30,7 @@ export const SERVES: Readonly<Record<MultiplierName, readonly [number, number]>>
   shamir: [3, MAX_MESH_PARTIES],
   replicated: [3, 3],
   ot: [2, MAX_MESH_PARTIES],
+  lattice: [2, MAX_PARTIES],
 };
 
 /** What the host chooses. */

@@ -1,4 +1,5 @@
 import { plural } from '../codec/text.ts';
+import { lattice } from '../mpc/lattice/lattice.ts';
 import type { MultiplierKind } from '../mpc/multiplier.ts';
 import { ot } from '../mpc/ot/ot.ts';
 import { replicated } from '../mpc/replicated.ts';
@@ -9,6 +10,7 @@ export const MULTIPLIERS: Readonly<Record<MultiplierName, MultiplierKind>> = {
   shamir,
   replicated,
   ot,
+  lattice,
 };
 
 type Shape = Pick<Settings, 'parties' | 'threshold' | 'multiplier'>;

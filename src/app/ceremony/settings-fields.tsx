@@ -39,6 +39,7 @@ const METHOD_NAMES: Readonly<Record<MultiplierName | TestName, string>> = {
   shamir: 'Shamir sharing',
   replicated: 'Replicated sharing',
   ot: 'Oblivious transfer',
+  lattice: 'Lattice encryption',
   'boneh-franklin': 'Boneh–Franklin',
   'miller-rabin': 'Miller–Rabin',
 };

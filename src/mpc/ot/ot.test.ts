@@ -3,14 +3,22 @@ import { ristretto255 } from '@noble/curves/ed25519.js';
 import { describe, expect, test } from 'vitest';
 import { bytesToBigint, toHex } from '../../codec/bytes.ts';
 import { times } from '../../codec/lists.ts';
+import { ExchangeKey } from '../../identity/sealing.ts';
 import { crtModulus } from '../../math/primes.ts';
 import { seeded } from '../../testing/known-factors.ts';
 import { flawInMasks } from '../../testing/masks.ts';
 import { meddle } from '../../testing/meddling.ts';
-import { attemptSteps, failures, runSteps } from '../../testing/parties.ts';
+import {
+  attemptSteps,
+  failures,
+  fulfilled,
+  runAll,
+  runSteps,
+  seatParties,
+} from '../../testing/parties.ts';
 import { blocksToHash, hashBlocks, streamKey, xorStream } from './aes.ts';
 import { BaseSender, chooseSeeds } from './base.ts';
-import { bitAt, OtReceiver, OtSender } from './extension.ts';
+import { bitAt, linkUp, OtReceiver, OtSender } from './extension.ts';
 import { accept, residueOf } from './gilboa.ts';
 import { TRANSFERS_PER_ROUND } from './ot.ts';
 import { transpose } from './transpose.ts';
@@ -100,6 +108,30 @@ test('the extension gives the chosen pad, and the other is unrelated to it', asy
     seen.push(...both.flat(), ...both[0].map((pad, j) => pad ^ both[1][j]), ...blocksOf(request));
   }
   expect(flawInMasks(seen, BLOCK)).toBeUndefined();
+});
+
+test('each sender draws its own secret s', async () => {
+  const table = seatParties({ parties: 2 });
+  const running = await runAll(table, async (channel) => {
+    await channel.secure(
+      new Uint8Array(32),
+      new ExchangeKey(seeded(`key ${channel.self}`).bytes(32)),
+    );
+    return (await linkUp(channel, seeded(`links ${channel.self}`)))[0];
+  });
+  const links = fulfilled(running);
+  const secrets = [];
+  for (const [{ receiver }, { sender }] of [links, links.toReversed()]) {
+    // A bit flipped in column c of the request spoils the pad exactly if bit c of s is set.
+    const { request, pads } = await receiver.choose(new Uint32Array(4));
+    for (let c = 0; c < 128; c++) request[16 * c + (c >> 3)] ^= 1 << (c & 7);
+    const [ours, theirs] = [pads, (await sender.answer(request))[0]].map(blocksOf);
+    secrets.push(ours.map((pad, c) => Number(pad !== theirs[c])));
+  }
+  const [s, other] = secrets;
+  for (const bits of [s, other, s.map((bit, c) => bit ^ other[c])]) {
+    expect(Math.abs(bits.filter(Boolean).length - 64)).toBeLessThan(24);
+  }
 });
 
 test('a correction out of range is refused whichever way the receiver chose', () => {

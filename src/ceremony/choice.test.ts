@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest';
+import { oneTo } from '../codec/lists.ts';
+import { describeCost, fittingMultipliers, settingsFor } from './choice.ts';
+import { checkSettings } from './terms.ts';
+import { colludersResisted } from './trust.ts';
+
+test.each([
+  [2, 2, ['lattice', 'ot']],
+  [3, 2, ['replicated', 'shamir', 'lattice', 'ot']],
+  [3, 3, ['lattice', 'ot']],
+  [5, 3, ['shamir', 'lattice', 'ot']],
+  [5, 4, ['lattice', 'ot']],
+  [17, 2, ['lattice']],
+  [1024, 1024, ['lattice']],
+])('%i holders with a threshold of %i may use %j, and get the first', (parties, threshold, fit) => {
+  const settings = settingsFor({ parties, threshold });
+  expect([settings.multiplier, fittingMultipliers(settings)]).toEqual([fit[0], fit]);
+});
+
+test('every k of n gets valid settings that resist k − 1', () => {
+  for (const parties of [...oneTo(18).slice(1), 100]) {
+    for (const threshold of oneTo(parties).slice(1, 18)) {
+      const settings = settingsFor({ parties, threshold });
+      checkSettings(settings, false);
+      expect(colludersResisted(settings)).toBe(threshold - 1);
+    }
+  }
+});
+
+test("an expert's choice stands, and a modulus resists all but one of its makers", () => {
+  expect(settingsFor({ parties: 2, multiplier: 'ot' }).multiplier).toBe('ot');
+  expect(colludersResisted(settingsFor({ parties: 5, purpose: 'modulus' }))).toBe(4);
+});
+
+test.each([
+  [{ parties: 0 }, /2 to 1024 holders/],
+  [{ parties: 10 ** 9 }, /2 to 1024 holders/],
+  [{ parties: 2, threshold: 3 }, /above the number of holders/],
+  [{ parties: 2, bits: 10 ** 9 }, /key size/],
+])('%j is left for the check to refuse', (chosen, cause) => {
+  expect(() => checkSettings(settingsFor(chosen), false)).toThrow(cause);
+});
+
+test('the cost is put in round figures', () => {
+  expect(describeCost(settingsFor({}))).toMatch(/^about \d seconds, .* about \d MB$/);
+  expect(describeCost(settingsFor({ parties: 16, multiplier: 'ot' }))).toMatch(
+    /^about \d+ minutes, and each holder sends about 2\.\d GB$/,
+  );
+});
