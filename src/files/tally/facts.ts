@@ -1,0 +1,98 @@
+import { fingerprint } from '../../ceremony/group-key.ts';
+import { toBase64url } from '../../codec/bytes.ts';
+import { listed } from '../../codec/text.ts';
+import { readableCode } from '../../identity/comparing.ts';
+import { bitLength } from '../../math/integers.ts';
+import { keyId } from '../../paillier/public-key.ts';
+import { type Definition, hasGroups } from '../../tally/definition.ts';
+import { receiptCode } from '../../tally/entry.ts';
+import type { Judged } from '../../tally/judge.ts';
+import { capacity, type Pass, type Tally, tallyId, type WholeTally } from '../../tally/tally.ts';
+import type { KeyFacts } from '../facts.ts';
+
+/** What a screen says about a tally. Nothing here is secret. */
+export interface TallyFacts {
+  readonly id: string;
+  /** The start of the id, for people to compare. */
+  readonly code: string;
+  readonly definition: Definition;
+  readonly key: Pick<
+    KeyFacts,
+    'id' | 'fingerprint' | 'bits' | 'holders' | 'threshold' | 'purpose' | 'rehearsal'
+  >;
+  /** How many are invited, or 0 if anyone with the link may enter. */
+  readonly invited: number;
+  /** Their names, which a link does not carry. */
+  readonly invitees?: readonly string[] | undefined;
+  /** Whose personal link this is. */
+  readonly me?: string | undefined;
+  /** The most entries that it can close with. */
+  readonly capacity: number;
+  /** What the holders will reveal, in a sentence or two. */
+  readonly reveals: string;
+  readonly warnings: readonly string[];
+}
+
+export interface EntryFacts {
+  /** The same for every entry by one person in one tally. */
+  readonly author: string;
+  readonly name: string;
+  /** When it was made, by its author's clock, in milliseconds since 1970. */
+  readonly sequence: number;
+  readonly receipt: string;
+}
+
+const OPEN_WARNING =
+  "Anyone with the link can enter, under any name and any number of times. Made-up entries can sway the result, and can fill the minimum so that the total gives away a real person's entry.";
+
+const GENERAL_KEY_WARNING =
+  "This key is for general use, so its holders also decrypt bare numbers, and one of those could be a single person's entry in disguise. A key made for tallies only rules that out.";
+
+export function tallyCode(id: Uint8Array): string {
+  return readableCode(id, 4);
+}
+
+function whatIsRevealed(definition: Definition): string {
+  const when = `Once at least ${definition.minimum} have entered, the holders can reveal who entered`;
+  if (definition.kind === 'poll') {
+    return `${when}, the number of votes for each option and the number of abstentions.`;
+  }
+  const columns = listed(definition.columns.map((column) => `"${column.name}"`));
+  const totals = `the number of rows and the total of ${columns}`;
+  if (!hasGroups(definition)) return `${when}, ${totals}.`;
+  return `${when} and how many of them have rows in each group. For each group with at least ${definition.minimum}, they then reveal ${totals}.`;
+}
+
+export function tallyFacts(tally: Tally | WholeTally, pass?: Pass): TallyFacts {
+  const { key, definition, invited } = tally;
+  const { threshold, purpose, rehearsal } = key;
+  const id = tallyId(tally);
+  return {
+    id: toBase64url(id),
+    code: tallyCode(id),
+    definition,
+    key: {
+      id: keyId(key),
+      fingerprint: fingerprint(key),
+      bits: bitLength(key.n),
+      holders: key.roster.map((holder) => holder.name),
+      threshold,
+      purpose,
+      rehearsal,
+    },
+    invited,
+    invitees: 'invitees' in tally ? tally.invitees.map((invitee) => invitee.name) : undefined,
+    me: pass?.name,
+    capacity: capacity(tally),
+    reveals: whatIsRevealed(definition),
+    warnings: [
+      ...(invited === 0 ? [OPEN_WARNING] : []),
+      ...(purpose === 'general' ? [GENERAL_KEY_WARNING] : []),
+    ],
+  };
+}
+
+export function entryFacts({ entry, hash }: Judged): EntryFacts {
+  const { author, name, sequence } = entry;
+  return { author: toBase64url(author), name, sequence, receipt: receiptCode(hash) };
+}

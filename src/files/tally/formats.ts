@@ -1,0 +1,179 @@
+import * as z from 'zod/mini';
+import type { GroupKey } from '../../ceremony/group-key.ts';
+import { MAX_PARTIES } from '../../ceremony/terms.ts';
+import { SIGNATURE_BYTES, SIGNING_KEY_BYTES } from '../../identity/signing.ts';
+import type { DecryptionShare } from '../../paillier/reveal.ts';
+import { MAX_ENTRIES, MAX_LABEL_LENGTH, MAX_TITLE_LENGTH } from '../../tally/definition.ts';
+import type { Endorsement } from '../../tally/endorsement.ts';
+import type { Entry } from '../../tally/entry.ts';
+import type { Result } from '../../tally/result.ts';
+import type { ClosedTally } from '../../tally/stages.ts';
+import { NONCE_BYTES, type WholeTally, withInvitees } from '../../tally/tally.ts';
+import { bytes, count, hashField, keyIdField, list } from '../fields.ts';
+import { defineFormat, embedded, type Format } from '../format.ts';
+import { publicKeyFormat } from '../key-formats.ts';
+import { decryptionShareFormat } from '../number-formats.ts';
+import { blob, definitionField, headerField, plainText, resultField } from './fields.ts';
+
+const MIB = 2 ** 20;
+/** The longest list of entries, in base64 and with all that surrounds it. */
+const MAX_CLOSED_BYTES = 384 * MIB;
+
+/** More tallies than a holder will ever answer with one key. */
+const MAX_NOTES = 100_000;
+
+/** A finished tally, with all that is needed to check it. */
+export interface TallyRecord {
+  readonly key: GroupKey;
+  readonly request: ClosedTally;
+  readonly parts: readonly DecryptionShare[];
+  readonly result: Result;
+}
+
+/** What a contributor keeps. It says nothing of what they entered. */
+export interface Receipt {
+  readonly title: string;
+  readonly name: string;
+  readonly tally: Uint8Array;
+  readonly entry: Uint8Array;
+}
+
+/** That a holder is bound to one list of entries for a tally. */
+export interface Note {
+  readonly tally: Uint8Array;
+  readonly list: Uint8Array;
+  readonly title: string;
+  readonly entries: number;
+  readonly deed: 'endorsed' | 'revealed';
+}
+
+/** A holder's notes on their way to another device, signed by that holder. */
+export interface HolderRecord {
+  readonly kid: string;
+  readonly signingKey: Uint8Array;
+  readonly notes: readonly Note[];
+  readonly signature: Uint8Array;
+}
+
+/** For a file whose fields are its value's. */
+function plainFormat<Schema extends z.ZodMiniType>(
+  kind: string,
+  noun: string,
+  maxBytes: number,
+  schema: Schema,
+): Format<z.output<Schema>> {
+  const same = (value: z.output<Schema>): z.output<Schema> => value;
+  return defineFormat({
+    kind,
+    noun,
+    maxBytes,
+    schema,
+    version: 1,
+    fromFields: same,
+    toFields: same,
+  });
+}
+
+const name = plainText(MAX_LABEL_LENGTH);
+const title = plainText(MAX_TITLE_LENGTH);
+const signingKey = bytes(SIGNING_KEY_BYTES);
+const signature = bytes(SIGNATURE_BYTES);
+const parts = list(embedded(decryptionShareFormat), 0, MAX_PARTIES);
+
+export const tallyFormat: Format<WholeTally> = defineFormat({
+  kind: 'tally',
+  noun: 'tally',
+  version: 1,
+  maxBytes: 16 * MIB,
+  schema: z.strictObject({
+    definition: definitionField,
+    invitees: list(z.strictObject({ name, signingKey }), 0, MAX_ENTRIES),
+    nonce: bytes(NONCE_BYTES),
+    key: headerField,
+  }),
+  fromFields: ({ invitees, ...tally }): WholeTally => withInvitees(tally, invitees),
+  toFields: ({ definition, invitees, nonce, key }: WholeTally) => ({
+    definition,
+    invitees,
+    nonce,
+    key,
+  }),
+});
+
+export const entryFormat: Format<Entry> = plainFormat(
+  'tally-entry',
+  'tally entry',
+  48 * MIB,
+  z.strictObject({
+    tally: hashField,
+    name,
+    author: signingKey,
+    sequence: count(0, Number.MAX_SAFE_INTEGER),
+    signature,
+    ciphertexts: blob,
+    proofs: blob,
+  }),
+);
+
+export const receiptFormat: Format<Receipt> = plainFormat(
+  'tally-receipt',
+  'receipt',
+  2 ** 16,
+  z.strictObject({ title, name, tally: hashField, entry: hashField }),
+);
+
+export const endorsementFormat: Format<Endorsement> = plainFormat(
+  'tally-endorsement',
+  "holder's endorsement",
+  2 ** 16,
+  z.strictObject({ index: count(1, MAX_PARTIES), list: hashField, signature }),
+);
+
+export const requestFormat: Format<ClosedTally> = plainFormat(
+  'tally-request',
+  'closed tally',
+  MAX_CLOSED_BYTES,
+  z.strictObject({
+    tally: embedded(tallyFormat),
+    entries: list(embedded(entryFormat), 0, MAX_ENTRIES),
+    endorsements: list(embedded(endorsementFormat), 0, MAX_PARTIES),
+    firstStage: parts,
+  }),
+);
+
+export const recordFormat: Format<TallyRecord> = plainFormat(
+  'tally-record',
+  "tally's record",
+  MAX_CLOSED_BYTES,
+  z.strictObject({
+    result: resultField,
+    request: embedded(requestFormat),
+    parts,
+    key: embedded(publicKeyFormat),
+  }),
+);
+
+export const noteField = z.strictObject({
+  tally: hashField,
+  list: hashField,
+  title,
+  entries: count(0, MAX_ENTRIES),
+  deed: z.enum(['endorsed', 'revealed']),
+});
+
+export const holderRecordFormat: Format<HolderRecord> = plainFormat(
+  'holder-record',
+  "holder's record",
+  64 * MIB,
+  z.strictObject({ kid: keyIdField, signingKey, notes: list(noteField, 0, MAX_NOTES), signature }),
+);
+
+export const TALLY_FORMATS = {
+  tally: tallyFormat,
+  'tally-entry': entryFormat,
+  'tally-receipt': receiptFormat,
+  'tally-endorsement': endorsementFormat,
+  'tally-request': requestFormat,
+  'tally-record': recordFormat,
+  'holder-record': holderRecordFormat,
+} as const;

@@ -1,0 +1,30 @@
+import type { GroupResult, Result } from '../../tally/result.ts';
+import type { OutputCell } from '../sheets/table.ts';
+
+function number(value: number | string): OutputCell {
+  return { decimal: String(value) };
+}
+
+/** A result as a table with a header, to show or to export. */
+export function resultRows(result: Result): OutputCell[][] {
+  if (result.kind === 'poll') {
+    return [
+      ['Option', 'Votes'],
+      ...result.totals.map(({ name, total }) => [name, number(total)]),
+      ['(Abstentions)', number(result.abstentions)],
+    ];
+  }
+  const grouped = result.groups.some((group) => group.name !== undefined);
+  const header = [...(grouped ? ['Group'] : []), 'Column', 'Total', 'Mean', 'Rows', 'Entries'];
+  return [header, ...result.groups.flatMap(groupRows)];
+}
+
+function groupRows({ name, count, rows, totals }: GroupResult): OutputCell[][] {
+  const start = name === undefined ? [] : [name];
+  if (!totals || rows === undefined) return [[...start, '(Withheld)', '', '', '', number(count)]];
+  return totals.map((column) => [
+    ...start,
+    column.name,
+    ...[column.total, column.mean, rows, count].map(number),
+  ]);
+}

@@ -1,0 +1,115 @@
+import { fingerprint, type GroupKey } from '../ceremony/group-key.ts';
+import { KeymootError } from '../codec/error.ts';
+import { hash } from '../codec/hash.ts';
+import { at } from '../codec/lists.ts';
+import type { Engine } from '../math/engine.ts';
+import { Parts } from '../paillier/parts.ts';
+import type { DecryptionShare } from '../paillier/reveal.ts';
+import { type Batch, combinePartials, isValidPartial } from '../paillier/threshold.ts';
+import { hasGroups } from './definition.ts';
+import type { Endorsement } from './endorsement.ts';
+import type { Entry } from './entry.ts';
+import type { CheckedList } from './list.ts';
+import { applyForms } from './proof.ts';
+import { groupResult, pollResult, type Result } from './result.ts';
+import { type Pack, shapeOf, unpack } from './shape.ts';
+import type { Tally, WholeTally } from './tally.ts';
+
+/** A request to the holders. It names no ciphertext to decrypt: each holder works those out. */
+export interface ClosedTally {
+  readonly tally: WholeTally;
+  readonly entries: readonly Entry[];
+  readonly endorsements: readonly Endorsement[];
+  /** In a second stage, the decryption shares that answered the first. Otherwise empty. */
+  readonly firstStage: readonly DecryptionShare[];
+}
+
+/** What the holders decrypt in one go. */
+export interface Stage {
+  readonly batch: Batch;
+  /** The number of entries in each group, if this stage reveals totals, and not those numbers. */
+  readonly counts?: readonly number[];
+}
+
+export function checkKeyOf(tally: Tally, key: GroupKey): void {
+  if (fingerprint(tally.key) !== fingerprint(key)) {
+    throw new KeymootError(
+      `The tally was made for another key, whose fingerprint is ${fingerprint(tally.key)}.`,
+    );
+  }
+}
+
+export function partsFor(engine: Engine, key: GroupKey, batch: Batch): Parts<DecryptionShare> {
+  return new Parts(key, batch.request, (part) => isValidPartial(engine, key, batch, part));
+}
+
+/** The residues, from parts that must all be good. */
+export async function openBatch(
+  engine: Engine,
+  key: GroupKey,
+  batch: Batch,
+  given: readonly DecryptionShare[],
+): Promise<bigint[]> {
+  const parts = partsFor(engine, key, batch);
+  for (const part of given) await parts.add(part);
+  return combinePartials(engine, key, parts.enough());
+}
+
+/** For each group its packs, or nothing if it is withheld. */
+function revealedPacks(tally: Tally, counts: readonly number[]): (readonly Pack[] | undefined)[] {
+  const { key, definition } = tally;
+  return shapeOf(key, definition).totals.map((packs, group) =>
+    at(counts, group) >= definition.minimum ? packs : undefined,
+  );
+}
+
+/** What a request is known by, before anything in it has been checked. */
+export function stageHash(list: Uint8Array, isSecond: boolean): Uint8Array {
+  return hash('tally request', list, isSecond);
+}
+
+/** Works out what may be decrypted. Groups take two stages: first their sizes, then their totals. */
+export async function stageOf(
+  engine: Engine,
+  key: GroupKey,
+  list: CheckedList,
+  firstStage: readonly DecryptionShare[],
+): Promise<Stage> {
+  const { tally, entries, sums } = list;
+  const batchOf = async (packs: readonly Pack[], isSecond: boolean): Promise<Batch> => {
+    const forms = packs.map((pack) => pack.form);
+    const ciphertexts = await applyForms(engine, key, forms, sums, true);
+    return { request: stageHash(list.hash, isSecond), ciphertexts };
+  };
+  const shape = shapeOf(key, tally.definition);
+  if (!hasGroups(tally.definition)) {
+    if (firstStage.length > 0) throw new KeymootError('A tally without groups has one stage only.');
+    return { batch: await batchOf(shape.totals.flat(), false), counts: [entries.length] };
+  }
+  const first = await batchOf(shape.presence, false);
+  if (firstStage.length === 0) return { batch: first };
+
+  const counts = (await openBatch(engine, key, first, firstStage)).map(Number);
+  const packs = revealedPacks(tally, counts).flatMap((group) => group ?? []);
+  if (packs.length === 0) {
+    throw new KeymootError('No group meets the minimum, so there is no second stage.');
+  }
+  return { batch: await batchOf(packs, true), counts };
+}
+
+/** The result, unless the residues are the sizes of groups whose totals are still to come. */
+export function resultOf(
+  { tally, entries }: CheckedList,
+  stage: Stage,
+  residues: readonly bigint[],
+): Result | undefined {
+  const { definition } = tally;
+  const counts = stage.counts ?? residues.map(Number);
+  const revealed = revealedPacks(tally, counts);
+  if (!stage.counts && revealed.some(Boolean)) return undefined;
+  const unread = [...residues];
+  const slots = revealed.map((packs) => packs && unpack(packs, unread.splice(0, packs.length)));
+  if (definition.kind === 'poll') return pollResult(definition, entries.length, slots[0] ?? []);
+  const groups = counts.map((count, g) => groupResult(definition, g, count, slots[g]));
+  return { kind: 'sum', count: entries.length, groups };
+}
