@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import type { WebSocket } from 'ws';
-import { Allowance } from './allowance.ts';
+import { Allowance, Traffic } from './allowance.ts';
 import type { Backlog } from './backlog.ts';
-import type { Limits } from './limits.ts';
+import { IcePass } from './ice.ts';
 import { type ClientMessage, clientMessage, type ServerMessage } from './messages.ts';
 import type { Member, Refusal, Rooms } from './rooms.ts';
+import type { Settings } from './settings.ts';
 
 /** Close codes of RFC 6455, section 7.4.1. */
 export const CLOSE = {
@@ -22,20 +23,37 @@ function parse(text: string): ClientMessage | undefined {
   }
 }
 
+/** What all sockets share. */
+export interface Exchange {
+  readonly settings: Settings;
+  readonly rooms: Rooms;
+  readonly backlog: Backlog;
+}
+
 /** Serves one socket until it closes, holding it to the schema and the limits. */
-export function serveClient(
-  socket: WebSocket,
-  rooms: Rooms,
-  backlog: Backlog,
-  limits: Limits,
-): void {
-  const member: Member = { id: randomBytes(12).toString('base64url'), send, refuse };
-  const messages = new Allowance(limits.messageBurst, limits.messagesPerSecond);
-  const bytes = new Allowance(limits.byteBurst, limits.bytesPerSecond);
+export function serveClient(socket: WebSocket, exchange: Exchange, onFlood: () => void): void {
+  const { settings, rooms, backlog } = exchange;
+  const { limits, publicUrl } = settings;
+  const traffic = new Traffic(
+    new Allowance(limits.messageBurst, limits.messagesPerSecond),
+    new Allowance(limits.byteBurst, limits.bytesPerSecond),
+  );
+  const offers = new Traffic(
+    new Allowance(limits.offerMessageBurst, limits.offerMessagesPerSecond),
+    new Allowance(limits.offerByteBurst, limits.offerBytesPerSecond),
+  );
+  const id = randomBytes(12).toString('base64url');
+  const member: Member = { id, offers, send, refuse, welcome };
   const joinDeadline = setTimeout(() => close(CLOSE.policy, 'No room joined'), limits.joinWithinMs);
   const heartbeat = setInterval(beat, limits.heartbeatMs);
+  let renewal: NodeJS.Timeout | undefined;
   let hasJoined = false;
   let awaitingPong = false;
+
+  function welcome(others: string[]): void {
+    const pass = new IcePass(settings);
+    send({ type: 'joined', self: id, others, iceServers: pass.issue(), publicUrl });
+  }
 
   function send(message: ServerMessage): void {
     if (socket.readyState !== socket.OPEN) return;
@@ -57,6 +75,7 @@ export function serveClient(
   function release(): void {
     clearTimeout(joinDeadline);
     clearInterval(heartbeat);
+    clearInterval(renewal);
     backlog.forget(socket);
     rooms.leave(member);
   }
@@ -68,29 +87,34 @@ export function serveClient(
   }
 
   /** Whether to act on a frame. Pings and pongs count too, or they would be a free flood. */
-  function admit(frame: Buffer): boolean {
+  function admit({ length }: Buffer, recipient?: Member): boolean {
     if (socket.readyState !== socket.OPEN) return false;
-    if (messages.spend(1) && bytes.spend(frame.length)) return true;
+    if (traffic.pay(length) || recipient?.offers.pay(length)) return true;
     close(CLOSE.policy, 'Sending too fast');
+    onFlood();
     return false;
   }
 
-  function receive(message: ClientMessage | undefined): void {
+  function receive(frame: Buffer): void {
+    const message = parse(frame.toString());
+    const recipient = message?.type === 'relay' ? rooms.neighbour(member, message.to) : undefined;
+    if (!admit(frame, recipient)) return;
     if (message?.type === 'join' && !hasJoined) {
       hasJoined = true;
       clearTimeout(joinDeadline);
       rooms.join(member, message.room, message.create);
     } else if (message?.type === 'relay' && hasJoined) {
-      rooms.relay(member, message.to, message.sealed);
+      // An unknown recipient is no offence: it may have left a moment ago.
+      recipient?.send({ type: 'relay', from: id, sealed: message.sealed });
     } else {
       close(CLOSE.policy, message ? 'Message out of turn' : 'Malformed message');
     }
   }
 
   socket.on('message', (frame: Buffer, isBinary) => {
-    if (!admit(frame)) return;
+    if (socket.readyState !== socket.OPEN) return;
     if (isBinary) close(CLOSE.unsupportedData, 'Text frames only');
-    else receive(parse(frame.toString()));
+    else receive(frame);
   });
   socket.on('ping', (frame) => {
     if (!admit(frame)) return;

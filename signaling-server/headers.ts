@@ -17,6 +17,21 @@ const PERMISSIONS = [
   'screen-wake-lock=(self)',
 ].join(', ');
 
+/** The directives that also work in a page's own `meta` element. */
+export function pagePolicy(sockets: readonly string[]): string[] {
+  return [
+    "default-src 'none'",
+    "script-src 'self' 'wasm-unsafe-eval'",
+    "worker-src 'self'",
+    "style-src 'self'",
+    "font-src 'self'",
+    "img-src 'self'",
+    ["connect-src 'self'", ...sockets].join(' '),
+    "base-uri 'none'",
+    "form-action 'none'",
+  ];
+}
+
 /** For every response. A worker takes its policy from its own script's headers, not the page's. */
 export function securityHeaders(host?: string, publicUrl?: string): Headers {
   // Older Safari does not count a WebSocket to the same host as 'self'.
@@ -24,18 +39,7 @@ export function securityHeaders(host?: string, publicUrl?: string): Headers {
     .filter((name) => name && PLAIN_HOST.test(name))
     .flatMap((name) => [`ws://${name}`, `wss://${name}`]);
   return {
-    'Content-Security-Policy': [
-      "default-src 'none'",
-      "script-src 'self' 'wasm-unsafe-eval'",
-      "worker-src 'self'",
-      "style-src 'self'",
-      "font-src 'self'",
-      "img-src 'self'",
-      ["connect-src 'self'", ...sockets].join(' '),
-      "frame-ancestors 'none'",
-      "base-uri 'none'",
-      "form-action 'none'",
-    ].join('; '),
+    'Content-Security-Policy': [...pagePolicy(sockets), "frame-ancestors 'none'"].join('; '),
     'Cross-Origin-Opener-Policy': 'same-origin',
     'Cross-Origin-Resource-Policy': 'same-origin',
     'Permissions-Policy': PERMISSIONS,

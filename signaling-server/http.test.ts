@@ -111,9 +111,9 @@ describe('headers', () => {
       "font-src 'self'",
       "img-src 'self'",
       `connect-src 'self' ws://${host} wss://${host} ws://keys.example wss://keys.example`,
-      "frame-ancestors 'none'",
       "base-uri 'none'",
       "form-action 'none'",
+      "frame-ancestors 'none'",
     ]);
     expect(headers.get('permissions-policy')).toContain('screen-wake-lock=(self)');
     expect(headers.get('permissions-policy')).toContain('clipboard-write=(self)');
@@ -121,7 +121,7 @@ describe('headers', () => {
 
   test('a Host header cannot add to the policy', async () => {
     const answer = await raw(await serve({ appDir }), 'GET / HTTP/1.1', 'Host: a; frame-src *');
-    expect(answer).toContain("connect-src 'self'; frame-ancestors");
+    expect(answer).toContain("connect-src 'self'; base-uri");
   });
 
   test.each([

@@ -11,18 +11,32 @@ export const DEFAULT_LIMITS = {
   messagesPerSecond: 200,
   byteBurst: 2 * MIB,
   bytesPerSecond: 64 * KIB,
+  // What may be sent to each member once the sender's own allowance is spent. It lets the hub of
+  // a large room make everyone an offer, while the total still grows only with the sockets.
+  offerMessageBurst: 64,
+  offerMessagesPerSecond: 1,
+  offerByteBurst: 32 * KIB,
+  offerBytesPerSecond: KIB / 2,
+  fragments: 64,
   // Above `byteBurst`, so that a flooder is closed before the socket that it floods.
   backlogBytes: 4 * MIB,
   totalBacklogBytes: 64 * MIB,
   connections: 20_000,
   connectionsPerAddress: 2048,
   socketsPerAddress: 512,
-  socketsPerRoom: 256,
+  socketBurst: 2048,
+  socketsPerSecond: 10,
+  /** A socket that is closed for flooding counts as this many more. */
+  floodFine: 200,
+  socketsPerRoom: 1100,
   rooms: 10_000,
   roomLifetimeMs: 24 * 3600 * SECOND,
   joinWithinMs: 30 * SECOND,
   heartbeatMs: 30 * SECOND,
   httpIdleMs: 30 * SECOND,
+  requestsPerConnection: 1000,
+  turnValidMs: 3600 * SECOND,
+  turnRenewMs: 600 * SECOND,
 };
 
 export type Limits = Readonly<typeof DEFAULT_LIMITS>;

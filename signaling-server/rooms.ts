@@ -1,5 +1,6 @@
+import type { Traffic } from './allowance.ts';
+import type { Limits } from './limits.ts';
 import type { ServerMessage } from './messages.ts';
-import type { Settings } from './settings.ts';
 
 export type Refusal = Extract<ServerMessage, { type: 'refused' }>['reason'];
 
@@ -9,6 +10,10 @@ export interface Member {
   send(message: ServerMessage): void;
   /** Tells the member why, and closes its socket. */
   refuse(reason: Refusal): void;
+  /** Tells the member that it is in the room, and who else is. */
+  welcome(others: string[]): void;
+  /** What others may send it beyond their own allowance. */
+  readonly offers: Traffic;
 }
 
 interface Room {
@@ -19,12 +24,12 @@ interface Room {
 
 /** Who is in which room. A room exists only while someone is in it. */
 export class Rooms {
-  readonly #settings: Settings;
+  readonly #limits: Limits;
   readonly #byId = new Map<string, Room>();
   readonly #byMember = new Map<Member, Room>();
 
-  constructor(settings: Settings) {
-    this.#settings = settings;
+  constructor(limits: Limits) {
+    this.#limits = limits;
   }
 
   join(member: Member, roomId: string, create: boolean): void {
@@ -37,16 +42,13 @@ export class Rooms {
     room.members.set(member.id, member);
     this.#byMember.set(member, room);
 
-    const { iceServers, publicUrl } = this.#settings;
-    const ids = others.map((other) => other.id);
-    member.send({ type: 'joined', self: member.id, others: ids, iceServers, publicUrl });
+    member.welcome(others.map((other) => other.id));
     for (const other of others) other.send({ type: 'arrived', socket: member.id });
   }
 
-  /** An unknown recipient is no offence: it may have left a moment ago. */
-  relay(sender: Member, to: string, sealed: string): void {
-    const recipient = this.#byMember.get(sender)?.members.get(to);
-    if (recipient !== sender) recipient?.send({ type: 'relay', from: sender.id, sealed });
+  /** Another member of the same room. */
+  neighbour(member: Member, id: string): Member | undefined {
+    return id === member.id ? undefined : this.#byMember.get(member)?.members.get(id);
   }
 
   leave(member: Member): void {
@@ -64,7 +66,7 @@ export class Rooms {
   }
 
   #roomWithSpace(id: string, create: boolean): Room | Refusal {
-    const { limits } = this.#settings;
+    const limits = this.#limits;
     const existing = this.#byId.get(id);
     if (existing) return existing.members.size < limits.socketsPerRoom ? existing : 'full';
     if (!create) return 'expired';

@@ -1,9 +1,12 @@
+import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
-import { type AddressInfo, isIPv6 } from 'node:net';
-import { AddressQuota } from './addresses.ts';
+import { createServer as createSecureServer } from 'node:https';
+import { type AddressInfo, isIPv6, type Socket } from 'node:net';
+import { AddressQuota, isProxy } from './addresses.ts';
 import { refuseConnection } from './headers.ts';
 import { httpHandler } from './http.ts';
+import type { Limits } from './limits.ts';
 import { checkOptions, ServerError, type ServerOptions } from './settings.ts';
 import { createSignalling } from './signalling.ts';
 
@@ -39,7 +42,23 @@ async function listen(server: Server, options: ServerOptions): Promise<string> {
   }
   // Browsers treat loopback as secure, but not the address that means "every interface".
   const host = ['0.0.0.0', '::'].includes(options.host) ? '127.0.0.1' : options.host;
-  return `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+  const { port } = server.address() as AddressInfo;
+  return `${options.tls ? 'https' : 'http'}://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}
+
+function createListener({ tls }: ServerOptions, { httpIdleMs }: Limits): Server {
+  // Node would answer a missing Host or an odd Expect by itself, without the security headers.
+  const http = { requireHostHeader: false, requestTimeout: httpIdleMs };
+  if (!tls) return createServer(http);
+  try {
+    // Node takes an empty certificate or key for none, and then fails every handshake.
+    if (new X509Certificate(tls.cert).checkPrivateKey(createPrivateKey(tls.key))) {
+      return createSecureServer({ ...http, ...tls, handshakeTimeout: httpIdleMs });
+    }
+  } catch {
+    throw new ServerError('The TLS certificate and key must be PEM files, with no passphrase.');
+  }
+  throw new ServerError('The TLS key does not belong to the certificate.');
 }
 
 /**
@@ -52,16 +71,23 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const signalling = createSignalling(settings);
   const quota = new AddressQuota(limits.connectionsPerAddress);
   const respond = httpHandler(options.appDir, settings.publicUrl);
+  const connections = new Set<Socket>();
 
-  // Node would answer a missing Host or an odd Expect by itself, without the security headers.
-  const server = createServer({ requireHostHeader: false, requestTimeout: limits.httpIdleMs });
+  const server = createListener(options, limits);
   server.on('request', respond).on('checkExpectation', respond);
   server.on('upgrade', signalling.upgrade);
+  server.prependListener('tlsClientError', (_error, connection) => connection.destroy());
   server.on('clientError', (_error, connection) => refuseConnection(connection, 400));
-  server.on('connection', (connection) => {
-    if (!quota.admit(connection)) connection.destroy();
+  server.on('connection', (connection: Socket) => {
+    connections.add(connection.once('close', () => connections.delete(connection)));
+    const address = connection.remoteAddress;
+    // A proxy carries everyone's connections. Its clients' sockets are counted when they upgrade.
+    if (!address || !(isProxy(settings.proxies, address) || quota.admit(connection, address))) {
+      connection.destroy();
+    }
   });
   server.maxConnections = limits.connections;
+  server.maxRequestsPerSocket = limits.requestsPerConnection;
   server.timeout = limits.httpIdleMs;
 
   const url = await listen(server, options);
@@ -70,8 +96,10 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
 
   async function close(): Promise<void> {
     const stopped = once(server.close(), 'close');
-    server.closeAllConnections();
-    await Promise.all([stopped, signalling.close()]);
+    await signalling.close();
+    // Node's own list lacks those that are still in their TLS handshake.
+    for (const connection of connections) connection.destroy();
+    await stopped;
   }
 
   let closed: Promise<void> | undefined;

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
-import { AddressQuota } from './addresses.ts';
+import { AddressPace, AddressQuota, clientAddress } from './addresses.ts';
 import { Backlog } from './backlog.ts';
 import { CLOSE, serveClient } from './client.ts';
 import { refuseConnection, securityHeaders } from './headers.ts';
@@ -19,27 +19,27 @@ export interface Signalling {
 }
 
 /** Keeps other sites' pages out. Only browsers send an origin, and only they cannot forge one. */
-function isOwnOrigin({ headers }: IncomingMessage, publicUrl: string | undefined): boolean {
+function isAllowedOrigin({ headers }: IncomingMessage, origins: ReadonlySet<string>): boolean {
   const { origin, host } = headers;
-  if (origin === undefined) return true;
+  if (origin === undefined || origins.has(origin)) return true;
   const own = host === undefined ? [] : [`http://${host}`, `https://${host}`];
-  return [...own, publicUrl ?? ''].some(
-    (url) => URL.canParse(url) && new URL(url).origin === origin,
-  );
+  return own.some((url) => URL.canParse(url) && new URL(url).origin === origin);
 }
 
 /** The WebSocket endpoint: decides who may connect, and hands each socket to `serveClient`. */
 export function createSignalling(settings: Settings): Signalling {
-  const { limits, publicUrl } = settings;
-  const rooms = new Rooms(settings);
-  const backlog = new Backlog(limits);
+  const { limits, origins, proxies } = settings;
+  const rooms = new Rooms(limits);
+  const exchange = { settings, rooms, backlog: new Backlog(limits) };
   const quota = new AddressQuota(limits.socketsPerAddress);
+  const pace = new AddressPace(limits);
 
   // Not passed as a literal, because the published types lack `closeTimeout`.
   const options = {
     noServer: true,
     autoPong: false,
     maxPayload: limits.messageBytes,
+    maxFragments: limits.fragments,
     closeTimeout: CLOSE_TIMEOUT_MS,
   };
   const server = new WebSocketServer(options);
@@ -53,10 +53,13 @@ export function createSignalling(settings: Settings): Signalling {
       // Node has taken its own error listener off the connection by now.
       connection.on('error', () => connection.destroy());
       if (pathOf(request) !== '/signal') return refuseConnection(connection, 404);
-      if (!isOwnOrigin(request, publicUrl)) return refuseConnection(connection, 403);
-      if (!quota.admit(request.socket)) return refuseConnection(connection, 429);
+      if (!isAllowedOrigin(request, origins)) return refuseConnection(connection, 403);
+      const address = clientAddress(request, proxies);
+      if (!address || !quota.admit(request.socket, address) || !pace.admit(address)) {
+        return refuseConnection(connection, 429);
+      }
       server.handleUpgrade(request, connection, head, (socket) =>
-        serveClient(socket, rooms, backlog, limits),
+        serveClient(socket, exchange, () => pace.fine(address)),
       );
     },
 

@@ -1,5 +1,6 @@
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import {
   type RunningServer,
   ServerError,
@@ -8,10 +9,14 @@ import {
 } from '../../../signaling-server/server.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { UsageError, untilStopped } from '../exit.ts';
-import { collect, wholeNumber } from '../options.ts';
+import { wholeNumber } from '../options.ts';
+import { whySystemRefused } from '../system-errors.ts';
 import { print, say } from '../terminal.ts';
 
-type Options = Omit<ServerOptions, 'appDir'>;
+interface Options extends Omit<ServerOptions, 'appDir' | 'tls' | 'turnSecret' | 'limits'> {
+  readonly tlsCert?: string;
+  readonly tlsKey?: string;
+}
 
 /** The build puts the app beside the folder that this code runs from. */
 const APP_DIR = join(import.meta.dirname, '..', 'app');
@@ -19,25 +24,69 @@ const APP_DIR = join(import.meta.dirname, '..', 'app');
 const WAY_OUT =
   'For an address that others can open, put an https proxy in front and name it with --public-url: see docs/server.md.';
 
+const NO_STUN =
+  'No STUN or TURN server is set, so holders on different networks will not connect: see --stun and --turn.';
+
+const NO_TURN =
+  'No TURN relay is set, so holders behind strict firewalls or on some mobile networks may not connect: see --turn.';
+
+/** An option that the environment can give too: `--public-url` is KEYMOOT_PUBLIC_URL. */
+function setting(flags: string, description: string): Option {
+  const option = new Option(flags, description);
+  return option.env(`KEYMOOT_${option.name().toUpperCase().replaceAll('-', '_')}`);
+}
+
+function listSetting(flags: string, description: string): Option {
+  return setting(flags, `${description}; may be repeated`).argParser(
+    (text, earlier: string[] = []) => [...earlier, ...text.split(/[\s,]+/).filter(Boolean)],
+  );
+}
+
 export function serve(command: Command): void {
+  for (const option of [
+    setting('--port <PORT>', 'the port to listen on; 0 picks a free one')
+      .argParser(wholeNumber)
+      .default(8080),
+    setting('--host <HOST>', 'the address to listen on').default('127.0.0.1'),
+    setting('--public-url <URL>', 'the https address that others open'),
+    setting('--tls-cert <FILE>', 'a certificate chain in PEM, to serve https with no proxy'),
+    setting('--tls-key <FILE>', 'its private key'),
+    listSetting('--trust-proxy <ADDRESS>', 'a proxy, or a subnet, whose X-Forwarded-For is true'),
+    listSetting('--allow-origin <URL>', 'another site that hosts the app'),
+    listSetting('--stun <ADDRESS>', 'a STUN server, as stun:HOST:PORT'),
+    listSetting('--turn <ADDRESS>', 'a relay that knows KEYMOOT_TURN_SECRET, as turn:HOST:PORT'),
+  ]) {
+    command.addOption(option);
+  }
   command
     .description('serve the app, and introduce holders to each other')
-    .option('--port <PORT>', 'the port to listen on; 0 picks a free one', wholeNumber, 8080)
-    .option('--host <HOST>', 'the address to listen on', '127.0.0.1')
-    .option('--public-url <URL>', 'the https address that others open, through a proxy')
-    .option('--stun <ADDRESS>', 'a STUN server, as stun:HOST:PORT; may be repeated', collect)
     .action(async (options: Options) => {
       const stopped = untilStopped();
       const server = await start(options);
-      announce(server.url, options.publicUrl);
+      announce(server.url, options);
       await stopped;
       await server.close();
     });
 }
 
+function readPem(file: string): Promise<string> {
+  return readFile(file, 'utf8').catch((error) => {
+    throw new KeymootError(`${file} cannot be read: ${whySystemRefused(error)}.`);
+  });
+}
+
+async function readTls({ tlsCert, tlsKey }: Options): Promise<ServerOptions['tls']> {
+  if (!tlsCert && !tlsKey) return undefined;
+  if (!tlsCert || !tlsKey) throw new UsageError('Give both --tls-cert and --tls-key, or neither.');
+  return { cert: await readPem(tlsCert), key: await readPem(tlsKey) };
+}
+
 async function start(options: Options): Promise<RunningServer> {
+  const tls = await readTls(options);
+  // It has no flag, because every user of a computer can read a command line.
+  const turnSecret = process.env.KEYMOOT_TURN_SECRET?.trim();
   try {
-    return await startServer({ ...options, appDir: APP_DIR });
+    return await startServer({ ...options, tls, turnSecret, appDir: APP_DIR });
   } catch (error) {
     if (!(error instanceof ServerError)) throw error;
     // Only a failure to listen has a cause. The rest are wrong options.
@@ -45,10 +94,11 @@ async function start(options: Options): Promise<RunningServer> {
   }
 }
 
-function announce(url: string, publicUrl: string | undefined): void {
+function announce(url: string, { publicUrl, stun, turn }: Options): void {
   const shared = publicUrl === undefined ? [] : [`Others open ${labelled(publicUrl)}`];
   print([`Keymoot is running at ${labelled(url)}`, ...shared]);
   if (limitOf(publicUrl ?? url)) say(WAY_OUT);
+  if (!turn?.length) say(stun?.length ? NO_TURN : NO_STUN);
 }
 
 function labelled(address: string): string {
