@@ -53,6 +53,9 @@ export function serveClient(socket: WebSocket, exchange: Exchange, onFlood: () =
   function welcome(others: string[]): void {
     const pass = new IcePass(settings);
     send({ type: 'joined', self: id, others, iceServers: pass.issue(), publicUrl });
+    if (!settings.turn) return;
+    const renew = (): void => send({ type: 'ice', iceServers: pass.issue() });
+    renewal = setInterval(renew, limits.turnRenewMs);
   }
 
   function send(message: ServerMessage): void {
@@ -106,6 +109,8 @@ export function serveClient(socket: WebSocket, exchange: Exchange, onFlood: () =
     } else if (message?.type === 'relay' && hasJoined) {
       // An unknown recipient is no offence: it may have left a moment ago.
       recipient?.send({ type: 'relay', from: id, sealed: message.sealed });
+    } else if (message?.type === 'ping' && hasJoined) {
+      send({ type: 'pong' });
     } else {
       close(CLOSE.policy, message ? 'Message out of turn' : 'Malformed message');
     }

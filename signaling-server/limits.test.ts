@@ -36,6 +36,7 @@ describe('an offender is closed, and its room carries on', () => {
     ['a frame that is too long', 1009, (c) => c.socket.send('x'.repeat(messageBytes + 1))],
     ['too many messages', 1008, (c) => repeat(messageBurst, () => c.send(relay('nobody-here')))],
     ['too many bytes', 1008, (c) => repeat(100, () => c.send(relay('nobody-here', LONGEST)))],
+    ['endless fragments', 1008, (c) => repeat(65, () => c.socket.send('', { fin: false }))],
     ['too many pings', 1008, (c) => repeat(messageBurst, () => c.socket.ping())],
     ['too many pongs', 1008, (c) => repeat(messageBurst, () => c.socket.pong())],
   ])('%s: %i', async (_name, code, offend) => {
@@ -72,8 +73,35 @@ test('the allowance comes back with time, but never beyond one burst', async () 
     vi.advanceTimersByTime(1000);
   }
   vi.advanceTimersByTime(10_000);
-  repeat(11, () => a.send(relay(b.id)));
+  repeat(11, () => a.send(relay('nobody-here')));
   expect(await a.closed).toBe(1008);
+});
+
+test('a hub makes an offer to each of 128 seats at its address, but cannot flood one', async () => {
+  const server = await serve();
+  const seats = await Promise.all(repeat(128, () => join(server)));
+  const hub = await join(server);
+  // In all, half as much again as the hub's own allowance.
+  const offer = 'x'.repeat(24 * 1024);
+  for (const seat of seats) {
+    hub.send(relay(seat.id, offer));
+    let message = await seat.next();
+    while (message.type === 'arrived') message = await seat.next();
+    expect(message).toEqual({ type: 'relay', from: hub.id, sealed: offer });
+  }
+  hub.send(relay(seats.at(-1).id, offer));
+  expect(await hub.closed).toBe(1008);
+});
+
+test('an address that floods must wait before it returns', async () => {
+  const server = await serve({ limits: { socketBurst: 100, messageBurst: 1 } });
+  const flooder = await join(server);
+  flooder.send({ type: 'ping' });
+  await flooder.closed;
+  await expect(connect(server)).rejects.toThrow('429');
+  vi.advanceTimersByTime(100);
+  await connect(server);
+  await expect(connect(server)).rejects.toThrow('429');
 });
 
 test.each(['backlogBytes', 'totalBacklogBytes'])('%s cuts off a slow reader', async (limit) => {
@@ -126,6 +154,7 @@ describe('capacity', () => {
     ['192.0.2.1', '::ffff:192.0.2.1', true],
     ['::ffff:192.0.2.1', '::ffff:192.0.2.2', false],
     ['2001:db8::1', '2001:db8:0:0:a:b:c:d', true],
+    ['2001:db8::1', '2001:0DB8::1.2.3.4', true],
     ['2001:db8::1', '2001:db8:0:1::1', false],
     ['2001::1:2:3:4:5', '2001::2:2:3:4:5', false],
   ])('%s and %s count as one address: %s', (a, b, same) => {

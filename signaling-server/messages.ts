@@ -23,6 +23,8 @@ export const clientMessage = z.discriminatedUnion('type', [
   // Without `create`, a room that nobody is in has expired.
   z.strictObject({ type: z.literal('join'), room: roomId, create: z.boolean() }),
   z.strictObject({ type: z.literal('relay'), to: socketId, sealed }),
+  // A page cannot send the WebSocket's own ping, and has no other way to find that its socket is dead.
+  z.strictObject({ type: z.literal('ping') }),
 ]);
 
 /** What the server sends, as one JSON text frame. */

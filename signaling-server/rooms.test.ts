@@ -23,6 +23,12 @@ test('members are given the STUN servers and the public URL', async () => {
   expect(joined).toMatchObject({ iceServers: [{ urls: stun }], publicUrl: 'https://keys.example' });
 });
 
+test('a ping is answered', async () => {
+  const holder = await join(await serve());
+  holder.send({ type: 'ping' });
+  expect(await holder.next()).toEqual({ type: 'pong' });
+});
+
 test('the longest payload arrives whole, under the name of its sender', async () => {
   const [a, b] = await pair(await serve());
   const sealed = 'x'.repeat(MAX_SEALED_LENGTH);

@@ -22,6 +22,14 @@ test.each([
   [{ stun: ['stun.example'] }, 'stun.example is not'],
   [{ stun: ['stun:stun.example:70000'] }, 'is not a STUN address'],
   [{ stun: Array(9).fill('stun:stun.example') }, 'at most 8'],
+  [{ turn: ['turn:relay.example'] }, 'KEYMOOT_TURN_SECRET'],
+  [{ turn: ['turn:relay.example'], turnSecret: 'short' }, '32 characters'],
+  [{ turn: ['turn:relay.example?transport=quic'] }, 'is not a TURN address'],
+  [{ turn: ['turn:me:password@relay.example'] }, 'takes no user name'],
+  [{ trustProxy: ['proxy.example'] }, "is not a proxy's address"],
+  [{ trustProxy: ['0.0.0.0/0'] }, "is not a proxy's address"],
+  [{ trustProxy: ['10.0.0.0/33'] }, "is not a proxy's address"],
+  [{ allowOrigin: ['https://*.example'] }, 'An allowed origin'],
 ])('%j is refused', async (options, words) => {
   const error = await serve(options).catch((reason) => reason);
   expect(error).toBeInstanceOf(ServerError);

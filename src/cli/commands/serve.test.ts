@@ -1,6 +1,10 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { WebSocket } from 'ws';
+import { builtCli } from '../../../scripts/paths.mjs';
+import { makeCertificate } from '../../../signaling-server/testing/certificate.ts';
 import { expectSentence, Workspace } from '../testing/run.ts';
 
 const cli = new Workspace();
@@ -22,15 +26,45 @@ describe.concurrent('serve', () => {
     expect(await ended).toEqual({
       status: 0,
       stdout: `Keymoot is running at ${url} (works on this computer only)\n`,
-      stderr: expect.stringMatching(/^For an address .* --public-url: see docs\/server\.md\.\n$/),
+      stderr: expect.stringMatching(
+        /^For an address .* --public-url: see docs\/server\.md\.\nNo STUN or TURN .*\n$/,
+      ),
     });
   });
 
   test('prints the address that others open', async () => {
-    const { child, ended } = await serve('--public-url https://keys.example.org');
+    const { child, ended } = await serve(
+      '--public-url https://keys.example.org --stun stun:a.example',
+    );
     child.kill();
     const stdout = expect.stringContaining('\nOthers open https://keys.example.org\n');
-    expect(await ended).toEqual({ status: 0, stdout, stderr: '' });
+    expect(await ended).toEqual({
+      status: 0,
+      stdout,
+      stderr: expect.stringMatching(/^No TURN .*\n$/),
+    });
+  });
+
+  test('takes its settings from the environment, and lets a flag overrule them', async () => {
+    const { cert, key } = makeCertificate(cli.folder, 'IP:127.0.0.1');
+    const env = {
+      KEYMOOT_PORT: '70000',
+      KEYMOOT_TLS_CERT: cert,
+      KEYMOOT_TLS_KEY: key,
+      KEYMOOT_TURN: 'turn:a.example, turns:b.example',
+      KEYMOOT_TURN_SECRET: 's'.repeat(32),
+    };
+    const child = spawn(process.execPath, [builtCli, 'serve', '--port', '0'], { env });
+    try {
+      const [url] = String(await once(child.stdout, 'data')).match(/https:\S+/);
+      const socket = new WebSocket(`${url}/signal`, { ca: readFileSync(cert) });
+      await once(socket, 'open');
+      socket.send(JSON.stringify({ type: 'join', room: 'a'.repeat(22), create: true }));
+      const { iceServers } = JSON.parse((await once(socket, 'message'))[0]);
+      expect(iceServers).toMatchObject([{ urls: ['turn:a.example', 'turns:b.example'] }]);
+    } finally {
+      child.kill();
+    }
   });
 
   test('says when its port is taken', async () => {
@@ -43,6 +77,7 @@ describe.concurrent('serve', () => {
     ['--port http', /whole number/],
     ['--port 70000', /0 to 65535/],
     ['--port 0 --public-url keys', /public URL/],
+    ['--port 0 --tls-cert cert.pem', /both --tls-cert and --tls-key/],
     ['--port 0 --stun first --stun stun:127.0.0.1:3478', /^first is not a STUN address/],
   ])('%s is wrong usage', async (options, cause) => {
     expectSentence(await cli.run(`serve ${options}`), 2, cause);
