@@ -1,5 +1,6 @@
 import { listed, plural } from '../codec/text.ts';
 import type { KeyFacts, RequestFacts } from '../files/facts.ts';
+import { isMultiplying } from '../files/services.ts';
 
 export type Row = readonly [label: string, value: string];
 
@@ -23,10 +24,13 @@ export function keyRows(key: KeyFacts): Row[] {
   ];
 }
 
-export function requestRows({ code, count }: RequestFacts): Row[] {
+export function requestRows(request: RequestFacts): Row[] {
+  const { code, count } = request;
   return [
     ['Request code', code],
-    ['Reveals', plural(count, 'number')],
+    isMultiplying(request)
+      ? ['Multiplies', plural(count, 'pair')]
+      : ['Reveals', plural(count, 'number')],
   ];
 }
 

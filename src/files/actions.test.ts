@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { createEngine } from '../kernel/index.ts';
-import { addFiles, answerRequest, combineFiles, encryptNumbers, reviewRequest } from './actions.ts';
+import { answerRequest, combineFiles, reviewRequest } from './actions.ts';
+import { addFiles, encryptNumbers } from './arithmetic.ts';
 import { loadKey } from './load.ts';
 import { refusal, sample, sampleWith } from './testing/samples.ts';
 

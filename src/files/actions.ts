@@ -1,69 +1,16 @@
 import type { KeyShare } from '../ceremony/group-key.ts';
-import { isRefusal, KeymootError } from '../codec/error.ts';
-import { plural } from '../codec/text.ts';
-import { holderLabel } from '../identity/roster.ts';
+import { KeymootError } from '../codec/error.ts';
 import type { Engine } from '../math/engine.ts';
-import { add, checkCiphertexts, encrypt } from '../paillier/ciphertext.ts';
-import { mantissaAt, parseDecimal } from '../paillier/decimal.ts';
-import { boundFor } from '../paillier/numbers.ts';
+import { UNNAMED_KEY } from '../paillier/ciphertext.ts';
 import { keyId } from '../paillier/public-key.ts';
-import { Combiner, decryptShare, type Request } from '../paillier/reveal.ts';
-import { type KeyFacts, keyFacts, type RequestFacts, requestFacts } from './facts.ts';
-import { MAX_VALUES } from './fields.ts';
-import {
-  about,
-  loadDecryptionShare,
-  loadKey,
-  loadRequest,
-  loadShare,
-  type Source,
-} from './load.ts';
-import { decryptionShareFile, requestFile } from './save.ts';
+import { type KeyFacts, keyFacts, type RequestFacts } from './facts.ts';
+import { about, loadKey, loadShare, type Source } from './load.ts';
+import { type Asked, type Collected, loadAsked, type Outcome } from './requests.ts';
 
-// What a user does, from files to files. The page and the command line both call these.
+// What holders and askers do, from files to files. The page and the command line both call these.
 
-export async function encryptNumbers(
-  engine: Engine,
-  keyFile: Source,
-  typed: readonly string[],
-): Promise<File> {
-  if (typed.length < 1 || typed.length > MAX_VALUES) {
-    throw new KeymootError(`A file holds from 1 to ${plural(MAX_VALUES, 'number')}.`);
-  }
-  const key = await loadKey(keyFile);
-  const values: bigint[] = [];
-  for (const [i, text] of typed.entries()) {
-    const read = (): bigint => {
-      const value = mantissaAt(parseDecimal(text), 0);
-      boundFor(key, value);
-      return value;
-    };
-    // A refusal gives the number's place, since the number itself is private.
-    values.push(typed.length > 1 ? await about({ name: `Number ${i + 1}` }, read) : read());
-  }
-  return requestFile(await encrypt(engine, key, values));
-}
-
-export async function addFiles(
-  engine: Engine,
-  keyFile: Source,
-  files: readonly Source[],
-): Promise<File> {
-  const key = await loadKey(keyFile);
-  const lists: Request[] = [];
-  for (const file of files) {
-    const list = await loadRequest(file, key);
-    const expected = lists[0]?.length ?? list.length;
-    await about(file, () => {
-      if (list.length === expected) return;
-      throw new KeymootError(
-        `It holds ${plural(list.length, 'number')}, but the first file holds ${expected}.`,
-      );
-    });
-    lists.push(list);
-  }
-  return requestFile(await add(engine, key, lists));
-}
+export { addFiles, encryptNumbers } from './arithmetic.ts';
+export type { PartVerdict } from './parts.ts';
 
 /** What a holder sees before agreeing to a request. */
 export interface Question {
@@ -79,8 +26,9 @@ export async function reviewRequest(
   shareFile: Source,
   file: Source,
 ): Promise<Question> {
-  const { share, request } = await loadAsked(engine, shareFile, file);
-  return { key: keyFacts(share.key), holder: share.index, request: requestFacts(request) };
+  const { share, asked } = await loadBoth(engine, shareFile, file);
+  await about(file, () => asked.review?.(engine, share));
+  return { key: keyFacts(share.key), holder: share.index, request: asked.facts };
 }
 
 export async function answerRequest(
@@ -88,19 +36,19 @@ export async function answerRequest(
   shareFile: Source,
   file: Source,
 ): Promise<File> {
-  const { share, request } = await loadAsked(engine, shareFile, file);
-  return decryptionShareFile(await decryptShare(engine, share.key, share, request));
+  const { share, asked } = await loadBoth(engine, shareFile, file);
+  return about(file, () => asked.answer(engine, share));
 }
 
-async function loadAsked(
+async function loadBoth(
   engine: Engine,
   shareFile: Source,
   file: Source,
-): Promise<{ share: KeyShare; request: Request }> {
+): Promise<{ share: KeyShare; asked: Asked }> {
   const share = await loadShare(engine, shareFile);
-  const request = await loadRequest(file);
+  const asked = await loadAsked(file);
   await about(shareFile, () => {
-    if (request[0]?.keyId !== keyId(share.key)) {
+    if (asked.keyId !== UNNAMED_KEY && asked.keyId !== keyId(share.key)) {
       throw new KeymootError('This share belongs to another key than the request does.');
     }
     if (share.key.purpose === 'tallies') {
@@ -109,27 +57,14 @@ async function loadAsked(
       );
     }
   });
-  await about(file, () => checkCiphertexts(share.key, request));
-  return { share, request };
+  await about(file, () => asked.check(share.key));
+  return { share, asked };
 }
 
-/** What became of one file given as a part. `repeat` is a good part from a holder already counted. */
-export interface PartVerdict {
-  readonly status: 'good' | 'repeat' | 'bad';
-  /** Counted from 1, where it is known. */
-  readonly holder?: number;
-  readonly message: string;
-}
-
-export interface Combination {
+/** It has an outcome only once nothing is missing. */
+export interface Combination extends Collected, Outcome {
   readonly key: KeyFacts;
   readonly request: RequestFacts;
-  /** In the order given. */
-  readonly parts: readonly PartVerdict[];
-  /** How many more holders must answer. */
-  readonly missing: number;
-  /** In decimal, and only once nothing is missing. */
-  readonly values?: readonly string[];
 }
 
 /** A bad part is reported and left out. Only a bad key, request or result is an error. */
@@ -140,24 +75,7 @@ export async function combineFiles(
   partFiles: readonly Source[],
 ): Promise<Combination> {
   const key = await loadKey(keyFile);
-  const request = await loadRequest(file, key);
-  const combiner = new Combiner(engine, key, request);
-  const parts: PartVerdict[] = [];
-  for (const partFile of partFiles) {
-    try {
-      const part = await loadDecryptionShare(partFile);
-      const isNew = await about(partFile, () => combiner.add(part));
-      const name = holderLabel(key.roster, part.index);
-      const message = isNew
-        ? `The part from ${name} is good.`
-        : `${name} has already been counted.`;
-      parts.push({ status: isNew ? 'good' : 'repeat', holder: part.index, message });
-    } catch (error) {
-      if (!isRefusal(error)) throw error;
-      parts.push({ status: 'bad', holder: error.culprit, message: error.message });
-    }
-  }
-  const { missing } = combiner;
-  const values = missing > 0 ? undefined : (await about(file, () => combiner.reveal())).map(String);
-  return { key: keyFacts(key), request: requestFacts(request), parts, missing, values };
+  const asked = await loadAsked(file);
+  const combined = await about(file, () => asked.combine(engine, key, partFiles));
+  return { ...combined, key: keyFacts(key), request: asked.facts };
 }

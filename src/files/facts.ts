@@ -1,6 +1,7 @@
 import { fingerprint, type GroupKey } from '../ceremony/group-key.ts';
 import type { Purpose } from '../ceremony/terms.ts';
 import { bitLength } from '../math/integers.ts';
+import { countNumbers } from '../paillier/numbers.ts';
 import { keyId } from '../paillier/public-key.ts';
 import { type Request, requestCode, requestHash } from '../paillier/reveal.ts';
 
@@ -20,8 +21,10 @@ export interface KeyFacts {
 export interface RequestFacts {
   /** For the asker and a holder to compare. */
   readonly code: string;
-  /** How many numbers it would reveal. */
+  /** How many numbers it would reveal, or multiply. */
   readonly count: number;
+  /** What it asks for, if not a decryption. `mask` and `product` are the rounds of multiplying. */
+  readonly service?: 'randomness' | 'mask' | 'product';
 }
 
 export function keyFacts(key: GroupKey): KeyFacts {
@@ -39,5 +42,5 @@ export function keyFacts(key: GroupKey): KeyFacts {
 }
 
 export function requestFacts(request: Request): RequestFacts {
-  return { code: requestCode(requestHash(request)), count: request.length };
+  return { code: requestCode(requestHash(request)), count: countNumbers(request) };
 }

@@ -6,8 +6,11 @@ import { bytesSchema } from '../codec/wire.ts';
 /** Enough for a share of the largest key after many reshares, and still instant to parse. */
 const MAX_DIGITS = 20_000;
 
-/** The most numbers that one file may hold. */
+/** The most ciphertexts that one file may hold. */
 export const MAX_VALUES = 20_000;
+
+/** The most numbers that they may hold between them. */
+export const MAX_PACKED_VALUES = 1_000_000;
 
 /** A field whose value is `T` in the program and `Stored` in the file. */
 export type Field<T, Stored = string> = z.ZodMiniType<T, Stored>;

@@ -55,7 +55,7 @@ export function defineFormat<T, Schema extends z.ZodMiniType>(
 }
 
 /** Names the field and never quotes its value, which may be a secret. */
-function damagedField(noun: string, path: readonly PropertyKey[]): KeymootError {
+export function damagedField(noun: string, path: readonly PropertyKey[]): KeymootError {
   const field = toPlainText(path.join('.'));
   return new KeymootError(`The ${noun} is damaged: its "${field}" field is missing or malformed.`);
 }

@@ -2,22 +2,20 @@ import type { GroupKey } from '../ceremony/group-key.ts';
 import { checkKey, checkKeyProofs } from '../ceremony/key-checks.ts';
 import { checkTranscript } from '../ceremony/transcript.ts';
 import { KeymootError } from '../codec/error.ts';
-import { at } from '../codec/lists.ts';
-import { plural } from '../codec/text.ts';
 import { holderLabel } from '../identity/roster.ts';
 import type { Engine } from '../math/engine.ts';
-import { checkCiphertexts } from '../paillier/ciphertext.ts';
-import { isUnitModSquare, keyId } from '../paillier/public-key.ts';
-import { type DecryptionShare, requestCode } from '../paillier/reveal.ts';
-import { type KeyFacts, keyFacts, type RequestFacts, requestFacts } from './facts.ts';
+import { UNNAMED_KEY } from '../paillier/ciphertext.ts';
+import { keyId, type PublicKey } from '../paillier/public-key.ts';
+import { NUMBER_DESCRIBERS } from './describe-numbers.ts';
+import { type KeyFacts, keyFacts, type RequestFacts } from './facts.ts';
 import {
   about,
   checkWholeShare,
   KINDS,
   type Kind,
-  type Parsed,
   parse,
   type Source,
+  type ValueOf,
 } from './load.ts';
 
 /** What a file is, in sentences for someone who has forgotten. */
@@ -33,104 +31,83 @@ export interface FileFacts {
   readonly checked: readonly string[];
   /** What cannot be checked from this file alone. */
   readonly unchecked?: string;
+  /** Empty for a ciphertext from another tool, which names no key. */
   readonly keyId: string;
   readonly key?: KeyFacts;
   /** Whose share it is, counted from 1. */
   readonly holder?: number;
   readonly request?: RequestFacts;
+  /** The numbers that it proves. */
+  readonly values?: readonly string[];
 }
 
+export type Description = Omit<FileFacts, 'kind' | 'secret'> & { readonly secret?: boolean };
+
+export interface Context {
+  readonly engine: Engine;
+  /** The key that the file should belong to, if one was given. */
+  readonly key?: PublicKey;
+  /** The same key, if it has holders. */
+  readonly group?: GroupKey;
+}
+
+type Describer<T> = (value: T, context: Context) => Description | Promise<Description>;
+
+export type Describers = { readonly [K in Kind]: Describer<ValueOf<K>> };
+
+const DESCRIBERS: Describers = {
+  ...NUMBER_DESCRIBERS,
+  'public-key': async (key, { engine }) => ({
+    ...(await examineKey(engine, key)),
+    title: 'A public key',
+    secrecy: 'It is not secret: give it to anyone.',
+    use: 'Use it to encrypt and add numbers, and to combine decryption shares.',
+  }),
+  async 'key-share'(share, { engine }) {
+    await checkWholeShare(engine, share);
+    const examined = await examineKey(engine, share.key);
+    return {
+      ...examined,
+      checked: [...examined.checked, 'The share matches its key.'],
+      holder: share.index,
+      secret: true,
+      title: `The key share of ${holderLabel(share.key.roster, share.index)}`,
+      secrecy: 'It is secret: keep it safe, keep a backup, and never send it to anyone.',
+      use: 'Use it to make your decryption share when the holders agree to reveal a total.',
+    };
+  },
+  async transcript(transcript, { engine }) {
+    const examined = await examineKey(engine, transcript.key);
+    await checkTranscript(transcript);
+    return {
+      ...examined,
+      checked: [...examined.checked, 'Every holder signed this record of the messages.'],
+      title: 'The transcript of a key ceremony',
+      secrecy: 'It is not secret: it holds the public key and hashes of the messages.',
+      use: 'Keep it as the record of how the key was made. Decrypting does not need it.',
+    };
+  },
+};
+
 /** Says what any file is, and checks all that can be checked. A ciphertext needs `key` for that. */
-export function inspect(engine: Engine, source: Source, key?: GroupKey): Promise<FileFacts> {
+export function inspect(
+  engine: Engine,
+  source: Source,
+  key?: GroupKey | PublicKey,
+): Promise<FileFacts> {
   return about(source, async () => {
-    const file = await parse(source, KINDS);
-    const facts = await describe(engine, file, key);
-    if (key && facts.keyId !== keyId(key))
+    const { kind, value } = await parse(source, KINDS);
+    const group = key && 'roster' in key ? key : undefined;
+    const describe = DESCRIBERS[kind] as Describer<typeof value>;
+    const facts = await describe(value, { engine, key, group });
+    if (key && facts.keyId !== UNNAMED_KEY && facts.keyId !== keyId(key)) {
       throw new KeymootError('This file belongs to another key.');
-    return { kind: file.kind, secret: file.kind === 'key-share', ...facts };
+    }
+    return { kind, ...facts, secret: facts.secret ?? false };
   });
 }
 
-type Description = Omit<FileFacts, 'kind' | 'secret'>;
-
-async function describe(
-  engine: Engine,
-  { kind, value }: Parsed,
-  key?: GroupKey,
-): Promise<Description> {
-  switch (kind) {
-    case 'public-key':
-      return {
-        ...(await examineKey(engine, value)),
-        title: 'A public key',
-        secrecy: 'It is not secret: give it to anyone.',
-        use: 'Use it to encrypt and add numbers, and to combine decryption shares.',
-      };
-    case 'key-share': {
-      await checkWholeShare(engine, value);
-      const examined = await examineKey(engine, value.key);
-      return {
-        ...examined,
-        checked: [...examined.checked, 'The share matches its key.'],
-        holder: value.index,
-        title: `The key share of ${holderLabel(value.key.roster, value.index)}`,
-        secrecy: 'It is secret: keep it safe, keep a backup, and never send it to anyone.',
-        use: 'Use it to make your decryption share when the holders agree to reveal a total.',
-      };
-    }
-    case 'transcript': {
-      const examined = await examineKey(engine, value.key);
-      await checkTranscript(value);
-      return {
-        ...examined,
-        checked: [...examined.checked, 'Every holder signed this record of the messages.'],
-        title: 'The transcript of a key ceremony',
-        secrecy: 'It is not secret: it holds the public key and hashes of the messages.',
-        use: 'Keep it as the record of how the key was made. Decrypting does not need it.',
-      };
-    }
-    case 'ciphertext':
-    case 'ciphertext-list':
-      if (key) checkCiphertexts(key, value);
-      return {
-        keyId: at(value, 0).keyId,
-        request: requestFacts(value),
-        checked: [key ? 'It is well formed, and was made with this key.' : 'It is well formed.'],
-        unchecked: key ? undefined : 'Its value can be checked only against its public key.',
-        title:
-          value.length === 1
-            ? 'An encrypted number (ciphertext)'
-            : `${plural(value.length, 'encrypted number')} (ciphertexts)`,
-        secrecy: 'It is not secret: nobody can read it unless enough holders agree.',
-        use: 'Add it to others made with the same key, or ask the holders to decrypt it.',
-      };
-    case 'decryption-share':
-      if (key) checkPartFits(key, value);
-      return {
-        keyId: value.keyId,
-        holder: value.index,
-        request: { code: requestCode(value.request), count: value.values.length },
-        checked: ['It is well formed.'],
-        unchecked: 'Its proof is checked when it is combined, with the public key and the request.',
-        title: `A decryption share from holder ${value.index}`,
-        secrecy:
-          'It holds no secret key, but enough of these reveal the result, so send it only to the asker.',
-        use: 'Combine it with the public key, the request and the parts of other holders.',
-      };
-  }
-}
-
-/** All that can be checked without the request. */
-function checkPartFits(key: GroupKey, part: DecryptionShare): void {
-  if (part.keyId !== keyId(key)) throw new KeymootError('This part was made with another key.');
-  const fits =
-    part.index <= key.parties &&
-    part.epoch === key.epoch &&
-    part.values.every((value) => isUnitModSquare(key, value));
-  if (!fits) throw new KeymootError('The decryption share is damaged: it does not fit its key.');
-}
-
-async function examineKey(
+export async function examineKey(
   engine: Engine,
   key: GroupKey,
 ): Promise<Pick<FileFacts, 'keyId' | 'key' | 'checked' | 'unchecked'>> {

@@ -6,10 +6,25 @@ import type { Engine } from '../math/engine.ts';
 import { checkCiphertexts } from '../paillier/ciphertext.ts';
 import type { PublicKey } from '../paillier/public-key.ts';
 import type { DecryptionShare, Request } from '../paillier/reveal.ts';
+import { isAge } from './age.ts';
 import type { Format } from './format.ts';
 import { parseJson } from './json.ts';
 import { keyShareFormat, publicKeyFormat, transcriptFormat } from './key-formats.ts';
-import { ciphertextFormat, ciphertextListFormat, decryptionShareFormat } from './number-formats.ts';
+import {
+  ciphertextFormat,
+  ciphertextListFormat,
+  decryptionShareFormat,
+  proofFormat,
+} from './number-formats.ts';
+import { ownerKeyFormat, privateKeyFormat } from './owner-formats.ts';
+import { pythonReader } from './python-formats.ts';
+import {
+  maskedProductFormat,
+  productMaskFormat,
+  productRequestFormat,
+  randomnessRequestFormat,
+  randomnessShareFormat,
+} from './service-formats.ts';
 
 /** A file to read. A browser's `File` is one. */
 export interface Source {
@@ -25,22 +40,35 @@ const FORMATS = {
   ciphertext: ciphertextFormat,
   'ciphertext-list': ciphertextListFormat,
   'decryption-share': decryptionShareFormat,
+  'owner-key': ownerKeyFormat,
+  'private-key': privateKeyFormat,
+  'decryption-proof': proofFormat,
+  'randomness-request': randomnessRequestFormat,
+  'randomness-share': randomnessShareFormat,
+  'product-request': productRequestFormat,
+  'product-mask': productMaskFormat,
+  'masked-product': maskedProductFormat,
 } as const;
 
 export type Kind = keyof typeof FORMATS;
 
+export type ValueOf<K extends Kind> = (typeof FORMATS)[K] extends Format<infer T> ? T : never;
+
 /** A file's content, with its shape checked and nothing else. */
 export type Parsed<K extends Kind = Kind> = {
-  [One in K]: {
-    readonly kind: One;
-    readonly value: (typeof FORMATS)[One] extends Format<infer T> ? T : never;
-  };
+  [One in K]: { readonly kind: One; readonly value: ValueOf<One> };
 }[K];
 
 export const KINDS = Object.keys(FORMATS) as readonly Kind[];
 
 /** No file of any kind is larger. */
 export const MAX_FILE_BYTES = Math.max(...KINDS.map((kind) => FORMATS[kind].maxBytes));
+
+const IN_THE_WRONG_PLACE: Partial<Record<Kind, string>> = {
+  'key-share': 'secret key share, which its holder should keep private',
+  'private-key': 'secret private key, which its owner should keep private',
+  'owner-key': "single owner's or python-paillier's key, which names no holders",
+};
 
 /** Runs `work`, and puts the file's name before any refusal. */
 export async function about<T>(
@@ -60,9 +88,15 @@ export async function parse<K extends Kind>(
   source: Source,
   wanted: readonly K[],
 ): Promise<Parsed<K>> {
-  checkSize(source, Math.max(...wanted.map((kind) => FORMATS[kind].maxBytes)));
-  const json = parseJson(await contentOf(source));
-  const kind = KINDS.find((known) => json.format === `keymoot/${known}`);
+  const bytes = await contentOf(source, Math.max(...wanted.map((kind) => FORMATS[kind].maxBytes)));
+  if (isAge(bytes)) {
+    throw new KeymootError(
+      'This file is under a passphrase, so it is probably a secret key share, which its holder should keep private.',
+    );
+  }
+  const json = parseJson(bytes);
+  const python = pythonReader(json);
+  const kind = python?.kind ?? KINDS.find((known) => json.format === `keymoot/${known}`);
   if (!kind) {
     const isOurs = typeof json.format === 'string' && json.format.startsWith('keymoot/');
     throw new KeymootError(
@@ -73,14 +107,13 @@ export async function parse<K extends Kind>(
   }
   const format = FORMATS[kind];
   if (!wanted.includes(kind as K)) {
-    const found =
-      kind === 'key-share' ? 'secret key share, which its holder should keep private' : format.noun;
+    const found = IN_THE_WRONG_PLACE[kind] ?? format.noun;
     throw new KeymootError(
       `A ${FORMATS[wanted[0] as K].noun} is needed here, but this is a ${found}.`,
     );
   }
   checkSize(source, format.maxBytes);
-  return { kind, value: format.read(json) } as Parsed<K>;
+  return { kind, value: (python ?? format).read(json) } as Parsed<K>;
 }
 
 function checkSize({ size }: Source, limit: number): void {
@@ -89,7 +122,9 @@ function checkSize({ size }: Source, limit: number): void {
   throw new KeymootError(`The file is too large: the limit is ${stated}.`);
 }
 
-async function contentOf(source: Source): Promise<Uint8Array> {
+/** Refuses a file past the limit without reading it. */
+export async function contentOf(source: Source, limit: number): Promise<Uint8Array> {
+  checkSize(source, limit);
   try {
     return new Uint8Array(await source.arrayBuffer());
   } catch (error) {
@@ -104,6 +139,15 @@ export function loadKey(source: Source): Promise<GroupKey> {
   return about(source, async () => {
     const { value: key } = await parse(source, ['public-key']);
     await checkKey(key);
+    return key;
+  });
+}
+
+/** A key to encrypt with: that of a ceremony, of a single owner or from python-paillier. */
+export function loadAnyKey(source: Source): Promise<GroupKey | PublicKey> {
+  return about(source, async () => {
+    const { kind, value: key } = await parse(source, ['public-key', 'owner-key']);
+    if (kind === 'public-key') await checkKey(key);
     return key;
   });
 }
@@ -139,6 +183,11 @@ export function loadRequest(source: Source, key?: PublicKey): Promise<Request> {
   });
 }
 
+/** The content of a file of one kind, with its shape checked and nothing else. */
+export function loadOne<K extends Kind>(source: Source, kind: K): Promise<ValueOf<K>> {
+  return about(source, async () => (await parse(source, [kind])).value as ValueOf<K>);
+}
+
 export function loadDecryptionShare(source: Source): Promise<DecryptionShare> {
-  return about(source, async () => (await parse(source, ['decryption-share'])).value);
+  return loadOne(source, 'decryption-share');
 }

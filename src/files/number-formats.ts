@@ -1,22 +1,99 @@
 import * as z from 'zod/mini';
 import { MAX_PARTIES } from '../ceremony/terms.ts';
+import { KeymootError } from '../codec/error.ts';
 import { at } from '../codec/lists.ts';
-import type { Ciphertext } from '../paillier/ciphertext.ts';
+import { plural } from '../codec/text.ts';
+import { type Ciphertext, UNNAMED_KEY } from '../paillier/ciphertext.ts';
+import { MAX_PLACES } from '../paillier/decimal.ts';
+import { countNumbers, MAX_EXPONENT } from '../paillier/numbers.ts';
+import { importKey, isPortable } from '../paillier/other-tools.ts';
+import type { DecryptionProof } from '../paillier/proof.ts';
+import type { PublicKey } from '../paillier/public-key.ts';
 import type { DecryptionShare, Request } from '../paillier/reveal.ts';
-import { count, hashField, integer, keyIdField, list, MAX_VALUES, natural } from './fields.ts';
-import { defineFormat, type Format } from './format.ts';
+import {
+  count,
+  hashField,
+  integer,
+  keyIdField,
+  list,
+  MAX_PACKED_VALUES,
+  MAX_VALUES,
+  natural,
+  packedNatural,
+} from './fields.ts';
+import { damagedField, defineFormat, type Format } from './format.ts';
 
-const MAX_LIST_BYTES = 64 * 2 ** 20;
+export const MAX_LIST_BYTES = 64 * 2 ** 20;
 
-/** `v` and `e` make it a python-paillier ciphertext too. */
-const number = z.strictObject({ v: natural, e: z.literal(0), bound: natural });
+export const exponentField = count(-MAX_EXPONENT, MAX_EXPONENT);
 
-function fromNumber(keyId: string, { v, bound }: z.output<typeof number>): Ciphertext {
-  return { keyId, value: v, bound };
+/**
+ * `v` and `e` make it a python-paillier ciphertext too. One that python-paillier would read as
+ * another number has `c` in place of `v`, so that it cannot be read there at all.
+ */
+const number = z.strictObject({
+  v: z.optional(natural),
+  c: z.optional(natural),
+  e: exponentField,
+  places: z.optional(count(1, MAX_PLACES)),
+  packing: z.optional(z.strictObject({ slots: count(1, 2 ** 13), bits: count(2, 2 ** 13) })),
+  bound: natural,
+  origin: z.optional(z.enum(['imported', 'floats'])),
+});
+
+type NumberFields = z.output<typeof number>;
+
+function fromNumber(kid: string | undefined, { v, c, e, ...same }: NumberFields): Ciphertext {
+  const [name, value, other] = isPortable(same) ? ['v', v, c] : ['c', c, v];
+  if (value === undefined || other !== undefined) throw damagedField('ciphertext', [name]);
+  if (!same.origin && e !== 0) throw damagedField('ciphertext', ['e']);
+  if (!same.origin && !kid) throw damagedField('ciphertext', ['kid']);
+  return { ...same, keyId: kid ?? UNNAMED_KEY, value, exponent: e };
 }
 
-function toNumber({ value, bound }: Ciphertext): z.output<typeof number> {
-  return { v: value, e: 0, bound };
+function toNumber(ciphertext: Ciphertext): NumberFields {
+  const { value, exponent = 0, places, packing, bound, origin } = ciphertext;
+  const named = isPortable(ciphertext) ? { v: value } : { c: value };
+  return { ...named, e: exponent, places: places || undefined, packing, bound, origin };
+}
+
+function kidOf(request: Request): string | undefined {
+  const named = new Set(request.map(({ keyId }) => keyId).filter((id) => id !== UNNAMED_KEY));
+  if (named.size > 1) throw new KeymootError('One file cannot hold ciphertexts of several keys.');
+  return [...named][0];
+}
+
+export function checkFitsFile(request: Request, most = MAX_VALUES): void {
+  if (request.length < 1 || request.length > most || countNumbers(request) > MAX_PACKED_VALUES) {
+    const packed =
+      most === MAX_VALUES ? `, or ${MAX_PACKED_VALUES.toLocaleString('en')} packed` : '';
+    throw new KeymootError(`A file holds from 1 to ${plural(most, 'number')}${packed}.`);
+  }
+}
+
+function vectorSchema(most: number) {
+  return z.strictObject({ kid: z.optional(keyIdField), values: list(number, 1, most) });
+}
+
+type VectorFields = z.output<ReturnType<typeof vectorSchema>>;
+
+function fromVector({ kid, values }: VectorFields): Request {
+  const request = values.map((fields) => fromNumber(kid, fields));
+  checkFitsFile(request);
+  return request;
+}
+
+function toVector(request: Request, most = MAX_VALUES): VectorFields {
+  checkFitsFile(request, most);
+  return { kid: kidOf(request), values: request.map(toNumber) };
+}
+
+/** A field that holds a vector of ciphertexts, as a list file does. */
+export function vectorField(most = MAX_VALUES): z.ZodMiniType<Request, unknown> {
+  return z.codec(vectorSchema(most), z.custom<Request>(), {
+    decode: fromVector,
+    encode: (request) => toVector(request, most),
+  });
 }
 
 /** Read as a list of one, since whatever takes a ciphertext takes a list of them too. */
@@ -25,9 +102,9 @@ export const ciphertextFormat: Format<Request> = defineFormat({
   noun: 'ciphertext',
   version: 1,
   maxBytes: 2 ** 16,
-  schema: z.strictObject({ kid: keyIdField, ...number.shape }),
+  schema: z.strictObject({ kid: z.optional(keyIdField), ...number.shape }),
   fromFields: ({ kid, ...fields }): Request => [fromNumber(kid, fields)],
-  toFields: (request: Request) => ({ kid: at(request, 0).keyId, ...toNumber(at(request, 0)) }),
+  toFields: (request: Request) => ({ kid: kidOf(request), ...toNumber(at(request, 0)) }),
 });
 
 export const ciphertextListFormat: Format<Request> = defineFormat({
@@ -35,24 +112,54 @@ export const ciphertextListFormat: Format<Request> = defineFormat({
   noun: 'list of ciphertexts',
   version: 1,
   maxBytes: MAX_LIST_BYTES,
-  schema: z.strictObject({ kid: keyIdField, values: list(number, 1, MAX_VALUES) }),
-  fromFields: ({ kid, values }): Request => values.map((fields) => fromNumber(kid, fields)),
-  toFields: (request: Request) => ({ kid: at(request, 0).keyId, values: request.map(toNumber) }),
+  schema: vectorSchema(MAX_VALUES),
+  fromFields: fromVector,
+  toFields: (request: Request) => toVector(request),
 });
+
+/** What every answer from a holder starts with. */
+export const partFields = {
+  kid: keyIdField,
+  epoch: count(0, 2 ** 16),
+  request: hashField,
+  index: count(1, MAX_PARTIES),
+};
+
+export const decryptionShareFields = {
+  ...partFields,
+  values: list(natural, 1, MAX_VALUES),
+  proof: z.strictObject({ e: natural, z: integer }),
+};
 
 export const decryptionShareFormat: Format<DecryptionShare> = defineFormat({
   kind: 'decryption-share',
   noun: 'decryption share',
   version: 1,
   maxBytes: MAX_LIST_BYTES,
-  schema: z.strictObject({
-    kid: keyIdField,
-    epoch: count(0, 2 ** 16),
-    request: hashField,
-    index: count(1, MAX_PARTIES),
-    values: list(natural, 1, MAX_VALUES),
-    proof: z.strictObject({ e: natural, z: integer }),
-  }),
+  schema: z.strictObject(decryptionShareFields),
   fromFields: ({ kid, ...same }): DecryptionShare => ({ ...same, keyId: kid }),
   toFields: ({ keyId, ...same }: DecryptionShare) => ({ ...same, kid: keyId }),
+});
+
+/** It carries N, so that it can be checked by itself. */
+export interface StatedProof extends DecryptionProof {
+  readonly key: PublicKey;
+}
+
+export const proofFormat: Format<StatedProof> = defineFormat({
+  kind: 'decryption-proof',
+  noun: 'proof of decryption',
+  version: 1,
+  maxBytes: MAX_LIST_BYTES,
+  schema: z.strictObject({
+    n: packedNatural,
+    ciphertexts: vectorField(),
+    randomness: list(natural, 1, MAX_VALUES),
+  }),
+  fromFields: ({ n, ...same }): StatedProof => ({ ...same, key: importKey({ n }) }),
+  toFields: ({ key, ciphertexts, randomness }: StatedProof) => ({
+    n: key.n,
+    ciphertexts,
+    randomness,
+  }),
 });

@@ -1,5 +1,17 @@
 import { fingerprint, type GroupKey, type KeyShare } from '../ceremony/group-key.ts';
 import type { Transcript } from '../ceremony/transcript.ts';
+import { KeymootError } from '../codec/error.ts';
+import type { PrivateKey } from '../paillier/private-key.ts';
+import {
+  type MaskedProduct,
+  maskedProductHash,
+  type ProductRequest,
+  productHash,
+} from '../paillier/product.ts';
+import type { ProductMask } from '../paillier/product-masks.ts';
+import type { DecryptionProof } from '../paillier/proof.ts';
+import type { PublicKey } from '../paillier/public-key.ts';
+import { type RandomnessShare, recoveryHash } from '../paillier/recovery.ts';
 import {
   type DecryptionShare,
   type Request,
@@ -9,7 +21,21 @@ import {
 import type { Format } from './format.ts';
 import { formatJson } from './json.ts';
 import { keyShareFormat, publicKeyFormat, transcriptFormat } from './key-formats.ts';
-import { ciphertextFormat, ciphertextListFormat, decryptionShareFormat } from './number-formats.ts';
+import {
+  ciphertextFormat,
+  ciphertextListFormat,
+  decryptionShareFormat,
+  proofFormat,
+} from './number-formats.ts';
+import { ownerKeyFormat, privateKeyFormat } from './owner-formats.ts';
+import { formatPythonList } from './python-formats.ts';
+import {
+  maskedProductFormat,
+  productMaskFormat,
+  productRequestFormat,
+  randomnessRequestFormat,
+  randomnessShareFormat,
+} from './service-formats.ts';
 
 // A name starts with the code that the screen shows, so files can be told apart months later.
 
@@ -21,8 +47,11 @@ function keyPrefix(key: GroupKey): string {
   return `${key.rehearsal ? 'rehearsal' : 'key'}-${fingerprint(key).slice(0, 4)}`;
 }
 
-function requestPrefix(request: Uint8Array): string {
-  return `encrypted-${requestCode(request).slice(0, 9)}`;
+/** A file about a request. It is refused now if it would be too large for anyone to open. */
+function aboutRequest<T>(format: Format<T>, value: T, request: Uint8Array, suffix = ''): File {
+  const file = toFile(format, value, `encrypted-${requestCode(request).slice(0, 9)}${suffix}`);
+  if (file.size <= format.maxBytes) return file;
+  throw new KeymootError(`The ${format.noun} would be too large for one file, so split the list.`);
 }
 
 export function publicKeyFile(key: GroupKey): File {
@@ -37,11 +66,47 @@ export function transcriptFile(transcript: Transcript): File {
   return toFile(transcriptFormat, transcript, `${keyPrefix(transcript.key)}-transcript`);
 }
 
+export function ownerKeyFile(key: PublicKey): File {
+  return toFile(ownerKeyFormat, key, 'public-key');
+}
+
+export function privateKeyFile(key: PrivateKey): File {
+  return toFile(privateKeyFormat, key, 'private-key.secret');
+}
+
 export function requestFile(request: Request): File {
   const format = request.length === 1 ? ciphertextFormat : ciphertextListFormat;
-  return toFile(format, request, requestPrefix(requestHash(request)));
+  return aboutRequest(format, request, requestHash(request));
+}
+
+export function pythonListFile(key: PublicKey, request: Request): File {
+  return new File([formatPythonList(key, request)], 'list.json', { type: 'application/json' });
 }
 
 export function decryptionShareFile(part: DecryptionShare): File {
-  return toFile(decryptionShareFormat, part, `${requestPrefix(part.request)}-part-${part.index}`);
+  return aboutRequest(decryptionShareFormat, part, part.request, `-part-${part.index}`);
+}
+
+export function proofFile(key: PublicKey, proof: DecryptionProof): File {
+  return aboutRequest(proofFormat, { ...proof, key }, requestHash(proof.ciphertexts), '-proof');
+}
+
+export function randomnessRequestFile(request: Request): File {
+  return aboutRequest(randomnessRequestFormat, request, recoveryHash(request), '-randomness');
+}
+
+export function randomnessShareFile(part: RandomnessShare): File {
+  return aboutRequest(randomnessShareFormat, part, part.request, `-part-${part.index}`);
+}
+
+export function productRequestFile(request: ProductRequest): File {
+  return aboutRequest(productRequestFormat, request, productHash(request), '-round-1');
+}
+
+export function productMaskFile(mask: ProductMask): File {
+  return aboutRequest(productMaskFormat, mask, mask.request, `-part-${mask.index}`);
+}
+
+export function maskedProductFile(request: MaskedProduct): File {
+  return aboutRequest(maskedProductFormat, request, maskedProductHash(request), '-round-2');
 }

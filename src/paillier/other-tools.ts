@@ -39,7 +39,7 @@ export function importCiphertext(value: bigint, exponent = 0, key?: PublicKey): 
 }
 
 /** Whether python-paillier would read it as the same number. */
-export function isPortable({ places, packing }: Encoding): boolean {
+export function isPortable({ places, packing }: Pick<Encoding, 'places' | 'packing'>): boolean {
   return !places && !packing;
 }
 

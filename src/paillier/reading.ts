@@ -18,8 +18,6 @@ export interface Reading {
 const IMPORTED_NOTE =
   'A ciphertext from another tool has no size bound and may name no key, so an overflow or a wrong key could have gone unnoticed.';
 const HUGE_NOTE = 'A result this large is just what a wrong key or a damaged ciphertext gives.';
-const FLOAT_NOTE =
-  "A fraction made of python-paillier's floats is shown as the shortest decimal that gives the same float.";
 
 /** Turns decrypted residues into numbers. An overflow is refused. */
 export function readResidues(
@@ -36,7 +34,6 @@ export function readResidues(
       const text = exactly(mantissa, encoding);
       const shown = encoding.origin === 'floats' ? asFloat(text) : text;
       if (encoding.origin && looksRandom(key, mantissa)) notes.add(HUGE_NOTE);
-      if (shown !== text) notes.add(FLOAT_NOTE);
       exact.push(text);
       values.push(shown);
     }

@@ -1,15 +1,14 @@
 import { KeymootError } from '../../src/codec/error.ts';
 import {
-  addFiles,
   answerRequest,
   type Combination,
   combineFiles,
-  encryptNumbers,
   type Question,
   reviewRequest,
 } from '../../src/files/actions.ts';
+import { addFiles, encryptNumbers, multiplyFile } from '../../src/files/arithmetic.ts';
 import { type FileFacts, inspect } from '../../src/files/inspect.ts';
-import { about, type Kind, loadKey, loadShare, parse } from '../../src/files/load.ts';
+import { about, type Kind, loadAnyKey, loadShare, parse } from '../../src/files/load.ts';
 import { publicKeyFile } from '../../src/files/save.ts';
 import { holderLabel } from '../../src/identity/roster.ts';
 import { Identity } from '../../src/identity/signing.ts';
@@ -41,7 +40,7 @@ export class Desk {
   /** Says what a file is. Refuses it unless it is of a `wanted` kind, and of the given key. */
   async inspect(file: File, wanted?: readonly Kind[], keyFile?: File): Promise<FileFacts> {
     if (wanted) await about(file, () => parse(file, wanted));
-    return inspect(await this.#engine(), file, keyFile && (await loadKey(keyFile)));
+    return inspect(await this.#engine(), file, keyFile && (await loadAnyKey(keyFile)));
   }
 
   async encrypt(keyFile: File, typed: readonly string[]): Promise<File> {
@@ -50,6 +49,10 @@ export class Desk {
 
   async add(keyFile: File, files: readonly File[]): Promise<File> {
     return addFiles(await this.#engine(), keyFile, files);
+  }
+
+  async multiply(keyFile: File, file: File, typed: string): Promise<File> {
+    return multiplyFile(await this.#engine(), keyFile, file, typed);
   }
 
   async review(share: File, request: File): Promise<Question> {

@@ -10,6 +10,8 @@ import { Code, KeySummary } from '../parts/key-summary.tsx';
 import { Badge, Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 import { go } from '../router.ts';
+import { Numbers } from '../use/result.tsx';
+import { ForTheSafe } from '../keeping/for-the-safe.tsx';
 
 /** Says what each file is that is dropped anywhere on the page. */
 export function Identify(): ReactNode {
@@ -50,7 +52,7 @@ export function Identify(): ReactNode {
 function Report({ file }: { file: File }): ReactNode {
   const { value: loaded, problem } = useOutcome(useMemo(() => () => load(file), [file]));
   if (!loaded) return problem ? <Problem>{problem}</Problem> : <Busy>Checking {file.name}…</Busy>;
-  const { title, secret, secrecy, use, key, request, checked, unchecked } = loaded.facts;
+  const { title, secret, secrecy, use, key, request, holder, values, checked, unchecked } = loaded.facts;
   return (
     <Card title={title}>
       <p className="actions">
@@ -69,6 +71,7 @@ function Report({ file }: { file: File }): ReactNode {
           </dd>
         </dl>
       )}
+      {values && <Numbers values={values} label="The proved numbers" />}
       <ul className="checks">
         {checked.map((check) => (
           <li key={check}>
@@ -81,6 +84,7 @@ function Report({ file }: { file: File }): ReactNode {
       <div className="actions">
         <Uses loaded={loaded} />
       </div>
+      {loaded.facts.kind === 'key-share' && key && holder && <ForTheSafe facts={key} holder={holder} />}
     </Card>
   );
 }
@@ -107,6 +111,8 @@ function Uses({ loaded }: { loaded: Loaded }): ReactNode {
           {use('reveal', 'Reveal a total with it', asKey)}
         </>
       );
+    case 'owner-key':
+      return use('encrypt', 'Encrypt with this key', asKey);
     case 'key-share':
       return (
         <>
@@ -125,11 +131,22 @@ function Uses({ loaded }: { loaded: Loaded }): ReactNode {
           {use('decrypt', 'Answer it with my share', asRequest)}
         </>
       );
+    case 'randomness-request':
+    case 'product-request':
+    case 'masked-product':
+      return (
+        <>
+          {use('reveal', "Collect the holders' answers", asRequest)}
+          {use('decrypt', 'Answer it with my share', asRequest)}
+        </>
+      );
     case 'decryption-share':
+    case 'randomness-share':
+    case 'product-mask':
       return use('reveal', 'Combine it with others', () =>
         changeBench(({ parts }) => ({ parts: [...parts, loaded.file] })),
       );
-    case 'transcript':
+    default:
       return undefined;
   }
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { setRequest, useBench } from '../bench.ts';
-import { REQUEST_KINDS } from '../files.ts';
+import { ASKED_KINDS } from '../../files/services.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
@@ -15,7 +15,7 @@ export default function DecryptPage(): ReactNode {
       lead="For holders. You make your part of the answer, which reveals nothing by itself."
     >
       <Card step={1} done={request !== undefined} title="The request">
-        <FileSlot noun="the request" kinds={REQUEST_KINDS} loaded={request} onChange={setRequest} />
+        <FileSlot noun="the request" kinds={ASKED_KINDS} loaded={request} onChange={setRequest} />
         {!request && <p className="hint">This is the encrypted total that you were sent.</p>}
       </Card>
       <HolderSteps request={request?.file}>

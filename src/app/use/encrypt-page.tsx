@@ -1,16 +1,16 @@
 import { type ReactNode, useState } from 'react';
 import { atDesk } from '../../../workers/browser/page.ts';
 import { explain } from '../../codec/error.ts';
-import { plural, toPlainText } from '../../codec/text.ts';
-import { addTerm, changeBench, type Loaded, setRequest, useBench } from '../bench.ts';
+import { toPlainText } from '../../codec/text.ts';
+import { addTerm, changeBench, type Loaded, useBench } from '../bench.ts';
 import { load, REQUEST_KINDS } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
-import { Busy, Notice, Problem } from '../parts/notice.tsx';
+import { Busy, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
-import { go } from '../router.ts';
 import { FileRow, KeyStep } from './file-slot.tsx';
+import { Total } from './total.tsx';
 
 export default function EncryptPage(): ReactNode {
   const { key, terms } = useBench();
@@ -19,7 +19,7 @@ export default function EncryptPage(): ReactNode {
       title="Encrypt and add"
       lead="Anyone with the public key can do this. Nothing leaves your browser."
     >
-      <KeyStep loaded={key} />
+      <KeyStep loaded={key} kinds={['public-key', 'owner-key']} />
       {key && (
         <>
           <Card step={2} title="The numbers">
@@ -27,7 +27,7 @@ export default function EncryptPage(): ReactNode {
             <Terms terms={terms} />
             <OthersNumbers loadedKey={key} />
           </Card>
-          <Total keyFile={key.file} terms={terms} />
+          <Total loadedKey={key} terms={terms} />
         </>
       )}
     </Page>
@@ -53,7 +53,7 @@ function EncryptForm({ keyFile }: { keyFile: File }): ReactNode {
     >
       <div className="inline-form">
         <label className="field">
-          A whole number
+          A whole number or a decimal
           <input
             required
             autoComplete="off"
@@ -66,6 +66,7 @@ function EncryptForm({ keyFile }: { keyFile: File }): ReactNode {
           Encrypt
         </button>
       </div>
+      <p className="hint">Such as 42 or -80.10. How many decimal places you type is not hidden.</p>
       <Problem>{task.problem}</Problem>
     </form>
   );
@@ -129,56 +130,5 @@ function OthersNumbers({ loadedKey }: { loadedKey: Loaded }): ReactNode {
         <Problem key={problem}>{problem}</Problem>
       ))}
     </>
-  );
-}
-
-function Total({ keyFile, terms }: { keyFile: File; terms: readonly Loaded[] }): ReactNode {
-  const [last, setLast] = useState<{ of: readonly Loaded[]; total: Loaded }>();
-  const task = useTask();
-  // A total of another list than the one shown would be a wrong number.
-  const total = last?.of === terms ? last.total : undefined;
-  const add = async (): Promise<void> => {
-    const file = await atDesk((desk) =>
-      desk.add(
-        keyFile,
-        terms.map((term) => term.file),
-      ),
-    );
-    setLast({ of: terms, total: await load(file) });
-  };
-  const reveal = (): void => {
-    setRequest(total);
-    go('reveal');
-  };
-  return (
-    <Card step={3} done={total !== undefined} title="The total">
-      {total ? (
-        <>
-          <Notice tone="good">
-            The total of {plural(terms.length, 'file')} is ready, and still encrypted.
-          </Notice>
-          <div className="actions">
-            <DownloadButton file={total.file}>Download the total</DownloadButton>
-            <button type="button" className="primary" onClick={reveal}>
-              Ask the holders to reveal it
-            </button>
-          </div>
-        </>
-      ) : (
-        <div className="actions">
-          <button
-            type="button"
-            disabled={terms.length < 2 || task.busy}
-            onClick={() => task.run(add)}
-          >
-            Add them up
-          </button>
-          <span className="hint">
-            {terms.length < 2 ? 'It takes at least two numbers.' : 'Nothing is decrypted.'}
-          </span>
-        </div>
-      )}
-      <Problem>{task.problem}</Problem>
-    </Card>
   );
 }

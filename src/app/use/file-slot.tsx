@@ -71,16 +71,28 @@ export function FileRow({
   );
 }
 
-export function KeyStep({ loaded }: { loaded: Loaded | undefined }): ReactNode {
+interface KeyStepProps {
+  loaded: Loaded | undefined;
+  /** By default, only a key that has holders. */
+  kinds?: readonly Kind[];
+}
+
+export function KeyStep({ loaded: onBench, kinds = ['public-key'] }: KeyStepProps): ReactNode {
+  const loaded = onBench && kinds.includes(onBench.facts.kind) ? onBench : undefined;
   return (
     <Card step={1} done={loaded !== undefined} title="The public key">
       <FileSlot
         noun="the public key"
-        kinds={['public-key']}
+        kinds={kinds}
         loaded={loaded}
         onChange={(key) => changeBench(() => ({ key }))}
       />
       {loaded?.facts.key && <KeySummary facts={loaded.facts.key} />}
+      {loaded?.facts.kind === 'owner-key' && (
+        <p>
+          Its owner can read every number alone. Its key id is <code>{loaded.facts.keyId}</code>.
+        </p>
+      )}
       {loaded && !loaded.facts.key?.rehearsal && <p className="hint">{loaded.facts.unchecked}</p>}
     </Card>
   );

@@ -2,6 +2,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { atDesk } from '../../../workers/browser/page.ts';
 import { plural } from '../../codec/text.ts';
 import type { Question } from '../../files/actions.ts';
+import { isMultiplying, SERVICE_EFFECTS } from '../../files/services.ts';
 import { changeBench, useBench } from '../bench.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
 import { Code, KeySummary } from '../parts/key-summary.tsx';
@@ -76,12 +77,15 @@ export function HolderSteps({ request, onPart, children }: HolderStepsProps): Re
 }
 
 function Asked({ question: { key, holder, request } }: { question: Question }): ReactNode {
+  const multiplying = isMultiplying(request);
   return (
     <>
+      {request.service && <p>{SERVICE_EFFECTS[request.service]}</p>}
       <p>
-        As <strong>{key.holders[holder - 1]}</strong>, you would help to reveal{' '}
-        <strong>{plural(request.count, 'number')}</strong> to whoever has your part and{' '}
-        {plural(key.threshold - 1, 'other')}.
+        As <strong>{key.holders[holder - 1]}</strong>, you would help to{' '}
+        {multiplying ? 'multiply' : 'reveal'}{' '}
+        <strong>{plural(request.count, multiplying ? 'pair' : 'number')}</strong>{' '}
+        {multiplying ? 'for' : 'to'} whoever has your part and {plural(key.threshold - 1, 'other')}.
       </p>
       <dl className="facts">
         <dt>Request code</dt>
@@ -91,8 +95,7 @@ function Asked({ question: { key, holder, request } }: { question: Question }): 
       </dl>
       <KeySummary facts={key} />
       <Notice tone="info">
-        Nothing can show that this is a total and not one person's number. Go on only if you trust
-        whoever added it up, and they read you the same request code.
+        {multiplying ? 'Go on only if you trust whoever asks' : "Nothing can show that this is a total and not one person's number. Go on only if you trust whoever added it up"}, and they read you the same request code.
       </Notice>
     </>
   );

@@ -1,9 +1,11 @@
 import { type ReactNode, useMemo } from 'react';
 import { atDesk } from '../../../workers/browser/page.ts';
-import type { Combination, PartVerdict } from '../../files/actions.ts';
+import type { PartVerdict } from '../../files/actions.ts';
 import { changeBench, type Loaded, setRequest, useBench } from '../bench.ts';
-import { REQUEST_KINDS } from '../files.ts';
+import { ASKED_KINDS } from '../../files/services.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
+import { OFFLINE } from '../offline.ts';
+import { Result } from './result.tsx';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Code } from '../parts/key-summary.tsx';
@@ -24,7 +26,8 @@ function addParts(files: readonly File[]): void {
 
 export default function RevealPage(): ReactNode {
   const { key, request } = useBench();
-  const fits = key && request && key.facts.keyId === request.facts.keyId;
+  // A ciphertext from another tool names no key.
+  const fits = key?.facts.key && request && [key.facts.keyId, ''].includes(request.facts.keyId);
   return (
     <Page
       title="Reveal a total"
@@ -34,7 +37,7 @@ export default function RevealPage(): ReactNode {
       <Card step={2} done={request !== undefined} title="The encrypted total">
         <FileSlot
           noun="the encrypted total"
-          kinds={REQUEST_KINDS}
+          kinds={ASKED_KINDS}
           loaded={request}
           onChange={setRequest}
         />
@@ -47,18 +50,19 @@ export default function RevealPage(): ReactNode {
             </dd>
           </dl>
         )}
-        {key && request && !fits && (
+        {key?.facts.key && request && !fits && (
           <Problem>This total was made with another key than the one above.</Problem>
         )}
       </Card>
-      {fits && <Collect loadedKey={key} request={request.file} />}
+      {fits && <Collect loadedKey={key} asked={request} />}
     </Page>
   );
 }
 
-function Collect({ loadedKey, request }: { loadedKey: Loaded; request: File }): ReactNode {
+function Collect({ loadedKey, asked }: { loadedKey: Loaded; asked: Loaded }): ReactNode {
   const { parts, rehearsal } = useBench();
-  const keyFile = loadedKey.file;
+  const [keyFile, request] = [loadedKey.file, asked.file];
+  const byLink = !OFFLINE && !asked.facts.request?.service;
   const { value: combination, problem } = useOutcome(
     useMemo(
       () => () => atDesk((desk) => desk.combine(keyFile, request, parts)),
@@ -71,18 +75,18 @@ function Collect({ loadedKey, request }: { loadedKey: Loaded; request: File }): 
         {rehearsal?.keyId === loadedKey.facts.keyId && (
           <PlayHolders shares={rehearsal.shares} request={request} />
         )}
-        <details>
+        {byLink && (<details>
           <summary>Ask by link, while the holders are online</summary>
           <div className="stack">
             <AskByLink keyFile={keyFile} request={request} />
           </div>
-        </details>
+        </details>)}
         <div className="actions">
           <DownloadButton kind="small" file={request}>
             Download the request
           </DownloadButton>
           <span className="hint">
-            Or send them this file, and load the parts that they send back.
+            {byLink ? 'Or send' : 'Send'} them this file, and load the parts that they send back.
           </span>
         </div>
         <FileDrop multiple label="Load the holders' parts" onFiles={addParts} />
@@ -93,7 +97,7 @@ function Collect({ loadedKey, request }: { loadedKey: Loaded; request: File }): 
           </Notice>
         ))}
       </Card>
-      <Card step={4} done={combination?.values !== undefined} title="The result">
+      <Card step={4} done={combination?.missing === 0} title="The result">
         <div className="stack" aria-live="polite">
           {combination ? (
             <Result combination={combination} />
@@ -127,46 +131,6 @@ function PlayHolders({ shares, request }: { shares: readonly File[]; request: Fi
         ))}
       </div>
       <Problem>{task.problem}</Problem>
-    </>
-  );
-}
-
-/** A longer list is a file to download, not something to read on a page. */
-const MAX_VALUES_SHOWN = 100;
-
-function Result({
-  combination: { values, missing, key, request },
-}: {
-  combination: Combination;
-}): ReactNode {
-  if (!values) {
-    return (
-      <p>
-        {key.threshold - missing} of {key.threshold} good parts are in:{' '}
-        <strong>{missing === 1 ? 'one' : missing} more needed</strong>.
-      </p>
-    );
-  }
-  const lines = (shown: readonly string[]): string => `${shown.join('\n')}\n`;
-  return (
-    <>
-      <output
-        className={lines(values).length > 12 || values.length > 1 ? 'result long' : 'result'}
-        aria-label="The revealed total"
-      >
-        {lines(values.slice(0, MAX_VALUES_SHOWN))}
-      </output>
-      {values.length > MAX_VALUES_SHOWN && (
-        <p className="hint">The file has all {values.length} numbers.</p>
-      )}
-      <div className="actions">
-        <DownloadButton
-          kind="small"
-          file={new File([lines(values)], `revealed-${request.code.slice(0, 9)}.txt`)}
-        >
-          Download the result
-        </DownloadButton>
-      </div>
     </>
   );
 }

@@ -5,23 +5,34 @@ import { moreNeeded } from '../../paillier/reveal.ts';
 import { compute, numbersIn } from '../compute.ts';
 import { readFiles } from '../input.ts';
 import { keyOption } from '../options.ts';
-import { print, say } from '../terminal.ts';
+import { addReadingOptions, printReading, type ReadingOptions } from '../reading.ts';
+import { printFile, say } from '../terminal.ts';
 
 export function combine(command: Command): void {
-  command
+  addReadingOptions(command)
     .description('check decryption shares, and print the numbers that they reveal')
     .addOption(keyOption())
-    .option('--json', 'print {"values": [...]}')
-    .argument('<REQUEST>', 'the ciphertext or list that the holders answered')
+    .argument('<REQUEST>', 'the request that the holders answered')
     .argument('<PART...>', 'their decryption shares, in any order')
-    .action(async (path: string, partPaths: string[], options: { key: string; json?: boolean }) => {
-      const [keyFile, request, ...partFiles] = await readFiles([options.key, path, ...partPaths]);
-      const { key, parts, missing, values } = await compute(
-        { doing: 'Checking and combining', numbers: numbersIn(request) },
-        (engine) => combineFiles(engine, keyFile, request, partFiles),
-      );
-      for (const { status, message } of parts) if (status !== 'good') say(message);
-      if (!values) throw new KeymootError(moreNeeded(missing, key.threshold));
-      print(options.json ? [JSON.stringify({ values })] : values);
-    });
+    .action(
+      async (path: string, partPaths: string[], options: { key: string } & ReadingOptions) => {
+        const [keyFile, request, ...partFiles] = await readFiles([options.key, path, ...partPaths]);
+        const {
+          key,
+          parts,
+          missing,
+          values,
+          exact = [],
+          notes = [],
+          file,
+        } = await compute(
+          { doing: 'Checking and combining', numbers: numbersIn(request) },
+          (engine) => combineFiles(engine, keyFile, request, partFiles),
+        );
+        for (const { status, message } of parts) if (status !== 'good') say(message);
+        if (file) await printFile(file);
+        else if (values) printReading({ values, exact, notes }, options);
+        else throw new KeymootError(moreNeeded(missing, key.threshold));
+      },
+    );
 }

@@ -1,20 +1,56 @@
 import type { Command } from 'commander';
 import { at } from '../../codec/lists.ts';
-import { addFiles, encryptNumbers } from '../../files/actions.ts';
+import {
+  addFiles,
+  encryptNumbers,
+  exportFile,
+  loadTyped,
+  multiplyFile,
+} from '../../files/arithmetic.ts';
 import { compute, numbersIn } from '../compute.ts';
+import { UsageError } from '../exit.ts';
 import { readFiles } from '../input.ts';
-import { keyOption } from '../options.ts';
+import { keyOption, wholeNumber } from '../options.ts';
 import { printFile } from '../terminal.ts';
+
+interface EncryptOptions {
+  readonly key: string;
+  readonly from?: string;
+  readonly places?: number;
+  readonly pack?: string;
+  readonly room?: number;
+  readonly fixedBase?: boolean;
+}
 
 export function encrypt(command: Command): void {
   command
-    .description('print a ciphertext of a whole number, or a list for several')
+    .description('print a ciphertext of a number, or a list for several')
     .addOption(keyOption())
-    .argument('<VALUE...>', 'whole numbers, such as 42 or -7')
-    .action(async (values: string[], options: { key: string }) => {
-      const [key] = await readFiles([options.key]);
-      const job = { doing: 'Encrypting', numbers: values.length };
-      await printFile(await compute(job, (engine) => encryptNumbers(engine, key, values)));
+    .option('--from <FILE>', 'read the numbers from a file, one on each line')
+    .option('--places <N>', 'give every number this many decimal places', wholeNumber)
+    .option(
+      '--pack <LIMIT>',
+      'pack many numbers, none larger in size than this, in each ciphertext',
+    )
+    .option('--room <N>', 'with --pack: how many such lists must be able to add up', wholeNumber)
+    .option('--fixed-base', 'encrypt long lists faster, on a further security assumption')
+    .argument('[VALUE...]', 'numbers, such as 42, -7 or 19.99')
+    .action(async (typed: string[], options: EncryptOptions) => {
+      const { from, places, pack: limit, room, fixedBase } = options;
+      if ((from === undefined) === (typed.length === 0)) {
+        throw new UsageError('Give either a VALUE to encrypt, or --from with a file of them.');
+      }
+      if ((limit === undefined) !== (room === undefined)) {
+        throw new UsageError('Packing needs both --pack and --room.');
+      }
+      const [key, file] = await readFiles([options.key, ...(from === undefined ? [] : [from])]);
+      const values = file ? await loadTyped(file) : typed;
+      const pack = limit === undefined || room === undefined ? undefined : { limit, room };
+      await printFile(
+        await compute({ doing: 'Encrypting', numbers: values.length }, (engine) =>
+          encryptNumbers(engine, key, values, { places, pack, fixedBase }),
+        ),
+      );
     });
 }
 
@@ -27,5 +63,36 @@ export function add(command: Command): void {
       const [key, ...files] = await readFiles([options.key, ...paths]);
       const job = { doing: 'Adding', numbers: numbersIn(at(files, 0)) };
       await printFile(await compute(job, (engine) => addFiles(engine, key, files)));
+    });
+}
+
+export function multiply(command: Command): void {
+  command
+    .description('print a ciphertext multiplied by a plain number')
+    .addOption(keyOption())
+    .option(
+      '--limit <LIMIT>',
+      "a public limit on the number's size, which saves room in packed lists",
+    )
+    .argument('<CIPHERTEXT>', 'a ciphertext, or a list to multiply throughout')
+    .argument('<VALUE>', 'a number, such as 3, -1 or 0.25')
+    .action(async (path: string, value: string, options: { key: string; limit?: string }) => {
+      const [key, file] = await readFiles([options.key, path]);
+      await printFile(
+        await compute({ doing: 'Multiplying', numbers: numbersIn(file) }, (engine) =>
+          multiplyFile(engine, key, file, value, { limit: options.limit }),
+        ),
+      );
+    });
+}
+
+export function exportList(command: Command): void {
+  command
+    .description("print ciphertexts in python-paillier's list form")
+    .addOption(keyOption())
+    .argument('<CIPHERTEXT>', 'a ciphertext or a list')
+    .action(async (path: string, options: { key: string }) => {
+      const [key, file] = await readFiles([options.key, path]);
+      await printFile(await exportFile(key, file));
     });
 }

@@ -2,11 +2,13 @@ import type { Command } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
 import { answerRequest, type Question, reviewRequest } from '../../files/actions.ts';
+import { isMultiplying, SERVICE_EFFECTS } from '../../files/services.ts';
 import { compute, numbersIn } from '../compute.ts';
 import { canAsk, confirm } from '../confirm.ts';
 import { rehearsalNote, requestRows, table } from '../describe.ts';
 import { UsageError } from '../exit.ts';
 import { isStandardInput, readFiles } from '../input.ts';
+import { type PassphraseOptions, passphraseOption, unlocked } from '../passphrase.ts';
 import { printFile, say } from '../terminal.ts';
 
 export function share(command: Command): void {
@@ -14,15 +16,17 @@ export function share(command: Command): void {
     .description('print your decryption share for a request')
     .requiredOption('--share <SHARE>', 'your secret key share file')
     .option('--yes', 'skip the question, but none of the checks')
-    .argument('<REQUEST>', 'a ciphertext or a list of ciphertexts')
-    .action(async (path: string, options: { share: string; yes?: boolean }) => {
+    .addOption(passphraseOption())
+    .argument('<REQUEST>', 'a ciphertext, a list of them, or a request from ask')
+    .action(async (path: string, options: { share: string; yes?: boolean } & PassphraseOptions) => {
       const paths = [options.share, path] as const;
       if (!options.yes && (!canAsk() || paths.some(isStandardInput))) {
         throw new UsageError(
           'There is no terminal to ask for your agreement on, so pass --yes to give it.',
         );
       }
-      const [keyShare, request] = await readFiles(paths);
+      const [given, request] = await readFiles(paths);
+      const keyShare = await unlocked(given, options);
       const question = await compute({ doing: 'Checking' }, (engine) =>
         reviewRequest(engine, keyShare, request),
       );
@@ -38,14 +42,18 @@ export function share(command: Command): void {
 function describe({ key, holder, request }: Question): string[] {
   const { fingerprint, holders, threshold } = key;
   return [
-    `You are asked for one of the ${threshold} decryption shares that reveal this request.`,
+    request.service
+      ? SERVICE_EFFECTS[request.service]
+      : `You are asked for one of the ${threshold} decryption shares that reveal this request.`,
     ...table([
       ['Key fingerprint', fingerprint],
       ['You are', `${at(holders, holder - 1)} (${holder} of ${holders.length})`],
       ...requestRows(request),
     ]),
     ...rehearsalNote(key),
-    "Nothing proves that a request is a total: it could be one person's number.",
+    ...(isMultiplying(request)
+      ? []
+      : ["Nothing proves that a request is a total: it could be one person's number."]),
     'Compare the request code with someone who knows what was added.',
   ];
 }

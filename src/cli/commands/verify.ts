@@ -1,39 +1,45 @@
 import type { Command } from 'commander';
 import { type FileFacts, inspect } from '../../files/inspect.ts';
-import { loadKey } from '../../files/load.ts';
+import { loadAnyKey } from '../../files/load.ts';
 import { compute } from '../compute.ts';
 import { keyRows, rehearsalNote, requestRows, table } from '../describe.ts';
 import { readFiles } from '../input.ts';
+import { type PassphraseOptions, passphraseOption, unlocked } from '../passphrase.ts';
 import { print } from '../terminal.ts';
 
 export function verify(command: Command): void {
   command
     .description('say what any file is, and check it')
     .option('--key <PUBLIC>', 'also check that the file belongs to this public key')
-    .argument('<FILE>', 'a key, share, transcript, ciphertext or decryption share')
-    .action(async (path: string, options: { key?: string }) => {
+    .addOption(passphraseOption())
+    .argument('<FILE>', 'a key, share, transcript, ciphertext, request, answer or proof')
+    .action(async (path: string, options: { key?: string } & PassphraseOptions) => {
       const keyPaths = options.key === undefined ? [] : [options.key];
-      const [file, keyFile] = await readFiles([path, ...keyPaths]);
-      const key = keyFile && (await loadKey(keyFile));
-      print(describe(await compute({ doing: 'Checking' }, (engine) => inspect(engine, file, key))));
+      const [given, keyFile] = await readFiles([path, ...keyPaths]);
+      const file = await unlocked(given, options);
+      const key = keyFile && (await loadAnyKey(keyFile));
+      const facts = await compute({ doing: 'Checking' }, (engine) => inspect(engine, file, key));
+      print(describe(facts, file !== given));
     });
 }
 
-function describe(facts: FileFacts): string[] {
-  const { title, secrecy, use, keyId, key, request, checked, unchecked } = facts;
+function describe(facts: FileFacts, isLocked: boolean): string[] {
+  const { title, secrecy, use, keyId, key, request, checked, unchecked, values } = facts;
   return [
     `${title}.`,
     secrecy,
+    ...(isLocked ? ['It is saved under a passphrase.'] : []),
     use,
     ...rehearsalNote(key),
     '',
     ...table([
-      ['Key id', keyId],
+      ['Key id', keyId || 'not stated'],
       ...(key ? keyRows(key) : []),
       ...(request ? requestRows(request) : []),
     ]),
     '',
     ...checked.map((finding) => `Checked: ${finding}`),
     ...(unchecked ? [`Not checked: ${unchecked}`] : []),
+    ...(values ? ['', 'It proves:', ...values] : []),
   ];
 }

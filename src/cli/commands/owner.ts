@@ -1,0 +1,70 @@
+import { join } from 'node:path';
+import { type Command, Option } from 'commander';
+import { about, loadOne, loadRequest } from '../../files/load.ts';
+import { ownerKeyFile, privateKeyFile, proofFile } from '../../files/save.ts';
+import { OWNER_KEY_BITS, PrivateKey } from '../../paillier/private-key.ts';
+import { keyId } from '../../paillier/public-key.ts';
+import { compute, numbersIn } from '../compute.ts';
+import { table } from '../describe.ts';
+import { readFiles } from '../input.ts';
+import { prepareFolder, writeNewFiles } from '../output-folder.ts';
+import { type PassphraseOptions, passphraseOption, unlocked } from '../passphrase.ts';
+import { addReadingOptions, printReading, type ReadingOptions } from '../reading.ts';
+import { print, printFile } from '../terminal.ts';
+
+const PUBLIC = 'public-key.json';
+const PRIVATE = 'private-key.secret.json';
+
+export function keygen(command: Command): void {
+  const sizes = OWNER_KEY_BITS.map(String);
+  command
+    .description('make a key that one owner holds whole')
+    .requiredOption('--out <DIR>', 'the folder for the two key files')
+    .addOption(new Option('--bits <BITS>', "the key's size").choices(sizes).default('2048'))
+    .action(async ({ out, bits }: { out: string; bits: string }) => {
+      prepareFolder(out, [PUBLIC, PRIVATE]);
+      const key = await compute({ doing: 'Searching for primes' }, (engine) =>
+        PrivateKey.generate(engine, Number(bits)),
+      );
+      writeNewFiles(out, [
+        { name: PRIVATE, text: await privateKeyFile(key).text(), secret: true },
+        { name: PUBLIC, text: await ownerKeyFile(key.publicKey).text() },
+      ]);
+      print([
+        `Made a ${bits}-bit key. Whoever has its private key can read every number alone.`,
+        ...table([
+          ['Key id', keyId(key.publicKey)],
+          ['Public key', join(out, PUBLIC)],
+          ['Private key', join(out, PRIVATE)],
+        ]),
+      ]);
+    });
+}
+
+interface DecryptOptions extends ReadingOptions, PassphraseOptions {
+  readonly private: string;
+  readonly prove?: boolean;
+}
+
+export function decrypt(command: Command): void {
+  const prove = new Option('--prove', 'print a proof of the numbers, which verify checks');
+  addReadingOptions(command)
+    .description("print the numbers in a ciphertext, with a single owner's key")
+    .requiredOption('--private <PRIVATE>', 'the private key, from keygen or python-paillier')
+    .addOption(prove.conflicts(['json', 'exact']))
+    .addOption(passphraseOption("read the private key's passphrase from this file"))
+    .argument('<CIPHERTEXT>', 'a ciphertext or a list')
+    .action(async (path: string, options: DecryptOptions) => {
+      const [keyFile, file] = await readFiles([options.private, path]);
+      const key = await loadOne(await unlocked(keyFile, options), 'private-key');
+      const request = await loadRequest(file, key.publicKey);
+      const job = { doing: 'Decrypting', numbers: numbersIn(file) };
+      // A proof is made only of what decrypts to a number.
+      const { reading, proof } = await compute(job, async (engine) => ({
+        reading: await about(file, () => key.decrypt(engine, request)),
+        proof: options.prove && (await key.prove(engine, request)),
+      }));
+      if (proof) await printFile(proofFile(key.publicKey, proof));
+      else printReading(reading, options);
+    });
+}

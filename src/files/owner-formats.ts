@@ -1,0 +1,71 @@
+// The keys of a single owner. Both files are python-paillier keys too.
+import * as z from 'zod/mini';
+import { KeymootError } from '../codec/error.ts';
+import { importKey } from '../paillier/other-tools.ts';
+import { PrivateKey } from '../paillier/private-key.ts';
+import { keyId, type PublicKey } from '../paillier/public-key.ts';
+import { keyIdField, packedNatural } from './fields.ts';
+import { defineFormat, embedded, type Format } from './format.ts';
+
+const common = { version: 1, maxBytes: 2 ** 16 };
+
+function checkId(kid: string, key: PublicKey): void {
+  if (kid === keyId(key)) return;
+  throw new KeymootError('The key is damaged: its modulus does not match its id.');
+}
+
+export const ownerKeyFormat: Format<PublicKey> = defineFormat({
+  ...common,
+  kind: 'owner-key',
+  noun: "single owner's public key",
+  schema: z.strictObject({
+    kty: z.literal('DAJ'),
+    alg: z.literal('PAI-GN1'),
+    key_ops: z.tuple([z.literal('encrypt')]),
+    kid: keyIdField,
+    n: packedNatural,
+  }),
+  fromFields({ kid, n }): PublicKey {
+    checkId(kid, { n });
+    return importKey({ n });
+  },
+  toFields: ({ n }: PublicKey) => ({
+    kty: 'DAJ' as const,
+    alg: 'PAI-GN1' as const,
+    key_ops: ['encrypt'] as ['encrypt'],
+    kid: keyId({ n }),
+    n,
+  }),
+});
+
+export function privateKeyOf(p: bigint, q: bigint, { n }: PublicKey): PrivateKey {
+  if (p * q === n) return new PrivateKey(p, q);
+  throw new KeymootError(
+    'The private key is damaged: it does not match its public key, so try another copy.',
+  );
+}
+
+export const privateKeyFormat: Format<PrivateKey> = defineFormat({
+  ...common,
+  kind: 'private-key',
+  noun: 'private key',
+  schema: z.strictObject({
+    kty: z.literal('DAJ'),
+    key_ops: z.tuple([z.literal('decrypt')]),
+    kid: keyIdField,
+    p: packedNatural,
+    q: packedNatural,
+    pub: embedded(ownerKeyFormat),
+  }),
+  fromFields({ kid, p, q, pub }): PrivateKey {
+    checkId(kid, pub);
+    return privateKeyOf(p, q, pub);
+  },
+  toFields: (key: PrivateKey) => ({
+    kty: 'DAJ' as const,
+    key_ops: ['decrypt'] as ['decrypt'],
+    kid: keyId(key.publicKey),
+    ...key.factors(),
+    pub: key.publicKey,
+  }),
+});
