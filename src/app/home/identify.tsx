@@ -3,6 +3,7 @@ import { atDesk } from '../../../workers/browser/page.ts';
 import { addTerm, changeBench, type Loaded, setRequest } from '../bench.ts';
 import { load } from '../files.ts';
 import { useOutcome } from '../hooks/use-task.ts';
+import { ForTheSafe } from '../keeping/for-the-safe.tsx';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Icon } from '../parts/icons.tsx';
@@ -11,7 +12,6 @@ import { Badge, Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 import { go } from '../router.ts';
 import { Numbers } from '../use/result.tsx';
-import { ForTheSafe } from '../keeping/for-the-safe.tsx';
 
 /** Says what each file is that is dropped anywhere on the page. */
 export function Identify(): ReactNode {
@@ -52,7 +52,8 @@ export function Identify(): ReactNode {
 function Report({ file }: { file: File }): ReactNode {
   const { value: loaded, problem } = useOutcome(useMemo(() => () => load(file), [file]));
   if (!loaded) return problem ? <Problem>{problem}</Problem> : <Busy>Checking {file.name}…</Busy>;
-  const { title, secret, secrecy, use, key, request, holder, values, checked, unchecked } = loaded.facts;
+  const { title, secret, secrecy, use, key, request, holder, values, checked, unchecked } =
+    loaded.facts;
   return (
     <Card title={title}>
       <p className="actions">
@@ -84,7 +85,9 @@ function Report({ file }: { file: File }): ReactNode {
       <div className="actions">
         <Uses loaded={loaded} />
       </div>
-      {loaded.facts.kind === 'key-share' && key && holder && <ForTheSafe facts={key} holder={holder} />}
+      {loaded.facts.kind === 'key-share' && key && holder && (
+        <ForTheSafe facts={key} holder={holder} />
+      )}
     </Card>
   );
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { setRequest, useBench } from '../bench.ts';
 import { ASKED_KINDS } from '../../files/services.ts';
+import { setRequest, useBench } from '../bench.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';

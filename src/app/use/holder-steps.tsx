@@ -95,7 +95,10 @@ function Asked({ question: { key, holder, request } }: { question: Question }): 
       </dl>
       <KeySummary facts={key} />
       <Notice tone="info">
-        {multiplying ? 'Go on only if you trust whoever asks' : "Nothing can show that this is a total and not one person's number. Go on only if you trust whoever added it up"}, and they read you the same request code.
+        {multiplying
+          ? 'Go on only if you trust whoever asks'
+          : "Nothing can show that this is a total and not one person's number. Go on only if you trust whoever added it up"}
+        , and they read you the same request code.
       </Notice>
     </>
   );

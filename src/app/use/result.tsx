@@ -18,11 +18,20 @@ function lines(values: readonly string[]): string {
   return `${values.join('\n')}\n`;
 }
 
-export function Numbers({ values, label }: { values: readonly string[]; label: string }): ReactNode {
+export function Numbers({
+  values,
+  label,
+}: {
+  values: readonly string[];
+  label: string;
+}): ReactNode {
   const shown = lines(values.slice(0, MAX_VALUES_SHOWN));
   return (
     <>
-      <output className={shown.length > 12 || values.length > 1 ? 'result long' : 'result'} aria-label={label}>
+      <output
+        className={shown.length > 12 || values.length > 1 ? 'result long' : 'result'}
+        aria-label={label}
+      >
         {shown}
       </output>
       {values.length > MAX_VALUES_SHOWN && (
@@ -56,7 +65,9 @@ export function Result({ combination }: { combination: Combination }): ReactNode
           {note}
         </Notice>
       ))}
-      {isRounded && <p className="hint">A fraction made of python-paillier's floats is shown as a float.</p>}
+      {isRounded && (
+        <p className="hint">A fraction made of python-paillier's floats is shown as a float.</p>
+      )}
       {advice && <Notice tone="good">{advice}</Notice>}
       <div className="actions">
         {values && (

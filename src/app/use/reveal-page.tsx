@@ -1,11 +1,10 @@
 import { type ReactNode, useMemo } from 'react';
 import { atDesk } from '../../../workers/browser/page.ts';
 import type { PartVerdict } from '../../files/actions.ts';
-import { changeBench, type Loaded, setRequest, useBench } from '../bench.ts';
 import { ASKED_KINDS } from '../../files/services.ts';
+import { changeBench, type Loaded, setRequest, useBench } from '../bench.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
 import { OFFLINE } from '../offline.ts';
-import { Result } from './result.tsx';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Code } from '../parts/key-summary.tsx';
@@ -13,6 +12,7 @@ import { Busy, Notice, Problem, type Tone } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { AskByLink } from './ask-by-link.tsx';
 import { FileSlot, KeyStep } from './file-slot.tsx';
+import { Result } from './result.tsx';
 
 const TONES: Readonly<Record<PartVerdict['status'], Tone>> = {
   good: 'good',
@@ -75,12 +75,14 @@ function Collect({ loadedKey, asked }: { loadedKey: Loaded; asked: Loaded }): Re
         {rehearsal?.keyId === loadedKey.facts.keyId && (
           <PlayHolders shares={rehearsal.shares} request={request} />
         )}
-        {byLink && (<details>
-          <summary>Ask by link, while the holders are online</summary>
-          <div className="stack">
-            <AskByLink keyFile={keyFile} request={request} />
-          </div>
-        </details>)}
+        {byLink && (
+          <details>
+            <summary>Ask by link, while the holders are online</summary>
+            <div className="stack">
+              <AskByLink keyFile={keyFile} request={request} />
+            </div>
+          </details>
+        )}
         <div className="actions">
           <DownloadButton kind="small" file={request}>
             Download the request

@@ -10,7 +10,13 @@ import { Card } from '../parts/page.tsx';
 import { go } from '../router.ts';
 
 /** Adds the terms up, and then multiplies the total, or the only term, by a plain number. */
-export function Total({ loadedKey, terms }: { loadedKey: Loaded; terms: readonly Loaded[] }): ReactNode {
+export function Total({
+  loadedKey,
+  terms,
+}: {
+  loadedKey: Loaded;
+  terms: readonly Loaded[];
+}): ReactNode {
   const [last, setLast] = useState<{ of: readonly Loaded[]; total: Loaded }>();
   const task = useTask();
   // A total of another list than the one shown would be a wrong number.
@@ -29,11 +35,20 @@ export function Total({ loadedKey, terms }: { loadedKey: Loaded; terms: readonly
             <Notice tone="good">
               The total of {plural(terms.length, 'file')} is ready, and still encrypted.
             </Notice>
-            <Uses loadedKey={loadedKey} result={total} noun="total" reveal="Ask the holders to reveal it" />
+            <Uses
+              loadedKey={loadedKey}
+              result={total}
+              noun="total"
+              reveal="Ask the holders to reveal it"
+            />
           </>
         ) : (
           <div className="actions">
-            <button type="button" disabled={terms.length < 2 || task.busy} onClick={() => task.run(add)}>
+            <button
+              type="button"
+              disabled={terms.length < 2 || task.busy}
+              onClick={() => task.run(add)}
+            >
               Add them up
             </button>
             <span className="hint">
@@ -44,7 +59,9 @@ export function Total({ loadedKey, terms }: { loadedKey: Loaded; terms: readonly
         )}
         <Problem>{task.problem}</Problem>
       </Card>
-      {toMultiply && <Multiply loadedKey={loadedKey} subject={toMultiply} noun={total ? 'total' : 'number'} />}
+      {toMultiply && (
+        <Multiply loadedKey={loadedKey} subject={toMultiply} noun={total ? 'total' : 'number'} />
+      )}
     </>
   );
 }
@@ -92,7 +109,12 @@ function Multiply({ loadedKey, subject, noun }: MultiplyProps): ReactNode {
           <Notice tone="good">
             The {noun} times {factor.trim()} is ready, and still encrypted.
           </Notice>
-          <Uses loadedKey={loadedKey} result={product} noun="product" reveal="Ask the holders to reveal the product" />
+          <Uses
+            loadedKey={loadedKey}
+            result={product}
+            noun="product"
+            reveal="Ask the holders to reveal the product"
+          />
         </>
       ) : (
         <p className="hint">Such as 3, -1 or 0.25. The result shows only its decimal places.</p>
