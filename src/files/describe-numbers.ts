@@ -15,8 +15,8 @@ import { type Asked, askedIn } from './requests.ts';
 
 type Checked = Pick<Description, 'keyId' | 'request' | 'checked' | 'unchecked'>;
 
-function examineAsked(asked: Asked, { key }: Context): Checked {
-  const facts = { keyId: asked.keyId, request: asked.facts };
+function examineAsked(asked: Asked, { anyKey: key }: Context): Checked {
+  const facts = { keyId: asked.keyId || undefined, request: asked.facts };
   if (key) asked.check(key);
   if (!asked.keyId) {
     const unchecked = 'It is from another tool, and says neither its key nor how large it may be.';
@@ -76,7 +76,7 @@ function examinePart(
   };
 }
 
-function describeShare(noun: string, part: DecryptionShare, { group }: Context): Description {
+function describeShare(noun: string, part: DecryptionShare, { key: group }: Context): Description {
   return {
     ...examinePart(part, part.values, part.values.length, group),
     title: `A ${noun} from holder ${part.index}`,
@@ -112,7 +112,7 @@ export const NUMBER_DESCRIBERS = {
     title: 'A request to multiply encrypted numbers, round 2 of 2',
     unchecked: 'The proofs of its masks are checked when it is answered or combined.',
   }),
-  'product-mask': (mask, { group }) => ({
+  'product-mask': (mask, { key: group }) => ({
     ...examinePart(
       mask,
       mask.pairs.flatMap(({ A, B }) => [A, B]),
@@ -122,7 +122,7 @@ export const NUMBER_DESCRIBERS = {
     title: `A mask for multiplying, from holder ${mask.index}`,
     secrecy: 'It is not secret, and reveals no number.',
   }),
-  async 'decryption-proof'(proof, { engine, key }) {
+  async 'decryption-proof'(proof, { engine, anyKey: key }) {
     const { values, notes } = await checkProof(engine, proof.key, proof);
     return {
       keyId: keyId(proof.key),

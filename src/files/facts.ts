@@ -1,5 +1,5 @@
 import { fingerprint, type GroupKey } from '../ceremony/group-key.ts';
-import type { Purpose } from '../ceremony/terms.ts';
+import type { Aim } from '../ceremony/terms.ts';
 import { bitLength } from '../math/integers.ts';
 import { countNumbers } from '../paillier/numbers.ts';
 import { keyId } from '../paillier/public-key.ts';
@@ -14,7 +14,7 @@ export interface KeyFacts {
   readonly holders: readonly string[];
   readonly threshold: number;
   readonly colluders: number;
-  readonly purpose: Purpose;
+  readonly purpose: Aim;
   readonly rehearsal: boolean;
 }
 

@@ -4,7 +4,6 @@ import { checkTranscript } from '../ceremony/transcript.ts';
 import { KeymootError } from '../codec/error.ts';
 import { holderLabel } from '../identity/roster.ts';
 import type { Engine } from '../math/engine.ts';
-import { UNNAMED_KEY } from '../paillier/ciphertext.ts';
 import { keyId, type PublicKey } from '../paillier/public-key.ts';
 import { NUMBER_DESCRIBERS } from './describe-numbers.ts';
 import { type KeyFacts, keyFacts, type RequestFacts } from './facts.ts';
@@ -17,6 +16,8 @@ import {
   type Source,
   type ValueOf,
 } from './load.ts';
+import { examineModulus } from './modulus-formats.ts';
+import { TALLY_DESCRIBERS } from './tally/describe.ts';
 
 /** What a file is, in sentences for someone who has forgotten. */
 export interface FileFacts {
@@ -31,8 +32,8 @@ export interface FileFacts {
   readonly checked: readonly string[];
   /** What cannot be checked from this file alone. */
   readonly unchecked?: string;
-  /** Empty for a ciphertext from another tool, which names no key. */
-  readonly keyId: string;
+  /** Not every file names its key: a ciphertext from another tool does not. */
+  readonly keyId?: string;
   readonly key?: KeyFacts;
   /** Whose share it is, counted from 1. */
   readonly holder?: number;
@@ -46,9 +47,9 @@ export type Description = Omit<FileFacts, 'kind' | 'secret'> & { readonly secret
 export interface Context {
   readonly engine: Engine;
   /** The key that the file should belong to, if one was given. */
-  readonly key?: PublicKey;
+  readonly anyKey?: PublicKey;
   /** The same key, if it has holders. */
-  readonly group?: GroupKey;
+  readonly key?: GroupKey;
 }
 
 type Describer<T> = (value: T, context: Context) => Description | Promise<Description>;
@@ -57,6 +58,9 @@ export type Describers = { readonly [K in Kind]: Describer<ValueOf<K>> };
 
 const DESCRIBERS: Describers = {
   ...NUMBER_DESCRIBERS,
+  ...TALLY_DESCRIBERS,
+  modulus: (value, { engine }) => examineModulus(engine, value),
+  'modulus-transcript': (value, { engine }) => examineModulus(engine, value),
   'public-key': async (key, { engine }) => ({
     ...(await examineKey(engine, key)),
     title: 'A public key',
@@ -99,8 +103,8 @@ export function inspect(
     const { kind, value } = await parse(source, KINDS);
     const group = key && 'roster' in key ? key : undefined;
     const describe = DESCRIBERS[kind] as Describer<typeof value>;
-    const facts = await describe(value, { engine, key, group });
-    if (key && facts.keyId !== UNNAMED_KEY && facts.keyId !== keyId(key)) {
+    const facts = await describe(value, { engine, anyKey: key, key: group });
+    if (key && facts.keyId && facts.keyId !== keyId(key)) {
       throw new KeymootError('This file belongs to another key.');
     }
     return { kind, ...facts, secret: facts.secret ?? false };

@@ -10,6 +10,7 @@ import { isAge } from './age.ts';
 import type { Format } from './format.ts';
 import { parseJson } from './json.ts';
 import { keyShareFormat, publicKeyFormat, transcriptFormat } from './key-formats.ts';
+import { modulusFormat, modulusTranscriptFormat } from './modulus-formats.ts';
 import {
   ciphertextFormat,
   ciphertextListFormat,
@@ -25,6 +26,7 @@ import {
   randomnessRequestFormat,
   randomnessShareFormat,
 } from './service-formats.ts';
+import { TALLY_FORMATS } from './tally/formats.ts';
 
 /** A file to read. A browser's `File` is one. */
 export interface Source {
@@ -48,6 +50,9 @@ const FORMATS = {
   'product-request': productRequestFormat,
   'product-mask': productMaskFormat,
   'masked-product': maskedProductFormat,
+  modulus: modulusFormat,
+  'modulus-transcript': modulusTranscriptFormat,
+  ...TALLY_FORMATS,
 } as const;
 
 export type Kind = keyof typeof FORMATS;

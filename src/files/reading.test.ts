@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { MAX_VALUES } from './fields.ts';
 import { formatJson, parseJson } from './json.ts';
-import { KINDS, loadKey, loadRequest, MAX_FILE_BYTES, parse } from './load.ts';
+import { KINDS, loadKey, loadRequest, parse } from './load.ts';
 import { refusal, sample, sampleJson, sampleText, sampleWith } from './testing/samples.ts';
 
 const utf16 = (text) => Buffer.from(text, 'utf16le');
@@ -64,8 +64,8 @@ describe('limits', () => {
   test('an oversized file is refused unread', async () => {
     const arrayBuffer = () => Promise.reject(new Error('read'));
     const sized = (size) => ({ name: 'big', size, arrayBuffer });
-    expect((await refusal(loadKey(sized(2 ** 20 + 1)))).message).toMatch(/limit is 1 MiB/);
-    expect((await refusal(loadRequest(sized(MAX_FILE_BYTES + 1)))).message).toMatch(/64 MiB/);
+    expect((await refusal(loadKey(sized(4 * 2 ** 20 + 1)))).message).toMatch(/limit is 4 MiB/);
+    expect((await refusal(loadRequest(sized(64 * 2 ** 20 + 1)))).message).toMatch(/64 MiB/);
     expect((await refusal(loadKey(sized(10)))).message).toMatch(/cannot be read/);
   });
 

@@ -27,7 +27,8 @@ function addParts(files: readonly File[]): void {
 export default function RevealPage(): ReactNode {
   const { key, request } = useBench();
   // A ciphertext from another tool names no key.
-  const fits = key?.facts.key && request && [key.facts.keyId, ''].includes(request.facts.keyId);
+  const fits =
+    key?.facts.key && request && [key.facts.keyId, undefined].includes(request.facts.keyId);
   return (
     <Page
       title="Reveal a total"
@@ -72,7 +73,7 @@ function Collect({ loadedKey, asked }: { loadedKey: Loaded; asked: Loaded }): Re
   return (
     <>
       <Card step={3} done={combination?.missing === 0} title="The holders' parts">
-        {rehearsal?.keyId === loadedKey.facts.keyId && (
+        {rehearsal && rehearsal.keyId === loadedKey.facts.keyId && (
           <PlayHolders shares={rehearsal.shares} request={request} />
         )}
         {byLink && (

@@ -33,7 +33,7 @@ function describe(facts: FileFacts, isLocked: boolean): string[] {
     ...rehearsalNote(key),
     '',
     ...table([
-      ['Key id', keyId || 'not stated'],
+      ...(keyId ? [['Key id', keyId] as const] : []),
       ...(key ? keyRows(key) : []),
       ...(request ? requestRows(request) : []),
     ]),
