@@ -14,8 +14,13 @@ const COMMANDS: Readonly<Record<string, () => Promise<Define>>> = {
   simulate: async () => (await import('./commands/simulate.ts')).simulate,
   encrypt: async () => (await import('./commands/numbers.ts')).encrypt,
   add: async () => (await import('./commands/numbers.ts')).add,
+  multiply: async () => (await import('./commands/numbers.ts')).multiply,
   share: async () => (await import('./commands/share.ts')).share,
   combine: async () => (await import('./commands/combine.ts')).combine,
+  ask: async () => (await import('./commands/ask.ts')).ask,
+  keygen: async () => (await import('./commands/owner.ts')).keygen,
+  decrypt: async () => (await import('./commands/owner.ts')).decrypt,
+  export: async () => (await import('./commands/numbers.ts')).exportList,
   verify: async () => (await import('./commands/verify.ts')).verify,
   'public-key': async () => (await import('./commands/public-key.ts')).publicKey,
 };
