@@ -1,0 +1,181 @@
+import { equalBytes } from '../../codec/bytes.ts';
+import { isRefusal, KeymootError } from '../../codec/error.ts';
+import { digest, hash } from '../../codec/hash.ts';
+import { at, oneTo } from '../../codec/lists.ts';
+import { encodeMessage } from '../../codec/wire.ts';
+import { holderLabel, type Roster } from '../../identity/roster.ts';
+import { type Signer, verifySignature } from '../../identity/signing.ts';
+import { fault } from '../channel.ts';
+import { chainHead, EMPTY_CHAIN, type Envelope } from '../envelope.ts';
+import { Mailbox } from '../mailbox.ts';
+import {
+  type Contribution,
+  commonDigest,
+  EVERYONE,
+  HUB_CHAIN,
+  openLetter,
+  readContribution,
+  signedHead,
+} from './messages.ts';
+import { formOf, type Round, startRound } from './rounds.ts';
+
+/** As in a mesh: long enough for a sleeping laptop or a slow phone. */
+export const HUB_PATIENCE_MS = 10 * 60_000;
+export const FLUSH_MS = 5_000;
+
+export interface HubOptions {
+  readonly roster: Roster;
+  /** The coordinator's identity. It need not be on the roster. */
+  readonly signer: Signer;
+  readonly attempt: number;
+  /** Passes a frame to that holder's `StarChannel.deliver`, by any means. */
+  transmit(to: number, frame: Uint8Array): void;
+  onWaiting?(holders: number[]): void;
+  readonly patienceMs?: number;
+}
+
+/** A round as its first contribution defined it. */
+interface Started {
+  readonly by: number;
+  readonly form: Uint8Array;
+  readonly ceremony: Uint8Array;
+  readonly tag: string;
+  readonly round: Round;
+}
+
+/**
+ * The coordinator of a star. In each round it hears every holder once, and signs one answer. It
+ * sees only public terms and sealed letters, and holds no secret but its signing key.
+ */
+export class Hub {
+  bytesSent = 0;
+  readonly #options: HubOptions;
+  readonly #mailboxes: readonly Mailbox[];
+  readonly #closing = new Error('The hub is closed.');
+  #head = EMPTY_CHAIN;
+
+  constructor(options: HubOptions) {
+    const { roster, attempt, patienceMs = HUB_PATIENCE_MS } = options;
+    this.#options = options;
+    this.#mailboxes = oneTo(roster.length).map(
+      (holder) =>
+        new Mailbox({
+          attempt,
+          patienceMs,
+          transmit: (frame) => {
+            this.bytesSent += frame.length;
+            options.transmit(holder, frame);
+          },
+          blame: (deed) => fault(this, holder, deed),
+        }),
+    );
+  }
+
+  /** Serves rounds until `close`. If a holder fails, it throws, and the others should be told. */
+  async run(): Promise<void> {
+    try {
+      for (let sequence = 1; ; sequence++) await this.#answer(sequence, await this.#hear(sequence));
+    } catch (error) {
+      this.close();
+      if (error !== this.#closing) throw error;
+    }
+  }
+
+  nameOf(holder: number): string {
+    return holderLabel(this.#options.roster, holder);
+  }
+
+  /** Takes a frame from the link to `from`. */
+  deliver(from: number, frame: Uint8Array): void {
+    at(this.#mailboxes, from - 1).deliver(frame);
+  }
+
+  /** Call when the link to a holder has been rebuilt. */
+  resend(to: number): void {
+    at(this.#mailboxes, to - 1).resend();
+  }
+
+  /** Makes `run` fail with `error` as soon as it needs more from this holder. */
+  drop(holder: number, error: Error): void {
+    at(this.#mailboxes, holder - 1).fail(error);
+  }
+
+  /** Gives the holders a moment to acknowledge the last answer, since closing a link loses it. */
+  async flush(): Promise<void> {
+    await Promise.all(this.#mailboxes.map((mailbox) => mailbox.flush(FLUSH_MS)));
+  }
+
+  close(): void {
+    for (const mailbox of this.#mailboxes) mailbox.fail(this.#closing);
+  }
+
+  /** Takes in each contribution as it comes, so that a sum never has all its terms in memory. */
+  async #hear(sequence: number): Promise<Started> {
+    const parties = this.#mailboxes.length;
+    const awaited = new Set(oneTo(parties));
+    let started: Started | undefined;
+    const hearing = this.#mailboxes.map(async (mailbox, i) => {
+      const from = i + 1;
+      const envelope = await mailbox.take();
+      awaited.delete(from);
+      this.#options.onWaiting?.([...awaited]);
+      const { ceremony, tag } = envelope;
+      const contribution = await this.#accept(from, envelope);
+      const form = hash('round form', ceremony, tag, formOf(contribution));
+      if (started && !equalBytes(form, started.form)) {
+        throw new KeymootError(
+          `${this.nameOf(started.by)} and ${this.nameOf(from)} disagree about the "${tag}" step, so one of them is computing wrongly.`,
+        );
+      }
+      try {
+        const round = started?.round ?? startRound(contribution, parties, sequence);
+        started ??= { by: from, form, ceremony, tag, round };
+        round.add(from, contribution);
+      } catch (error) {
+        if (!isRefusal(error)) throw error;
+        throw fault(this, from, `sent a malformed "${tag}" message: ${error.message}`);
+      }
+      return started;
+    });
+    return at(await Promise.all(hearing), 0);
+  }
+
+  /** Checks all that the other holders will, since they blame the hub for whatever it passes on. */
+  async #accept(from: number, envelope: Envelope): Promise<Contribution> {
+    const { roster } = this.#options;
+    const { signingKey } = at(roster, from - 1);
+    const refuse = (cause: string): Error =>
+      fault(this, from, `sent a "${envelope.tag}" message ${cause}`);
+    // The place is the hub's own, so a message made for another holder or history does not verify.
+    const place = { ...envelope, from, previous: this.#head };
+    const head = chainHead(place, { ...envelope, digests: [await digest(envelope.body)] });
+    if (!(await verifySignature(signingKey, signedHead('holder', head), envelope.signature))) {
+      throw refuse('with a bad signature');
+    }
+    const contribution = readContribution(envelope.body);
+    if (!contribution) throw refuse('that is malformed');
+    if (!('letters' in contribution)) return contribution;
+
+    const audience = contribution.kind === 'private' ? oneTo(roster.length) : [EVERYONE];
+    if (contribution.letters.length !== audience.length) throw refuse('to the wrong audience');
+    const opening = audience.map((to, i) =>
+      openLetter(signingKey, { ...place, to }, at(contribution.letters, i)),
+    );
+    if ((await Promise.all(opening)).includes(undefined)) throw refuse('with a bad signature');
+    return contribution;
+  }
+
+  async #answer(sequence: number, { ceremony, tag, round }: Started): Promise<void> {
+    const { attempt, signer } = this.#options;
+    const { common, ownFor } = await round.finish();
+    const place = { attempt, from: HUB_CHAIN, sequence, previous: this.#head };
+    const entry = { ceremony, tag, digests: [await commonDigest(common)] };
+    this.#head = chainHead(place, entry);
+    const signature = await signer.sign(signedHead('hub', this.#head));
+    const forAll = encodeMessage({ common, own: [] });
+    this.#mailboxes.forEach((mailbox, i) => {
+      const body = ownFor ? encodeMessage({ common, own: ownFor(i + 1) }) : forAll;
+      mailbox.post({ kind: 'message', ...place, ...entry, heard: [], signature, body });
+    });
+  }
+}

@@ -1,0 +1,116 @@
+/** What a holder and the hub put in their envelopes, and what each of them signs. */
+import * as z from 'zod/mini';
+import { concatBytes } from '../../codec/bytes.ts';
+import { digest, hash } from '../../codec/hash.ts';
+import { times } from '../../codec/lists.ts';
+import type { Residues } from '../../codec/residues.ts';
+import { bytesSchema, countSchema, decodeMessage } from '../../codec/wire.ts';
+import { SIGNATURE_BYTES, type Signer, verifySignature } from '../../identity/signing.ts';
+
+/** Well above the square of the largest key's modulus. */
+const MAX_MODULUS_BYTES = 4096;
+export const MAX_TERMS = 2 ** 20;
+
+const contributionSchema = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.enum(['broadcast', 'private']), letters: z.array(bytesSchema()) }),
+  z.strictObject({
+    kind: z.enum(['sum', 'product']),
+    shape: z.array(
+      z.tuple([
+        bytesSchema().check(z.refine(({ length }) => length <= MAX_MODULUS_BYTES)),
+        countSchema(0, MAX_TERMS),
+      ]),
+    ),
+    terms: bytesSchema(),
+  }),
+  z.strictObject({
+    kind: z.literal('words'),
+    moduli: z.array(countSchema(2 ** 16, 2 ** 31)).check(z.minLength(1)),
+    terms: bytesSchema(),
+  }),
+]);
+
+/** A holder's part in one round. It says all that the hub needs, so the hub follows no script. */
+export type Contribution = z.infer<typeof contributionSchema>;
+
+const replySchema = z.strictObject({ common: z.array(bytesSchema()), own: z.array(bytesSchema()) });
+
+/** The hub's answer: what goes to everyone, and into the transcript, and what goes to one holder. */
+export type Reply = z.infer<typeof replySchema>;
+
+export function readContribution(bytes: Uint8Array): Contribution | undefined {
+  return decodeMessage(contributionSchema, bytes);
+}
+
+export function readReply(bytes: Uint8Array): Reply | undefined {
+  return decodeMessage(replySchema, bytes);
+}
+
+/** The hub's number on a link. Holders are numbered from 1. */
+export const HUB = 0;
+
+/** The hub's chain is the transcript's only one, so it stands first. */
+export const HUB_CHAIN = 1;
+
+/** What a sender signs. The roles are kept apart because one person may play both. */
+export function signedHead(role: 'holder' | 'hub', head: Uint8Array): Uint8Array {
+  return hash(`${role} in a star`, head);
+}
+
+export async function commonDigest(common: readonly Uint8Array[]): Promise<Uint8Array> {
+  return hash('relayed', await Promise.all(common.map(digest)));
+}
+
+/** Sums come back whole, below n·m, since modulo a small m a fingerprint would prove little. */
+export function widened(vectors: readonly Residues[], parties: number): Residues[] {
+  return vectors.map(({ modulus, values }) => ({ modulus: BigInt(parties) * modulus, values }));
+}
+
+/** Which of a round's products a holder multiplies again. Each has one checker, and they take turns. */
+export function checkedBy(
+  holder: number,
+  parties: number,
+  sequence: number,
+  count: number,
+): number[] {
+  const all = times(count, (index) => index);
+  return all.filter((index) => (sequence * count + index) % parties === holder - 1);
+}
+
+/** The `to` of a broadcast. */
+export const EVERYONE = 0;
+
+/** All that a relayed message is bound to. `previous` stands for every earlier round. */
+export interface Address {
+  readonly ceremony: Uint8Array;
+  readonly attempt: number;
+  readonly previous: Uint8Array;
+  readonly tag: string;
+  readonly from: number;
+  readonly to: number;
+}
+
+async function letterHash(address: Address, body: Uint8Array): Promise<Uint8Array> {
+  const { ceremony, attempt, previous, tag, from, to } = address;
+  return hash('letter', ceremony, attempt, previous, tag, from, to, await digest(body));
+}
+
+/** A letter is a message that the hub passes on unchanged: a signature, and then the body. */
+export async function writeLetter(
+  signer: Signer,
+  address: Address,
+  body: Uint8Array,
+): Promise<Uint8Array> {
+  return concatBytes(await signer.sign(await letterHash(address, body)), body);
+}
+
+/** Gives the body, if the letter was signed for just this address. */
+export async function openLetter(
+  signingKey: Uint8Array,
+  address: Address,
+  letter: Uint8Array,
+): Promise<Uint8Array | undefined> {
+  const [signature, body] = [letter.subarray(0, SIGNATURE_BYTES), letter.subarray(SIGNATURE_BYTES)];
+  const signed = await verifySignature(signingKey, await letterHash(address, body), signature);
+  return signed ? body : undefined;
+}

@@ -1,0 +1,95 @@
+import { isRefusal, KeymootError } from '../../codec/error.ts';
+import { digest } from '../../codec/hash.ts';
+import { encodeMessage } from '../../codec/wire.ts';
+import type { Roster } from '../../identity/roster.ts';
+import { type Signer, verifySignature } from '../../identity/signing.ts';
+import { type ChainEntry, chainHead, EMPTY_CHAIN } from '../envelope.ts';
+import { Mailbox } from '../mailbox.ts';
+import { HUB_PATIENCE_MS } from './hub.ts';
+import {
+  type Contribution,
+  commonDigest,
+  HUB,
+  HUB_CHAIN,
+  type Reply,
+  readReply,
+  signedHead,
+} from './messages.ts';
+
+export interface SpokeOptions {
+  readonly signer: Signer;
+  readonly attempt: number;
+  readonly coordinator: Roster[number];
+  /** Stands for the ceremony id until the holders have made one. */
+  readonly provisionalId: Uint8Array;
+  /** Passes a frame to the hub's `deliver`, by any means. `to` is always `HUB`. */
+  transmit(to: number, frame: Uint8Array): void;
+  /** The hub's own. A holder waits twice as long, so that the hub can say who is silent. */
+  readonly patienceMs?: number;
+}
+
+/** One holder's line to the hub: a signed contribution goes up, and a signed answer comes down. */
+export class Spoke {
+  readonly mailbox: Mailbox;
+  /** The hub's answers that have been verified, and the hash that they lead to. */
+  readonly chain: ChainEntry[] = [];
+  head: Uint8Array = EMPTY_CHAIN;
+  ceremony: Uint8Array;
+  bytesSent = 0;
+  readonly #self: number;
+  readonly #options: SpokeOptions;
+  #sent = 0;
+
+  constructor(self: number, options: SpokeOptions) {
+    this.#self = self;
+    this.#options = options;
+    this.ceremony = options.provisionalId;
+    this.mailbox = new Mailbox({
+      attempt: options.attempt,
+      patienceMs: 2 * (options.patienceMs ?? HUB_PATIENCE_MS),
+      transmit: (frame) => {
+        this.bytesSent += frame.length;
+        options.transmit(HUB, frame);
+      },
+      blame: (deed) => this.blame(deed),
+    });
+  }
+
+  /** An error that names the coordinator, who is no holder and so no `culprit`. */
+  blame(deed: string): KeymootError {
+    return new KeymootError(`${this.#options.coordinator.name} (the coordinator) ${deed}.`);
+  }
+
+  async post(tag: string, contribution: Contribution): Promise<void> {
+    // This also keeps two messages that were encrypted under one sequence number from both leaving.
+    if (this.#sent > this.chain.length) throw new RangeError('The last round is not over.');
+    const { attempt, signer } = this.#options;
+    const body = encodeMessage(contribution);
+    const place = { attempt, from: this.#self, sequence: ++this.#sent, previous: this.head };
+    const entry = { ceremony: this.ceremony, tag, digests: [await digest(body)] };
+    const signature = await signer.sign(signedHead('holder', chainHead(place, entry)));
+    this.mailbox.post({ kind: 'message', ...place, ...entry, heard: [], signature, body });
+  }
+
+  /** Reads the answer to the last `post`. `read` throws a `KeymootError` with what is wrong in it. */
+  async hear<T>(tag: string, read: (reply: Reply) => T | Promise<T>): Promise<T> {
+    const { attempt, coordinator } = this.#options;
+    const { sequence, signature, body } = await this.mailbox.take();
+    const reply = readReply(body);
+    if (!reply) throw this.blame(`sent a malformed "${tag}" answer`);
+    // All of this is the holder's own view, so an answer made for another does not verify.
+    const entry = { ceremony: this.ceremony, tag, digests: [await commonDigest(reply.common)] };
+    const head = chainHead({ attempt, from: HUB_CHAIN, sequence, previous: this.head }, entry);
+    if (!(await verifySignature(coordinator.signingKey, signedHead('hub', head), signature))) {
+      throw this.blame(`sent a "${tag}" answer with a bad signature`);
+    }
+    this.chain.push(entry);
+    this.head = head;
+    try {
+      return await read(reply);
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      throw this.blame(`sent a wrong "${tag}" answer: ${error.message}`);
+    }
+  }
+}

@@ -1,0 +1,251 @@
+import { bigintToBytes, equalBytes } from '../../codec/bytes.ts';
+import { KeymootError } from '../../codec/error.ts';
+import { digest } from '../../codec/hash.ts';
+import { at } from '../../codec/lists.ts';
+import { packResidues, type Residues, unpackResidues } from '../../codec/residues.ts';
+import { holderLabel, type Roster } from '../../identity/roster.ts';
+import { type ExchangeKey, OneWayCipher } from '../../identity/sealing.ts';
+import { productMod } from '../../math/integers.ts';
+import {
+  type Channel,
+  type Delivery,
+  fault,
+  publishBytes,
+  type Reduction,
+  reduceByBroadcast,
+} from '../channel.ts';
+import { type ChainEntry, transcriptHash } from '../envelope.ts';
+import { addPacked, packWords, type Words, zeroWords } from '../words.ts';
+import { Fingerprints } from './fingerprints.ts';
+import { FLUSH_MS } from './hub.ts';
+import {
+  type Address,
+  checkedBy,
+  EVERYONE,
+  HUB,
+  openLetter,
+  type Reply,
+  widened,
+  writeLetter,
+} from './messages.ts';
+import { Spoke, type SpokeOptions } from './spoke.ts';
+
+export interface StarChannelOptions extends SpokeOptions {
+  readonly roster: Roster;
+}
+
+/** A round of letters that this holder has posted. */
+interface Relay {
+  readonly tag: string;
+  readonly delivery: Delivery;
+  /** Everyone's message to this holder, fetched when the first is asked for. */
+  bodies(): Promise<Uint8Array[]>;
+}
+
+/**
+ * A `Channel` through a `Hub` that nobody has to trust. The transcript is the chain of the hub's
+ * signed answers. Each holder signs its letters for the transcript as it heard it, so a hub that
+ * tells holders different things cannot relay another round. Sums are taken on credit until
+ * `checkSums`. See docs/coordinator.md.
+ */
+export class StarChannel implements Channel {
+  readonly self: number;
+  readonly parties: number;
+  readonly attempt: number;
+  readonly #options: StarChannelOptions;
+  readonly #spoke: Spoke;
+  readonly #fingerprints: Fingerprints;
+  #hasUncheckedSums = false;
+  #ciphers: { readonly to: OneWayCipher; readonly from: OneWayCipher }[] = [];
+  #relay: Relay | undefined;
+
+  constructor(options: StarChannelOptions) {
+    const { roster, signer } = options;
+    this.self = roster.findIndex((holder) => equalBytes(holder.signingKey, signer.publicKey)) + 1;
+    if (this.self === 0) throw new RangeError('The signer is not on the roster.');
+    this.parties = roster.length;
+    this.attempt = options.attempt;
+    this.#options = options;
+    this.#spoke = new Spoke(this.self, options);
+    this.#fingerprints = new Fingerprints(this.self, this.parties);
+  }
+
+  get bytesSent(): number {
+    return this.#spoke.bytesSent;
+  }
+
+  /** Moves to the ceremony's real id and agrees the keys that `send` encrypts with. */
+  async secure(ceremony: Uint8Array, ours: ExchangeKey): Promise<void> {
+    this.#spoke.ceremony = ceremony;
+    const keys = await publishBytes(this, 'exchange key', ours.publicKey);
+    this.#ciphers = keys.map((key, i) => {
+      const shared = ours.sharedWith(key);
+      return {
+        to: new OneWayCipher(shared, [ceremony, this.self, i + 1]),
+        from: new OneWayCipher(shared, [ceremony, i + 1, this.self]),
+      };
+    });
+  }
+
+  async send(tag: string, bodyFor: (party: number) => Uint8Array): Promise<void> {
+    if (this.#ciphers.length === 0) throw new RangeError('The channel is not secure yet.');
+    const sequence = this.#spoke.chain.length + 1;
+    const sealing = this.#ciphers.map(({ to }, i) => to.encrypt(sequence, bodyFor(i + 1)));
+    await this.#postLetters(tag, 'private', await Promise.all(sealing));
+  }
+
+  broadcast(tag: string, body: Uint8Array): Promise<void> {
+    return this.#postLetters(tag, 'broadcast', [body]);
+  }
+
+  async receive(tag: string, from: number, delivery: Delivery): Promise<Uint8Array> {
+    const relay = this.#relay;
+    if (relay?.tag !== tag || relay.delivery !== delivery) {
+      throw new RangeError('Send before receiving.');
+    }
+    const body = at(await relay.bodies(), from - 1);
+    if (delivery === 'broadcast') return body;
+    const plain = await at(this.#ciphers, from - 1).from.decrypt(this.#spoke.chain.length, body);
+    if (!plain) throw fault(this, from, `sent a "${tag}" message that cannot be decrypted`);
+    return plain;
+  }
+
+  async reduce(tag: string, how: Reduction, vectors: readonly Residues[]): Promise<bigint[][]> {
+    this.#hasUncheckedSums = true;
+    await this.#spoke.post(tag, {
+      kind: how,
+      shape: vectors.map(({ modulus, values }) => [bigintToBytes(modulus), values.length]),
+      terms: packResidues(vectors),
+    });
+    return this.#spoke.hear(tag, (reply) =>
+      how === 'sum' ? this.#readSums(vectors, reply) : this.#readProducts(vectors, reply),
+    );
+  }
+
+  async reduceWords(tag: string, words: Words): Promise<Words> {
+    this.#hasUncheckedSums = true;
+    const { moduli, values } = words;
+    await this.#spoke.post(tag, { kind: 'words', moduli: [...moduli], terms: packWords(words) });
+    return this.#spoke.hear(tag, ({ common }) => {
+      const totals = zeroWords(moduli, values.length);
+      addPacked(totals, at(counted(common, 1), 0));
+      this.#fingerprints.addWords(this.#spoke.head, words, totals);
+      return totals;
+    });
+  }
+
+  /** A round in which everyone signs its fingerprints, and everyone adds them up for itself. */
+  async checkSums(): Promise<void> {
+    const own = this.#fingerprints.vectors();
+    const totals = await reduceByBroadcast(this, 'fingerprints', 'sum', own);
+    if (totals.flat().some((total) => total !== 0n)) {
+      throw this.#spoke.blame(
+        'gave out a wrong sum, unless a holder is lying about what they sent',
+      );
+    }
+    this.#hasUncheckedSums = false;
+  }
+
+  transcript(): Uint8Array {
+    return transcriptHash([this.#spoke.head]);
+  }
+
+  /** What `transcript` is a hash of. A ceremony asks for it before READY, so this is a last guard. */
+  chains(): ChainEntry[][] {
+    if (this.#hasUncheckedSums) throw new RangeError('The sums have not been checked.');
+    return [[...this.#spoke.chain]];
+  }
+
+  nameOf(party: number): string {
+    return holderLabel(this.#options.roster, party);
+  }
+
+  /** Takes a frame from a link. As with `resend` and `drop`, only the link to `HUB` counts. */
+  deliver(from: number, frame: Uint8Array): void {
+    if (from === HUB) this.#spoke.mailbox.deliver(frame);
+  }
+
+  /** Call when the link has been rebuilt. */
+  resend(to: number): void {
+    if (to === HUB) this.#spoke.mailbox.resend();
+  }
+
+  /** Makes any wait for an answer that the hub has not yet sent fail with `error`. */
+  drop(party: number, error: Error): void {
+    if (party === HUB) this.#spoke.mailbox.fail(error);
+  }
+
+  /** Gives the hub a moment to acknowledge the last message. */
+  flush(): Promise<void> {
+    return this.#spoke.mailbox.flush(FLUSH_MS);
+  }
+
+  /** Ends every wait. */
+  close(): void {
+    this.drop(HUB, new Error('The channel is closed.'));
+  }
+
+  async #postLetters(tag: string, delivery: Delivery, bodies: Uint8Array[]): Promise<void> {
+    const { self, attempt } = this;
+    const { ceremony, head: previous } = this.#spoke;
+    const isPrivate = delivery === 'private';
+    const address = (from: number, to: number): Address => {
+      return { ceremony, attempt, previous, tag, from, to: isPrivate ? to : EVERYONE };
+    };
+    const letters = await Promise.all(
+      bodies.map((body, i) => writeLetter(this.#options.signer, address(self, i + 1), body)),
+    );
+    await this.#spoke.post(tag, { kind: delivery, letters });
+
+    const read = async ({ common, own }: Reply): Promise<Uint8Array[]> => {
+      const relayed = counted(isPrivate ? own : common, this.parties);
+      // In the first round, a signature alone may be from an older ceremony.
+      if (!equalBytes(at(relayed, self - 1), at(letters, isPrivate ? self - 1 : 0))) {
+        throw new KeymootError("it does not hold this holder's own message");
+      }
+      const opening = this.#options.roster.map(async ({ signingKey }, i) => {
+        const body = await openLetter(signingKey, address(i + 1, self), at(relayed, i));
+        if (body) return body;
+        throw new KeymootError(
+          `a message in it was altered, or ${this.nameOf(i + 1)} has been told something else`,
+        );
+      });
+      return Promise.all(opening);
+    };
+    let hearing: Promise<Uint8Array[]> | undefined;
+    this.#relay = { tag, delivery, bodies: () => (hearing ??= this.#spoke.hear(tag, read)) };
+  }
+
+  #readSums(vectors: readonly Residues[], { common }: Reply): bigint[][] {
+    const totals = unpackResidues(at(counted(common, 1), 0), widened(vectors, this.parties));
+    this.#fingerprints.addSums(this.#spoke.head, vectors, totals);
+    return vectors.map(({ modulus }, v) => at(totals, v).map((total) => total % modulus));
+  }
+
+  async #readProducts(vectors: readonly Residues[], { common, own }: Reply): Promise<bigint[][]> {
+    const { self, parties } = this;
+    const moduli = vectors.flatMap(({ modulus, values }) => values.map(() => modulus));
+    const products = unpackResidues(at(counted(common, 1 + moduli.length), 0), vectors);
+    const flat = products.flat();
+    const sequence = this.#spoke.chain.length;
+    const ours = checkedBy(self, parties, sequence, moduli.length);
+    const checked = new Map<number, bigint[]>();
+    for (const [place, column] of counted(own, ours.length).entries()) {
+      const index = at(ours, place);
+      const modulus = at(moduli, index);
+      const factors = unpackResidues(column, [{ modulus, values: Array(parties) }]).flat();
+      const promised = equalBytes(await digest(column), at(common, 1 + index));
+      if (!promised || productMod(factors, modulus) !== flat[index]) {
+        throw new KeymootError('a product in it does not match its terms');
+      }
+      checked.set(index, factors);
+    }
+    this.#fingerprints.addFactors(this.#spoke.head, vectors, checked);
+    return products;
+  }
+}
+
+function counted(parts: readonly Uint8Array[], count: number): readonly Uint8Array[] {
+  if (parts.length !== count) throw new KeymootError('it has the wrong length');
+  return parts;
+}

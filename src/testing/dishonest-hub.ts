@@ -1,0 +1,53 @@
+import { at, times } from '../codec/lists.ts';
+import { encodeMessage } from '../codec/wire.ts';
+import {
+  type Contribution,
+  commonDigest,
+  HUB,
+  HUB_CHAIN,
+  type Reply,
+  readContribution,
+  signedHead,
+} from '../mpc/coordinator/messages.ts';
+import { startRound } from '../mpc/coordinator/rounds.ts';
+import { chainHead, decodeFrame, type Envelope, encodeFrame } from '../mpc/envelope.ts';
+import type { TableOptions } from './parties.ts';
+import { type Star, seatStar } from './star.ts';
+
+/** Gives the answer that holder `to` gets instead of the right one. */
+export type Lie = (tag: string, reply: Reply, to: number) => Reply;
+
+/**
+ * A star whose hub is cut off, and replaced by one that checks nothing. It signs whatever `lie`
+ * says, and keeps up with each holder the history that it has told that holder.
+ */
+export function dishonestStar(options: TableOptions, lie: Lie): Star {
+  let heard = new Map<number, Envelope>();
+
+  const answer = async (envelopes: ReadonlyMap<number, Envelope>): Promise<void> => {
+    const sent = times(envelopes.size, (i) => envelopes.get(i + 1) as Envelope);
+    const contributions = sent.map(({ body }) => readContribution(body) as Contribution);
+    const round = startRound(at(contributions, 0), sent.length, at(sent, 0).sequence);
+    for (const [i, contribution] of contributions.entries()) round.add(i + 1, contribution);
+    const { common, ownFor } = await round.finish();
+    for (const [to, envelope] of envelopes) {
+      const reply = lie(envelope.tag, { common, own: ownFor?.(to) ?? [] }, to);
+      const told = { ...envelope, from: HUB_CHAIN, digests: [await commonDigest(reply.common)] };
+      const signature = await star.coordinator.sign(signedHead('hub', chainHead(told, told)));
+      const frame = encodeFrame({ ...told, signature, body: encodeMessage(reply) });
+      at(star.channels, to - 1).deliver(HUB, frame);
+    }
+  };
+
+  const star = seatStar({
+    ...options,
+    wire(from, _to, bytes) {
+      const frame = decodeFrame(bytes);
+      if (from === HUB || frame?.kind !== 'message') return;
+      if (heard.set(from, frame).size < star.channels.length) return;
+      void answer(heard);
+      heard = new Map();
+    },
+  });
+  return star;
+}

@@ -1,0 +1,89 @@
+import { type Outcome, runCeremony } from '../ceremony/ceremony.ts';
+import { type Terms, termsHash } from '../ceremony/terms.ts';
+import { hash } from '../codec/hash.ts';
+import { at } from '../codec/lists.ts';
+import { Identity } from '../identity/signing.ts';
+import { Hub } from '../mpc/coordinator/hub.ts';
+import { HUB } from '../mpc/coordinator/messages.ts';
+import { StarChannel } from '../mpc/coordinator/star-channel.ts';
+import { seatParties, type TableOptions, testEngine } from './parties.ts';
+
+export interface Star {
+  readonly terms: Terms;
+  readonly identities: readonly Identity[];
+  readonly channels: readonly StarChannel[];
+  readonly coordinator: Identity;
+  readonly hub: Hub;
+}
+
+/** As `seatParties`, but joined only through a hub that is not one of them. */
+export function seatStar(options: TableOptions = {}): Star {
+  const { wire, patienceMs } = options;
+  const { terms, identities } = seatParties(options);
+  const coordinator = new Identity(hash('test coordinator'));
+  const common = { roster: terms.roster, attempt: 1, patienceMs };
+  const carry = (from: number, to: number, frame: Uint8Array): void => {
+    const pass = (bytes: Uint8Array): void =>
+      queueMicrotask(() =>
+        to === HUB ? hub.deliver(from, bytes) : at(channels, to - 1).deliver(HUB, bytes),
+      );
+    if (wire) wire(from, to, frame, pass);
+    else pass(frame);
+  };
+  const hub = new Hub({
+    ...common,
+    signer: coordinator,
+    transmit: (to, frame) => carry(HUB, to, frame),
+  });
+  const channels: StarChannel[] = identities.map(
+    (signer, i) =>
+      new StarChannel({
+        ...common,
+        signer,
+        coordinator: { name: 'Hal', signingKey: coordinator.publicKey },
+        provisionalId: termsHash(terms),
+        transmit: (to, frame) => carry(i + 1, to, frame),
+      }),
+  );
+  return { terms, identities, channels, coordinator, hub };
+}
+
+/** As `runAll`. The hub serves until everyone has ended, and passes on any failure. */
+export async function runStar<T>(
+  { channels, hub }: Pick<Star, 'channels' | 'hub'>,
+  protocol: (channel: StarChannel) => Promise<T>,
+): Promise<PromiseSettledResult<T>[]> {
+  const serving = hub.run().catch((error: Error) => {
+    for (const channel of channels) channel.drop(HUB, error);
+  });
+  const running = channels.map(async (channel) => {
+    try {
+      return await protocol(channel);
+    } catch (error) {
+      setTimeout(() => hub.drop(channel.self, error as Error));
+      throw error;
+    }
+  });
+  const results = await Promise.allSettled(running);
+  hub.close();
+  await serving;
+  return results;
+}
+
+/** A real ceremony on a star. `onKeep` hears of each share that is stored, which is before READY. */
+export async function attemptStarCeremony(
+  star: Star,
+  onKeep?: (holder: number) => void,
+): Promise<PromiseSettledResult<Outcome>[]> {
+  const engine = await testEngine();
+  return runStar(star, (channel) =>
+    runCeremony({
+      terms: star.terms,
+      identity: at(star.identities, channel.self - 1),
+      channel,
+      engine,
+      keeper: { keep: async () => onKeep?.(channel.self), discard: async () => {} },
+      seed: hash('test seed', 'star', channel.self),
+    }),
+  );
+}
