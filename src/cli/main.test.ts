@@ -1,4 +1,4 @@
-import { symlinkSync, truncateSync, writeFileSync } from 'node:fs';
+import { readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
 import { sampleJson, sampleText } from '../files/testing/samples.ts';
@@ -8,14 +8,14 @@ import { expectSentence, Workspace } from './testing/run.ts';
 const cli = new Workspace();
 
 describe.concurrent('usage', () => {
-  test('--version and --help are results', async () => {
+  test('--version and --help are results, and the manual has the same commands', async () => {
     const version = await cli.run('--version');
     expect(version).toEqual({ status: 0, stdout: `${manifest.version}\n`, stderr: '' });
     const { status, stdout } = await cli.run('--help');
     expect(status).toBe(0);
-    expect(stdout.match(/(?<=^ {2})[a-z][a-z-]+/gm).join(' ')).toBe(
-      'serve simulate encrypt add share combine verify public-key help',
-    );
+    const manual = readFileSync(new URL('../../docs/cli.md', import.meta.url), 'utf8');
+    const documented = new Set(manual.match(/(?<=^keymoot )[a-z][a-z-]+/gm));
+    expect(new Set(stdout.match(/(?<=^ {2})[a-z][a-z-]+/gm))).toEqual(documented.add('help'));
   });
 
   test('with no command, the help is an error', async () => {
