@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { benchCeremony, type CeremonyOptions } from './ceremony.ts';
 import { benchKernel } from './kernel.ts';
+import { benchProtocols } from './protocols.ts';
 import { benchAgainstTno } from './tno.ts';
 
 interface Benchmark {
@@ -11,6 +12,7 @@ interface Benchmark {
 export const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   kernel: { measure: benchKernel },
   ceremony: { measure: benchCeremony },
+  protocols: { measure: benchProtocols },
   tno: { measure: benchAgainstTno, needsPython: true },
 };
 
