@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+import { enter } from '../tally/enter.ts';
+import { endorse, exportRecord, importRecord } from '../tally/hold.ts';
+import { attach, check, close, define } from '../tally/organise.ts';
+import { next, record, results } from '../tally/results.ts';
+
+/** In the order of a tally's life. */
+const COMMANDS = {
+  new: define,
+  enter,
+  check,
+  close,
+  endorse,
+  attach,
+  next,
+  record,
+  results,
+  'export-record': exportRecord,
+  'import-record': importRecord,
+};
+
+export function tally(command: Command): void {
+  command.description('run a poll or a sum that reveals the total and nothing else');
+  for (const [name, build] of Object.entries(COMMANDS)) build(command.command(name));
+}

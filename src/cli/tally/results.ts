@@ -1,0 +1,134 @@
+import { writeFileSync } from 'node:fs';
+import { type Command, Option } from 'commander';
+import { KeymootError } from '../../codec/error.ts';
+import type { Source } from '../../files/load.ts';
+import { toCsv, toXlsx } from '../../files/sheets/write.ts';
+import { resultRows } from '../../files/tally/result-rows.ts';
+import { combineTally, type TallyCombination, verifyRecord } from '../../files/tally/results.ts';
+import { findReceipt } from '../../files/tally/standing.ts';
+import { moreNeeded } from '../../paillier/parts.ts';
+import { entryCount } from '../../tally/list.ts';
+import { table } from '../describe.ts';
+import { readFiles } from '../input.ts';
+import { keyOption } from '../options.ts';
+import { whySystemRefused } from '../system-errors.ts';
+import { print, printFile, say } from '../terminal.ts';
+import { countsJson, resultJson, resultLines, resultValues } from './showing.ts';
+import { areLarge, working } from './working.ts';
+
+type Files = readonly [key: Source, request: Source, ...parts: Source[]];
+
+const ANOTHER_STAGE =
+  'That is the first of two stages: "keymoot tally next" makes the request for the totals from the same files.';
+
+async function combined([key, request, ...parts]: Files): Promise<TallyCombination> {
+  const combination = await working('Checking entries', areLarge([request]), (work) =>
+    combineTally(work, key, request, parts),
+  );
+  const { missing, tally } = combination;
+  for (const { status, message } of combination.parts) if (status !== 'good') say(message);
+  if (missing > 0) throw new KeymootError(moreNeeded(missing, tally.key.threshold));
+  return combination;
+}
+
+function countLines({ counts = [], tally }: TallyCombination): string[] {
+  const fate = (count: number): string => (count < tally.definition.minimum ? ', so withheld' : '');
+  return table(counts.map(({ name, count }) => [name, entryCount(count) + fate(count)]));
+}
+
+/** What `keymoot combine` does with a closed tally. The names go beside the plain values. */
+export async function combineForTally(files: Files, json?: boolean): Promise<void> {
+  const combination = await combined(files);
+  const { result, count, counts = [] } = combination;
+  if (result) {
+    if (!json) say(...resultLines(result));
+    print(json ? [resultJson(result)] : resultValues(result));
+  } else {
+    say(...countLines(combination), ANOTHER_STAGE);
+    print(json ? [countsJson(count, counts)] : counts.map((group) => String(group.count)));
+  }
+}
+
+function printing(command: Command, choose: (combination: TallyCombination) => File): void {
+  command
+    .addOption(keyOption())
+    .argument('<REQUEST>', 'the closed tally that the holders answered')
+    .argument('<PART...>', 'their decryption shares, in any order')
+    .action(async (path: string, parts: string[], { key }: { key: string }) => {
+      await printFile(choose(await combined(await readFiles([key, path, ...parts]))));
+    });
+}
+
+export function next(command: Command): void {
+  command.description(
+    'for a sum with groups, print the second request from the answers to the first',
+  );
+  printing(command, (combination) => {
+    if (!combination.next) {
+      throw new KeymootError('There is no further stage: "keymoot combine" gives the result.');
+    }
+    say(...countLines(combination));
+    return combination.next;
+  });
+}
+
+export function record(command: Command): void {
+  command.description('print the record of a finished tally, which anyone can check');
+  printing(command, (combination) => {
+    if (!combination.record) throw new KeymootError(ANOTHER_STAGE);
+    return combination.record;
+  });
+}
+
+interface ResultOptions {
+  readonly json?: boolean;
+  readonly csv?: boolean;
+  readonly xlsx?: string;
+  readonly receipt?: string;
+}
+
+export function results(command: Command): void {
+  const forms = [
+    new Option('--json', 'print the result as JSON'),
+    new Option('--csv', 'print the result as CSV'),
+    new Option('--xlsx <FILE>', 'write the result to this new workbook'),
+    new Option('--receipt <CODE>', 'say whether the entry with this receipt was counted'),
+  ];
+  for (const form of forms) {
+    const others = forms.filter((other) => other !== form).map((other) => other.name());
+    command.addOption(form.conflicts(others));
+  }
+  command
+    .description("recheck a tally's record, and print its result")
+    .argument('<RECORD>', 'from "keymoot tally record", or from the app')
+    .action(async (path: string, { json, csv, xlsx, receipt }: ResultOptions) => {
+      const [file] = await readFiles([path]);
+      const { tally, result, entries } = await working(
+        'Checking entries',
+        areLarge([file]),
+        (work) => verifyRecord(work, file),
+      );
+      say(
+        `Checked "${tally.definition.title}", on the key with fingerprint ${tally.key.fingerprint}.`,
+      );
+      if (receipt !== undefined) {
+        const entry = findReceipt(entries, receipt);
+        if (!entry) throw new KeymootError('No entry with that receipt was counted.');
+        print([`The entry of "${entry.name}" with receipt ${entry.receipt} was counted.`]);
+      } else if (xlsx !== undefined) {
+        writeWorkbook(xlsx, toXlsx(resultRows(result)));
+      } else if (csv) {
+        process.stdout.write(toCsv(resultRows(result)));
+      } else {
+        print(json ? [resultJson(result)] : resultLines(result));
+      }
+    });
+}
+
+function writeWorkbook(path: string, bytes: Uint8Array): void {
+  try {
+    writeFileSync(path, bytes, { flag: 'wx' });
+  } catch (error) {
+    throw new KeymootError(`${path}: The file cannot be written: ${whySystemRefused(error)}.`);
+  }
+}

@@ -1,0 +1,44 @@
+import { setImmediate } from 'node:timers/promises';
+import { startEngine } from '../../../workers/node/engine.ts';
+import { plural } from '../../codec/text.ts';
+import type { Source } from '../../files/load.ts';
+import type { Store } from '../../files/store.ts';
+import { countingEngine } from '../../math/counting-engine.ts';
+import type { Work } from '../../tally/work.ts';
+import { folderStore, homeFolder } from '../home.ts';
+import { progressLine } from '../progress.ts';
+import { clearStatus } from '../terminal.ts';
+
+/** With smaller files than this, starting threads takes longer than they save. */
+const BYTES_WORTH_THREADS = 500_000;
+
+/** The holder's record, and the keys that let a contributor replace an entry. */
+export function tallyStore(): Store {
+  return folderStore(homeFolder('tallies'));
+}
+
+export function areLarge(files: readonly Source[]): boolean {
+  return files.reduce((size, file) => size + file.size, 0) > BYTES_WORTH_THREADS;
+}
+
+/** Runs `steps`, which check no entry twice, and shows progress if they take long. */
+export async function working<T>(
+  doing: string,
+  isLarge: boolean,
+  steps: (work: Work) => Promise<T>,
+): Promise<T> {
+  const show = progressLine();
+  const { engine, stop } = await (isLarge ? startEngine() : startEngine(1));
+  try {
+    return await steps({
+      // Lets Ctrl-C in when the work is on this thread.
+      engine: countingEngine(engine, () => setImmediate()),
+      onProgress: (done, total) =>
+        show(`${doing}: ${done.toLocaleString('en')} of ${plural(total, 'step')}`),
+      proved: new Set(),
+    });
+  } finally {
+    stop();
+    clearStatus();
+  }
+}

@@ -1,0 +1,97 @@
+import { at } from '../../codec/lists.ts';
+import { requestCode } from '../../paillier/reveal.ts';
+import { combinePartials } from '../../paillier/threshold.ts';
+import { receiptCode } from '../../tally/entry.ts';
+import type { Result } from '../../tally/result.ts';
+import { partsFor, resultOf, stageOf } from '../../tally/stages.ts';
+import type { Work } from '../../tally/work.ts';
+import { about, loadDecryptionShare, loadKey, parse, type Source } from '../load.ts';
+import { judgeParts, type PartVerdict } from '../parts.ts';
+import { checkClosed, checkRecord } from './checks.ts';
+import { type EntryFacts, entryFacts, type TallyFacts, tallyFacts } from './facts.ts';
+import { loadClosedTally } from './loading.ts';
+import { closedTallyFile, recordFile } from './saving.ts';
+import { byName } from './standing.ts';
+
+export interface TallyCombination {
+  readonly tally: TallyFacts;
+  /** The request's code, as the holders see it. */
+  readonly code: string;
+  /** How many entries it lists. */
+  readonly count: number;
+  /** In the order given. */
+  readonly parts: readonly PartVerdict[];
+  /** How many more holders must answer. */
+  readonly missing: number;
+  /** After the first stage of a sum with groups: their sizes, and the request for their totals. */
+  readonly counts?: readonly { readonly name: string; readonly count: number }[];
+  readonly next?: File;
+  /** After the last stage. */
+  readonly result?: Result;
+  readonly record?: File;
+}
+
+/** A bad part is reported and left out. Only a bad key or request is an error. */
+export async function combineTally(
+  work: Work,
+  keyFile: Source,
+  request: Source,
+  partFiles: readonly Source[],
+): Promise<TallyCombination> {
+  const { engine } = work;
+  const key = await loadKey(keyFile);
+  const closed = await loadClosedTally(request);
+  const list = await about(request, () => checkClosed(work, closed, key));
+  const stage = await about(request, () => stageOf(engine, key, list, closed.firstStage));
+  const collected = partsFor(engine, key, stage.batch);
+  const progress = {
+    tally: tallyFacts(closed.tally),
+    code: requestCode(stage.batch.request),
+    count: list.entries.length,
+    parts: await judgeParts(key, partFiles, loadDecryptionShare, collected),
+    missing: collected.missing,
+  };
+  if (progress.missing > 0) return progress;
+
+  const parts = collected.enough();
+  const residues = await combinePartials(engine, key, parts);
+  const result = resultOf(list, stage, residues);
+  if (result) {
+    return { ...progress, result, record: recordFile({ key, request: closed, parts, result }) };
+  }
+  const { definition } = closed.tally;
+  const groups = definition.kind === 'sum' ? definition.groups : [];
+  return {
+    ...progress,
+    counts: groups.map((name, g) => ({ name, count: Number(at(residues, g)) })),
+    next: closedTallyFile({ ...closed, firstStage: parts }),
+  };
+}
+
+export interface VerifiedRecord {
+  readonly tally: TallyFacts;
+  readonly result: Result;
+  /** By name, with their receipts. */
+  readonly entries: readonly EntryFacts[];
+}
+
+/** Rechecks the key, every entry, every decryption share and the result. */
+export function verifyRecord(work: Work, source: Source): Promise<VerifiedRecord> {
+  return about(source, async () => {
+    const { value: record } = await parse(source, ['tally-record']);
+    const { tally, entries } = await checkRecord(work, record);
+    return {
+      tally: tallyFacts(tally),
+      result: record.result,
+      entries: entries.map(entryFacts).sort(byName),
+    };
+  });
+}
+
+/** The code in a receipt's file, for `findReceipt`. */
+export function receiptIn(source: Source): Promise<string> {
+  return about(source, async () => {
+    const { value: receipt } = await parse(source, ['tally-receipt']);
+    return receiptCode(receipt.entry);
+  });
+}
