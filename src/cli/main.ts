@@ -21,6 +21,7 @@ const COMMANDS: Readonly<Record<string, () => Promise<Define>>> = {
   keygen: async () => (await import('./commands/owner.ts')).keygen,
   decrypt: async () => (await import('./commands/owner.ts')).decrypt,
   export: async () => (await import('./commands/numbers.ts')).exportList,
+  tally: async () => (await import('./commands/tally.ts')).tally,
   verify: async () => (await import('./commands/verify.ts')).verify,
   'public-key': async () => (await import('./commands/public-key.ts')).publicKey,
 };
