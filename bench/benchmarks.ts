@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { benchCeremony, type CeremonyOptions } from './ceremony.ts';
 import { benchKernel } from './kernel.ts';
+import { benchPaillier } from './paillier.ts';
 import { benchProtocols } from './protocols.ts';
 import { benchAgainstTno } from './tno.ts';
 
@@ -13,6 +14,7 @@ export const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   kernel: { measure: benchKernel },
   ceremony: { measure: benchCeremony },
   protocols: { measure: benchProtocols },
+  paillier: { measure: benchPaillier, needsPython: true },
   tno: { measure: benchAgainstTno, needsPython: true },
 };
 

@@ -5,6 +5,7 @@
 import type { Power } from '../math/engine.ts';
 import { mod } from '../math/integers.ts';
 import type { Lane } from './arithmetic.ts';
+import { Comb } from './comb.ts';
 import { generate, type Routines } from './generate.ts';
 import { VECTOR } from './instructions.ts';
 import { type Layout, layoutOf, MAX_WINDOW_BITS } from './layout.ts';
@@ -52,6 +53,8 @@ export class Exponentiator {
   readonly #memory: LimbMemory;
   /** The modulus whose constants each lane holds, so a batch that shares one sets it up once. */
   #moduli: [bigint, bigint] = [0n, 0n];
+  /** The tables of the last fixed base, and a power that they were made for. */
+  #fixed: { readonly like: Power; readonly comb: Comb } | undefined;
 
   static async create(shape: Shape): Promise<Exponentiator> {
     const { instance } = await WebAssembly.instantiate(generate(shape));
@@ -74,18 +77,35 @@ export class Exponentiator {
     const exponents = [bits0.padStart(length, '0'), bits1.padStart(length, '0')] as const;
     if (powers.every(isPowerOfBaseTwo)) this.#raiseTwo(exponents);
     else this.#raise([powers[0].base, powers[1].base], exponents);
+    return this.#results();
+  }
 
-    // Multiplying by a plain 1 divides by R, which leaves Montgomery form.
-    const { result, operand, valueLimbs } = this.#layout;
-    this.#memory.writeOne(operand, valueLimbs);
-    this.#routines.multiply(result, result, operand);
-    return [this.#read(result, 0), this.#read(result, 1)];
+  /** As `pow`, for pairs of exponents of the fixed base that `like` has. */
+  powFixed(like: Power, exponents: readonly Pair<bigint>[]): Pair<bigint>[] {
+    for (const lane of LANES) this.#setModulus(lane, like.modulus);
+    if (!this.#fixed || !haveOneFixedBase(this.#fixed.like, like)) {
+      for (const lane of LANES) {
+        this.#write(this.#layout.result, lane, 1n);
+        this.#write(this.#layout.operand, lane, like.base);
+      }
+      const comb = new Comb(this.#routines, this.#layout, like.fixedBase ?? 0);
+      this.#fixed = { like: { ...like, exponent: 0n }, comb };
+    }
+    return this.#fixed.comb.raise(exponents, () => this.#results());
   }
 
   /** Forgets everything, the moduli too: they may be secret primes. */
   wipe(): void {
     this.#memory.wipe();
     this.#moduli = [0n, 0n];
+  }
+
+  #results(): Pair<bigint> {
+    // Multiplying by a plain 1 divides by R, which leaves Montgomery form.
+    const { result, operand, valueLimbs } = this.#layout;
+    this.#memory.writeOne(operand, valueLimbs);
+    this.#routines.multiply(result, result, operand);
+    return [this.#read(result, 0), this.#read(result, 1)];
   }
 
   #raiseTwo([bits0, bits1]: Pair<string>): void {
@@ -153,6 +173,10 @@ export class Exponentiator {
     const second = this.#memory.read(address + limbs * VECTOR, lane);
     return mod(first + second * modulus, modulus * modulus);
   }
+}
+
+export function haveOneFixedBase(a: Power, b: Power): boolean {
+  return a.fixedBase === b.fixedBase && a.base === b.base && a.modulus === b.modulus;
 }
 
 /** Whether a power can do without a table, if the other lane's can too. */

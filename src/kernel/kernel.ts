@@ -1,7 +1,8 @@
+import { at, chunks } from '../codec/lists.ts';
 import type { Power } from '../math/engine.ts';
 import { bitLength, modPow } from '../math/integers.ts';
 import type { Arithmetic } from './arithmetic.ts';
-import { Exponentiator, isPowerOfBaseTwo } from './exponentiator.ts';
+import { Exponentiator, haveOneFixedBase, isPowerOfBaseTwo, type Pair } from './exponentiator.ts';
 import { MAX_MODULUS_BITS, MIN_MODULUS_BITS, type Shape, shapeFor } from './shape.ts';
 
 interface Job {
@@ -10,6 +11,9 @@ interface Job {
   readonly power: Power;
   readonly exponentBits: number;
 }
+
+/** Enough to share the copying of a table, and few enough to stay in the processor's cache. */
+const FIXED_BASE_JOBS_AT_ONCE = 128;
 
 export function powByBigInt({ base, exponent, modulus, squared }: Power): bigint {
   return modPow(base, exponent, squared ? modulus * modulus : modulus);
@@ -46,7 +50,7 @@ export class Kernel {
       groups.set(shape, group);
     }
     for (const [shape, jobs] of groups) {
-      runInPairs(await this.#exponentiatorFor(shape), jobs.sort(byLikeness), results);
+      run(await this.#exponentiatorFor(shape), jobs, results);
     }
     return results;
   }
@@ -80,17 +84,29 @@ function sameShape(a: Shape, b: Shape): boolean {
 }
 
 /** Synchronous, so batches that overlap in time never meet in a module's memory. */
-function runInPairs(exponentiator: Exponentiator, jobs: readonly Job[], results: bigint[]): void {
+function run(exponentiator: Exponentiator, jobs: readonly Job[], results: bigint[]): void {
+  const like = jobs.find(({ power }) => power.fixedBase)?.power;
+  const isFixed = ({ power, exponentBits }: Job): boolean =>
+    like !== undefined && haveOneFixedBase(power, like) && exponentBits <= (like.fixedBase ?? 0);
+  const record = ([first, second]: Pair<Job>, values: Pair<bigint>): void => {
+    [results[first.index], results[second.index]] = values;
+  };
   try {
-    for (let i = 0; i < jobs.length; i += 2) {
-      const first = jobs[i] as Job;
-      const second = jobs[i + 1] ?? first;
-      [results[first.index], results[second.index]] = exponentiator.pow([
-        first.power,
-        second.power,
-      ]);
+    for (const pair of inPairs(jobs.filter((job) => !isFixed(job)).sort(byLikeness))) {
+      record(pair, exponentiator.pow([pair[0].power, pair[1].power]));
+    }
+    for (const some of chunks(jobs.filter(isFixed), FIXED_BASE_JOBS_AT_ONCE)) {
+      const pairs = inPairs(some);
+      const exponents = pairs.map(([a, b]) => [a.power.exponent, b.power.exponent] as const);
+      const values = exponentiator.powFixed(at(some, 0).power, exponents);
+      for (const [i, pair] of pairs.entries()) record(pair, at(values, i));
     }
   } finally {
     exponentiator.wipe();
   }
+}
+
+/** An odd job out takes both lanes. */
+function inPairs(jobs: readonly Job[]): Pair<Job>[] {
+  return chunks(jobs, 2).map((pair) => [at(pair, 0), at(pair, pair.length - 1)]);
 }

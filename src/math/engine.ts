@@ -9,6 +9,11 @@ export interface Power {
   readonly modulus: bigint;
   /** Knowing the root of a square modulus lets a kernel work in base-N digits, which is faster. */
   readonly squared?: boolean;
+  /**
+   * Says that the base and modulus are public and come again and again, with exponents of up to this
+   * many bits. A kernel may then keep a table for them.
+   */
+  readonly fixedBase?: number;
 }
 
 /** The heavy arithmetic. Batches fill SIMD lanes and cores, so pass all that is ready at once. */
