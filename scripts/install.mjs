@@ -26,6 +26,8 @@ if (!packages.every(([folder, locked]) => isCurrent(folder, locked))) {
   console.error('Installing packages…');
   // `npm ci` would empty node_modules under whatever is running from it.
   const install = existsSync(join(root, 'node_modules')) ? ['install', '--no-save'] : ['ci'];
-  const status = await run(['npm', ...install, '--include=dev', '--no-audit', '--no-fund']);
+  // No package needs its scripts, and ours would build what the caller is about to build.
+  const flags = ['--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
+  const status = await run(['npm', ...install, ...flags]);
   if (status !== 0) process.exit(status);
 }

@@ -52,7 +52,7 @@ function startSeat(store: Store, bits: number): SeatWorker {
   const { port1, port2: storePort } = new MessageChannel();
   expose(store, endpointOf(port1));
   const setup = { cores: availableParallelism(), storePort };
-  const thread = startThread<SeatThread>('seat', setup, [storePort]);
+  const thread = startThread<SeatThread>('seat', setup, { transferList: [storePort] });
   // Whatever goes wrong here goes wrong in the ceremony too, which reports it.
   thread.call((seat) => seat.warmUp(bits)).catch(() => {});
   return seatHandle(thread);

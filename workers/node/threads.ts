@@ -8,11 +8,17 @@ if (isMainThread) enableRelaxedSimd();
 
 export const endpointOf = nodeEndpoint as unknown as (port: unknown) => Endpoint;
 
+interface ThreadOptions {
+  readonly transferList?: MessagePort[];
+  /** The process may end while such a thread lives. */
+  readonly background?: boolean;
+}
+
 /** Starts one of the built `*.node.js` workers, which lie beside this code. */
 export function startThread<T>(
-  name: 'engine' | 'seat',
+  name: 'engine' | 'seat' | 'crowd',
   workerData?: unknown,
-  transferList?: MessagePort[],
+  { transferList, background }: ThreadOptions = {},
 ): Thread<T> {
   const file = `./${name}.node.js`;
   // The parent's flags are for its own script: `--input-type`, for one, would stop a worker.
@@ -23,6 +29,7 @@ export function startThread<T>(
   });
   const thread = new Thread(wrap<T>(endpointOf(worker)), () => void worker.terminate());
   worker.on('error', () => thread.markDead());
+  if (background) worker.unref();
   return thread;
 }
 

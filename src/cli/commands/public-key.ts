@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { loadShare } from '../../files/load.ts';
-import { publicKeyFile } from '../../files/save.ts';
+import { about, checkWholeShare, parse } from '../../files/load.ts';
+import { ownerKeyFile, publicKeyFile } from '../../files/save.ts';
 import { compute } from '../compute.ts';
 import { readFiles } from '../input.ts';
 import { type PassphraseOptions, passphraseOption, unlocked } from '../passphrase.ts';
@@ -8,13 +8,18 @@ import { printFile } from '../terminal.ts';
 
 export function publicKey(command: Command): void {
   command
-    .description('print the public key that a key share embeds')
+    .description('print the public key that a key share or a private key embeds')
     .addOption(passphraseOption())
-    .argument('<SHARE>', 'a secret key share file')
+    .argument('<SHARE>', 'a secret key share file, or a private key')
     .action(async (path: string, options: PassphraseOptions) => {
       const [given] = await readFiles([path]);
       const file = await unlocked(given, options);
-      const share = await compute({ doing: 'Checking' }, (engine) => loadShare(engine, file));
-      await printFile(publicKeyFile(share.key));
+      const key = await about(file, async () => {
+        const { kind, value } = await parse(file, ['key-share', 'private-key']);
+        if (kind === 'private-key') return ownerKeyFile(value.publicKey);
+        await compute({ doing: 'Checking' }, (engine) => checkWholeShare(engine, value));
+        return publicKeyFile(value.key);
+      });
+      await printFile(key);
     });
 }

@@ -1,5 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { DEFAULT_SETTINGS, KEY_SIZES, PURPOSES, type Settings } from '../../ceremony/terms.ts';
+import { settingsFor } from '../../ceremony/choice.ts';
+import {
+  DEFAULT_SETTINGS,
+  KEY_SIZES,
+  MULTIPLIER_NAMES,
+  PURPOSES,
+  type Settings,
+} from '../../ceremony/terms.ts';
 import { explain, KeymootError } from '../../codec/error.ts';
 import { nameProblem } from '../../identity/roster.ts';
 import { Invitation, isLoopback } from '../../room/invitation.ts';
@@ -21,6 +28,9 @@ export function host(command: Command): void {
       new Option('--purpose <PURPOSE>', 'what holders will decrypt')
         .choices(PURPOSES)
         .default(purpose),
+    )
+    .addOption(
+      new Option('--multiplier <NAME>', 'how shares are multiplied').choices(MULTIPLIER_NAMES),
     );
   withSeatOptions(command).action((server: string, options: SeatOptions & Settings) =>
     takeSeat({ server, where: settingsOf(options) }, options),
@@ -61,8 +71,8 @@ function withSeatOptions(command: Command): Command {
     .option('--yes', 'accept the holders and the safety words without being asked');
 }
 
-function settingsOf({ parties, threshold, bits, purpose }: Settings): Settings {
-  const settings = { ...DEFAULT_SETTINGS, parties, threshold, bits, purpose };
+function settingsOf({ parties, threshold, bits, purpose, multiplier }: Settings): Settings {
+  const settings = settingsFor({ parties, threshold, bits, purpose, multiplier });
   try {
     checkRoomSettings(settings);
   } catch (error) {

@@ -1,7 +1,7 @@
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { KeyShare } from '../../ceremony/group-key.ts';
-import { MAX_PARTIES } from '../../ceremony/terms.ts';
+import { MAX_MESH_PARTIES } from '../../ceremony/terms.ts';
 import { randomBytes, toHex } from '../../codec/bytes.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { oneTo } from '../../codec/lists.ts';
@@ -12,6 +12,7 @@ import { OFFLINE_PAGE, type SafeSheet, safeSheet } from '../../files/safe-sheet.
 import { publicKeyFile, shareFile } from '../../files/save.ts';
 import type { Store } from '../../files/store.ts';
 import { Vault } from '../../files/vault.ts';
+import type { Success } from '../../room/seat-worker.ts';
 import { compute } from '../compute.ts';
 import { table } from '../describe.ts';
 import { folderStore, homeFolder } from '../home.ts';
@@ -20,6 +21,7 @@ import { type OutputFile, prepareFolder, writeNewFiles } from '../output-folder.
 
 const SEATS = 'seats';
 const PUBLIC_KEY = 'public-key.json';
+const MODULUS = 'modulus.json';
 const TRANSCRIPT = 'transcript.json';
 const SHEET = 'sheet-for-the-safe.txt';
 
@@ -59,8 +61,8 @@ function shareName(index: number, locked: boolean): string {
 
 /** Refuses, before anyone depends on this holder, a folder that could not take the files. */
 export function prepareDestination(folder: string): void {
-  const shares = oneTo(MAX_PARTIES).flatMap((j) => [shareName(j, false), shareName(j, true)]);
-  prepareFolder(folder, [PUBLIC_KEY, TRANSCRIPT, SHEET, OFFLINE_PAGE, ...shares]);
+  const shares = oneTo(MAX_MESH_PARTIES).flatMap((j) => [shareName(j, false), shareName(j, true)]);
+  prepareFolder(folder, [PUBLIC_KEY, MODULUS, TRANSCRIPT, SHEET, OFFLINE_PAGE, ...shares]);
 }
 
 /** Writes a holder's files, reads the share back, and only then erases the seat's copy. Gives its path. */
@@ -90,6 +92,15 @@ export async function moveOut(
   }
   await seat.vault.discard(share);
   return path;
+}
+
+/** A ceremony for a modulus alone leaves no secret. Gives the path of the modulus. */
+export function saveModulus(folder: string, { publicKey, transcript }: Success): string {
+  writeNewFiles(folder, [
+    { name: MODULUS, text: publicKey.text },
+    { name: TRANSCRIPT, text: transcript.text },
+  ]);
+  return join(folder, MODULUS);
 }
 
 /** The built app lies beside the built command. A share must be saved even if it does not. */

@@ -1,3 +1,5 @@
+import { describeCost } from '../../ceremony/choice.ts';
+import type { Aim } from '../../ceremony/terms.ts';
 import { colludersResisted } from '../../ceremony/trust.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
@@ -5,12 +7,18 @@ import { listed, plural } from '../../codec/text.ts';
 import type { Room } from '../../room/room.ts';
 import type { CeremonyView, LobbyView, Member, RoomView, SaveView } from '../../room/room-view.ts';
 import { confirm } from '../confirm.ts';
-import { table } from '../describe.ts';
+import { type Row, table } from '../describe.ts';
 import { progressLine } from '../progress.ts';
 import { print, say } from '../terminal.ts';
 
 /** With nobody watching, a room that keeps failing must not go on for ever. */
 const MAX_UNASKED_ATTEMPTS = 3;
+
+const USES: Readonly<Record<Aim, string>> = {
+  general: "any numbers: holders cannot tell a total from one person's number",
+  tallies: "polls and sums only: each holder's software opens nothing but their totals",
+  modulus: 'an RSA modulus alone, with no shares',
+};
 
 /** Resolves with the first view that passes, the present one included. */
 export function viewWhere(room: Room, passes: (view: RoomView) => boolean): Promise<RoomView> {
@@ -123,16 +131,23 @@ export function names(members: readonly Member[]): string {
 }
 
 function termsOf({ settings, members, safetyWords = [] }: LobbyView): string[] {
-  const { parties, threshold, bits, purpose } = settings;
-  const opens = purpose === 'tallies' ? 'closed tallies' : 'anything encrypted with this key';
+  const { parties, threshold, bits, purpose, multiplier } = settings;
+  const sharing: Row[] = [
+    ['To decrypt', `any ${threshold} of the ${parties}`],
+    ['May be lost', plural(parties - threshold, 'share file')],
+  ];
   return table([
     ...members.map(
-      ({ name, isSelf }, i) => [`Holder ${i + 1}`, isSelf ? `${name} (you)` : name] as const,
+      ({ name, isSelf }, i): Row => [`Holder ${i + 1}`, isSelf ? `${name} (you)` : name],
     ),
+    ['Purpose', USES[purpose]],
     ['Size', `${bits} bits`],
-    ['To decrypt', `any ${threshold} of the ${parties}, who will open ${opens}`],
-    ['May be lost', plural(parties - threshold, 'share file')],
-    ['Resists', plural(colludersResisted(settings), 'colluding holder')],
+    ...(purpose === 'modulus' ? [] : sharing),
+    [
+      'Resists',
+      `${plural(colludersResisted(settings), 'colluding holder')} (${multiplier} multiplier)`,
+    ],
+    ['Takes', describeCost(settings)],
     ['The server sees', 'network addresses and times, but no names, shares or numbers'],
     ['Safety words', safetyWords.join(' ')],
   ]);

@@ -4,12 +4,13 @@ import { explain, KeymootError } from '../../codec/error.ts';
 import { keyId } from '../../paillier/public-key.ts';
 import type { Room } from '../../room/room.ts';
 import type { Member, RoomView } from '../../room/room-view.ts';
+import type { Success } from '../../room/seat-worker.ts';
 import { canAsk } from '../confirm.ts';
 import { keyRows, table } from '../describe.ts';
 import { UsageError, untilStopped } from '../exit.ts';
 import { newPassphrase, type PassphraseOptions } from '../passphrase.ts';
 import { print, say } from '../terminal.ts';
-import { type Destination, moveOut, prepareDestination, Seat } from './keeping.ts';
+import { type Destination, moveOut, prepareDestination, Seat, saveModulus } from './keeping.ts';
 import { names, Sitting, viewWhere } from './sitting.ts';
 
 /** How long to stay, to hear that the others have saved their shares. A person can end it sooner. */
@@ -41,8 +42,16 @@ export async function takeSeat(
   process.prependOnceListener('SIGINT', () => room?.leave());
   try {
     room = await enterRoom({ name: options.name, server, where, store: seat.store });
-    await makeKey(room, seat, destination, asks);
-    await stayForOthers(room, asks ? STAY_MS.asked : STAY_MS.unasked);
+    const { settings, result } = await new Sitting(room, asks).untilKey();
+    if (settings.purpose === 'modulus') {
+      const path = saveModulus(options.out, result);
+      print([`Made the modulus ${result.key.fingerprint}, and saved it as ${path}`]);
+    } else {
+      await saveShare(seat, result, destination);
+      room.markSaved();
+      await stayForOthers(room, asks ? STAY_MS.asked : STAY_MS.unasked);
+    }
+    await sleep(LAST_WORD_MS);
   } finally {
     room?.leave();
     if (asks) process.stdin.destroy();
@@ -54,14 +63,12 @@ export async function takeSeat(
   }
 }
 
-async function makeKey(room: Room, seat: Seat, to: Destination, asks: boolean): Promise<void> {
-  const { result } = await new Sitting(room, asks).untilKey();
+async function saveShare(seat: Seat, result: Success, to: Destination): Promise<void> {
   const share = (await seat.vault.shares()).find(({ key }) => keyId(key) === result.key.id);
   if (!share) throw new KeymootError('The share has been removed from where it was kept.');
   const path = await moveOut(seat, share, to, result.transcript.text).catch((error) => {
     throw new KeymootError(`The key is made, but your share is not saved. ${explain(error)}`);
   });
-  room.markSaved();
   print([`Made the key, and saved your share as ${path}`, ...table(keyRows(result.key))]);
   say('The file was read back, and works. Keep it secret, and keep a backup.');
 }
@@ -83,5 +90,4 @@ async function stayForOthers(room: Room, patienceMs: number): Promise<void> {
       ? 'Everyone has saved a working share of the same key. It is ready to use.'
       : `Do not rely on the key until you know that ${names(unsaved)} saved a share.`,
   );
-  await sleep(LAST_WORD_MS);
 }

@@ -1,0 +1,14 @@
+import { join } from 'node:path';
+import { defineConfig } from '@playwright/test';
+import everyday from '../../playwright.config.ts';
+import { dist } from '../../scripts/paths.mjs';
+
+// Run by `npm run test:package`, which installs what these tests use.
+export default defineConfig({
+  ...everyday,
+  testDir: '.',
+  testMatch: '*.installed.ts',
+  outputDir: join(dist, 'test-results-package'),
+  projects: undefined,
+  webServer: undefined,
+});

@@ -1,0 +1,20 @@
+// The whole public API, which docs/library.md describes. Classes are types only: functions make them.
+
+export { KeymootError } from './codec/error.ts';
+export type { KeyFacts } from './files/facts.ts';
+export {
+  type Channel,
+  type Holder,
+  type Seat,
+  safetyWords,
+  type Terms,
+  takeSeat,
+} from './library/ceremony.ts';
+export type { Content } from './library/content.ts';
+export type { AskHolders, Encrypted, Revealed } from './library/encrypted.ts';
+export { startEngine } from './library/engine.ts';
+export { type KeyShare, loadKeyShare } from './library/key-share.ts';
+export { generatePrivateKey, loadPrivateKey, type PrivateKey } from './library/private-key.ts';
+export { type EncryptOptions, loadPublicKey, type PublicKey } from './library/public-key.ts';
+export type { Plain } from './paillier/decimal.ts';
+export type { Reading } from './paillier/reading.ts';
