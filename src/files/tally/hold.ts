@@ -7,20 +7,20 @@ import { holderLabel } from '../../identity/roster.ts';
 import type { Engine } from '../../math/engine.ts';
 import { decryptBatch, requestCode } from '../../paillier/reveal.ts';
 import type { Definition } from '../../tally/definition.ts';
-import { checkEndorsement, endorsementsNeeded, signEndorsement } from '../../tally/endorsement.ts';
+import { endorsementsNeeded, signEndorsement } from '../../tally/endorsement.ts';
 import { entryHash } from '../../tally/entry.ts';
 import { type CheckedList, checkCount, listHash } from '../../tally/list.ts';
 import { type ClosedTally, checkKeyOf, type Stage, stageOf } from '../../tally/stages.ts';
 import { tallyId } from '../../tally/tally.ts';
 import type { Work } from '../../tally/work.ts';
-import { about, loadShare, parse, type Source } from '../load.ts';
+import { about, loadOne, loadShare, type Source } from '../load.ts';
 import { decryptionShareFile } from '../save.ts';
 import type { Store } from '../store.ts';
 import { checkClosed } from './checks.ts';
 import { entryFacts, type TallyFacts, tallyFacts } from './facts.ts';
 import type { Note } from './formats.ts';
 import { checkHolderRecord, Guard, type Past, signRecord } from './holder-record.ts';
-import { loadClosedTally } from './loading.ts';
+import { loadClosedTally, loadEndorsement } from './loading.ts';
 import { endorsementFile, holderRecordFile } from './saving.ts';
 import { byName, namesakeWarnings } from './standing.ts';
 
@@ -106,11 +106,7 @@ async function endorsersOf(
   const problems: string[] = [];
   for (const file of files) {
     try {
-      await about(file, async () => {
-        const { value } = await parse(file, ['tally-endorsement']);
-        await checkEndorsement(closed.tally.key, list.hash, value);
-        endorsers.add(value.index);
-      });
+      endorsers.add((await loadEndorsement(file, closed.tally, list.hash)).index);
     } catch (error) {
       if (!isRefusal(error)) throw error;
       problems.push(error.message);
@@ -237,11 +233,9 @@ export async function importHolderRecord(
   file: Source,
 ): Promise<number> {
   const share = await loadShare(engine, shareFile);
-  const { notes } = await about(file, async () => {
-    const { value } = await parse(file, ['holder-record']);
-    await checkHolderRecord(value, share);
-    return value;
-  });
+  const record = await loadOne(file, 'holder-record');
+  await about(file, () => checkHolderRecord(record, share));
+  const { notes } = record;
   await new Guard(store, share.key).merge(notes);
   return new Set(notes.map((note) => toHex(note.tally))).size;
 }

@@ -1,4 +1,5 @@
 import { KeymootError } from '../../codec/error.ts';
+import { checkEndorsement, type Endorsement } from '../../tally/endorsement.ts';
 import type { ClosedTally } from '../../tally/stages.ts';
 import { checkTally, type Pass, type Tally, type WholeTally } from '../../tally/tally.ts';
 import { about, parse, type Source } from '../load.ts';
@@ -21,6 +22,18 @@ export function loadClosedTally(source: Source): Promise<ClosedTally> {
     const { value: closed } = await parse(source, ['tally-request']);
     await checkTally(closed.tally);
     return closed;
+  });
+}
+
+export function loadEndorsement(
+  source: Source,
+  tally: Tally,
+  list: Uint8Array,
+): Promise<Endorsement> {
+  return about(source, async () => {
+    const { value: endorsement } = await parse(source, ['tally-endorsement']);
+    await checkEndorsement(tally.key, list, endorsement);
+    return endorsement;
   });
 }
 

@@ -4,7 +4,7 @@ import { at } from '../../codec/lists.ts';
 import { toPlainText } from '../../codec/text.ts';
 import { columnOf } from '../../tally/decimals.ts';
 import { checkDefinition, DEFAULT_MAX_ROWS, type Definition } from '../../tally/definition.ts';
-import { checkEndorsement, onceEach } from '../../tally/endorsement.ts';
+import { onceEach } from '../../tally/endorsement.ts';
 import type { Entry } from '../../tally/entry.ts';
 import { type Judged, judgeEntries } from '../../tally/judge.ts';
 import {
@@ -16,12 +16,12 @@ import {
 } from '../../tally/list.ts';
 import { createTally, type WholeTally } from '../../tally/tally.ts';
 import type { Work } from '../../tally/work.ts';
-import { about, loadKey, parse, type Source } from '../load.ts';
+import { loadKey, loadOne, type Source } from '../load.ts';
 import { checkLayout } from '../sheets/headers.ts';
 import type { OutputCell } from '../sheets/table.ts';
 import { type EntryFacts, entryFacts, type TallyFacts, tallyFacts } from './facts.ts';
 import { fragmentFor } from './links.ts';
-import { loadClosedTally, loadTally } from './loading.ts';
+import { loadClosedTally, loadEndorsement, loadTally } from './loading.ts';
 import { closedTallyFile, tallyFile } from './saving.ts';
 import { type Standing, standing } from './standing.ts';
 
@@ -121,7 +121,7 @@ async function judgeFiles(
   const read: (Entry | string)[] = [];
   for (const file of files) {
     try {
-      read.push(await about(file, async () => (await parse(file, ['tally-entry'])).value));
+      read.push(await loadOne(file, 'tally-entry'));
     } catch (error) {
       if (!isRefusal(error)) throw error;
       read.push(error.message);
@@ -204,11 +204,7 @@ export async function attachEndorsements(request: Source, files: readonly Source
   const list = await listHash(closed.tally, closed.entries);
   const endorsements = [...closed.endorsements];
   for (const file of files) {
-    await about(file, async () => {
-      const { value } = await parse(file, ['tally-endorsement']);
-      await checkEndorsement(closed.tally.key, list, value);
-      endorsements.push(value);
-    });
+    endorsements.push(await loadEndorsement(file, closed.tally, list));
   }
   return closedTallyFile({ ...closed, endorsements: onceEach(endorsements) });
 }

@@ -5,7 +5,7 @@ import { receiptCode } from '../../tally/entry.ts';
 import type { Result } from '../../tally/result.ts';
 import { partsFor, resultOf, stageOf } from '../../tally/stages.ts';
 import type { Work } from '../../tally/work.ts';
-import { about, loadDecryptionShare, loadKey, parse, type Source } from '../load.ts';
+import { about, loadDecryptionShare, loadKey, loadOne, parse, type Source } from '../load.ts';
 import { judgeParts, type PartVerdict } from '../parts.ts';
 import { checkClosed, checkRecord } from './checks.ts';
 import { type EntryFacts, entryFacts, type TallyFacts, tallyFacts } from './facts.ts';
@@ -89,9 +89,6 @@ export function verifyRecord(work: Work, source: Source): Promise<VerifiedRecord
 }
 
 /** The code in a receipt's file, for `findReceipt`. */
-export function receiptIn(source: Source): Promise<string> {
-  return about(source, async () => {
-    const { value: receipt } = await parse(source, ['tally-receipt']);
-    return receiptCode(receipt.entry);
-  });
+export async function receiptIn(source: Source): Promise<string> {
+  return receiptCode((await loadOne(source, 'tally-receipt')).entry);
 }

@@ -1,0 +1,176 @@
+// Ballots and a pooled payroll on the 2048-bit sample key, on every core.
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { root } from '../scripts/paths.mjs';
+import { headerOf } from '../src/ceremony/group-key.ts';
+import { hash } from '../src/codec/hash.ts';
+import { at, times } from '../src/codec/lists.ts';
+import { loadKey } from '../src/files/load.ts';
+import { readTable } from '../src/files/sheets/read.ts';
+import { toXlsx } from '../src/files/sheets/write.ts';
+import { memoryStore } from '../src/files/store.ts';
+import { enterTally } from '../src/files/tally/contribute.ts';
+import { answerTally } from '../src/files/tally/hold.ts';
+import { closeTally, defineTally } from '../src/files/tally/organise.ts';
+import { combineTally, type TallyCombination } from '../src/files/tally/results.ts';
+import { Identity } from '../src/identity/signing.ts';
+import type { Engine } from '../src/math/engine.ts';
+import { sum } from '../src/math/integers.ts';
+import { Rng } from '../src/math/rng.ts';
+import type { Row } from '../src/tally/contribution.ts';
+import type { Sum } from '../src/tally/definition.ts';
+import { type Entry, makeEntry } from '../src/tally/entry.ts';
+import { type EquationCheck, holdInBatch, holdSingly } from '../src/tally/equations.ts';
+import { judgeEntries } from '../src/tally/judge.ts';
+import { createTally, entryBytes } from '../src/tally/tally.ts';
+import { startEngine } from '../workers/node/engine.ts';
+
+/** Longer lists repeat these. Nothing is remembered between entries, so each is checked in full. */
+const DISTINCT_BALLOTS = 20;
+
+const ROWS = 2000;
+const GROUPS = ['North', 'East', 'South', 'West'];
+const COLUMNS = [
+  { name: 'Pay', low: '0', high: '500000' },
+  { name: 'Bonus', low: '0', high: '100000' },
+  { name: 'Hours', low: '0', high: '4000' },
+  { name: 'Leave', low: '0', high: '365' },
+  { name: 'Age', low: '16', high: '100' },
+];
+
+async function sample(name: string): Promise<File> {
+  return new File([await readFile(join(root, 'fixtures', 'v1', name), 'utf8')], name);
+}
+
+async function timed<T>(work: () => Promise<T>): Promise<[result: T, seconds: number]> {
+  const start = performance.now();
+  const result = await work();
+  return [result, (performance.now() - start) / 1000];
+}
+
+async function benchBallots(engine: Engine, options: number): Promise<object> {
+  const { tally } = await createTally(headerOf(await loadKey(await sample('public-key.json'))), {
+    kind: 'poll',
+    title: 'Benchmark',
+    minimum: 3,
+    strict: false,
+    options: times(options, String),
+    picks: 1,
+  });
+  const author = { signer: new Identity(), name: 'Voter', sequence: 1 };
+  const vote = (i: number): Promise<Entry> =>
+    makeEntry({ engine }, tally, author, { choices: [i % options] });
+  const ballots: Entry[] = [];
+  const check = async (count: number, hold: EquationCheck): Promise<number> => {
+    const list = times(count, (i) => at(ballots, i % ballots.length));
+    const [judged, seconds] = await timed(() => judgeEntries({ engine }, tally, list, hold));
+    if (judged.some(({ flaw }) => flaw)) throw new Error('A good ballot was rejected.');
+    return seconds;
+  };
+
+  // The first use of each modulus generates a kernel.
+  await judgeEntries({ engine }, tally, [await vote(0), await vote(1)]);
+  const [, making] = await timed(async () => {
+    for (let i = 0; i < DISTINCT_BALLOTS; i++) ballots.push(await vote(i));
+  });
+  const oneByOne = await check(100, holdSingly);
+  const batched = await check(100, holdInBatch);
+  return {
+    makeMs: (1000 * making) / DISTINCT_BALLOTS,
+    kilobytes: entryBytes(tally) / 1000,
+    check100OneByOneSeconds: oneByOne,
+    check100Seconds: batched,
+    check1000Seconds: await check(1000, holdInBatch),
+    batchSpeedUp: oneByOne / batched,
+  };
+}
+
+function payroll({ columns }: Sum, firm: number): Row[] {
+  const rng = new Rng(hash('benchmark payroll', firm));
+  return times(ROWS, (i) => ({
+    group: i % GROUPS.length,
+    values: columns.map(({ low, high }) => low + rng.below(high - low + 1n)),
+  }));
+}
+
+function workbookOf(rows: readonly Row[]): Uint8Array {
+  return toXlsx([
+    ['Group', ...COLUMNS.map(({ name }) => name)],
+    ...rows.map(({ group, values }) => [
+      at(GROUPS, group),
+      ...values.map((value) => ({ decimal: String(value) })),
+    ]),
+  ]);
+}
+
+function checkResult({ result }: TallyCombination, rows: readonly Row[]): void {
+  const expected = GROUPS.map((_, g) =>
+    COLUMNS.map((_, c) =>
+      sum(rows.filter((row) => row.group === g).map((row) => at(row.values, c))),
+    ),
+  );
+  const found = result?.kind === 'sum' && result.groups.map((g) => g.totals?.map((c) => c.total));
+  if (String(found) !== String(expected)) throw new Error('The totals are wrong.');
+}
+
+/** Everyone works in turn here. In real use the firms work at once, and so do the holders. */
+async function benchFirms(engine: Engine, firms: number): Promise<object> {
+  const key = await sample('public-key.json');
+  const spec = { title: 'Payroll', minimum: 3, columns: COLUMNS, groups: GROUPS, maxRows: ROWS };
+  const { file, tally } = await defineTally(key, { kind: 'sum', ...spec });
+  const definition = tally.definition as Sum;
+  const payrolls = times(firms, (firm) => payroll(definition, firm));
+
+  const entries: File[] = [];
+  let [reading, proving] = [0, 0];
+  for (const [firm, workbook] of payrolls.map(workbookOf).entries()) {
+    console.error(`Firm ${firm + 1} of ${firms}…`);
+    const [table, read] = await timed(async () => readTable(workbook, definition));
+    if (!table.ok) throw new Error('A good workbook was refused.');
+    const [entered, proved] = await timed(() =>
+      enterTally({ engine }, memoryStore(), file, `Firm ${firm + 1}`, table),
+    );
+    entries.push(entered.file);
+    [reading, proving] = [reading + read, proving + proved];
+  }
+
+  const organiser = { engine, proved: new Set<string>() };
+  const [{ request }, closing] = await timed(() => closeTally(organiser, file, entries));
+  const shares = [await sample('share-1.secret.json'), await sample('share-2.secret.json')];
+  const holders = shares.map((share) => ({ share, store: memoryStore() }));
+  const stage = async (asked: File | undefined): Promise<TallyCombination> => {
+    if (!asked) throw new Error('There is no request.');
+    const parts: File[] = [];
+    for (const { share, store } of holders)
+      parts.push(await answerTally({ engine }, store, share, asked));
+    return combineTally(organiser, key, asked, parts);
+  };
+  const [first, counting] = await timed(() => stage(request));
+  const [second, totalling] = await timed(() => stage(first.next));
+  checkResult(second, payrolls.flat());
+
+  return {
+    firms,
+    readSecondsPerFirm: reading / firms,
+    proveSecondsPerFirm: proving / firms,
+    entryMegabytes: at(entries, 0).size / 1e6,
+    closeSeconds: closing,
+    firstStageSeconds: counting,
+    secondStageSeconds: totalling,
+    totalSeconds: reading + proving + closing + counting + totalling,
+  };
+}
+
+export async function benchTally({ firms }: { readonly firms: number }): Promise<object> {
+  const { engine, stop } = await startEngine();
+  try {
+    return {
+      kernel: engine.kernel,
+      options3: await benchBallots(engine, 3),
+      options32: await benchBallots(engine, 32),
+      payroll: await benchFirms(engine, firms),
+    };
+  } finally {
+    stop();
+  }
+}

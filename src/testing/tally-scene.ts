@@ -1,0 +1,82 @@
+import { memoryStore, type Store } from '../files/store.ts';
+import { enterTally } from '../files/tally/contribute.ts';
+import { answerTally } from '../files/tally/hold.ts';
+import { closeTally, defineTally, type NewTally, type TallySpec } from '../files/tally/organise.ts';
+import { combineTally, type TallyCombination } from '../files/tally/results.ts';
+import { sample } from '../files/testing/samples.ts';
+import type { Contribution } from '../tally/contribution.ts';
+import type { Work } from '../tally/work.ts';
+import { testEngine } from './parties.ts';
+
+export const KEY = sample('public-key.json');
+export const POLL: TallySpec = {
+  kind: 'poll',
+  title: 'Chair',
+  minimum: 3,
+  options: ['a', 'b', 'c'],
+};
+
+/** With no memory of proofs, so that every step checks them itself. */
+export const work: Work = { engine: await testEngine() };
+
+export function shareOf(holder: number): File {
+  return sample(`share-${holder}.secret.json`);
+}
+
+/** A copy of a file after `change` has been at its content. */
+export async function edited(file: File, change: (json: never) => unknown): Promise<File> {
+  const json = JSON.parse(await file.text());
+  change(json as never);
+  return new File([JSON.stringify(json)], file.name);
+}
+
+/** One tally on the sample key, with a store for the contributors and one for each holder. */
+export class Scene {
+  readonly made: NewTally;
+  readonly #stores = new Map<number, Store>();
+
+  static async of(spec: TallySpec): Promise<Scene> {
+    return new Scene(await defineTally(KEY, spec));
+  }
+
+  constructor(made: NewTally) {
+    this.made = made;
+  }
+
+  store(holder: number): Store {
+    const store = this.#stores.get(holder) ?? memoryStore();
+    this.#stores.set(holder, store);
+    return store;
+  }
+
+  /** By link: the personal one if the name has one. */
+  async enter(name: string, contribution: Contribution): Promise<File> {
+    const { invitations, fragment = '' } = this.made;
+    const link = invitations.find((invitation) => invitation.name === name)?.fragment ?? fragment;
+    return (await enterTally(work, this.store(0), link, name, contribution)).file;
+  }
+
+  /** One ballot for each letter, from "Voter 1" on. */
+  votes(letters: string): Promise<File[]> {
+    return Promise.all(
+      [...letters].map((letter, i) =>
+        this.enter(`Voter ${i + 1}`, { choices: ['abc'.indexOf(letter)] }),
+      ),
+    );
+  }
+
+  async close(entries: readonly File[]): Promise<File> {
+    const { request, refusal } = await closeTally(work, this.made.file, entries);
+    if (!request) throw new Error(refusal);
+    return request;
+  }
+
+  answer(holder: number, request: File, endorsements: readonly File[] = []): Promise<File> {
+    return answerTally(work, this.store(holder), shareOf(holder), request, endorsements);
+  }
+
+  async reveal(request: File): Promise<TallyCombination> {
+    const parts = [await this.answer(3, request), await this.answer(1, request)];
+    return combineTally(work, KEY, request, parts);
+  }
+}
