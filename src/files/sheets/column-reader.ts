@@ -1,8 +1,8 @@
 import { plural } from '../../codec/text.ts';
+import { decimalText } from '../../tally/decimals.ts';
 import {
   type DecimalMark,
   type Exact,
-  formatScaled,
   parseStored,
   parseWritten,
   scaled,
@@ -97,7 +97,7 @@ export class ColumnReader {
     const value = this.figure(line, around, findings);
     const { name, low, high, places } = this.#column;
     if (value === undefined || (value >= low && value <= high)) return value;
-    const [shown, from, to] = [value, low, high].map((figure) => formatScaled(figure, places));
+    const [shown, from, to] = [value, low, high].map((figure) => decimalText(figure, places));
     return findings.problem(
       addressOf(line, this.place),
       `is ${shown}, but ${quoted(name)} must be from ${from} to ${to}`,

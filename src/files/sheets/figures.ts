@@ -98,10 +98,3 @@ export function scaled(
   const size = (abs(digits) + unit / 2n) / unit;
   return { value: digits < 0n ? -size : size, exact: digits % unit === 0n };
 }
-
-/** 1250 with two places is "12.50". */
-export function formatScaled(value: bigint, places: number): string {
-  const digits = String(abs(value)).padStart(places + 1, '0');
-  const point = digits.length - places;
-  return `${value < 0n ? '-' : ''}${digits.slice(0, point)}${places > 0 ? '.' : ''}${digits.slice(point)}`;
-}

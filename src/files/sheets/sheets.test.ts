@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { isRefusal } from '../../codec/error.ts';
-import { formatScaled } from './figures.ts';
+import { decimalText } from '../../tally/decimals.ts';
 import { checkLayout } from './headers.ts';
 import { readTable } from './read.ts';
 import { template, toCsv, toXlsx } from './write.ts';
@@ -145,7 +145,7 @@ describe('cells', () => {
           currency: 'USD',
           currencySign,
         });
-        const cell = money.format(formatScaled(cents, 2));
+        const cell = money.format(decimalText(cents, 2));
         expect(values(`pay\n${cell}`, payOnly)).toEqual([[Number(cents)]]);
       }),
       { seed: 13, numRuns: 300 },

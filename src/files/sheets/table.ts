@@ -1,10 +1,7 @@
-/** Figures are whole numbers of a column's last decimal place: with two places, 12.50 is 1250. */
-export interface Column {
-  readonly name: string;
-  readonly low: bigint;
-  readonly high: bigint;
-  readonly places: number;
-}
+import type { Row } from '../../tally/contribution.ts';
+import type { Column } from '../../tally/definition.ts';
+
+export type { Column, Row };
 
 /** What a table must hold. */
 export interface Layout {
@@ -12,13 +9,6 @@ export interface Layout {
   /** If there are any, each row names one of them, in a column headed "Group". */
   readonly groups?: readonly string[] | undefined;
   readonly maxRows: number;
-}
-
-export interface Row {
-  /** Its place in the layout's groups, or 0 if there are none. */
-  readonly group: number;
-  /** In the order of the layout's columns, and within their bounds. */
-  readonly values: readonly bigint[];
 }
 
 /** What the reader never decides by itself, with the answers that it takes. */

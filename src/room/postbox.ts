@@ -1,0 +1,138 @@
+import * as z from 'zod/mini';
+import { unshared } from '../codec/bytes.ts';
+import { explain } from '../codec/error.ts';
+import { isPlainText, toPlainText } from '../codec/text.ts';
+import {
+  bytesSchema,
+  countSchema,
+  decodeMessage,
+  encodeMessage,
+  MAX_MESSAGE_BYTES,
+} from '../codec/wire.ts';
+import type { Network, OpenNetwork, PeerId } from './network.ts';
+import { Observable } from './observable.ts';
+
+// A tally's organiser is the hub. Visitors hand in files and get receipts, and fetch what the
+// organiser has pinned up. They never hear from one another.
+
+export const PIECE_BYTES = 2 ** 20;
+export const MAX_HANDED_BYTES = MAX_MESSAGE_BYTES - 2 ** 10;
+const MAX_PINNED_BYTES = 2 ** 30;
+const MAX_PINS = 256;
+const MAX_RECEIPT_LENGTH = 500;
+/** One person may bring every holder's share to both stages, as in a rehearsal. */
+const MAX_FILES_PER_VISITOR = 128;
+/** Files from one visitor that may wait to be checked. */
+const MAX_UNCHECKED = 4;
+/** How many times over a visitor may fetch the board, since a broken link loses pieces. */
+const MAX_FETCH_FACTOR = 3;
+
+const pinKind = z.enum(['request', 'endorsement']);
+const count = countSchema(0, MAX_PINNED_BYTES);
+
+export const fromPostbox = z.discriminatedUnion('kind', [
+  z.strictObject({
+    kind: z.literal('board'),
+    pins: z.array(z.strictObject({ kind: pinKind, size: count })).check(z.maxLength(MAX_PINS)),
+  }),
+  z.strictObject({ kind: z.literal('piece'), pin: count, offset: count, bytes: bytesSchema() }),
+  z.strictObject({
+    kind: z.literal('receipt'),
+    id: count,
+    good: z.boolean(),
+    message: z.string().check(z.maxLength(MAX_RECEIPT_LENGTH), z.refine(isPlainText)),
+  }),
+]);
+
+const fromVisitor = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('fetch'), pin: count, offset: count }),
+  z.strictObject({ kind: z.literal('file'), id: count, bytes: bytesSchema() }),
+]);
+
+export type FromPostbox = z.infer<typeof fromPostbox>;
+export type FromVisitor = z.infer<typeof fromVisitor>;
+
+export interface Pin {
+  readonly kind: z.infer<typeof pinKind>;
+  readonly file: File;
+}
+
+export interface PostboxView {
+  readonly server: Network['server'];
+  /** A link on this server that others can open, whose fragment is the invitation's. */
+  readonly link: string;
+  readonly crossesNetworks: boolean;
+  readonly visitors: number;
+}
+
+/** Checks a file and stores it, or throws the reason that goes back to its sender. */
+export type TakeFile = (file: File) => Promise<void>;
+
+export class Postbox extends Observable<PostboxView> {
+  readonly #network: Network;
+  readonly #take: TakeFile;
+  readonly #pins: Pin[] = [];
+  readonly #use = new Map<PeerId, { files: number; unchecked: number; pieces: number }>();
+
+  constructor(openNetwork: OpenNetwork, take: TakeFile) {
+    super({ server: 'connecting', link: '', crossesNetworks: false, visitors: 0 });
+    this.#take = take;
+    this.#network = openNetwork({
+      onChange: () => this.#update(),
+      onLinked: (peer) => this.#announce(peer),
+      onMessage: (peer, bytes) => void this.#read(peer, decodeMessage(fromVisitor, bytes)),
+    });
+  }
+
+  /** Offers those files that are new to every visitor, now and later. None is ever taken down. */
+  pin(pins: readonly Pin[]): void {
+    const fresh = pins.filter((pin) => this.#pins.every(({ file }) => file !== pin.file));
+    this.#pins.push(...fresh.slice(0, MAX_PINS - this.#pins.length));
+    for (const { id, linked } of this.#network.contacts.values()) if (linked) this.#announce(id);
+  }
+
+  close(): void {
+    this.#network.close();
+  }
+
+  #update(): void {
+    const { server, contacts, link, crossesNetworks } = this.#network;
+    const present = [...contacts.values()].filter(({ gone }) => !gone);
+    this.#network.want(present.map(({ id }) => id));
+    const visitors = present.filter(({ linked }) => linked).length;
+    this.show({ server, link, crossesNetworks, visitors });
+  }
+
+  #announce(peer: PeerId): void {
+    const pins = this.#pins.map(({ kind, file }) => ({ kind, size: file.size }));
+    this.#send(peer, { kind: 'board', pins });
+  }
+
+  async #read(peer: PeerId, message: FromVisitor | undefined): Promise<void> {
+    const use = this.#use.get(peer) ?? { files: 0, unchecked: 0, pieces: 0 };
+    this.#use.set(peer, use);
+    if (message?.kind === 'fetch') {
+      const { pin, offset } = message;
+      const file = this.#pins[pin]?.file;
+      const pieces = this.#pins.reduce((sum, { file }) => sum + file.size / PIECE_BYTES + 1, 0);
+      if (!file || ++use.pieces > MAX_FETCH_FACTOR * pieces) return;
+      const bytes = new Uint8Array(await file.slice(offset, offset + PIECE_BYTES).arrayBuffer());
+      this.#send(peer, { kind: 'piece', pin, offset, bytes });
+    } else if (message && ++use.files <= MAX_FILES_PER_VISITOR && use.unchecked < MAX_UNCHECKED) {
+      use.unchecked++;
+      const verdict = await this.#take(new File([unshared(message.bytes)], 'Sent by link')).then(
+        () => ({ good: true, message: '' }),
+        (error) => ({
+          good: false,
+          message: toPlainText(explain(error).slice(0, MAX_RECEIPT_LENGTH)),
+        }),
+      );
+      use.unchecked--;
+      this.#send(peer, { kind: 'receipt', id: message.id, ...verdict });
+    }
+  }
+
+  #send(peer: PeerId, message: FromPostbox): void {
+    this.#network.send(peer, encodeMessage(message));
+  }
+}

@@ -1,0 +1,139 @@
+import { proxy } from 'comlink';
+import { KeymootError } from '../../src/codec/error.ts';
+import { Shelf } from '../../src/files/inbox/shelf.ts';
+import { about, type Kind, parse } from '../../src/files/load.ts';
+import { readTable } from '../../src/files/sheets/read.ts';
+import {
+  type Answers,
+  type Layout,
+  MAX_SHEET_BYTES,
+  type OutputCell,
+  type Reading,
+} from '../../src/files/sheets/table.ts';
+import { template, toCsv, toXlsx } from '../../src/files/sheets/write.ts';
+import { type Entered, enterTally, openTally } from '../../src/files/tally/contribute.ts';
+import type { EntryFacts, TallyFacts } from '../../src/files/tally/facts.ts';
+import {
+  answerTally,
+  endorseTally,
+  exportHolderRecord,
+  importHolderRecord,
+  reviewTally,
+  type TallyQuestion,
+} from '../../src/files/tally/hold.ts';
+import { receiptIn, type VerifiedRecord, verifyRecord } from '../../src/files/tally/results.ts';
+import type { Engine } from '../../src/math/engine.ts';
+import type { Contribution } from '../../src/tally/contribution.ts';
+import type { Work } from '../../src/tally/work.ts';
+import { Organiser, type Report } from './organiser.ts';
+import { seatStore } from './seat-stores.ts';
+
+const MAX_FILE_NAME_LENGTH = 80;
+
+/** What a holder is asked, and the share to answer with. */
+export interface Asked {
+  readonly share: File;
+  readonly request: File;
+  readonly endorsements: readonly File[];
+}
+
+/** The part of the desk that does polls and sums. */
+export class Clerk {
+  readonly organiser = proxy(new Organiser((report) => this.#work(report)));
+  readonly #engine: () => Promise<Engine>;
+  readonly #proved = new Set<string>();
+  /** Holders' records, and what lets a contributor replace an entry and find its receipt. */
+  readonly #store = seatStore('keymoot-tallies');
+  readonly #shelf = new Shelf(this.#store);
+
+  constructor(engine: () => Promise<Engine>) {
+    this.#engine = engine;
+  }
+
+  /** Quick, since it checks the file's shape alone. */
+  kindOf(file: File, wanted: readonly Kind[]): Promise<Kind> {
+    return about(file, async () => (await parse(file, wanted)).kind);
+  }
+
+  open(source: File | string): Promise<TallyFacts> {
+    return openTally(source);
+  }
+
+  async readTable(source: File | string, layout: Layout, answers: Answers): Promise<Reading> {
+    if (typeof source === 'string') return readTable(source, layout, answers);
+    // One byte over the limit is enough to be refused for it.
+    const reading = source.slice(0, MAX_SHEET_BYTES + 1).arrayBuffer();
+    const content = await reading.catch(() => {
+      throw new KeymootError('The file has moved or changed, so load it again.');
+    });
+    return readTable(new Uint8Array(content), layout, answers);
+  }
+
+  template(layout: Layout): OutputCell[][] {
+    return template(layout);
+  }
+
+  tableFile(rows: readonly (readonly OutputCell[])[], name: string, format: 'csv' | 'xlsx'): File {
+    const words = name.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+    const content = format === 'csv' ? toCsv(rows) : toXlsx(rows);
+    return new File([content], `${words.join('-').slice(-MAX_FILE_NAME_LENGTH)}.${format}`);
+  }
+
+  async enter(
+    source: File | string,
+    name: string | undefined,
+    contribution: Contribution,
+    report: Report,
+  ): Promise<Entered> {
+    const { id } = await openTally(source);
+    const entered = await enterTally(
+      await this.#work(report),
+      this.#store,
+      source,
+      name,
+      contribution,
+    );
+    const others = (await this.madeHere(id)).filter(
+      ({ author }) => author !== entered.entry.author,
+    );
+    await this.#shelf.put(`receipts.${id}`, [...others, entered.entry]);
+    return entered;
+  }
+
+  /** The latest entry of each person who has entered this tally in this browser. */
+  async madeHere(id: string): Promise<EntryFacts[]> {
+    return (await this.#shelf.find<EntryFacts[]>(`receipts.${id}`)) ?? [];
+  }
+
+  async review({ share, request, endorsements }: Asked, report: Report): Promise<TallyQuestion> {
+    return reviewTally(await this.#work(report), this.#store, share, request, endorsements);
+  }
+
+  async endorse({ share, request }: Asked, report: Report): Promise<File> {
+    return endorseTally(await this.#work(report), this.#store, share, request);
+  }
+
+  async answer({ share, request, endorsements }: Asked, report: Report): Promise<File> {
+    return answerTally(await this.#work(report), this.#store, share, request, endorsements);
+  }
+
+  async exportRecord(share: File): Promise<File> {
+    return exportHolderRecord(await this.#engine(), this.#store, share);
+  }
+
+  async importRecord(share: File, record: File): Promise<number> {
+    return importHolderRecord(await this.#engine(), this.#store, share, record);
+  }
+
+  async verify(record: File, report: Report): Promise<VerifiedRecord> {
+    return verifyRecord(await this.#work(report), record);
+  }
+
+  receiptIn(file: File): Promise<string> {
+    return receiptIn(file);
+  }
+
+  async #work(report: Report): Promise<Work> {
+    return { engine: await this.#engine(), onProgress: report, proved: this.#proved };
+  }
+}
