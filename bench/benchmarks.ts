@@ -1,12 +1,17 @@
 import { parseArgs } from 'node:util';
-import { benchCeremony, type CeremonyOptions } from './ceremony.ts';
+import { benchCeremony } from './ceremony.ts';
 import { benchKernel } from './kernel.ts';
 import { benchPaillier } from './paillier.ts';
 import { benchProtocols } from './protocols.ts';
+import { benchTally } from './tally.ts';
 import { benchAgainstTno } from './tno.ts';
 
+const DEFAULTS = { runs: 20, parties: 3, bits: 2048, delay: 0, firms: 30 };
+
+type Options = typeof DEFAULTS;
+
 interface Benchmark {
-  measure(options: CeremonyOptions): Promise<object>;
+  measure(options: Options): Promise<object>;
   readonly needsPython?: boolean;
 }
 
@@ -15,42 +20,41 @@ export const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   ceremony: { measure: benchCeremony },
   protocols: { measure: benchProtocols },
   paillier: { measure: benchPaillier, needsPython: true },
+  tally: { measure: benchTally },
   tno: { measure: benchAgainstTno, needsPython: true },
 };
 
 /** `tno` includes `ceremony`, so that its ratio comes from one run. */
 const BY_DEFAULT = ['kernel', 'tno'];
 
-export function readArguments(): { names: string[]; json: boolean; options: CeremonyOptions } {
+export function readArguments(): { names: string[]; json: boolean; options: Options } {
+  const flags = Object.entries(DEFAULTS);
   try {
     const { values, positionals } = parseArgs({
       allowPositionals: true,
       options: {
-        json: { type: 'boolean', default: false },
-        runs: { type: 'string', default: '20' },
-        parties: { type: 'string', default: '3' },
-        bits: { type: 'string', default: '2048' },
+        json: { type: 'boolean' },
+        ...Object.fromEntries(flags.map(([flag]) => [flag, { type: 'string' } as const])),
       },
     });
-    const options = {
-      runs: Number(values.runs),
-      parties: Number(values.parties),
-      bits: Number(values.bits),
-    };
+    const given = values as Record<string, unknown>;
+    const numbers = flags.map(([flag, usual]) => [flag, Number(given[flag] ?? usual)] as const);
     const known = positionals.every((name) => Object.hasOwn(BENCHMARKS, name));
-    if (known && Object.values(options).every((value) => Number.isInteger(value) && value > 0)) {
+    const inRange = numbers.every(
+      ([flag, value]) => Number.isInteger(value) && value >= (flag === 'delay' ? 0 : 1),
+    );
+    if (known && inRange) {
       return {
         names: positionals.length > 0 ? positionals : BY_DEFAULT,
-        json: values.json,
-        options,
+        json: values.json === true,
+        options: Object.fromEntries(numbers) as Options,
       };
     }
   } catch {
     // An unknown flag gets the same answer as a bad value.
   }
   const names = Object.keys(BENCHMARKS).join('|');
-  console.error(
-    `Usage: npm run bench -- [${names}] [--json] [--runs 20] [--parties 3] [--bits 2048]`,
-  );
+  const usage = flags.map(([flag, usual]) => `[--${flag} ${usual}]`).join(' ');
+  console.error(`Usage: npm run bench -- [${names}] [--json] ${usage}`);
   process.exit(2);
 }

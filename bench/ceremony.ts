@@ -85,7 +85,9 @@ export async function benchCeremony(options: CeremonyOptions): Promise<CeremonyR
   const candidatesPerSecond = total('candidates') / total('searchSeconds');
   const fixedSeconds = (total('seconds') - total('searchSeconds')) / runs.length;
   return {
-    ...options,
+    runs: options.runs,
+    parties: options.parties,
+    bits: options.bits,
     kernel: at(runs, 0).kernel,
     meanSeconds: total('seconds') / runs.length,
     candidatesPerSecond,
