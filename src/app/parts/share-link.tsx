@@ -3,6 +3,11 @@ import { encode } from 'uqr';
 import { isLoopback } from '../../room/invitation.ts';
 import { Notice } from './notice.tsx';
 
+/** A longer link makes a code too fine for a camera. */
+const MAX_QR_LENGTH = 1700;
+/** Past this, the code is drawn larger and with less error correction. */
+const SMALL_QR_LENGTH = 300;
+
 interface ShareLinkProps {
   label: string;
   link: string;
@@ -36,29 +41,37 @@ export function ShareLink({ label, link, crossesNetworks }: ShareLinkProps): Rea
             </span>
           </div>
         </div>
-        <QrCode text={link} />
+        {link.length <= MAX_QR_LENGTH && <QrCode text={link} />}
       </div>
-      {isLoopback(link) ? (
-        <Notice tone="warning">
-          <strong>This link works on this computer only.</strong> For one that others can open, put
-          the server behind an https address and start it with <code>--public-url</code> and{' '}
-          <code>--stun</code>, as <code>docs/server.md</code> shows.
-        </Notice>
-      ) : (
-        !crossesNetworks && (
-          <Notice tone="warning">
-            This server names no STUN server, so people on different networks may be unable to
-            connect. Whoever runs it can add <code>--stun</code>.
-          </Notice>
-        )
-      )}
+      <LinkReach link={link} crossesNetworks={crossesNetworks} />
     </>
+  );
+}
+
+/** Warns of a link that others may be unable to use. */
+export function LinkReach({ link, crossesNetworks }: Omit<ShareLinkProps, 'label'>): ReactNode {
+  return isLoopback(link) ? (
+    <Notice tone="warning">
+      <strong>This link works on this computer only.</strong> For one that others can open, put the
+      server behind an https address and start it with <code>--public-url</code> and{' '}
+      <code>--stun</code>, as <code>docs/server.md</code> shows.
+    </Notice>
+  ) : (
+    !crossesNetworks && (
+      <Notice tone="warning">
+        This server names no STUN server, so people on different networks may be unable to connect.
+        Whoever runs it can add <code>--stun</code>.
+      </Notice>
+    )
   );
 }
 
 function QrCode({ text }: { text: string }): ReactNode {
   const { size, path } = useMemo(() => {
-    const { data, size } = encode(text, { ecc: 'M', border: 4 });
+    const { data, size } = encode(text, {
+      ecc: text.length > SMALL_QR_LENGTH ? 'L' : 'M',
+      border: 4,
+    });
     const squares = data.flatMap((row, y) =>
       row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : '')),
     );
@@ -66,7 +79,7 @@ function QrCode({ text }: { text: string }): ReactNode {
   }, [text]);
   return (
     <svg
-      className="qr"
+      className={text.length > SMALL_QR_LENGTH ? 'qr large' : 'qr'}
       viewBox={`0 0 ${size} ${size}`}
       role="img"
       aria-label="The link as a QR code"
