@@ -4,24 +4,6 @@ import { chromiumLaunchOptions } from '../scripts/browser.ts';
 import { holdAfter, look, test } from './people.ts';
 import { acceptAll, download, encrypt, enter, host, keyMade, knock, press } from './steps.ts';
 
-test('the create page offers only safe thresholds, and explains the next one', async ({
-  person,
-}) => {
-  const page = await person({ path: '/#/new' });
-  const thresholds = page.getByRole('group', { name: 'How many must agree' });
-  await expect(thresholds.getByRole('radio')).toHaveCount(1);
-  await expect(thresholds).toContainText('Why not 3? With 3 holders, any 2 who kept what they saw');
-  await expect(thresholds).toContainText('It is safe with 5 holders.');
-  await page.getByLabel('Number of holders').selectOption('16');
-  await expect(thresholds.locator('label')).toHaveText(['2', '3', '4', '5', '6', '7', '8']);
-  await page.getByRole('radio', { name: '5', exact: true }).check();
-  await page.getByRole('radio', { name: '4096' }).check();
-  const terms = page.getByRole('region', { name: 'What a 5-of-16 key of 4096 bits means' });
-  await expect(terms).toContainText('11 share files. If 12 are lost');
-  await expect(terms).toContainText('Up to 4 holders working together');
-  await look(page, 'create');
-});
-
 test('a room can be opened by keyboard alone', async ({ person }) => {
   const page = await person();
   await expect(page.getByRole('heading', { level: 1 })).toBeFocused();

@@ -1,14 +1,18 @@
-import { runCeremony, type ShareKeeper } from '../src/ceremony/ceremony.ts';
+import { runCeremony, type Seat, type ShareKeeper } from '../src/ceremony/ceremony.ts';
+import { runModulusCeremony } from '../src/ceremony/modulus.ts';
 import type { Progress } from '../src/ceremony/progress.ts';
 import { type Terms, termsHash } from '../src/ceremony/terms.ts';
 import { explain, KeymootError } from '../src/codec/error.ts';
 import { times } from '../src/codec/lists.ts';
 import { keyFacts } from '../src/files/facts.ts';
+import { modulusResult } from '../src/files/modulus-formats.ts';
 import { publicKeyFile, shareFile, transcriptFile } from '../src/files/save.ts';
 import type { Vault } from '../src/files/vault.ts';
+import type { Holder } from '../src/identity/roster.ts';
 import type { Engine } from '../src/math/engine.ts';
 import { twoTo } from '../src/math/integers.ts';
-import { SignedChannel } from '../src/mpc/signed-channel.ts';
+import { StarChannel } from '../src/mpc/coordinator/star-channel.ts';
+import { SignedChannel, type SignedChannelOptions } from '../src/mpc/signed-channel.ts';
 import type { Failure, NamedText, SeatListener, Success } from '../src/room/seat-worker.ts';
 
 /** Whom we wait for changes with every frame, so it is reported at most this often. */
@@ -22,12 +26,23 @@ async function namedText(file: File): Promise<NamedText> {
   return { name: file.name, text: await file.text() };
 }
 
+/** Runs the ceremony that the terms ask for, and gives its public facts and files. */
+async function make(seat: Seat): Promise<Pick<Success, 'key' | 'publicKey' | 'transcript'>> {
+  if (seat.terms.purpose === 'modulus') return modulusResult(await runModulusCeremony(seat));
+  const { share, transcript } = await runCeremony(seat);
+  return {
+    key: keyFacts(share.key),
+    publicKey: await namedText(publicKeyFile(share.key)),
+    transcript: await namedText(transcriptFile(transcript)),
+  };
+}
+
 /** The inside of a `SeatWorker`: one party, for one attempt. */
 export class SeatThread {
   readonly #vault: Vault;
   readonly #engine: Promise<Engine>;
   /** Set by `run`. Calls that follow it wait on this, and so keep their order. */
-  #channel: Promise<SignedChannel> | undefined;
+  #channel: Promise<SignedChannel | StarChannel> | undefined;
 
   constructor(vault: Vault, engine: Promise<Engine>) {
     this.#vault = vault;
@@ -49,7 +64,13 @@ export class SeatThread {
     );
   }
 
-  async run(terms: Terms, attempt: number, listener: SeatListener): Promise<Success | Failure> {
+  /** With a `coordinator`, the seat talks to that hub alone, over link 0. */
+  async run(
+    terms: Terms,
+    attempt: number,
+    listener: SeatListener,
+    coordinator?: Holder,
+  ): Promise<Success | Failure> {
     const started = performance.now();
     const signing = this.#vault.identity();
     let lastFrame: unknown;
@@ -65,19 +86,21 @@ export class SeatThread {
         return this.#vault.discard(share);
       },
     };
-    this.#channel = signing.then(
-      (signer) =>
-        new SignedChannel({
-          roster: terms.roster,
-          signer,
-          attempt,
-          provisionalId: termsHash(terms),
-          transmit: (to, frame) => {
-            lastFrame = listener.transmit(to, frame);
-          },
-          onWaiting: throttled((parties) => listener.onWaiting(parties), WAITING_REPORT_MS),
-        }),
-    );
+    this.#channel = signing.then((signer) => {
+      const options: SignedChannelOptions = {
+        roster: terms.roster,
+        signer,
+        attempt,
+        provisionalId: termsHash(terms),
+        transmit: (to, frame) => {
+          lastFrame = listener.transmit(to, frame);
+        },
+        onWaiting: throttled((parties) => listener.onWaiting(parties), WAITING_REPORT_MS),
+      };
+      return coordinator
+        ? new StarChannel({ ...options, coordinator })
+        : new SignedChannel(options);
+    });
 
     try {
       const [identity, channel, engine] = await Promise.all([signing, this.#channel, this.#engine]);
@@ -85,22 +108,13 @@ export class SeatThread {
         progress = latest;
         listener.onProgress(latest);
       };
-      const { share, transcript } = await runCeremony({
-        terms,
-        identity,
-        channel,
-        engine,
-        keeper,
-        onProgress,
-      });
+      const made = await make({ terms, identity, channel, engine, keeper, onProgress });
       const seconds = (performance.now() - started) / 1000;
       await channel.flush();
       return {
         ok: true,
-        index: share.index,
-        key: keyFacts(share.key),
-        publicKey: await namedText(publicKeyFile(share.key)),
-        transcript: await namedText(transcriptFile(transcript)),
+        index: channel.self,
+        ...made,
         progress: progress as Progress,
         seconds,
         bytesSent: channel.bytesSent,

@@ -109,7 +109,7 @@ export async function rehearseHere(
   });
   try {
     const result = at(await Promise.race([rehearse(settings, seats, onProgress), aborted]), 0);
-    const fetching = cards.map(({ seat }) =>
+    const fetching = (settings.purpose === 'modulus' ? [] : cards).map(({ seat }) =>
       atDesk((desk) => desk.keptShareFile({ seat, keyId: result.key.id })),
     );
     return { result, shares: await Promise.all(fetching) };

@@ -9,6 +9,7 @@ import { Connecting, DeadEnd } from '../parts/invited.tsx';
 import { Page } from '../parts/page.tsx';
 import { Lobby } from './lobby.tsx';
 import { Making } from './making.tsx';
+import { ModulusMade } from './modulus-made.tsx';
 import { Save } from './save.tsx';
 
 interface RoomScreensProps {
@@ -64,6 +65,7 @@ function Phase({ session, onRetry }: { session: RoomSession; onRetry(): void }):
         <Making progress={view.progress} waitingFor={waitingFor(view)} onStop={() => room.stop()} />
       );
     case 'save':
+      if (view.result.key.purpose === 'modulus') return <ModulusMade result={view.result} />;
       return <Save view={view} seat={seat} onSaved={() => room.markSaved()} />;
   }
 }
