@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { networkInterfaces } from 'node:os';
 
 /**
  * No browser flag confines WebRTC to loopback, and Chromium finds no candidates on loopback alone.
@@ -28,4 +29,12 @@ export function namespacePrefix(): string[] {
       'network namespaces and iproute2.',
   );
   return [];
+}
+
+/** For work that rewires or loads the network, and so must never run on a real one. */
+export function requirePrivateNetwork(): void {
+  const { lo: _lo, v1: _v1, v0, ...others } = networkInterfaces();
+  if (v0?.[0]?.address !== '10.77.0.1' || Object.keys(others).length > 0) {
+    throw new Error('This runs only in a private network: use `npm run soak`, on Linux.');
+  }
 }

@@ -35,7 +35,7 @@ describe('an offender is closed, and its room carries on', () => {
     ['an unmasked frame', 1002, (c) => c.socket.send('{}', { mask: false })],
     ['a frame that is too long', 1009, (c) => c.socket.send('x'.repeat(messageBytes + 1))],
     ['too many messages', 1008, (c) => repeat(messageBurst, () => c.send(relay('nobody-here')))],
-    ['too many bytes', 1008, (c) => repeat(100, () => c.send(relay('nobody-here', LONGEST)))],
+    ['too many bytes', 1008, (c) => repeat(70, () => c.send(relay('nobody-here', LONGEST)))],
     ['endless fragments', 1008, (c) => repeat(65, () => c.socket.send('', { fin: false }))],
     ['too many pings', 1008, (c) => repeat(messageBurst, () => c.socket.ping())],
     ['too many pongs', 1008, (c) => repeat(messageBurst, () => c.socket.pong())],
@@ -58,7 +58,7 @@ describe('an offender is closed, and its room carries on', () => {
   test('a flooder goes, and the busy socket that it floods stays', async () => {
     const [target, flooder] = await pair(await serve());
     target.socket.pause();
-    repeat(400, () => flooder.send(relay(target.id, LONGEST)));
+    repeat(70, () => flooder.send(relay(target.id, LONGEST)));
     expect(await flooder.closed).toBe(1008);
     target.socket.resume();
     await expect(target.settled()).resolves.toBeUndefined();
@@ -210,6 +210,16 @@ describe('time', () => {
     vi.advanceTimersByTime(1000);
     await bystander.settled();
     expect((await join(server)).joined.others).toEqual([bystander.id]);
+  });
+
+  test('an offender that goes on sending is cut off without waiting', async () => {
+    const offender = await join(await serve());
+    offender.socket.pause();
+    offender.send(null);
+    while (offender.socket.readyState === offender.socket.OPEN) {
+      await new Promise((resolve) => offender.socket.send(LONGEST, () => setImmediate(resolve)));
+    }
+    expect(await offender.closed).not.toBe(1000);
   });
 
   test('a connection that sends no request is dropped', async () => {

@@ -18,9 +18,11 @@ export const DEFAULT_LIMITS = {
   offerByteBurst: 32 * KIB,
   offerBytesPerSecond: KIB / 2,
   fragments: 64,
+  /** What a socket may still send once it has been told to close. */
+  lateBytes: 512 * KIB,
   // Above `byteBurst`, so that a flooder is closed before the socket that it floods.
   backlogBytes: 4 * MIB,
-  totalBacklogBytes: 64 * MIB,
+  totalBacklogBytes: 32 * MIB,
   connections: 20_000,
   connectionsPerAddress: 2048,
   socketsPerAddress: 512,

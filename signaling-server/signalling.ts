@@ -58,9 +58,15 @@ export function createSignalling(settings: Settings): Signalling {
       if (!address || !quota.admit(request.socket, address) || !pace.admit(address)) {
         return refuseConnection(connection, 429);
       }
-      server.handleUpgrade(request, connection, head, (socket) =>
-        serveClient(socket, exchange, () => pace.fine(address)),
-      );
+      server.handleUpgrade(request, connection, head, (socket) => {
+        serveClient(socket, exchange, () => pace.fine(address));
+        // While `ws` waits for the answer to a close frame, it reads as fast as a flooder writes.
+        let late = 0;
+        connection.on('data', ({ length }: Buffer) => {
+          if (socket.readyState !== socket.OPEN) late += length;
+          if (late > limits.lateBytes) socket.terminate();
+        });
+      });
     },
 
     close() {

@@ -1,0 +1,57 @@
+import { execFileSync } from 'node:child_process';
+import { createHash, X509Certificate } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { builtCli, root } from '../../scripts/paths.mjs';
+import { makeCertificate } from '../../signaling-server/testing/certificate.ts';
+import { type Daemon, daemon, listensOn, scratchFolder } from '../processes.ts';
+import { ADDRESS, NAME } from './internet.ts';
+
+export interface Deployment {
+  /** keymoot.env, as `deploy/configure` wrote it. */
+  readonly settings: Readonly<Record<string, string>>;
+  /** The hash by which a browser is told to trust the test certificate. */
+  readonly pin: string;
+  readonly certificate: string;
+  startKeymoot(changes?: Readonly<Record<string, string>>): Promise<Daemon>;
+}
+
+/** Stands in for the distribution's nginx.conf, whose paths are the real machine's. */
+function nginxFrame(etc: string): string {
+  const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'];
+  return `daemon off; master_process off; user root; pid ${etc}/nginx.pid; events {}
+    http {
+      access_log off;
+      ${temporary.map((kind) => `${kind}_temp_path ${etc}/${kind};`).join(' ')}
+      include ${etc}/nginx/conf.d/*.conf;
+    }`;
+}
+
+/** Runs `deploy/configure` into a scratch folder, then nginx and coturn on the files that it wrote. */
+export async function deploy(): Promise<Deployment> {
+  const etc = scratchFolder();
+  execFileSync(join(root, 'deploy', 'configure'), [NAME, ADDRESS, etc]);
+  const { cert } = makeCertificate(join(etc, 'keymoot'), `DNS:${NAME}`);
+
+  writeFileSync(join(etc, 'nginx.conf'), nginxFrame(etc));
+  await daemon(['nginx', '-e', 'stderr', '-c', join(etc, 'nginx.conf')], listensOn(ADDRESS, 443));
+  await daemon(
+    ['turnserver', '-c', join(etc, 'turnserver.conf'), '--pidfile=', `--db=${etc}/turndb`],
+    listensOn(ADDRESS, 5349),
+  );
+
+  const lines = readFileSync(join(etc, 'keymoot', 'keymoot.env'), 'utf8').matchAll(/^(\w+)=(.*)/gm);
+  const settings = Object.fromEntries([...lines].map(([, name, value]) => [name, value]));
+  const certificate = readFileSync(cert, 'utf8');
+  const key = new X509Certificate(certificate).publicKey.export({ type: 'spki', format: 'der' });
+  return {
+    settings,
+    certificate,
+    pin: createHash('sha256').update(key).digest('base64'),
+    startKeymoot: (changes) =>
+      daemon([process.execPath, builtCli, 'serve'], listensOn('127.0.0.1', 8080), {
+        ...settings,
+        ...changes,
+      }),
+  };
+}
