@@ -85,7 +85,7 @@ async function priceOf(
 /** Numbers shaped like the factors that reach the test: 11 modulo 12, with no small factor. */
 async function roughNumbers(bits: number, count: number): Promise<bigint[]> {
   const drawn = seeded('rough numbers')
-    .manyBelow(2n ** BigInt(bits - 2) / 12n, 8 * count)
+    .manyBelow(2n ** BigInt(bits - 2) / 12n, 16 * count)
     .map((x) => 3n * 2n ** BigInt(bits - 2) + 12n * x + 11n);
   const isRough = await (await testEngine()).trialDivide(drawn);
   return drawn.filter((_, i) => isRough[i]).slice(0, count);
