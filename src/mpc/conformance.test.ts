@@ -9,20 +9,24 @@ import { mod, sum } from '../math/integers.ts';
 import { crtModulus } from '../math/primes.ts';
 import { candidateOf, N, P, seeded } from '../testing/known-factors.ts';
 import { failures, fulfilled, runAll, seatParties, testEngine } from '../testing/parties.ts';
+import { runStar, seatStar } from '../testing/star.ts';
 import { mulInt, mulOpen, mulShared } from './arithmetic.ts';
 import { exchange, publish, publishBytes, sumWords } from './channel.ts';
 
 // What every channel and every multiplier must do, and each multiplier over each channel.
 
-const CHANNELS = { mesh: seatParties };
+const CHANNELS = {
+  mesh: { seat: seatParties, run: runAll },
+  coordinator: { seat: seatStar, run: runStar },
+};
 
 const PRIME = 2n ** 127n - 1n;
 const engine = await testEngine();
 
 /** Opens a ceremony, runs the steps, and has the channel check its sums as a ceremony would. */
-function attempt(seat, options, steps) {
+function attempt({ seat, run }, options, steps) {
   const table = seat(options);
-  return runAll(table, async (channel) => {
+  return run(table, async (channel) => {
     const seed = hash('conformance', options.seed ?? 'seed', channel.self);
     const result = await steps(await open(channel, table.terms, engine, seed));
     await channel.checkSums?.();
@@ -30,7 +34,7 @@ function attempt(seat, options, steps) {
   });
 }
 
-describe.each(Object.entries(CHANNELS))('a %s channel', (_, seat) => {
+describe.each(Object.entries(CHANNELS))('a %s channel', (_, kind) => {
   const talk = async ({ channel }) => {
     const self = BigInt(channel.self);
     const vectors = [
@@ -57,7 +61,7 @@ describe.each(Object.entries(CHANNELS))('a %s channel', (_, seat) => {
   };
 
   test('delivers, adds and multiplies, and leaves everyone with one transcript', async () => {
-    const results = fulfilled(await attempt(seat, { parties: 4 }, talk));
+    const results = fulfilled(await attempt(kind, { parties: 4 }, talk));
     expect(results).toEqual(
       oneTo(4).map((self) => ({
         published: [1n, 2n, 3n, 4n],
@@ -75,7 +79,7 @@ describe.each(Object.entries(CHANNELS))('a %s channel', (_, seat) => {
     ['out of turn', 'other', [1n]],
     ['of the wrong shape', 'sum', [1n, 1n]],
   ])('gives nobody a sum if one term is %s', async (_, tag, values) => {
-    const results = await attempt(seat, {}, ({ channel }) =>
+    const results = await attempt(kind, {}, ({ channel }) =>
       channel.self === 3
         ? channel.reduce(tag, 'sum', [{ modulus: 7n, values }])
         : channel.reduce('sum', 'sum', [{ modulus: 7n, values: [1n] }]),
@@ -105,7 +109,7 @@ describe.each(Object.entries(CHANNELS))('a %s channel', (_, seat) => {
     let results = [];
     beforeAll(async () => {
       const fields = await divisibilityFields(engine, parties, 128);
-      const running = attempt(seat, { parties, multiplier }, async (party) => {
+      const running = attempt(kind, { parties, multiplier }, async (party) => {
         const { self } = party.channel;
         const batches = MODULI.map((modulus) => inputs(self, modulus));
         const bare = batches.map(({ z, ...rest }) => rest);
@@ -155,8 +159,8 @@ test.each(MULTIPLIER_NAMES)(
     const options = { parties: SERVES[multiplier][0], multiplier };
     const steps = (party) => mulOpen(party, 'test', [{ modulus: 35n, x: [2n], y: [3n] }]);
     const late = (from, _, frame, pass) => setTimeout(() => pass(frame), from === 1 ? 9 : 0);
-    const [prompt] = fulfilled(await attempt(seatParties, options, steps));
-    const [delayed] = fulfilled(await attempt(seatParties, { ...options, wire: late }, steps));
+    const [prompt] = fulfilled(await attempt(CHANNELS.mesh, options, steps));
+    const [delayed] = fulfilled(await attempt(CHANNELS.mesh, { ...options, wire: late }, steps));
     expect(delayed).toEqual(prompt);
   },
   60_000,
