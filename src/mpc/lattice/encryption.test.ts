@@ -90,7 +90,7 @@ describe('what a party publishes', () => {
   function watched(label) {
     const real = noiseFrom(seeded(label));
     const drawn = { ternary: [], error: [] };
-    const keep = (kind) => () => drawn[kind][drawn[kind].push(real[kind]()) - 1];
+    const keep = (kind) => () => drawn[kind][drawn[kind].push(real[kind]()) - 1].slice();
     const noise = { ...real, ternary: keep('ternary'), error: keep('error') };
     return { drawn, share: new LatticeShare(rings, noise) };
   }
