@@ -43,11 +43,16 @@ async function runTests(reports: string): Promise<void> {
   record(vitest, countVitest);
 
   if (!(await prepare('Playwright', ensureChromium))) return;
-  const playwright = join(reports, 'playwright.json');
-  await step('Playwright', [...isolated, 'playwright', 'test', '--reporter=list,json'], {
-    PLAYWRIGHT_JSON_OUTPUT_FILE: playwright,
-  });
-  record(playwright, countPlaywright);
+  const browserSteps = {
+    Playwright: [...isolated, 'playwright', 'test'],
+    // It installs from the registry first, and then enters a namespace by itself.
+    Package: ['tsx', 'scripts/test-package.ts'],
+  };
+  for (const [name, command] of Object.entries(browserSteps)) {
+    const report = join(reports, `${name}.json`);
+    await step(name, [...command, '--reporter=list,json'], { PLAYWRIGHT_JSON_OUTPUT_FILE: report });
+    record(report, countPlaywright);
+  }
 }
 
 await step('Lint', ['npm', 'run', '--silent', 'lint']);
