@@ -1,7 +1,10 @@
 // Ballots and a pooled payroll on the 2048-bit sample key, on every core.
 import { readFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { root } from '../scripts/paths.mjs';
+import { Worker } from 'node:worker_threads';
+import { wrap } from 'comlink';
+import { dist, root } from '../scripts/paths.mjs';
 import { headerOf } from '../src/ceremony/group-key.ts';
 import { hash } from '../src/codec/hash.ts';
 import { at, times } from '../src/codec/lists.ts';
@@ -23,7 +26,10 @@ import { type Entry, makeEntry } from '../src/tally/entry.ts';
 import { type EquationCheck, holdInBatch, holdSingly } from '../src/tally/equations.ts';
 import { judgeEntries } from '../src/tally/judge.ts';
 import { createTally, entryBytes } from '../src/tally/tally.ts';
-import { startEngine } from '../workers/node/engine.ts';
+import { engineOnCores, type RunningEngine } from '../workers/engines.ts';
+import { endpointOf } from '../workers/node/threads.ts';
+import type { EngineWorker } from '../workers/pool.ts';
+import { Thread } from '../workers/thread.ts';
 
 /** Longer lists repeat these. Nothing is remembered between entries, so each is checked in full. */
 const DISTINCT_BALLOTS = 20;
@@ -37,6 +43,14 @@ const COLUMNS = [
   { name: 'Leave', low: '0', high: '365' },
   { name: 'Age', low: '16', high: '100' },
 ];
+
+/** Threads run built code, which does not lie beside this source. */
+function startEngine(): Promise<RunningEngine> {
+  return engineOnCores(availableParallelism(), () => {
+    const worker = new Worker(join(dist, 'node', 'engine.node.js'), { execArgv: [] });
+    return new Thread(wrap<EngineWorker>(endpointOf(worker)), () => void worker.terminate());
+  });
+}
 
 async function sample(name: string): Promise<File> {
   return new File([await readFile(join(root, 'fixtures', 'v1', name), 'utf8')], name);
