@@ -3,6 +3,7 @@ import { benchCeremony } from './ceremony.ts';
 import { benchKernel } from './kernel.ts';
 import { benchPaillier } from './paillier.ts';
 import { benchProtocols } from './protocols.ts';
+import { benchScale } from './scale.ts';
 import { benchTally } from './tally.ts';
 import { benchAgainstTno } from './tno.ts';
 
@@ -21,6 +22,7 @@ export const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   protocols: { measure: benchProtocols },
   paillier: { measure: benchPaillier, needsPython: true },
   tally: { measure: benchTally },
+  scale: { measure: benchScale },
   tno: { measure: benchAgainstTno, needsPython: true },
 };
 
