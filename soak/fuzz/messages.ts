@@ -33,7 +33,6 @@ function prepareChunks(): Attempt {
   const packets: Uint8Array[] = [];
   const write = (packet: Uint8Array): void => void packets.push(packet);
   const writer = new Chunking({ write, onMessage() {}, onBroken() {} });
-  writer.ping();
   writer.send(new Uint8Array(40_000));
   return (dice) => {
     let isWhole = true;
