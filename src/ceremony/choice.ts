@@ -97,7 +97,7 @@ function usualThreshold({ parties, purpose }: Pick<Settings, 'parties' | 'purpos
 export function describeCost(settings: Settings): string {
   const { megabytes, seconds } = costOf(settings);
   const rough = (value: number): string =>
-    Number(value.toPrecision(value < 20 ? 1 : 2)).toLocaleString('en');
+    Number(value.toPrecision(value < 100 ? 1 : 2)).toLocaleString('en');
   const time =
     seconds < 95 ? `${rough(Math.max(2, seconds))} seconds` : `${rough(seconds / 60)} minutes`;
   const traffic =
