@@ -1,3 +1,4 @@
+import { checkPrimeSync } from 'node:crypto';
 import { challengesFor, SQUARE_ROOTS } from '../src/ceremony/certificate.ts';
 import { screen } from '../src/ceremony/filters.ts';
 import { basesPerFactor, errorBits, millerRabin } from '../src/ceremony/miller-rabin.ts';
@@ -18,7 +19,7 @@ const CASES: readonly { multiplier: MultiplierName; parties: number }[] = [
 
 /** About what trial division leaves of one batch of the search. */
 const BAD_CANDIDATES = 90;
-const REPEATS = 3;
+const REPEATS = 2;
 
 /** For one candidate and one party. */
 interface Price {
@@ -82,13 +83,13 @@ async function priceOf(
   };
 }
 
-/** Numbers shaped like the factors that reach the test: 11 modulo 12, with no small factor. */
+/** Composites shaped like the factors that reach the test: 11 modulo 12, with no small factor. */
 async function roughNumbers(bits: number, count: number): Promise<bigint[]> {
   const drawn = seeded('rough numbers')
     .manyBelow(2n ** BigInt(bits - 2) / 12n, 16 * count)
     .map((x) => 3n * 2n ** BigInt(bits - 2) + 12n * x + 11n);
   const isRough = await (await testEngine()).trialDivide(drawn);
-  return drawn.filter((_, i) => isRough[i]).slice(0, count);
+  return drawn.filter((x, i) => isRough[i] && !checkPrimeSync(x)).slice(0, count);
 }
 
 /** What each test costs to reject a candidate and to accept one, as Burkhardt compares them. */

@@ -1,11 +1,12 @@
 import { availableParallelism } from 'node:os';
 import type { Progress } from '../../src/ceremony/progress.ts';
-import { checkSettings, type Settings } from '../../src/ceremony/terms.ts';
+import { checkSettings, MAX_MESH_PARTIES, type Settings } from '../../src/ceremony/terms.ts';
 import { times } from '../../src/codec/lists.ts';
 import { rehearse } from '../../src/room/rehearsal.ts';
 import type { NamedText, Success } from '../../src/room/seat-worker.ts';
 import type { SeatThread } from '../seat.ts';
 import { seatHandle } from '../seat-handle.ts';
+import { simulateCrowd } from './crowd.ts';
 import { startThread } from './threads.ts';
 
 export interface Simulation {
@@ -21,6 +22,7 @@ export async function simulate(
   onProgress: (progress: Progress) => void,
 ): Promise<Simulation> {
   checkSettings(settings, true);
+  if (settings.parties > MAX_MESH_PARTIES) return simulateCrowd(settings, onProgress);
   const cores = Math.ceil(availableParallelism() / settings.parties);
   const threads = times(settings.parties, () => startThread<SeatThread>('seat', { cores }));
   try {
