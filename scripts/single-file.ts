@@ -53,20 +53,35 @@ function page(script: string, style: string): string {
 `;
 }
 
+const NO_WEBRTC = '\0no-webrtc';
+
+const withoutNetwork: Plugin = {
+  name: 'keymoot:without-network',
+  enforce: 'pre',
+  // No policy confines WebRTC, so its code stays out whatever imports it.
+  resolveId: (id) => (id.startsWith('simple-peer') ? NO_WEBRTC : undefined),
+  load: (id) => (id === NO_WEBRTC ? 'export default undefined;' : undefined),
+  // The bundler drops the pages that need a server only if it sees the value where it is used.
+  transform: (code) => code.replace(/^import { OFFLINE } from .*$/m, 'const OFFLINE = true;'),
+};
+
 const oneFile: Plugin = {
   name: 'keymoot:one-file',
-  enforce: 'post',
-  generateBundle(_options, bundle) {
-    const take = (extension: string): string => {
-      const file = Object.values(bundle).find(({ fileName }) => fileName.endsWith(extension));
-      if (!file) return this.error(`The build made no ${extension} file.`);
-      delete bundle[file.fileName];
-      return file.type === 'chunk' ? file.code : Buffer.from(file.source).toString();
-    };
-    const source = page(forScriptTag(take('.js')), take('.css'));
-    const left = Object.keys(bundle);
-    if (left.length > 0) this.error(`The offline page would need ${left.join(', ')} beside it.`);
-    this.emitFile({ type: 'asset', fileName: OFFLINE_PAGE, source });
+  generateBundle: {
+    // After Vite has filled in its placeholders.
+    order: 'post',
+    handler(_options, bundle) {
+      const take = (extension: string): string => {
+        const file = Object.values(bundle).find(({ fileName }) => fileName.endsWith(extension));
+        if (!file) return this.error(`The build made no ${extension} file.`);
+        delete bundle[file.fileName];
+        return file.type === 'chunk' ? file.code : Buffer.from(file.source).toString();
+      };
+      const source = page(forScriptTag(take('.js')), take('.css'));
+      const left = Object.keys(bundle);
+      if (left.length > 0) this.error(`The offline page would need ${left.join(', ')} beside it.`);
+      this.emitFile({ type: 'asset', fileName: OFFLINE_PAGE, source });
+    },
   },
 };
 
@@ -75,7 +90,7 @@ export const singleFileBuild: InlineConfig = {
   root,
   mode: 'offline',
   publicDir: false,
-  plugins: [inlineWorkers(), react(), oneFile],
+  plugins: [withoutNetwork, inlineWorkers(), react(), oneFile],
   worker: { plugins: () => [inlineWorkers()] },
   build: {
     outDir: join(dist, 'app'),
@@ -86,8 +101,6 @@ export const singleFileBuild: InlineConfig = {
     rolldownOptions: {
       input: join(root, 'src/app/main.tsx'),
       output: { codeSplitting: false },
-      // So that what only rooms use, WebRTC above all, is left out with the pages that need it.
-      treeshake: { moduleSideEffects: (id) => !/simple-peer|\/src\/room\//.test(id) },
     },
   },
 };
