@@ -39,7 +39,7 @@ function describeCiphertexts(value: Request, context: Context): Description {
       : count === 1
         ? 'An encrypted number (ciphertext)'
         : `${plural(count, 'encrypted number')} (ciphertexts)`,
-    secrecy: 'It is not secret: nobody can read it unless enough holders agree.',
+    secrecy: 'It is not secret: only enough holders together, or a single owner, can read it.',
     use: `Add it to others made with the same key, or ask the holders to decrypt it.${
       room ? ` It has room for a sum of ${room.toLocaleString('en')} like it.` : ''
     }`,

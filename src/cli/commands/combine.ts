@@ -1,22 +1,26 @@
 import type { Command } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
 import { combineFiles } from '../../files/actions.ts';
+import { isClosedTally } from '../../files/tally/loading.ts';
 import { moreNeeded } from '../../paillier/reveal.ts';
 import { compute, numbersIn } from '../compute.ts';
 import { readFiles } from '../input.ts';
 import { keyOption } from '../options.ts';
 import { addReadingOptions, printReading, type ReadingOptions } from '../reading.ts';
+import { combineForTally } from '../tally/results.ts';
 import { printFile, say } from '../terminal.ts';
 
 export function combine(command: Command): void {
   addReadingOptions(command)
     .description('check decryption shares, and print the numbers that they reveal')
     .addOption(keyOption())
-    .argument('<REQUEST>', 'the request that the holders answered')
+    .argument('<REQUEST>', 'the request or closed tally that the holders answered')
     .argument('<PART...>', 'their decryption shares, in any order')
     .action(
       async (path: string, partPaths: string[], options: { key: string } & ReadingOptions) => {
         const [keyFile, request, ...partFiles] = await readFiles([options.key, path, ...partPaths]);
+        if (await isClosedTally(request))
+          return combineForTally([keyFile, request, ...partFiles], options.json);
         const {
           key,
           parts,

@@ -3,12 +3,14 @@ import { KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
 import { answerRequest, type Question, reviewRequest } from '../../files/actions.ts';
 import { isMultiplying, SERVICE_EFFECTS } from '../../files/services.ts';
+import { isClosedTally } from '../../files/tally/loading.ts';
 import { compute, numbersIn } from '../compute.ts';
 import { canAsk, confirm } from '../confirm.ts';
 import { rehearsalNote, requestRows, table } from '../describe.ts';
 import { UsageError } from '../exit.ts';
 import { isStandardInput, readFiles } from '../input.ts';
 import { type PassphraseOptions, passphraseOption, unlocked } from '../passphrase.ts';
+import { shareForTally } from '../tally/hold.ts';
 import { printFile, say } from '../terminal.ts';
 
 export function share(command: Command): void {
@@ -17,7 +19,7 @@ export function share(command: Command): void {
     .requiredOption('--share <SHARE>', 'your secret key share file')
     .option('--yes', 'skip the question, but none of the checks')
     .addOption(passphraseOption())
-    .argument('<REQUEST>', 'a ciphertext, a list of them, or a request from ask')
+    .argument('<REQUEST>', 'a ciphertext, a list of them, a closed tally, or a request from ask')
     .action(async (path: string, options: { share: string; yes?: boolean } & PassphraseOptions) => {
       const paths = [options.share, path] as const;
       if (!options.yes && (!canAsk() || paths.some(isStandardInput))) {
@@ -27,6 +29,7 @@ export function share(command: Command): void {
       }
       const [given, request] = await readFiles(paths);
       const keyShare = await unlocked(given, options);
+      if (await isClosedTally(request)) return shareForTally(keyShare, request, options.yes);
       const question = await compute({ doing: 'Checking' }, (engine) =>
         reviewRequest(engine, keyShare, request),
       );

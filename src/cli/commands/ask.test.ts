@@ -1,0 +1,35 @@
+import { describe, expect, test } from 'vitest';
+import { expectSentence, Workspace } from '../testing/run.ts';
+
+const cli = new Workspace();
+const KEY = '--key public-key.json';
+const ROUND = `set -e; round() {
+  for j in 1 3; do keymoot share --share share-$j.secret.json --yes $1 > $1-$j; done
+  keymoot combine ${KEY} $1 $1-3 $1-1
+}`;
+
+describe.concurrent('ask', () => {
+  test('two holders multiply 73 by -0.5 in two rounds, and nothing shows until they reveal it', async () => {
+    const { stdout, stderr } = await cli.shell(`${ROUND}
+      keymoot encrypt ${KEY} -- -0.5 > y
+      keymoot ask product ${KEY} --holders 3,1 ciphertext.json y > first
+      round first > second; round second > product; round product`);
+    expect(stdout).toBe('-36.5\n');
+    expect(stderr).toMatch(/round 1 of 2.*Multiplies +1 pair.*round 2 of 2.*Reveals +1 number/s);
+  });
+
+  test('recovered randomness proves the number to someone without the key file', async () => {
+    const { stdout } = await cli.shell(`${ROUND}
+      keymoot ask randomness ${KEY} ciphertext.json > asked
+      round asked > proof; keymoot verify proof`);
+    expect(stdout).toMatch(/APBH-9SW1-58HE-3XNT-VYFD-FAZ9.*\nIt proves:\n73\n$/s);
+  });
+
+  test.each([
+    ['--holders 1 ciphertext.json ciphertext.json', 1, /exactly 2 different holders/],
+    ['--holders one,two ciphertext.json ciphertext.json', 2, /whole number/],
+    ['--holders 1,2 ciphertext.json list.json', 1, /^list\.json: It holds 4 numbers/],
+  ])('product %s is refused', async (args, status, cause) => {
+    expectSentence(await cli.run(`ask product ${KEY} ${args}`), status, cause);
+  });
+});
