@@ -8,13 +8,14 @@ import type { PublicKey } from '../paillier/public-key.ts';
 import type { DecryptionShare, Request } from '../paillier/reveal.ts';
 import { isAge } from './age.ts';
 import type { Format } from './format.ts';
-import { parseJson } from './json.ts';
+import { decodeText, parseJson } from './json.ts';
 import { keyShareFormat, publicKeyFormat, transcriptFormat } from './key-formats.ts';
 import { modulusFormat, modulusTranscriptFormat } from './modulus-formats.ts';
 import {
   ciphertextFormat,
   ciphertextListFormat,
   decryptionShareFormat,
+  MAX_LIST_BYTES,
   proofFormat,
 } from './number-formats.ts';
 import { ownerKeyFormat, privateKeyFormat } from './owner-formats.ts';
@@ -94,6 +95,7 @@ export async function parse<K extends Kind>(
   wanted: readonly K[],
 ): Promise<Parsed<K>> {
   const bytes = await contentOf(source, Math.max(...wanted.map((kind) => FORMATS[kind].maxBytes)));
+  if (bytes.length > MAX_LIST_BYTES) checkSize(source, limitOfKindsNamed(decodeText(bytes)));
   if (isAge(bytes)) {
     throw new KeymootError(
       'This file is under a passphrase, so it is probably a secret key share, which its holder should keep private.',
@@ -119,6 +121,14 @@ export async function parse<K extends Kind>(
   }
   checkSize(source, format.maxBytes);
   return { kind, value: (python ?? format).read(json) } as Parsed<K>;
+}
+
+/** A few kinds may be very large, which is no reason to parse a very large file of any other. */
+function limitOfKindsNamed(text: string): number {
+  const named = KINDS.filter(
+    (kind) => FORMATS[kind].maxBytes > MAX_LIST_BYTES && text.includes(`"keymoot/${kind}"`),
+  );
+  return Math.max(MAX_LIST_BYTES, ...named.map((kind) => FORMATS[kind].maxBytes));
 }
 
 function checkSize({ size }: Source, limit: number): void {

@@ -85,9 +85,8 @@ export class Desk {
     });
   }
 
-  /** A new identity. One that is `stored` can take part in a ceremony. */
-  async takeSeat(stored: boolean): Promise<SeatCard> {
-    const seat = newSeat();
+  /** A new identity, or that of an earlier `seat`. One that is `stored` can take part in a ceremony. */
+  async takeSeat(stored: boolean, seat: string = newSeat()): Promise<SeatCard> {
     const identity = stored ? await kept.vaultOf(seat).identity() : new Identity();
     this.#identities.set(seat, identity);
     return { seat, publicKey: identity.publicKey };
