@@ -1,8 +1,8 @@
 import { KeymootError } from '../codec/error.ts';
 import { at, times } from '../codec/lists.ts';
-import { plural } from '../codec/text.ts';
+import { listed, plural } from '../codec/text.ts';
 import { boundsText } from './decimals.ts';
-import type { Poll, Sum } from './definition.ts';
+import { type Poll, plainForm, type Sum } from './definition.ts';
 
 export interface Row {
   /** Its place among the groups, or 0 if there are none. */
@@ -23,6 +23,14 @@ export interface Subtotal {
 
 function isPlaceIn(length: number, place: number): boolean {
   return Number.isInteger(place) && place >= 0 && place < length;
+}
+
+/** Whatever its case and spacing. A refusal does not quote what was typed, which is private. */
+export function placeOf(noun: string, names: readonly string[], typed: string): number {
+  const place = names.map(plainForm).indexOf(plainForm(typed));
+  if (place >= 0) return place;
+  const quoted = listed(names.map((name) => `"${name}"`));
+  throw new KeymootError(`That is not among the ${noun}s, which are ${quoted}.`);
 }
 
 export function choicesOf({ options, picks }: Poll, given: Contribution): readonly number[] {

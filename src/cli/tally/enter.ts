@@ -1,13 +1,13 @@
 import { type Command, Option } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
-import { listed, plural } from '../../codec/text.ts';
+import { plural } from '../../codec/text.ts';
 import { about, type Source } from '../../files/load.ts';
 import { readTable } from '../../files/sheets/read.ts';
 import { type Answers, CHOICES } from '../../files/sheets/table.ts';
 import { enterTally, openTally } from '../../files/tally/contribute.ts';
 import { isTallyLink } from '../../files/tally/links.ts';
-import type { Contribution } from '../../tally/contribution.ts';
-import { type Poll, plainForm, type Sum } from '../../tally/definition.ts';
+import { type Contribution, placeOf } from '../../tally/contribution.ts';
+import type { Poll, Sum } from '../../tally/definition.ts';
 import { table } from '../describe.ts';
 import { UsageError } from '../exit.ts';
 import { readFiles } from '../input.ts';
@@ -79,11 +79,7 @@ export function enter(command: Command): void {
 
 function voteIn({ options }: Poll, { choice = [], table: path }: Options): Contribution {
   if (path !== undefined) throw new KeymootError('This tally is a poll, so give --choice.');
-  const choices = choice.map((typed) => options.map(plainForm).indexOf(plainForm(typed)));
-  if (!choices.includes(-1)) return { choices };
-  // The choice is not quoted, since a vote is private.
-  const names = listed(options.map((option) => `"${option}"`));
-  throw new KeymootError(`That choice is not among the options, which are ${names}.`);
+  return { choices: choice.map((typed) => placeOf('option', options, typed)) };
 }
 
 function rowsIn(sum: Sum, sheet: Source | undefined, answers: Answers): Promise<Contribution> {

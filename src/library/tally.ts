@@ -1,0 +1,176 @@
+// Polls and sums, which docs/tally-library.md describes. Every text given or returned is a file of
+// the app and the command line.
+import { KeymootError } from '../codec/error.ts';
+import type { Source } from '../files/load.ts';
+import type { Store } from '../files/store.ts';
+import { enterTally, openTally } from '../files/tally/contribute.ts';
+import type { TallyFacts } from '../files/tally/facts.ts';
+import * as hold from '../files/tally/hold.ts';
+import { isTallyLink } from '../files/tally/links.ts';
+import * as organise from '../files/tally/organise.ts';
+import { combineTally, type VerifiedRecord, verifyRecord } from '../files/tally/results.ts';
+import type { Standing } from '../files/tally/standing.ts';
+import { mantissaAt, type Plain, toDecimal } from '../paillier/decimal.ts';
+import { moreNeeded } from '../paillier/parts.ts';
+import { type Contribution, placeOf } from '../tally/contribution.ts';
+import type { Definition } from '../tally/definition.ts';
+import type { Result } from '../tally/result.ts';
+import type { Work } from '../tally/work.ts';
+import { type Content, type Locked, openSecret, sourceOf } from './content.ts';
+import { engineFor, type Working } from './engine.ts';
+
+/** Options by name, with none to abstain, or rows with a figure for every column. */
+export type Input =
+  | { readonly choices: readonly string[] }
+  | {
+      readonly rows: readonly {
+        readonly group?: string;
+        readonly values: Readonly<Record<string, Plain>>;
+      }[];
+    };
+
+export interface Contributor extends Working {
+  /** Unless the link is personal. */
+  readonly name?: string;
+  /** Keeps the key by which a later entry replaces this one. */
+  readonly store: Store;
+}
+
+/** One holder's side of tallies. It checks each entry once, however often it is asked. */
+export interface Holding {
+  review(request: Content): Promise<hold.TallyQuestion>;
+  endorse(request: Content): Promise<string>;
+  answer(request: Content): Promise<string>;
+  exportRecord(): Promise<string>;
+  importRecord(record: Content): Promise<void>;
+}
+
+function workFor({ onProgress }: Working = {}): Work {
+  return { engine: engineFor(), onProgress, proved: new Set() };
+}
+
+function numbered(contents: readonly Content[], noun: string): Source[] {
+  return contents.map((content, i) => sourceOf(content, `${noun} ${i + 1}`));
+}
+
+function linkOrFile(tally: Content): Source | string {
+  const isLink = typeof tally === 'string' && isTallyLink(tally) && !tally.includes('{');
+  return isLink ? tally : sourceOf(tally, 'The tally');
+}
+
+function contributionOf(definition: Definition, input: Input): Contribution {
+  // `enterTally` refuses input of the wrong kind.
+  if (definition.kind === 'poll') {
+    if (!('choices' in input)) return { rows: [] };
+    return { choices: input.choices.map((name) => placeOf('option', definition.options, name)) };
+  }
+  if (!('rows' in input)) return { choices: [] };
+  const { groups, columns } = definition;
+  const rows = input.rows.map(({ group = '', values }, i) => ({
+    group: groups.length > 0 ? placeOf('group', groups, group) : 0,
+    values: columns.map(({ name, places }) => {
+      const value = Object.hasOwn(values, name) ? values[name] : undefined;
+      if (value === undefined) throw new KeymootError(`Row ${i + 1} has no figure for "${name}".`);
+      return mantissaAt(toDecimal(value), places);
+    }),
+  }));
+  return { rows };
+}
+
+/** A link is the app's address followed by a fragment. The personal ones are secret. */
+export async function define(
+  publicKey: Content,
+  spec: organise.TallySpec,
+): Promise<{ tally: string } & Pick<organise.NewTally, 'fragment' | 'invitations'>> {
+  const made = await organise.defineTally(sourceOf(publicKey, 'The public key'), spec);
+  return { tally: await made.file.text(), fragment: made.fragment, invitations: made.invitations };
+}
+
+/** What to show a contributor, from the tally or a link to it. */
+export async function open(tally: Content): Promise<TallyFacts> {
+  return openTally(linkOrFile(tally));
+}
+
+export async function enter(
+  tally: Content,
+  input: Input,
+  contributor: Contributor,
+): Promise<{ entry: string; receipt: string }> {
+  const { store, name } = contributor;
+  const source = linkOrFile(tally);
+  const contribution = contributionOf((await openTally(source)).definition, input);
+  const { file, entry } = await enterTally(workFor(contributor), store, source, name, contribution);
+  return { entry: await file.text(), receipt: entry.receipt };
+}
+
+/** Leaves bad entries out, with a sentence for each. Refuses if too few are left. */
+export async function close(
+  tally: Content,
+  entries: readonly Content[],
+  options?: Working,
+): Promise<Standing & { request: string; rejected: string[] }> {
+  const { request, refusal, verdicts, standing } = await organise.closeTally(
+    workFor(options),
+    sourceOf(tally, 'The tally'),
+    numbered(entries, 'Entry'),
+  );
+  const rejected = verdicts.flatMap(({ reason }) => reason ?? []);
+  if (!request) throw new KeymootError([refusal, ...rejected].join(' '));
+  return { ...standing, request: await request.text(), rejected };
+}
+
+/** The same request, with these endorsements added. */
+export async function attach(request: Content, endorsements: readonly Content[]): Promise<string> {
+  const asked = sourceOf(request, 'The request');
+  return (await organise.attachEndorsements(asked, numbered(endorsements, 'Endorsement'))).text();
+}
+
+/** `store` is the holder's record of what they revealed. A second total is refused only while it lasts. */
+export async function holder(
+  share: Content,
+  store: Store,
+  options: Locked & Working = {},
+): Promise<Holding> {
+  const file = await openSecret(share, 'The share', options);
+  const work = workFor(options);
+  const asked = (request: Content): Parameters<typeof hold.endorseTally> => [
+    work,
+    store,
+    file,
+    sourceOf(request, 'The request'),
+  ];
+  return {
+    review: async (request) => hold.reviewTally(...asked(request)),
+    endorse: async (request) => (await hold.endorseTally(...asked(request))).text(),
+    answer: async (request) => (await hold.answerTally(...asked(request))).text(),
+    exportRecord: async () => (await hold.exportHolderRecord(work.engine, store, file)).text(),
+    async importRecord(record) {
+      await hold.importHolderRecord(work.engine, store, file, sourceOf(record, 'The record'));
+    },
+  };
+}
+
+/** Gives the result and its record, or after a first stage the `next` request for the holders. */
+export async function combine(
+  publicKey: Content,
+  request: Content,
+  parts: readonly Content[],
+  options?: Working,
+): Promise<{ result?: Result; record?: string; next?: string }> {
+  const combination = await combineTally(
+    workFor(options),
+    sourceOf(publicKey, 'The public key'),
+    sourceOf(request, 'The request'),
+    numbered(parts, 'Part'),
+  );
+  const { tally, missing, result, record, next } = combination;
+  if (missing === 0) return { result, record: await record?.text(), next: await next?.text() };
+  const faults = combination.parts.filter(({ status }) => status !== 'good');
+  const sentences = [moreNeeded(missing, tally.key.threshold), ...faults.map((f) => f.message)];
+  throw new KeymootError(sentences.join(' '));
+}
+
+/** Rechecks everything in a record, and gives its result and receipts. */
+export async function verify(record: Content, options?: Working): Promise<VerifiedRecord> {
+  return verifyRecord(workFor(options), sourceOf(record, 'The record'));
+}
