@@ -2,6 +2,7 @@
 
 export { KeymootError } from './codec/error.ts';
 export type { KeyFacts } from './files/facts.ts';
+export type { Store } from './files/store.ts';
 export {
   type Channel,
   type Holder,
@@ -16,5 +17,6 @@ export { startEngine } from './library/engine.ts';
 export { type KeyShare, loadKeyShare } from './library/key-share.ts';
 export { generatePrivateKey, loadPrivateKey, type PrivateKey } from './library/private-key.ts';
 export { type EncryptOptions, loadPublicKey, type PublicKey } from './library/public-key.ts';
+export * as tally from './library/tally.ts';
 export type { Plain } from './paillier/decimal.ts';
 export type { Reading } from './paillier/reading.ts';

@@ -29,6 +29,7 @@ test('the exports are these, and each is in the manual', async () => {
     'safetyWords',
     'startEngine',
     'takeSeat',
+    'tally',
   ]);
   for (const name of Object.keys(keymoot)) expect(manual).toContain(`\`${name}`);
 });
