@@ -9,8 +9,6 @@ import { type Asked, type Collected, loadAsked, type Outcome } from './requests.
 
 // What holders and askers do, from files to files. The page and the command line both call these.
 
-export type { PartVerdict } from './parts.ts';
-
 /** What a holder sees before agreeing to a request. */
 export interface Question {
   readonly key: KeyFacts;

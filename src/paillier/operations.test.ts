@@ -196,6 +196,7 @@ describe('imported numbers', () => {
       expect.stringMatching('wrong key or a damaged'),
     );
     await expect(dec(sum(large, own))).rejects.toThrow('overflowed');
+    await expect(dec(imported(max / 5n, -32))).rejects.toThrow('another key');
     await expect(dec(multiply(engine, key, large, 4))).rejects.toThrow('overflowed');
   });
 });

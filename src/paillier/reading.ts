@@ -54,9 +54,11 @@ function mantissasOf(key: PublicKey, encoding: Encoding, residue: bigint): bigin
   if (packing) return unpack(signedValue(key, residue, key.n), packing, bound);
   if (!origin) return [signedValue(key, residue, bound)];
   const mantissa = signedValue(key, residue, key.n);
-  // The middle third catches every overflow of two terms. More can jump it, and land anywhere.
-  const jumped = bound > 2n * ORDINARY_BOUND && abs(mantissa) > bound && looksRandom(key, mantissa);
-  if (jumped || abs(mantissa) > maxValue(key)) {
+  // The middle third catches every overflow of two whole numbers. More can jump it and land
+  // anywhere, as a wrong key does. Only a whole number can be that large on purpose.
+  const couldBeMeant = origin === 'imported' && bound <= 2n * ORDINARY_BOUND;
+  const strayed = !couldBeMeant && abs(mantissa) > bound && looksRandom(key, mantissa);
+  if (strayed || abs(mantissa) > maxValue(key)) {
     throw new KeymootError(
       'The result has overflowed, or its ciphertext is damaged or was made with another key.',
     );

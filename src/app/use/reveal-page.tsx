@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
 import { atDesk } from '../../../workers/browser/page.ts';
-import type { PartVerdict } from '../../files/actions.ts';
+import type { PartVerdict } from '../../files/parts.ts';
 import { ASKED_KINDS } from '../../files/services.ts';
 import { changeBench, type Loaded, setRequest, useBench } from '../bench.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
 import { combineFiles } from '../../files/actions.ts';
 import { isClosedTally } from '../../files/tally/loading.ts';
-import { moreNeeded } from '../../paillier/reveal.ts';
+import { moreNeeded } from '../../paillier/parts.ts';
 import { compute, numbersIn } from '../compute.ts';
 import { readFiles } from '../input.ts';
 import { keyOption } from '../options.ts';
