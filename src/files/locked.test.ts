@@ -44,8 +44,10 @@ test.each(
   expect(await (await unlock(file(content), PASSPHRASE)).text()).toBe(sampleText(SHARE));
 });
 
-test('a passphrase opens however its accents were typed', async () => {
-  expect((await unlock(file(binary), PASSPHRASE.normalize('NFD'))).size).toBe(sample(SHARE).size);
+test('a passphrase opens however its accents were typed, and with a stray space', async () => {
+  expect((await unlock(file(binary), `${PASSPHRASE.normalize('NFD')} `)).size).toBe(
+    sample(SHARE).size,
+  );
 });
 
 test('a wrong passphrase and a damaged header get one message, which says both', async () => {

@@ -40,8 +40,9 @@ export function unlock(source: Source, passphrase: string): Promise<File> {
     const binary = new Uint8Array(withoutArmour(new Uint8Array(await source.arrayBuffer())));
     const decrypter = new Decrypter();
     decrypter.addIdentity(headerCheck);
-    // Keyboards differ in whether "é" is one character or two.
-    const spellings = [passphrase, passphrase.normalize('NFC'), passphrase.normalize('NFD')];
+    // Phones and shells add a space, and keyboards differ in whether "é" is one character or two.
+    const bare = passphrase.trim();
+    const spellings = [passphrase, bare, bare.normalize('NFC'), bare.normalize('NFD')];
     for (const spelling of new Set(spellings)) decrypter.addPassphrase(spelling);
 
     const payload = await decrypter.decrypt(new Blob([binary]).stream()).catch((error) => {

@@ -36,7 +36,7 @@ export function safeSheet(key: KeyFacts, holder: number, today: Date): SafeSheet
       'What the key is for',
       'Where the share file is',
       'Where its backup is',
-      'Who knows its passphrase, if it has one',
+      'Who knows any passphrase',
     ],
     steps: [
       'Get the request: the file of the encrypted total, from whoever wants it revealed.',
