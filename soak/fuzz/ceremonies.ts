@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import type { Outcome } from '../../src/ceremony/ceremony.ts';
-import { MULTIPLIER_NAMES, SERVES, TEST_NAMES } from '../../src/ceremony/terms.ts';
+import { DEFAULT_TEST, MULTIPLIER_NAMES, SERVES, TEST_NAMES } from '../../src/ceremony/terms.ts';
 import { isRefusal } from '../../src/codec/error.ts';
 import type { Channel } from '../../src/mpc/channel.ts';
 import { meddle, type Rewrite } from '../../src/testing/meddling.ts';
@@ -84,7 +84,9 @@ export const ceremonyTargets: Target[] = [
     const [parties] = SERVES[multiplier];
     return target(multiplier, 30, () => prepareBodies(inMesh, { seed, multiplier, parties }));
   }),
-  ...TEST_NAMES.map((test) => target(test, 30, () => prepareBodies(inMesh, { seed, test }))),
+  ...TEST_NAMES.filter((test) => test !== DEFAULT_TEST).map((test) =>
+    target(test, 30, () => prepareBodies(inMesh, { seed, test })),
+  ),
   target('frames', 40, () => prepareFrames(inMesh, { seed })),
   target('star', 30, () => prepareBodies(inStar, { seed })),
   target('star frames', 40, () => prepareFrames(inStar, { seed })),

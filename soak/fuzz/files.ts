@@ -4,18 +4,22 @@ import { dirname, extname, join, relative } from 'node:path';
 import { armor, Encrypter } from 'age-encryption';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { root } from '../../scripts/paths.mjs';
+import { concatBytes, fromBase64url, toBase64url } from '../../src/codec/bytes.ts';
 import { isRefusal } from '../../src/codec/error.ts';
+import { hash } from '../../src/codec/hash.ts';
 import { inspect } from '../../src/files/inspect.ts';
-import { KINDS, type Kind, loadAnyKey, loadKey, parse } from '../../src/files/load.ts';
+import { KINDS, type Kind, loadAnyKey, loadKey, loadOne, parse } from '../../src/files/load.ts';
 import { unlock } from '../../src/files/locked.ts';
 import { loadAsked } from '../../src/files/requests.ts';
 import { readTable } from '../../src/files/sheets/read.ts';
 import type { Layout } from '../../src/files/sheets/table.ts';
 import { readWorkbook } from '../../src/files/sheets/workbook.ts';
+import { fragmentFor, readLink } from '../../src/files/tally/links.ts';
 import { LIST_VALUES, sample } from '../../src/files/testing/samples.ts';
+import { checkTally } from '../../src/tally/tally.ts';
 import { testEngine } from '../../src/testing/parties.ts';
 import type { Attempt, Dice, Target } from './dice.ts';
-import { mutateBytes, mutateJson, mutateText } from './mutate.ts';
+import { mutateBytes, mutateJson, mutateMessage, mutateText } from './mutate.ts';
 
 // The samples are whatever fixtures/ holds, so a new format is fuzzed as soon as it has one.
 
@@ -67,6 +71,21 @@ async function prepareCombining(): Promise<Attempt> {
     const { values } = await asked.combine(engine, key, parts);
     if (values) assert.deepEqual(values, LIST_VALUES);
     return values !== undefined;
+  };
+}
+
+/** A link carries a checksum, which anyone can make anew. */
+async function prepareTallyLink(): Promise<Attempt> {
+  const file = fileOf(samples.find(({ kind }) => kind === 'tally')?.bytes ?? new Uint8Array());
+  const start = '#/tally/';
+  const fragment = fragmentFor(await loadOne(file, 'tally'));
+  const bytes = fromBase64url(fragment.slice(start.length)) as Uint8Array;
+  return async (dice) => {
+    const content = concatBytes(bytes.subarray(0, 1), mutateMessage(bytes.subarray(1, -4), dice));
+    const check = hash('tally link', content).subarray(0, 4);
+    const link = start + toBase64url(concatBytes(content, check));
+    await checkTally(readLink(dice.oneIn(10) ? mutateText(link, dice) : link).tally);
+    return true;
   };
 }
 
@@ -140,6 +159,7 @@ export const fileTargets: Target[] = [
     cases: 400,
     prepare: () => prepareWorkbook(path),
   })),
+  { name: 'tally link', cases: 500, prepare: prepareTallyLink },
   { name: 'table', cases: 3000, prepare: prepareTables },
   { name: 'locked share', cases: 500, prepare: prepareLocked },
   { name: 'combining', cases: 200, prepare: prepareCombining },

@@ -8,18 +8,17 @@ import { type Daemon, daemon, listensOn, scratchFolder } from '../processes.ts';
 import { ADDRESS, NAME } from './internet.ts';
 
 export interface Deployment {
-  /** keymoot.env, as `deploy/configure` wrote it. */
-  readonly settings: Readonly<Record<string, string>>;
   /** The hash by which a browser is told to trust the test certificate. */
   readonly pin: string;
-  readonly certificate: string;
+  /** With the settings of keymoot.env, but for these. */
   startKeymoot(changes?: Readonly<Record<string, string>>): Promise<Daemon>;
 }
 
 /** Stands in for the distribution's nginx.conf, whose paths are the real machine's. */
 function nginxFrame(etc: string): string {
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'];
-  return `daemon off; master_process off; user root; pid ${etc}/nginx.pid; events {}
+  return `daemon off; master_process off; user root; pid ${etc}/nginx.pid;
+    worker_rlimit_nofile 16384; events { worker_connections 16384; }
     http {
       access_log off;
       ${temporary.map((kind) => `${kind}_temp_path ${etc}/${kind};`).join(' ')}
@@ -42,11 +41,11 @@ export async function deploy(): Promise<Deployment> {
 
   const lines = readFileSync(join(etc, 'keymoot', 'keymoot.env'), 'utf8').matchAll(/^(\w+)=(.*)/gm);
   const settings = Object.fromEntries([...lines].map(([, name, value]) => [name, value]));
-  const certificate = readFileSync(cert, 'utf8');
-  const key = new X509Certificate(certificate).publicKey.export({ type: 'spki', format: 'der' });
+  const key = new X509Certificate(readFileSync(cert)).publicKey.export({
+    type: 'spki',
+    format: 'der',
+  });
   return {
-    settings,
-    certificate,
     pin: createHash('sha256').update(key).digest('base64'),
     startKeymoot: (changes) =>
       daemon([process.execPath, builtCli, 'serve'], listensOn('127.0.0.1', 8080), {
