@@ -1,4 +1,6 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { sampleText } from '../../files/testing/samples.ts';
 import { expectSentence, Workspace } from '../testing/run.ts';
 
 const cli = new Workspace();
@@ -23,6 +25,25 @@ describe.concurrent('ask', () => {
       keymoot ask randomness ${KEY} ciphertext.json > asked
       round asked > proof; keymoot verify proof`);
     expect(stdout).toMatch(/APBH-9SW1-58HE-3XNT-VYFD-FAZ9.*\nIt proves:\n73\n$/s);
+  });
+
+  test('holders of a tallies key refuse both, and imported ciphertexts too', async () => {
+    await cli.run('simulate --parties 3 --threshold 2 --bits 1024 --purpose tallies --out strict');
+    const { kid } = JSON.parse(readFileSync(cli.path('strict/public-key.json'), 'utf8'));
+    const requests = [
+      'numbers/product-request',
+      'numbers/masked-product',
+      'numbers/randomness-request',
+      'interop/phe/42',
+    ];
+    for (const name of requests) {
+      const text = sampleText(`../${name}.json`).replace(/"kid": "[^"]+"/g, `"kid": "${kid}"`);
+      writeFileSync(cli.path('strict/request'), text);
+      const outcome = await cli.run(
+        'share --share strict/share-1.secret.json --yes strict/request',
+      );
+      expectSentence(outcome, 1, /for tallies only/);
+    }
   });
 
   test.each([
