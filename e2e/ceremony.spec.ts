@@ -28,7 +28,7 @@ async function expectOnlySignalling({ requests, lines }, link) {
   }
   const kinds = new Set();
   for (const { sent, received } of lines) {
-    const [join, ...relays] = sent;
+    const [join, ...relays] = sent.filter(({ type }) => type !== 'ping');
     expect(join).toEqual({ type: 'join', room: invitation.roomId, create: expect.any(Boolean) });
     expect(JSON.stringify(sent)).not.toContain(secret);
     expect(JSON.stringify(sent).length).toBeLessThan(40_000);

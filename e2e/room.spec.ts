@@ -68,6 +68,7 @@ test('when the host leaves in mid-ceremony the rest are told, and start again wi
   const ada = await person({ from, prepare: holdAfter(300_000) });
   const ben = await person({ from, prepare: countWakeLocks });
   const cy = await person({ from });
+  ada.on('dialog', (dialog) => dialog.accept());
   const link = address(await host(ada, 'Ada'));
   await enter(ben, link, 'Ben');
   await enter(cy, link, 'Cy');
@@ -75,7 +76,7 @@ test('when the host leaves in mid-ceremony the rest are told, and start again wi
   await expect(ben.getByRole('status')).toHaveText('Searching for two secret primes');
   expect(await ben.evaluate(() => window.locks)).toBe(1);
 
-  await ada.close();
+  await ada.goto('about:blank');
   for (const page of [ben, cy]) {
     await expect(page.getByRole('alert')).toContainText('Ada (holder 1) left during the ceremony.');
   }

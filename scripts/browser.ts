@@ -57,6 +57,22 @@ export function chromiumLaunchOptions(): LaunchOptions & { args: string[] } {
   return { executablePath, args: [...FLAGS] };
 }
 
+/** Options for Playwright's `firefox.launch`, if this computer has a Firefox. */
+export function firefoxLaunchOptions(): LaunchOptions | undefined {
+  const { KEYMOOT_FIREFOX, PATH = '' } = process.env;
+  const onPath = PATH.split(delimiter).flatMap((dir) =>
+    ['firefox-esr', 'firefox'].map((name) => join(dir, name)),
+  );
+  const executablePath =
+    KEYMOOT_FIREFOX ??
+    [...onPath, '/Applications/Firefox.app/Contents/MacOS/firefox'].find((place) =>
+      existsSync(place),
+    );
+  // As for Chromium: nothing answers mDNS in a private network.
+  const firefoxUserPrefs = { 'media.peerconnection.ice.obfuscate_host_addresses': false };
+  return executablePath ? { channel: 'moz-firefox', executablePath, firefoxUserPrefs } : undefined;
+}
+
 /** Installs a browser if there is none, and throws if it cannot. Call it outside the namespace. */
 export async function ensureChromium(): Promise<void> {
   if (findChromium()) return;

@@ -1,6 +1,6 @@
 import { proxy } from 'comlink';
 import { explain } from '../src/codec/error.ts';
-import type { Failure, SeatWorker, Success } from '../src/room/seat-worker.ts';
+import type { Failure, SeatWorker, Success, Unfinished } from '../src/room/seat-worker.ts';
 import type { SeatThread } from './seat.ts';
 import type { Thread } from './thread.ts';
 
@@ -16,6 +16,8 @@ export function seatHandle(thread: Thread<SeatThread>): SeatWorker {
     deliver: (from, frame) => void thread.call((seat) => seat.deliver(from, frame)).catch(ignore),
     resend: (to) => void thread.call((seat) => seat.resend(to)).catch(ignore),
     drop: (party, reason) => void thread.call((seat) => seat.drop(party, reason)).catch(ignore),
+    finish: (terms, attempt, offered) =>
+      thread.call<Success | Unfinished | undefined>((seat) => seat.finish(terms, attempt, offered)),
     end: thread.terminate,
   };
 }

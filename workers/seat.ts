@@ -1,19 +1,24 @@
-import { runCeremony, type Seat, type ShareKeeper } from '../src/ceremony/ceremony.ts';
-import { runModulusCeremony } from '../src/ceremony/modulus.ts';
+import type { ShareKeeper } from '../src/ceremony/ceremony.ts';
 import type { Progress } from '../src/ceremony/progress.ts';
 import { type Terms, termsHash } from '../src/ceremony/terms.ts';
 import { explain, KeymootError } from '../src/codec/error.ts';
 import { times } from '../src/codec/lists.ts';
-import { keyFacts } from '../src/files/facts.ts';
-import { modulusResult } from '../src/files/modulus-formats.ts';
-import { publicKeyFile, shareFile, transcriptFile } from '../src/files/save.ts';
+import type { Endorsement, Figures } from '../src/files/last-step.ts';
+import { shareFile } from '../src/files/save.ts';
 import type { Vault } from '../src/files/vault.ts';
 import type { Holder } from '../src/identity/roster.ts';
 import type { Engine } from '../src/math/engine.ts';
 import { twoTo } from '../src/math/integers.ts';
 import { StarChannel } from '../src/mpc/coordinator/star-channel.ts';
 import { SignedChannel, type SignedChannelOptions } from '../src/mpc/signed-channel.ts';
-import type { Failure, NamedText, SeatListener, Success } from '../src/room/seat-worker.ts';
+import type {
+  Failure,
+  NamedText,
+  SeatListener,
+  Success,
+  Unfinished,
+} from '../src/room/seat-worker.ts';
+import { finishStored, make, namedText } from './seat-results.ts';
 
 /** Whom we wait for changes with every frame, so it is reported at most this often. */
 const WAITING_REPORT_MS = 400;
@@ -21,21 +26,6 @@ const WAITING_REPORT_MS = 400;
 const WARM_UP_BITS = 512;
 /** Enough that every thread of a pool gets some. */
 const WARM_UP_NUMBERS = 256;
-
-async function namedText(file: File): Promise<NamedText> {
-  return { name: file.name, text: await file.text() };
-}
-
-/** Runs the ceremony that the terms ask for, and gives its public facts and files. */
-async function make(seat: Seat): Promise<Pick<Success, 'key' | 'publicKey' | 'transcript'>> {
-  if (seat.terms.purpose === 'modulus') return modulusResult(await runModulusCeremony(seat));
-  const { share, transcript } = await runCeremony(seat);
-  return {
-    key: keyFacts(share.key),
-    publicKey: await namedText(publicKeyFile(share.key)),
-    transcript: await namedText(transcriptFile(transcript)),
-  };
-}
 
 /** The inside of a `SeatWorker`: one party, for one attempt. */
 export class SeatThread {
@@ -76,9 +66,21 @@ export class SeatThread {
     let lastFrame: unknown;
     let progress: Progress | undefined;
     let stored = false;
+    const figures = async (): Promise<Figures> => ({
+      progress: progress as Progress,
+      seconds: (performance.now() - started) / 1000,
+      bytesSent: (await this.#channel)?.bytesSent ?? 0,
+      kernel: (await this.#engine).kernel,
+    });
     const keeper: ShareKeeper = {
       keep: async (share) => {
         await this.#vault.keep(share);
+        // Nobody comes back to a rehearsal.
+        if (!stored && !terms.rehearsal) {
+          const chains = (await this.#channel)?.chains() ?? [];
+          const draft = { key: share.key, attempt, chains, ready: [] };
+          await this.#vault.lastStep.begin(terms, draft, await figures());
+        }
         stored = true;
       },
       discard: (share) => {
@@ -108,24 +110,26 @@ export class SeatThread {
         progress = latest;
         listener.onProgress(latest);
       };
+      await this.#vault.lastStep.clear();
       const made = await make({ terms, identity, channel, engine, keeper, onProgress });
-      const seconds = (performance.now() - started) / 1000;
+      const result: Success = { ok: true, index: channel.self, ...made, ...(await figures()) };
+      await this.#vault.lastStep.endorse(made.endorsements ?? []);
       await channel.flush();
-      return {
-        ok: true,
-        index: channel.self,
-        ...made,
-        progress: progress as Progress,
-        seconds,
-        bytesSent: channel.bytesSent,
-        kernel: engine.kernel,
-      };
+      return result;
     } catch (error) {
       return { ok: false, reason: explain(error), signed: stored };
     } finally {
       // The thread is ended on return, so its last frame must have left it by then.
       await lastFrame;
     }
+  }
+
+  finish(
+    terms: Terms,
+    attempt: number,
+    offered: readonly Endorsement[],
+  ): Promise<Success | Unfinished | undefined> {
+    return finishStored(this.#vault, terms, attempt, offered);
   }
 
   async deliver(from: number, frame: Uint8Array): Promise<void> {

@@ -2,6 +2,7 @@ import type { ShareKeeper } from '../ceremony/ceremony.ts';
 import type { KeyShare } from '../ceremony/group-key.ts';
 import { Identity } from '../identity/signing.ts';
 import { keyId } from '../paillier/public-key.ts';
+import { LastStep } from './last-step.ts';
 import { parse } from './load.ts';
 import { shareFile } from './save.ts';
 import type { Store } from './store.ts';
@@ -11,10 +12,12 @@ const SHARE = 'share-';
 
 /** One seat's secrets in its store: who it is, and its shares in the format of a share file. */
 export class Vault implements ShareKeeper {
+  readonly lastStep: LastStep;
   readonly #store: Store;
 
   constructor(store: Store) {
     this.#store = store;
+    this.lastStep = new LastStep(store);
   }
 
   /** The seat's identity, made on first use. */
@@ -30,8 +33,9 @@ export class Vault implements ShareKeeper {
     await this.#store.set(SHARE + keyId(share.key), new Uint8Array(content));
   }
 
-  discard(share: KeyShare): Promise<void> {
-    return this.#store.delete(SHARE + keyId(share.key));
+  async discard(share: KeyShare): Promise<void> {
+    if ((await this.lastStep.read())?.keyId === keyId(share.key)) await this.lastStep.clear();
+    await this.#store.delete(SHARE + keyId(share.key));
   }
 
   /** Every share kept here, including any whose key still awaits signatures. */

@@ -89,7 +89,7 @@ export class Asker extends Observable<AskerView> {
     if (server === 'connecting' || this.view().phase === 'closed') return;
     const present = [...contacts.values()].filter(({ gone }) => !gone);
     this.#network.want(present.map(({ id }) => id));
-    if (server === 'joined') {
+    if (server === 'joined' || server === 'lost') {
       this.show({
         phase: 'open',
         link,

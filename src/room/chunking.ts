@@ -1,4 +1,5 @@
 import { concatBytes } from '../codec/bytes.ts';
+import { KeymootError } from '../codec/error.ts';
 import { MAX_MESSAGE_BYTES } from '../codec/wire.ts';
 
 /** Safe in every browser, and as fast as any larger size. */
@@ -10,7 +11,7 @@ const CHUNKS_PER_CREDIT = 32;
 const MAX_BYTES = MAX_MESSAGE_BYTES + 1024;
 
 /** The first byte of every packet. */
-const Packet = { more: 0, last: 1, credit: 2, ping: 3, pong: 4 } as const;
+const Packet = { more: 0, last: 1, credit: 2 } as const;
 
 export interface ChunkingListener {
   write(packet: Uint8Array): void;
@@ -24,8 +25,6 @@ export interface ChunkingListener {
  * that pacing needs no timer, which a background tab would throttle.
  */
 export class Chunking {
-  /** Counts the packets that have arrived, as a sign of life. */
-  packetsRead = 0;
   readonly #listener: ChunkingListener;
   readonly #outgoing: Uint8Array[] = [];
   #credit = WINDOW_CHUNKS;
@@ -37,6 +36,7 @@ export class Chunking {
   }
 
   send(message: Uint8Array): void {
+    if (message.length > MAX_BYTES) throw new KeymootError('The message is too large to send.');
     for (let start = 0, last = false; !last; start += CHUNK_BYTES) {
       last = start + CHUNK_BYTES >= message.length;
       const head = Uint8Array.of(last ? Packet.last : Packet.more);
@@ -45,22 +45,14 @@ export class Chunking {
     this.#flush();
   }
 
-  /** Asks the peer for a packet. */
-  ping(): void {
-    this.#listener.write(Uint8Array.of(Packet.ping));
-  }
-
   read(packet: Uint8Array): void {
-    this.packetsRead++;
     const [type] = packet;
     if (type === Packet.more || type === Packet.last) {
       this.#readChunk(packet.subarray(1), type === Packet.last);
     } else if (type === Packet.credit) {
       this.#credit = Math.min(WINDOW_CHUNKS, this.#credit + CHUNKS_PER_CREDIT);
       this.#flush();
-    } else if (type === Packet.ping) {
-      this.#listener.write(Uint8Array.of(Packet.pong));
-    } else if (type !== Packet.pong) {
+    } else {
       this.#listener.onBroken();
     }
   }

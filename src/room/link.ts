@@ -5,11 +5,12 @@ import type { Signal } from './notes.ts';
 
 /** A connection that cannot be made often gives no error at all. */
 const CONNECT_TIMEOUT_MS = 20_000;
-const PROBE_TIMEOUT_MS = 4_000;
 
 export interface LinkOptions {
   readonly initiator: boolean;
   readonly iceServers: readonly IceServer[];
+  /** Whether to go through a TURN server or not at all. */
+  readonly relayOnly?: boolean;
   /** A WebRTC implementation, where there is no browser. */
   readonly wrtc?: SimplePeer.Options['wrtc'];
 }
@@ -22,18 +23,30 @@ export interface LinkListener {
   onBroken(): void;
 }
 
-/** One attempt at a WebRTC data channel to one peer. It cannot be mended, only replaced. */
-export class Link {
+/** One attempt at a channel to one peer. It cannot be mended, only replaced. */
+export interface PeerLink {
+  readonly isOpen: boolean;
+  signal(signal: Signal): void;
+  send(message: Uint8Array): void;
+  close(): void;
+}
+
+/** A WebRTC data channel. */
+export class Link implements PeerLink {
   readonly #listener: LinkListener;
   readonly #peer: SimplePeer.Instance;
   readonly #chunking: Chunking;
   #state: 'connecting' | 'open' | 'closed' = 'connecting';
-  #timer: ReturnType<typeof setTimeout>;
+  readonly #timer: ReturnType<typeof setTimeout>;
 
-  constructor({ initiator, iceServers, wrtc }: LinkOptions, listener: LinkListener) {
+  constructor({ initiator, iceServers, relayOnly, wrtc }: LinkOptions, listener: LinkListener) {
     this.#listener = listener;
     // Always given, because simple-peer's default would contact public STUN servers.
-    this.#peer = new SimplePeer({ initiator, wrtc, config: { iceServers: [...iceServers] } });
+    this.#peer = new SimplePeer({
+      initiator,
+      wrtc,
+      config: { iceServers: [...iceServers], iceTransportPolicy: relayOnly ? 'relay' : 'all' },
+    });
     this.#timer = setTimeout(() => this.#break(), CONNECT_TIMEOUT_MS);
     this.#chunking = new Chunking({
       write: (packet) => this.#attempt(() => this.#peer.send(packet)),
@@ -61,21 +74,6 @@ export class Link {
 
   send(message: Uint8Array): void {
     if (this.isOpen) this.#chunking.send(message);
-  }
-
-  /** Breaks the link unless the peer shows life soon. Left alone, WebRTC takes 15 s to notice. */
-  probe(): void {
-    if (!this.isOpen) {
-      this.#break();
-      return;
-    }
-    const before = this.#chunking.packetsRead;
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => {
-      if (this.#chunking.packetsRead > before) this.probe();
-      else this.#break();
-    }, PROBE_TIMEOUT_MS);
-    this.#chunking.ping();
   }
 
   close(): void {

@@ -1,54 +1,30 @@
 import type { IceServer } from '../../signaling-server/messages.ts';
+import { equalBytes, randomBytes } from '../codec/bytes.ts';
+import { EXCHANGE_KEY_BYTES, ExchangeKey } from '../identity/sealing.ts';
 import { linkTo } from './invitation.ts';
-import { Link, type LinkOptions } from './link.ts';
+import { Link, type LinkListener, type LinkOptions, type PeerLink } from './link.ts';
 import {
-  type Contact,
   type Network,
   type NetworkListener,
   type PeerId,
   peerId,
+  signingKeyOf,
 } from './network.ts';
-import type { Note, Signal, Verdict } from './notes.ts';
+import type { Hello, Note, Verdict } from './notes.ts';
+import { Peer, type PeerHost } from './peer.ts';
+import { Routing } from './routing.ts';
 import { Signalling, type SignallingOptions } from './signalling.ts';
+import { APP_VERSION } from './version.ts';
 
-const RETRY_MS = 1_000;
-/** An offer and its candidates, held until we learn that their author has a seat. */
-const MAX_EARLY_SIGNALS = 64;
 /** Counts those who have left too, so that nobody can fill our memory by coming and going. */
 const MAX_CONTACTS = 4096;
 
 export interface MeshOptions extends SignallingOptions, Pick<LinkOptions, 'wrtc'> {
   readonly name: string;
-}
-
-class Peer implements Contact {
-  readonly id: PeerId;
-  readonly name: string;
-  verdict?: Verdict;
-  /** How the server reaches them, while it does. */
-  socket: string | undefined;
-  link: Link | undefined;
-  generation = 0;
-  earlySignals: Signal[] = [];
-
-  constructor(id: PeerId, name: string, socket: string) {
-    this.id = id;
-    this.name = name;
-    this.socket = socket;
-  }
-
-  get linked(): boolean {
-    return this.link?.isOpen ?? false;
-  }
-
-  get gone(): boolean {
-    return this.socket === undefined && !this.linked;
-  }
-
-  unlink(): void {
-    this.link?.close();
-    this.link = undefined;
-  }
+  /** Guests meet the host that the link names, and not one another. */
+  readonly star?: boolean;
+  /** Something other than WebRTC. */
+  openLink?(options: LinkOptions, listener: LinkListener): PeerLink;
 }
 
 /** The `Network` of real use: the server introduces people, and WebRTC links them. */
@@ -59,22 +35,43 @@ export class Mesh implements Network {
   readonly #options: MeshOptions;
   readonly #listener: NetworkListener;
   readonly #signalling: Signalling;
+  readonly #routing: Routing;
+  readonly #host: PeerHost;
+  readonly #isSpoke: boolean;
   #wanted: ReadonlySet<PeerId> = new Set();
   #iceServers: readonly IceServer[] = [];
   #publicUrl: string | undefined;
+  #closed = false;
 
   constructor(options: MeshOptions, listener: NetworkListener) {
-    this.self = peerId(options.signer.publicKey);
+    const { signer, invitation, wrtc, openLink = (...given) => new Link(...given) } = options;
+    this.self = peerId(signer.publicKey);
     this.#options = options;
     this.#listener = listener;
+    this.#isSpoke = options.star === true && !invitation.isHost(signer.publicKey);
+    this.#routing = new Routing(this.contacts, listener);
+    this.#host = {
+      self: this.self,
+      exchangeKey: new ExchangeKey(randomBytes(EXCHANGE_KEY_BYTES)),
+      openLink: (initiator, ears) =>
+        openLink({ initiator, iceServers: this.#iceServers, wrtc }, ears),
+      signal: (peer, generation, signal) =>
+        this.#note(peer, { kind: 'signal', generation, signal }),
+      onPacket: (peer, packet) => this.#routing.read(peer, packet) && this.#changed(),
+      onOpen: (peer) => this.#changed(peer),
+      onChange: () => this.#changed(),
+    };
     this.#signalling = new Signalling(options, {
       onJoined: (iceServers, publicUrl) => {
         this.#iceServers = iceServers;
         this.#publicUrl = publicUrl;
         this.server = 'joined';
-        listener.onChange();
+        this.#changed();
       },
-      onSocket: (socket) => this.#signalling.send(socket, { kind: 'hello', name: options.name }),
+      onIceServers: (iceServers) => {
+        this.#iceServers = iceServers;
+      },
+      onSocket: (socket) => this.#isSpoke || this.#greet(socket),
       onSocketLeft: (socket) => this.#loseSockets((peer) => peer.socket === socket),
       onNote: (socket, author, note) => this.#read(socket, peerId(author), note),
       onTrouble: (trouble) => {
@@ -92,105 +89,104 @@ export class Mesh implements Network {
     return this.#iceServers.length > 0;
   }
 
+  get hasTurn(): boolean {
+    return this.#iceServers.some(({ urls }) => urls.some((url) => /^turns?:/.test(url)));
+  }
+
   want(peers: readonly PeerId[]): void {
-    const before = this.#wanted;
     this.#wanted = new Set(peers);
-    for (const peer of this.contacts.values()) {
-      if (!this.#wanted.has(peer.id)) peer.unlink();
-      else if (!before.has(peer.id)) this.#connect(peer);
-    }
+    const changing = [...this.contacts.values()].filter(
+      (peer) => peer.wanted !== this.#isWanted(peer),
+    );
+    for (const peer of changing) peer.want(!peer.wanted);
+    // Later, so that the owner is not called back in the middle of its own call.
+    if (changing.length > 0) queueMicrotask(() => this.#changed());
   }
 
   send(id: PeerId, message: Uint8Array): void {
-    this.contacts.get(id)?.link?.send(message);
+    const peer = this.contacts.get(id);
+    if (peer) this.#routing.send(peer, message);
   }
 
   tell(id: PeerId, verdict: Verdict): void {
-    this.#note(this.contacts.get(id), { kind: 'verdict', verdict });
+    const peer = this.contacts.get(id);
+    if (!peer?.socket || peer.told === verdict) return;
+    peer.told = verdict;
+    this.#note(peer, { kind: 'verdict', verdict });
   }
 
   close(): void {
+    this.#closed = true;
     this.#signalling.close();
     this.want([]);
   }
 
-  #note(peer: Peer | undefined, note: Note): void {
-    if (peer?.socket) this.#signalling.send(peer.socket, note);
+  /** Pages of different versions cannot be trusted to understand each other past a hello. */
+  #isWanted({ id, left, otherVersion }: Peer): boolean {
+    return this.#wanted.has(id) && !left && !otherVersion && !this.#closed;
+  }
+
+  #changed(opened?: Peer): void {
+    if (this.#closed) return;
+    // Only a ceremony's holders may learn who else is linked, and ask to have messages passed on.
+    const detoured = this.#options.invitation.occasion === 'room' ? this.#routing.refresh() : [];
+    for (const { id } of opened ? [opened, ...detoured] : detoured) this.#listener.onLinked(id);
+    this.#listener.onChange();
+  }
+
+  #greet(socket: string): void {
+    this.#signalling.send(socket, {
+      kind: 'hello',
+      name: this.#options.name,
+      version: APP_VERSION,
+      exchangeKey: this.#host.exchangeKey.publicKey,
+    });
+    this.#signalling.sendAtClose(socket, { kind: 'bye' });
+  }
+
+  #note(peer: Peer, note: Note): void {
+    if (peer.socket) this.#signalling.send(peer.socket, note);
+    else this.#routing.sendNote(peer, note);
   }
 
   #read(socket: string, author: PeerId, note: Note): void {
     const peer = this.contacts.get(author);
     if (note.kind === 'hello') {
-      if (!peer) this.#meet(new Peer(author, note.name, socket));
+      this.#meet(socket, author, note);
     } else if (peer?.socket !== socket) {
       // Only the socket that said hello speaks for a key.
+    } else if (note.kind === 'signal') {
+      peer.signal(note.generation, note.signal);
     } else if (note.kind === 'verdict') {
       peer.verdict = note.verdict;
-      this.#listener.onChange();
+      this.#changed();
     } else {
-      this.#signal(peer, note.generation, note.signal);
+      peer.left = true;
+      peer.want(false);
+      this.#loseSockets((other) => other === peer);
     }
   }
 
-  #meet(peer: Peer): void {
-    const socketTaken = [...this.contacts.values()].some(({ socket }) => socket === peer.socket);
-    if (peer.id === this.self || socketTaken || this.contacts.size >= MAX_CONTACTS) return;
-    this.contacts.set(peer.id, peer);
-    this.#connect(peer);
-    this.#listener.onChange();
-  }
-
-  /** Two initiators would make both fail, so the lower key always starts. */
-  #initiates(peer: Peer): boolean {
-    return this.self < peer.id;
-  }
-
-  #signal(peer: Peer, generation: number, signal: Signal): void {
-    if (generation > peer.generation && !this.#initiates(peer)) {
-      peer.unlink();
-      peer.generation = generation;
-      peer.earlySignals = [];
-      this.#listener.onChange();
+  /** The latest hello speaks for a key, since the socket of an earlier one may be dead. */
+  #meet(socket: string, id: PeerId, hello: Hello): void {
+    const known = this.contacts.get(id);
+    const socketTaken = [...this.contacts.values()].some((peer) => peer.socket === socket);
+    if (id === this.self || socketTaken || (!known && this.contacts.size >= MAX_CONTACTS)) return;
+    if (this.#isSpoke) {
+      if (!this.#options.invitation.isHost(signingKeyOf(id))) return;
+      this.#greet(socket);
     }
-    if (generation !== peer.generation) return;
-    if (peer.link) {
-      peer.link.signal(signal);
-    } else if (!this.#initiates(peer) && peer.earlySignals.length < MAX_EARLY_SIGNALS) {
-      peer.earlySignals.push(signal);
-      this.#connect(peer);
-    }
+    const isSameVisit = known && equalBytes(known.exchangeKey, hello.exchangeKey);
+    if (!isSameVisit) known?.want(false);
+    const peer = isSameVisit ? known : new Peer(id, hello, this.#host);
+    this.contacts.set(id, peer);
+    peer.setSocket(socket);
+    peer.want(this.#isWanted(peer));
+    this.#changed();
   }
 
-  #connect(peer: Peer): void {
-    const initiator = this.#initiates(peer);
-    if (peer.link || !peer.socket || !this.#wanted.has(peer.id)) return;
-    if (!initiator && !peer.earlySignals.some(({ type }) => type === 'offer')) return;
-    const generation = initiator ? ++peer.generation : peer.generation;
-    peer.link = new Link(
-      { initiator, iceServers: this.#iceServers, wrtc: this.#options.wrtc },
-      {
-        onSignal: (signal) => this.#note(peer, { kind: 'signal', generation, signal }),
-        onOpen: () => {
-          this.#listener.onLinked(peer.id);
-          this.#listener.onChange();
-        },
-        onMessage: (message) => this.#listener.onMessage(peer.id, message),
-        onBroken: () => {
-          peer.link = undefined;
-          if (initiator) setTimeout(() => this.#connect(peer), RETRY_MS);
-          this.#listener.onChange();
-        },
-      },
-    );
-    for (const signal of peer.earlySignals.splice(0)) peer.link.signal(signal);
-  }
-
-  /** With no socket, a peer is present only for as long as its link answers. */
   #loseSockets(lost: (peer: Peer) => boolean): void {
-    for (const peer of [...this.contacts.values()].filter(lost)) {
-      peer.socket = undefined;
-      peer.link?.probe();
-    }
-    this.#listener.onChange();
+    for (const peer of [...this.contacts.values()].filter(lost)) peer.setSocket(undefined);
+    this.#changed();
   }
 }

@@ -17,13 +17,19 @@ export interface Contact {
   readonly id: PeerId;
   readonly name: string;
   readonly linked: boolean;
-  /** Has left for good. */
+  /** Who passes messages on, sealed, while there is no direct link. */
+  readonly via?: PeerId;
+  /** Neither the server nor a link reaches them. They may come back. */
   readonly gone: boolean;
+  /** They said that they were closing the page. They may still open it again. */
+  readonly left?: boolean;
+  /** Their version of the app, if it is not ours. They cannot be linked. */
+  readonly otherVersion?: string;
   /** What they last said about our having a seat. */
   readonly verdict?: Verdict;
 }
 
-/** Why the server cannot introduce anyone. Links that are up do not need it. */
+/** Why the server cannot introduce anyone. Links that are up do not need it. `lost` may mend. */
 export type ServerTrouble = 'unreachable' | 'expired' | 'full' | 'busy' | 'lost';
 
 export interface NetworkListener {
@@ -42,13 +48,15 @@ export interface Network {
   readonly link: string;
   /** Whether peers on other networks can be reached, which takes a STUN or TURN server. */
   readonly crossesNetworks: boolean;
+  /** Whether there is a TURN server, for pairs whose networks allow no direct link. */
+  readonly hasTurn?: boolean;
   /** In order of arrival. */
   readonly contacts: ReadonlyMap<PeerId, Contact>;
   /** Keeps links to these peers and to no others. A link needs both ends to want it. */
   want(peers: readonly PeerId[]): void;
   /** Loses the message if there is no link. */
   send(peer: PeerId, message: Uint8Array): void;
-  /** Reaches a contact with or without a link. */
+  /** Reaches a contact with or without a link. Saying the same again costs nothing. */
   tell(peer: PeerId, verdict: Verdict): void;
   close(): void;
 }

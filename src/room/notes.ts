@@ -3,7 +3,7 @@ import { fromBase64url, toBase64url } from '../codec/bytes.ts';
 import { hash } from '../codec/hash.ts';
 import { bytesSchema, countSchema, decodeMessage, encodeMessage } from '../codec/wire.ts';
 import { nameSchema } from '../identity/roster.ts';
-import { seal, unseal } from '../identity/sealing.ts';
+import { EXCHANGE_KEY_BYTES, seal, unseal } from '../identity/sealing.ts';
 import {
   SIGNATURE_BYTES,
   SIGNING_KEY_BYTES,
@@ -31,7 +31,14 @@ const VERDICTS = ['admitted', 'full', 'started', 'removed'] as const;
 
 /** All that passes through the server. Everything else waits for a direct link. */
 const noteSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('hello'), name: nameSchema }),
+  // Every version must read and send these fields, so that each can name the other.
+  z.object({
+    kind: z.literal('hello'),
+    name: nameSchema,
+    version: z.string().check(z.regex(/^[\w.+-]{1,32}$/)),
+    exchangeKey: bytesSchema(EXCHANGE_KEY_BYTES),
+  }),
+  z.object({ kind: z.literal('bye') }),
   z.object({ kind: z.literal('verdict'), verdict: z.enum(VERDICTS) }),
   // `generation` counts the attempts to link this pair, so that a late signal finds no taker.
   z.object({
@@ -48,8 +55,13 @@ const signedSchema = z.object({
 });
 
 export type Note = z.infer<typeof noteSchema>;
+export type Hello = Extract<Note, { kind: 'hello' }>;
 export type Signal = z.infer<typeof signalSchema>;
 export type Verdict = (typeof VERDICTS)[number];
+
+export function decodeNote(bytes: Uint8Array): Note | undefined {
+  return decodeMessage(noteSchema, bytes);
+}
 
 /** The two sockets that a note passes between. It is signed for them, so it cannot be passed on. */
 export interface Route {
@@ -85,7 +97,7 @@ export async function openNote(
 ): Promise<{ author: Uint8Array; note: Note } | undefined> {
   const opened = unseal(invitation.sealingKey, fromBase64url(sealed) ?? new Uint8Array());
   const signed = opened && decodeMessage(signedSchema, opened);
-  const note = signed && decodeMessage(noteSchema, signed.body);
+  const note = signed && decodeNote(signed.body);
   if (!signed || !note) return undefined;
   const genuine = await verifySignature(
     signed.author,

@@ -1,11 +1,13 @@
 import * as z from 'zod/mini';
+import { STAGES } from '../ceremony/progress.ts';
 import { MAX_MESH_PARTIES, settingsSchema, type Terms, termsHash } from '../ceremony/terms.ts';
-import { toBase64url } from '../codec/bytes.ts';
+import { equalBytes, toBase64url } from '../codec/bytes.ts';
 import { hash } from '../codec/hash.ts';
 import { isPlainText } from '../codec/text.ts';
-import { bytesSchema, countSchema, decodeMessage } from '../codec/wire.ts';
-import { nameSchema } from '../identity/roster.ts';
-import { signingKeyOf } from './network.ts';
+import { bytesSchema, countSchema, decodeMessage, encodeMessage } from '../codec/wire.ts';
+import { endorsementSchema } from '../files/last-step.ts';
+import { holderLabel, nameSchema } from '../identity/roster.ts';
+import { type PeerId, signingKeyOf } from './network.ts';
 
 export const MAX_REASON_LENGTH = 400;
 
@@ -13,31 +15,54 @@ export const MAX_REASON_LENGTH = 400;
 const digestText = z.string().check(z.regex(/^[\w-]{42}[AEIMQUYcgkosw048]$/));
 const attempt = countSchema(1, 2 ** 31);
 
-/** What the host offers. Any change makes a new attempt, which everyone must accept afresh. */
+const session = z.string().check(z.regex(/^[\w-]{16}$/));
+const members = <T>(item: z.ZodMiniType<T>): z.ZodMiniType<T[]> =>
+  z.array(item).check(z.maxLength(MAX_MESH_PARTIES));
+
+/** Who is to run what. Any change makes a new attempt, which everyone must accept afresh. */
 const proposalSchema = z.strictObject({
   attempt,
   settings: settingsSchema,
-  /** The first is the host. */
-  seats: z
-    .array(z.strictObject({ id: digestText, name: nameSchema }))
-    .check(z.maxLength(MAX_MESH_PARTIES)),
+  /** A holder who reloads has a new `session`, so that no attempt outlives a page's memory of it. */
+  seats: members(
+    z.strictObject({ id: digestText, name: nameSchema, session: z.optional(session) }),
+  ),
 });
 
 /** All that a member has to say. It is sent whole on each change, so a lost one does no harm. */
 const statusSchema = z.strictObject({
+  session,
+  /** The latest that they know of. */
   proposal: z.optional(proposalSchema),
-  links: z.array(digestText).check(z.maxLength(MAX_MESH_PARTIES)),
+  links: members(z.strictObject({ to: digestText, via: z.optional(digestText) })),
   /** The `proposalId` that they have accepted. */
   accepted: z.optional(digestText),
+  /** An absent holder whose seat they ask to be given away. */
+  release: z.optional(z.strictObject({ attempt, id: digestText })),
+  /** They are running their proposal, or are at or past its last step. */
+  engaged: z.boolean(),
+  /** The signatures that they have. Present once they will send no more frames. */
+  endorsements: z.optional(members(endorsementSchema)),
   /** The last attempt that failed for them. */
   stopped: z.optional(
     z.strictObject({
       attempt,
       reason: z.string().check(z.maxLength(MAX_REASON_LENGTH), z.refine(isPlainText)),
+      stage: z.optional(z.enum(STAGES)),
+      /** If not, they never will, and no key can come of the attempt. */
+      signed: z.boolean(),
     }),
   ),
   /** The fingerprint of the key whose share they have saved and loaded back. */
   saved: z.optional(z.string().check(z.maxLength(64))),
+});
+
+/** What a holder's device keeps, to come back to the same seat. It holds no secret. */
+export const memorySchema = z.strictObject({
+  proposal: proposalSchema,
+  agreed: z.boolean(),
+  engaged: z.boolean(),
+  saved: statusSchema.shape.saved,
 });
 
 const messageSchema = z.discriminatedUnion('kind', [
@@ -47,6 +72,8 @@ const messageSchema = z.discriminatedUnion('kind', [
 
 export type Proposal = z.infer<typeof proposalSchema>;
 export type Status = z.infer<typeof statusSchema>;
+export type Statuses = ReadonlyMap<PeerId, Status>;
+export type Memory = z.infer<typeof memorySchema>;
 export type RoomMessage = z.infer<typeof messageSchema>;
 
 export function decodeRoomMessage(bytes: Uint8Array): RoomMessage | undefined {
@@ -59,6 +86,23 @@ export function termsOf({ settings, seats }: Proposal): Terms {
 }
 
 export function proposalId(proposal: Proposal): string {
-  const { attempt, settings } = proposal;
-  return toBase64url(hash('proposal', attempt, settings.parties, termsHash(termsOf(proposal))));
+  const { attempt, settings, seats } = proposal;
+  const sessions = seats.map(({ session = '' }) => session);
+  return toBase64url(
+    hash('proposal', attempt, settings.parties, termsHash(termsOf(proposal)), sessions),
+  );
+}
+
+/** Two who each took themselves for the host may have used one number, so the id breaks a tie. */
+export function isLater(a: Proposal, b: Proposal): boolean {
+  if (a.attempt !== b.attempt) return a.attempt > b.attempt;
+  return !equalBytes(encodeMessage(a), encodeMessage(b)) && proposalId(a) > proposalId(b);
+}
+
+/** "Ada (holder 2)". */
+export function labelOf(proposal: Proposal, id: PeerId): string {
+  return holderLabel(
+    termsOf(proposal).roster,
+    proposal.seats.findIndex((seat) => seat.id === id) + 1,
+  );
 }

@@ -1,4 +1,4 @@
-import type { Progress } from '../ceremony/progress.ts';
+import type { Progress, Stage } from '../ceremony/progress.ts';
 import type { Settings } from '../ceremony/terms.ts';
 import type { PeerId } from './network.ts';
 import type { Success } from './seat-worker.ts';
@@ -7,10 +7,16 @@ export interface Member {
   readonly id: PeerId;
   readonly name: string;
   readonly isSelf: boolean;
+  /** Nobody is, once the roster is agreed. */
   readonly isHost: boolean;
+  /** Out of reach for now. Their seat is kept. */
   readonly gone: boolean;
   /** The other members to whom they have no link. */
   readonly unlinked: readonly PeerId[];
+  /** The other members whom they reach only through a third. */
+  readonly detours: readonly { readonly to: PeerId; readonly via: PeerId }[];
+  /** Whether `remove` would free their seat. */
+  readonly removable: boolean;
   readonly accepted: boolean;
   /** Their share is saved and has been loaded back. */
   readonly saved: boolean;
@@ -28,6 +34,9 @@ export interface LobbyView extends Seated {
   readonly phase: 'lobby';
   readonly link: string;
   readonly crossesNetworks: boolean;
+  readonly hasTurn: boolean;
+  /** Those who cannot take part, because they run another version of the app. */
+  readonly otherVersions: readonly { readonly name: string; readonly version: string }[];
   /** Nobody new can come in, because the server is lost. */
   readonly serverLost: boolean;
   /** Present once every seat is taken. */
@@ -36,13 +45,17 @@ export interface LobbyView extends Seated {
   readonly offer?: string;
   /** Why the last attempt ended. */
   readonly setback?: string;
+  /** The step at which it ended. */
+  readonly setbackStage?: Stage;
 }
 
 export interface CeremonyView extends Seated {
   readonly phase: 'ceremony';
   readonly progress?: Progress;
-  /** Holders, counted from 1, whose message for this round has not come. */
+  /** The holders, counted from 1, who hold up this round. */
   readonly waitingFor: readonly number[];
+  /** Our share is stored, and the key lacks only the signatures of `waitingFor`. */
+  readonly awaitingSignatures?: boolean;
 }
 
 export interface SaveView extends Seated {
@@ -51,10 +64,11 @@ export interface SaveView extends Seated {
 }
 
 export type RoomView =
-  | { readonly phase: 'joining' }
+  /** `unreachable` names a host who has a seat for us, but to whom no link has been made. */
+  | { readonly phase: 'joining'; readonly unreachable?: string }
   /** No seat for now. One is given if one comes free. */
   | { readonly phase: 'outside'; readonly why: 'full' | 'started' }
-  | { readonly phase: 'closed'; readonly message: string }
+  | { readonly phase: 'closed'; readonly message: string; readonly removed?: boolean }
   | LobbyView
   | CeremonyView
   | SaveView;

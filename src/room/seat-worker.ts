@@ -1,6 +1,7 @@
 import type { Progress } from '../ceremony/progress.ts';
 import type { Terms } from '../ceremony/terms.ts';
 import type { KeyFacts } from '../files/facts.ts';
+import type { Endorsement } from '../files/last-step.ts';
 import type { KernelName } from '../math/engine.ts';
 
 /** A file in a form that crosses threads anywhere. */
@@ -21,6 +22,14 @@ export interface Success {
   readonly seconds: number;
   readonly bytesSent: number;
   readonly kernel: KernelName;
+  /** Every holder's signatures, for one who missed the last step. */
+  readonly endorsements?: readonly Endorsement[];
+}
+
+/** A stored share whose key has only these holders' signatures. */
+export interface Unfinished {
+  readonly ok: false;
+  readonly endorsements: readonly Endorsement[];
 }
 
 export interface Failure {
@@ -43,6 +52,15 @@ export interface SeatWorker {
   resend(to: number): void;
   /** Fails the attempt with `reason`, unless this party has already sent all that is needed. */
   drop(party: number, reason: string): void;
+  /**
+   * Takes up the last step of an attempt from the store, with the signatures that others offer.
+   * Gives nothing if no share of that attempt is stored.
+   */
+  finish(
+    terms: Terms,
+    attempt: number,
+    offered: readonly Endorsement[],
+  ): Promise<Success | Unfinished | undefined>;
   /** Ends the thread, and with it every secret of the attempt but the stored share. */
   end(): void;
 }

@@ -1,10 +1,13 @@
 import { checkSettings, MAX_MESH_PARTIES, type Settings } from '../ceremony/terms.ts';
 import { weakness } from '../ceremony/trust.ts';
 import { KeymootError } from '../codec/error.ts';
-import type { Invitation } from './invitation.ts';
-import { type Contact, type Network, type PeerId, signingKeyOf } from './network.ts';
-import type { Verdict } from './notes.ts';
-import type { Proposal, Status } from './room-messages.ts';
+import type { Contact, Network, PeerId } from './network.ts';
+import { isLater, type Proposal, type Statuses } from './room-messages.ts';
+
+/** Until the roster is agreed, an absent holder's seat is kept this long. After that, for good. */
+const SEAT_KEPT_MS = 60_000;
+/** Far past any honest count, and short of what a message can carry. */
+const MAX_ATTEMPT = 2 ** 30;
 
 /** Refuses what the create page would not offer, in case the host's page is not that page. */
 export function checkRoomSettings(settings: Settings): void {
@@ -15,117 +18,182 @@ export function checkRoomSettings(settings: Settings): void {
   if (weak) throw new KeymootError(weak);
 }
 
+function checked(proposal: Proposal): Proposal {
+  const { settings, seats } = proposal;
+  checkRoomSettings(settings);
+  if (new Set(seats.map(({ id }) => id)).size !== seats.length || seats.length > settings.parties)
+    throw new KeymootError('The host sent a malformed roster.');
+  return proposal;
+}
+
+const rosterOf = ({ seats }: Proposal): string => seats.map(({ id }) => id).join();
+
+export interface SeatingOptions {
+  readonly network: Network;
+  readonly proposal: Proposal;
+  /** Whether an attempt has begun with this roster. */
+  readonly agreed?: boolean;
+  /** Whether the proposal is from memory, so that the others may have moved on. */
+  readonly remembered?: boolean;
+  onChange(): void;
+}
+
 /**
- * Who has a seat. The first member who is still present is the host, so that a room outlives the
- * person who opened it. The host decides, and the others follow its proposal.
+ * Who has a seat. The first member who is present keeps the list, so that a room outlives the
+ * person who opened it. Everyone passes on the latest list that they know of.
  */
 export class Seating {
-  proposal: Proposal | undefined;
+  proposal: Proposal;
   readonly #network: Network;
-  readonly #invitation: Invitation;
+  readonly #onChange: () => void;
   readonly #removed = new Set<PeerId>();
-  readonly #told = new Map<PeerId, Verdict>();
-  #host: PeerId | undefined;
+  readonly #absences = new Map<PeerId, { over: boolean; timer: ReturnType<typeof setTimeout> }>();
+  #agreedRoster: string | undefined;
+  #hasBeenAway: boolean;
 
-  constructor(network: Network, invitation: Invitation) {
+  constructor({ network, proposal, agreed, remembered = false, onChange }: SeatingOptions) {
+    this.proposal = checked(proposal);
     this.#network = network;
-    this.#invitation = invitation;
+    this.#onChange = onChange;
+    this.#hasBeenAway = remembered;
+    if (agreed) this.agree();
   }
 
-  get isHost(): boolean {
-    return this.#host === this.#network.self;
+  get agreed(): boolean {
+    return this.#agreedRoster === rosterOf(this.proposal);
   }
 
-  /** What the host last said about our seat. */
-  get verdict(): Verdict | undefined {
-    return this.#host ? this.#network.contacts.get(this.#host)?.verdict : undefined;
+  /** Who keeps the list. Once it is agreed they only renumber it, and are shown as no host. */
+  get keeper(): PeerId | undefined {
+    return this.proposal.seats.find(({ id }) => !this.isAbsent(id))?.id;
   }
 
-  /** Everyone to whom we should have a link. */
   get peers(): PeerId[] {
-    if (this.proposal)
-      return this.proposal.seats.map(({ id }) => id).filter((id) => id !== this.#network.self);
-    return this.#host && this.verdict === 'admitted' ? [this.#host] : [];
+    return this.proposal.seats.map(({ id }) => id).filter((id) => id !== this.#network.self);
   }
 
-  open(settings: Settings, name: string): void {
-    this.#host = this.#network.self;
-    this.proposal = { attempt: 1, settings, seats: [{ id: this.#host, name }] };
+  get isRemoved(): boolean {
+    return !this.agreed && this.#network.contacts.get(this.keeper ?? '')?.verdict === 'removed';
   }
 
-  /** For a newcomer: listens to the host that the link names or, if they are absent, a stand-in. */
-  findHost(acceptStandIn: boolean): void {
-    const present = this.#present();
-    const named = present.find(({ id }) => this.#invitation.isHost(signingKeyOf(id)));
-    const standIn =
-      present.find(({ verdict }) => verdict === 'admitted') ??
-      present.find(({ verdict }) => verdict);
-    this.#host = (named ?? (acceptStandIn ? standIn : undefined))?.id;
+  /** Our seat was given to someone else while we were away. */
+  get isDisplaced(): boolean {
+    const seated = this.peers.flatMap((id) => this.#network.contacts.get(id) ?? []);
+    return (
+      this.#hasBeenAway &&
+      seated.some(({ verdict }) => verdict === 'full' || verdict === 'started') &&
+      !seated.some(({ verdict, linked }) => verdict === 'admitted' || linked)
+    );
+  }
+
+  isAbsent(id: PeerId): boolean {
+    const contact = this.#network.contacts.get(id);
+    return id !== this.#network.self && (!contact || contact.gone || !!contact.otherVersion);
+  }
+
+  agree(): void {
+    this.#agreedRoster = rosterOf(this.proposal);
+  }
+
+  /** Before the roster is agreed, the host may remove anyone. After, anyone may free an absentee's seat. */
+  mayRemove(id: PeerId): boolean {
+    const { self } = this.#network;
+    return this.agreed ? this.isAbsent(id) : this.keeper === self && id !== self;
+  }
+
+  /** Turns a person out for good. */
+  remove(id: PeerId): void {
+    this.#removed.add(id);
   }
 
   /** Between attempts: brings the proposal up to date. `spent` says that its attempt has failed. */
-  update(statuses: ReadonlyMap<PeerId, Status>, spent: boolean): void {
-    const current = this.proposal;
-    if (current) this.#host = current.seats.find(({ id }) => !this.#hasLeft(id))?.id;
-    if (current && this.isHost) this.#decide(current, spent);
-    else if (this.#host) this.#follow(statuses.get(this.#host)?.proposal);
+  update(statuses: Statuses, spent: boolean): void {
+    const before = this.proposal;
+    if (this.#network.server === 'lost') this.#hasBeenAway = true;
+    const highest = this.#follow(statuses);
+    if (this.keeper === this.#network.self)
+      this.#decide(statuses, highest, spent && this.proposal === before);
+    this.#timeAbsences();
   }
 
   /** Once the ceremony runs, anyone may be the last member left to say so. */
   turnAway(): void {
-    for (const { id } of this.#unseated()) this.#tell(id, 'started');
+    for (const { id } of this.#unseated()) this.#network.tell(id, 'started');
   }
 
-  remove(id: PeerId): void {
-    if (!this.isHost || id === this.#network.self) return;
-    this.#removed.add(id);
-    this.#tell(id, 'removed');
+  close(): void {
+    for (const { timer } of this.#absences.values()) clearTimeout(timer);
   }
 
-  #decide(current: Proposal, spent: boolean): void {
-    const seats = current.seats.filter(({ id }) => !this.#hasLeft(id));
-    for (const { id, name } of this.#unseated()) {
-      const hasSpace = seats.length < current.settings.parties;
+  /** Takes up any later proposal that can be trusted, and gives the number of one that cannot. */
+  #follow(statuses: Statuses): number {
+    let highest = 0;
+    for (const id of this.peers) {
+      const offered = statuses.get(id)?.proposal;
+      if (!offered || offered.attempt > MAX_ATTEMPT || !isLater(offered, this.proposal)) continue;
+      const seatsUs = offered.seats.some((seat) => seat.id === this.#network.self);
+      const trusted = id === this.keeper || this.#hasBeenAway;
+      if (seatsUs && trusted) this.proposal = checked(offered);
+      else highest = Math.max(highest, offered.attempt);
+    }
+    return highest;
+  }
+
+  #decide(statuses: Statuses, highest: number, spent: boolean): void {
+    const { attempt, settings, seats: before } = this.proposal;
+    const released = before
+      .map(({ id }) => statuses.get(id)?.release)
+      .filter((release) => release?.attempt === attempt && this.isAbsent(release.id));
+    const unseated = this.#unseated();
+    // Whoever comes back on another device, or from a terminal, has a new key and the old name.
+    const isBackAnew = (id: PeerId): boolean =>
+      this.isAbsent(id) &&
+      before.some((seat) => seat.id === id && unseated.some(({ name }) => name === seat.name));
+    const isFreed = (id: PeerId): boolean =>
+      this.#removed.has(id) ||
+      isBackAnew(id) ||
+      released.some((release) => release?.id === id) ||
+      (!this.agreed && this.#absences.get(id)?.over === true && this.isAbsent(id));
+    const seats = before
+      .filter(({ id }) => !isFreed(id))
+      .map((seat) => {
+        const session = statuses.get(seat.id)?.session ?? seat.session;
+        return session === seat.session ? seat : { ...seat, session };
+      });
+    for (const id of this.#removed) this.#network.tell(id, 'removed');
+    for (const { id, name } of unseated) {
+      const hasSpace = seats.length < settings.parties;
       if (hasSpace) seats.push({ id, name });
-      this.#tell(id, hasSpace ? 'admitted' : 'full');
+      this.#network.tell(id, hasSpace ? 'admitted' : 'full');
     }
-    const same =
-      seats.length === current.seats.length && seats.every((seat, i) => seat === current.seats[i]);
-    if (spent || !same) this.proposal = { ...current, attempt: current.attempt + 1, seats };
+    const same = seats.length === before.length && seats.every((seat, i) => seat === before[i]);
+    if (spent || !same || highest >= attempt)
+      this.proposal = { attempt: Math.max(attempt, highest) + 1, settings, seats };
   }
 
-  #follow(offered: Proposal | undefined): void {
-    const ids = offered?.seats.map(({ id }) => id) ?? [];
-    if (!offered || !ids.includes(this.#network.self)) return;
-    // A new host may have missed the last proposal of the old one, and so reuse its number.
-    const current = this.proposal;
-    if (current && current.seats[0]?.id === this.#host && offered.attempt <= current.attempt)
-      return;
-    checkRoomSettings(offered.settings);
-    if (
-      ids[0] !== this.#host ||
-      new Set(ids).size !== ids.length ||
-      ids.length > offered.settings.parties
-    ) {
-      throw new KeymootError('The host sent a malformed roster.');
+  /** While we have no server ourselves, an absence says nothing of the absentee. */
+  #timeAbsences(): void {
+    const absent = this.peers.filter(
+      (id) => this.#network.server === 'joined' && this.isAbsent(id),
+    );
+    for (const [id, { timer }] of this.#absences) {
+      if (absent.includes(id)) continue;
+      clearTimeout(timer);
+      this.#absences.delete(id);
     }
-    this.proposal = offered;
-  }
-
-  #tell(id: PeerId, verdict: Verdict): void {
-    if (this.#told.get(id) !== verdict) this.#network.tell(id, verdict);
-    this.#told.set(id, verdict);
-  }
-
-  #hasLeft(id: PeerId): boolean {
-    return this.#removed.has(id) || (this.#network.contacts.get(id)?.gone ?? false);
-  }
-
-  #present(): Contact[] {
-    return [...this.#network.contacts.values()].filter(({ id }) => !this.#hasLeft(id));
+    for (const id of absent.filter((id) => !this.#absences.has(id))) {
+      const timer = setTimeout(() => {
+        this.#absences.set(id, { over: true, timer });
+        this.#onChange();
+      }, SEAT_KEPT_MS);
+      this.#absences.set(id, { over: false, timer });
+    }
   }
 
   #unseated(): Contact[] {
-    return this.#present().filter(({ id }) => !this.proposal?.seats.some((seat) => seat.id === id));
+    const { peers } = this;
+    return [...this.#network.contacts.values()].filter(
+      ({ id }) => !this.isAbsent(id) && !this.#removed.has(id) && !peers.includes(id),
+    );
   }
 }

@@ -1,45 +1,41 @@
-import {
-  type ClientMessage,
-  type IceServer,
-  MAX_SEALED_LENGTH,
-  type ServerMessage,
-  serverMessage,
-} from '../../signaling-server/messages.ts';
+import type { IceServer } from '../../signaling-server/messages.ts';
+import { bytesToBigint, randomBytes } from '../codec/bytes.ts';
 import type { Signer } from '../identity/signing.ts';
 import type { Invitation } from './invitation.ts';
 import type { ServerTrouble } from './network.ts';
 import { type Note, openNote, sealNote } from './notes.ts';
+import { type LineOptions, type News, ServerLine } from './server-line.ts';
 
-const JOIN_TIMEOUT_MS = 15_000;
-/** The longest honest frame is `joined` in a crowded room, or a relay. */
-const MAX_FRAME_LENGTH = 8 * MAX_SEALED_LENGTH;
+const FIRST_RETRY_MS = 1_000;
+const LONGEST_RETRY_MS = 10_000;
 
-export interface SignallingOptions {
-  /** Where the app is served. The WebSocket is at `signal` beside it. */
-  readonly pageUrl: string;
+export interface SignallingOptions extends LineOptions {
   readonly invitation: Invitation;
   readonly signer: Signer;
-  /** Whether to open the room, or expect it to be open. */
-  readonly create: boolean;
-  readonly WebSocket: typeof WebSocket;
 }
 
 export interface SignallingListener {
+  /** Called again after each `lost` that is mended. Every socket then has a new name. */
   onJoined(iceServers: IceServer[], publicUrl: string | undefined): void;
+  onIceServers(iceServers: IceServer[]): void;
   onSocket(socket: string): void;
   onSocketLeft(socket: string): void;
   onNote(socket: string, author: Uint8Array, note: Note): void;
+  /** All but `lost` are final. */
   onTrouble(trouble: ServerTrouble): void;
 }
 
-/** Sealed, signed notes to and from the other sockets of one room. */
+/** Sealed, signed notes to and from the other sockets of one room, through restarts of the server. */
 export class Signalling {
   readonly #options: SignallingOptions;
   readonly #listener: SignallingListener;
-  readonly #socket: WebSocket;
-  readonly #joinTimer: ReturnType<typeof setTimeout>;
+  /** Sealed in advance for each socket, since a page that is closing has no time to sign. */
+  readonly #farewells = new Map<string, string>();
+  #line: ServerLine;
   #self: string | undefined;
-  #ended = false;
+  #retryMs: number | undefined;
+  #retryTimer: ReturnType<typeof setTimeout> | undefined;
+  #closed = false;
   // Signing and checking take time, and an offer must not overtake its hello.
   #sending: Promise<void> = Promise.resolve();
   #receiving: Promise<void> = Promise.resolve();
@@ -47,77 +43,86 @@ export class Signalling {
   constructor(options: SignallingOptions, listener: SignallingListener) {
     this.#options = options;
     this.#listener = listener;
-    const url = new URL('signal', options.pageUrl);
-    url.protocol = url.protocol === 'https:' ? 'wss:' : 'ws:';
-    this.#socket = new options.WebSocket(url);
-    this.#joinTimer = setTimeout(() => this.#end('unreachable'), JOIN_TIMEOUT_MS);
-    this.#socket.onopen = () =>
-      this.#write({ type: 'join', room: options.invitation.roomId, create: options.create });
-    this.#socket.onmessage = ({ data }) => this.#inTurn(() => this.#read(parseFrame(data)));
-    this.#socket.onclose = () =>
-      this.#inTurn(async () => this.#end(this.#self ? 'lost' : 'unreachable'));
-    // A close always follows, but under Node an error with no listener is fatal.
-    this.#socket.onerror = () => {};
+    this.#line = this.#dial(options.create);
   }
 
   send(to: string, note: Note): void {
-    const { invitation, signer } = this.#options;
-    this.#sending = this.#sending
-      .then(async () => {
-        if (!this.#self) return;
-        const sealed = await sealNote(invitation, signer, { from: this.#self, to }, note);
-        this.#write({ type: 'relay', to, sealed });
-      })
-      .catch(() => this.#end('lost'));
+    this.#seal(to, note, (sealed) => this.#line.write({ type: 'relay', to, sealed }));
+  }
+
+  /** Keeps a note to send at the moment of `close`. */
+  sendAtClose(to: string, note: Note): void {
+    this.#seal(to, note, (sealed) => this.#farewells.set(to, sealed));
   }
 
   close(): void {
-    this.#ended = true;
-    clearTimeout(this.#joinTimer);
-    this.#socket.close();
+    this.#closed = true;
+    clearTimeout(this.#retryTimer);
+    for (const [to, sealed] of this.#farewells) this.#line.write({ type: 'relay', to, sealed });
+    this.#line.close();
   }
 
-  #inTurn(step: () => Promise<void>): void {
-    this.#receiving = this.#receiving.then(() => (this.#ended ? undefined : step()));
+  #dial(create: boolean): ServerLine {
+    const inTurn = (step: () => Promise<void> | void): void => {
+      this.#receiving = this.#receiving.then(() => (this.#closed ? undefined : step()));
+    };
+    return new ServerLine({ ...this.#options, create }, this.#options.invitation.roomId, {
+      onNews: (news) => inTurn(() => this.#read(news)),
+      onEnd: (trouble) => inTurn(() => this.#lose(trouble)),
+    });
   }
 
-  async #read(message: ServerMessage | undefined): Promise<void> {
-    if (!message) {
-      this.#end(this.#self ? 'lost' : 'unreachable');
-    } else if (message.type === 'refused') {
-      this.#end(message.reason);
-    } else if (message.type === 'joined') {
-      clearTimeout(this.#joinTimer);
-      this.#self = message.self;
-      this.#listener.onJoined(message.iceServers, message.publicUrl);
-      for (const socket of message.others) this.#listener.onSocket(socket);
-    } else if (message.type === 'arrived') {
-      this.#listener.onSocket(message.socket);
-    } else if (message.type === 'left') {
-      this.#listener.onSocketLeft(message.socket);
-    } else if (message.type === 'relay' && this.#self) {
-      const route = { from: message.from, to: this.#self };
-      const opened = await openNote(this.#options.invitation, route, message.sealed);
-      if (opened && !this.#ended) this.#listener.onNote(message.from, opened.author, opened.note);
+  #seal(to: string, note: Note, use: (sealed: string) => void): void {
+    const { invitation, signer } = this.#options;
+    const from = this.#self;
+    this.#sending = this.#sending
+      .then(async () => {
+        if (!from || from !== this.#self || this.#closed) return;
+        const sealed = await sealNote(invitation, signer, { from, to }, note);
+        if (from === this.#self) use(sealed);
+      })
+      .catch(() => this.#lose('lost'));
+  }
+
+  async #read(news: News): Promise<void> {
+    if (news.type === 'joined') {
+      this.#self = news.self;
+      this.#retryMs = FIRST_RETRY_MS;
+      this.#listener.onJoined(news.iceServers, news.publicUrl);
+      for (const socket of news.others) this.#listener.onSocket(socket);
+    } else if (news.type === 'ice') {
+      this.#listener.onIceServers(news.iceServers);
+    } else if (news.type === 'arrived') {
+      this.#listener.onSocket(news.socket);
+    } else if (news.type === 'left') {
+      this.#farewells.delete(news.socket);
+      this.#listener.onSocketLeft(news.socket);
+    } else if (this.#self) {
+      const route = { from: news.from, to: this.#self };
+      const opened = await openNote(this.#options.invitation, route, news.sealed);
+      if (opened && !this.#closed) this.#listener.onNote(news.from, opened.author, opened.note);
     }
   }
 
-  #write(message: ClientMessage): void {
-    if (this.#socket.readyState === this.#socket.OPEN) this.#socket.send(JSON.stringify(message));
-  }
-
-  #end(trouble: ServerTrouble): void {
-    if (this.#ended) return;
-    this.close();
-    this.#listener.onTrouble(trouble);
-  }
-}
-
-function parseFrame(data: unknown): ServerMessage | undefined {
-  if (typeof data !== 'string' || data.length > MAX_FRAME_LENGTH) return undefined;
-  try {
-    return serverMessage.safeParse(JSON.parse(data)).data;
-  } catch {
-    return undefined;
+  /** Whoever has been in the room once opens it again, which is all that a restarted server needs. */
+  #lose(trouble: ServerTrouble): void {
+    if (this.#closed) return;
+    this.#self = undefined;
+    this.#farewells.clear();
+    this.#line.close();
+    clearTimeout(this.#retryTimer);
+    const wait = this.#retryMs;
+    if (wait === undefined || trouble === 'expired') {
+      this.#closed = true;
+      this.#listener.onTrouble(trouble);
+      return;
+    }
+    this.#retryMs = Math.min(2 * wait, LONGEST_RETRY_MS);
+    // Spread out, so that a server's clients do not all come back in the same instant.
+    const spread = 0.5 + Number(bytesToBigint(randomBytes(1))) / 512;
+    this.#retryTimer = setTimeout(() => {
+      this.#line = this.#dial(true);
+    }, wait * spread);
+    this.#listener.onTrouble('lost');
   }
 }

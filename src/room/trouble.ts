@@ -1,4 +1,5 @@
 import type { ServerTrouble } from './network.ts';
+import { APP_VERSION } from './version.ts';
 
 /** How long a newcomer waits to be let in, which includes making one WebRTC link. */
 export const ENTRY_TIMEOUT_MS = 45_000;
@@ -13,4 +14,8 @@ export const SERVER_TROUBLE: Readonly<Record<ServerTrouble, string>> = {
 
 export function noConnectionTo(who: string): string {
   return `No direct connection to ${who} could be made, so try another network.`;
+}
+
+export function otherVersion(who: string, theirs: string): string {
+  return `${who} has version ${theirs} of Keymoot and you have ${APP_VERSION}. Whoever has the older one must reload the page, or update the command line.`;
 }

@@ -8,6 +8,7 @@ import { shareFile } from '../../src/files/save.ts';
 import { Vault } from '../../src/files/vault.ts';
 import { keyId } from '../../src/paillier/public-key.ts';
 import { allSeats, eraseSeat, madeAt, seatStore } from './seat-stores.ts';
+import { seatsInUse, visitOf } from './visits.ts';
 
 /** A room lasts a day, so a seat older than this is in use nowhere. */
 const SEAT_LIFETIME_MS = 25 * 3_600_000;
@@ -23,6 +24,8 @@ export interface KeptShare extends SharePlace {
   readonly index: number;
   /** If not, the ceremony broke off at its last step, and another holder may have the signed key. */
   readonly signed: boolean;
+  /** The holders whose signatures are missing, and the room where they can be gathered, if known. */
+  readonly awaiting?: { readonly holders: readonly string[]; readonly fragment: string };
   readonly madeAt: number;
 }
 
@@ -34,12 +37,24 @@ export function vaultOf(seat: string): Vault {
 export async function listKeptShares(): Promise<KeptShare[]> {
   const listing = (await allSeats()).map(async (seat) => {
     if (Date.now() - madeAt(seat) > SEAT_LIFETIME_MS && (await releaseSeat(seat))) return [];
+    const [record, visit] = [await vaultOf(seat).lastStep.read(), await visitOf(seat)];
+    const isAwaited = (holder: number): boolean =>
+      !record?.endorsements.some((one) => one.holder === holder);
     return (await realShares(seat)).map(({ key, index }) => ({
       seat,
       keyId: keyId(key),
       key: keyFacts(key),
       index,
       signed: key.signatures.length > 0,
+      awaiting:
+        visit && record?.keyId === keyId(key)
+          ? {
+              holders: key.roster
+                .filter((_, i) => i + 1 !== index && isAwaited(i + 1))
+                .map(({ name }) => name),
+              fragment: visit.fragment,
+            }
+          : undefined,
       madeAt: madeAt(seat),
     }));
   });
@@ -75,8 +90,11 @@ export async function completeKeptShare(place: SharePlace, publicKey: Source): P
 }
 
 export async function eraseKeptShare(place: SharePlace): Promise<void> {
-  await vaultOf(place.seat).discard(await find(place));
-  await releaseSeat(place.seat);
+  const share = await find(place);
+  await vaultOf(place.seat).discard(share);
+  // After a failed attempt, the seat may be making another key in some tab.
+  const isNeeded = share.key.signatures.length === 0 && (await seatsInUse()).includes(place.seat);
+  if (!isNeeded) await releaseSeat(place.seat);
 }
 
 async function realShares(seat: string): Promise<KeyShare[]> {

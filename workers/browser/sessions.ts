@@ -1,16 +1,20 @@
 import type { Progress } from '../../src/ceremony/progress.ts';
 import type { Settings } from '../../src/ceremony/terms.ts';
+import { explain } from '../../src/codec/error.ts';
 import { at, times } from '../../src/codec/lists.ts';
 import { Answerer, Asker, type AskerOptions } from '../../src/room/asking.ts';
+import { checkConnection, type Finding } from '../../src/room/connection-check.ts';
 import { Invitation } from '../../src/room/invitation.ts';
 import { Mesh } from '../../src/room/mesh.ts';
 import type { OpenNetwork } from '../../src/room/network.ts';
 import { rehearse } from '../../src/room/rehearsal.ts';
 import { Room } from '../../src/room/room.ts';
 import type { Success } from '../../src/room/seat-worker.ts';
+import type { LineOptions } from '../../src/room/server-line.ts';
 import { seatHandle } from '../seat-handle.ts';
 import type { SeatCard } from './desk.ts';
 import { atDesk, startSeatThread } from './page.ts';
+import { forgetVisit, keepVisit, occupy, type Visit } from './visits.ts';
 
 // Wires the room layer to this browser's workers, storage and network.
 
@@ -26,14 +30,26 @@ export interface RoomSession extends Session<Room> {
   readonly invitation: Invitation;
 }
 
-function network({ seat, publicKey }: SeatCard, invitation: Invitation, name: string): OpenNetwork {
+/** A build for a static host names its server. Nothing that a link can carry ever does. */
+export function serverAccess(): Omit<LineOptions, 'create'> {
+  const named = document.querySelector<HTMLMetaElement>('meta[name="keymoot-server"]');
+  return { pageUrl: location.href, serverUrl: named?.content, WebSocket };
+}
+
+function network(
+  { seat, publicKey }: SeatCard,
+  invitation: Invitation,
+  name: string,
+  isBack = false,
+): OpenNetwork {
   const signer = {
     publicKey,
     sign: (message: Uint8Array) => atDesk((desk) => desk.sign(seat, message)),
   };
-  const create = invitation.isHost(publicKey);
+  const create = isBack || invitation.isHost(publicKey);
+  const star = invitation.occasion === 'ask';
   return (listener) =>
-    new Mesh({ pageUrl: location.href, invitation, signer, name, create, WebSocket }, listener);
+    new Mesh({ ...serverAccess(), invitation, signer, name, create, star }, listener);
 }
 
 function leaveSeat({ seat }: SeatCard): void {
@@ -41,28 +57,64 @@ function leaveSeat({ seat }: SeatCard): void {
   atDesk((desk) => desk.leaveSeat(seat)).catch(() => {});
 }
 
-/** Opens a new room with these settings, or joins the one that an invitation names. */
-export async function enterRoom(name: string, where: Settings | Invitation): Promise<RoomSession> {
-  const card = await atDesk((desk) => desk.takeSeat(true));
+/** Opens a new room with these settings, or joins the one that an invitation names, perhaps again. */
+export async function enterRoom(
+  name: string,
+  where: Settings | Invitation,
+  earlier?: Visit,
+): Promise<RoomSession> {
+  const card = await atDesk((desk) => desk.takeSeat(true, earlier?.seat));
+  const { seat } = card;
+  const release = await occupy(seat);
   const isGuest = where instanceof Invitation;
   const invitation = isGuest ? where : Invitation.create('room', card.publicKey);
+  let hasSeat = earlier !== undefined;
+  let writing = Promise.resolve();
+  // A store that fails here fails in the ceremony too, which reports it.
+  const write = (change: () => Promise<void>): void => {
+    writing = writing.then(change).catch(() => {});
+  };
   const live = new Room({
     name,
     invitation,
     settings: isGuest ? undefined : where,
-    openNetwork: network(card, invitation, name),
+    memory: earlier?.memory,
+    remember(memory) {
+      hasSeat = true;
+      write(() => keepVisit({ seat, fragment: invitation.fragment, name, memory }));
+    },
+    openNetwork: network(card, invitation, name, hasSeat),
     startWorker({ bits }) {
-      const thread = startSeatThread(card.seat, navigator.hardwareConcurrency);
+      const thread = startSeatThread(seat, navigator.hardwareConcurrency);
       // Whatever goes wrong here goes wrong in the ceremony too, which reports it.
       thread.call((seat) => seat.warmUp(bits)).catch(() => {});
       return seatHandle(thread);
     },
   });
+  live.subscribe(() => {
+    const view = live.view();
+    if (view.phase !== 'closed' || !view.removed) return;
+    hasSeat = false;
+    write(() => forgetVisit(seat));
+  });
   const end = (): void => {
     live.leave();
-    leaveSeat(card);
+    release();
+    if (!hasSeat) leaveSeat(card);
   };
-  return { live, seat: card.seat, invitation, end };
+  return { live, seat, invitation, end };
+}
+
+export async function checkThisBrowser(): Promise<Finding[]> {
+  const subject = 'Workers and storage in this browser';
+  const storing = atDesk((desk) => desk.takeSeat(true)).then(
+    (card): Finding => {
+      leaveSeat(card);
+      return { subject, state: 'works' };
+    },
+    (error): Finding => ({ subject, state: 'fails', advice: explain(error) }),
+  );
+  return [await storing, ...(await checkConnection(serverAccess()))];
 }
 
 export async function openAsk(

@@ -1,7 +1,11 @@
 import { type ReactNode, useState } from 'react';
+import { arriveAt } from '../../../workers/browser/visits.ts';
+import { listed } from '../../codec/text.ts';
 import type { Invitation } from '../../room/invitation.ts';
-import { Invited } from '../parts/invited.tsx';
+import { useOutcome } from '../hooks/use-task.ts';
+import { DeadEnd, Invited } from '../parts/invited.tsx';
 import { NameField, nameIn } from '../parts/name-field.tsx';
+import { Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import type { Route } from '../router.ts';
 import { RoomScreens } from './room-screens.tsx';
@@ -14,13 +18,29 @@ export default function JoinPage({ route }: { route: Route }): ReactNode {
 
 function Join({ invitation }: { invitation: Invitation }): ReactNode {
   const [name, setName] = useState<string>();
-  if (name)
-    return <RoomScreens name={name} where={invitation} onRetry={() => setName(undefined)} />;
+  const [arrive, setArrive] = useState(() => () => arriveAt(invitation));
+  const { value: arrival, problem } = useOutcome(arrive);
+  const retry = (): void => {
+    setName(undefined);
+    setArrive(() => () => arriveAt(invitation));
+  };
+  if (problem) return <DeadEnd message={problem} onRetry={retry} />;
+  if (!arrival) return null;
+  const { visit, inOtherTabs } = arrival;
+  const seated = visit?.name ?? name;
+  if (seated)
+    return <RoomScreens name={seated} where={invitation} earlier={visit} onRetry={retry} />;
   return (
     <Page
       title="You are invited to hold a share of a key"
       lead="You and a few others will make a key together, and each keep one file. It will take several of those files to reveal anything that is encrypted with it."
     >
+      {inOtherTabs.length > 0 && (
+        <Notice tone="warning">
+          This browser is already in the room as {listed(inOtherTabs)}, in another tab. Joining here
+          takes another seat, and one computer would then hold more than one share.
+        </Notice>
+      )}
       <Card title="Join the room">
         <form className="stack loose" action={(form) => setName(nameIn(form))}>
           <NameField hint="The other holders see it, and it is written into the public key." />

@@ -4,9 +4,11 @@ import { listed, plural } from '../../codec/text.ts';
 import type { Room } from '../../room/room.ts';
 import type { LobbyView, Member } from '../../room/room-view.ts';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';
-import { Badge, Busy, Notice } from '../parts/notice.tsx';
+import { Badge, Busy } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { ShareLink } from '../parts/share-link.tsx';
+import { Help } from './check-page.tsx';
+import { LobbyNotices } from './lobby-notices.tsx';
 import { MemberRow } from './members.tsx';
 import { Promises } from './promises.tsx';
 
@@ -18,6 +20,7 @@ interface LobbyProps {
 export function Lobby({ view, room }: LobbyProps): ReactNode {
   useWakeLock();
   const missing = view.settings.parties - view.members.length;
+  const away = view.members.filter(({ gone }) => gone).map(({ name }) => name);
   const link = (
     <ShareLink label="Invitation link" link={view.link} crossesNetworks={view.crossesNetworks} />
   );
@@ -28,20 +31,12 @@ export function Lobby({ view, room }: LobbyProps): ReactNode {
       lead={
         missing > 0
           ? `Waiting for ${plural(missing, 'more holder')} to open the link.`
-          : 'Everyone is here. Nothing starts until each of you accepts.'
+          : away.length > 0
+            ? `Waiting for ${listed(away)} to open the link again.`
+            : 'Everyone is here. Nothing starts until each of you accepts.'
       }
     >
-      {view.setback && (
-        <Notice tone="bad">
-          {view.setback} You can start again in this room, once every seat is taken and everyone
-          accepts.
-        </Notice>
-      )}
-      {view.serverLost && (
-        <Notice tone="warning">
-          The server cannot be reached, so nobody new can join. Those here can go on.
-        </Notice>
-      )}
+      <LobbyNotices view={view} />
       {missing > 0 ? (
         <div className="columns">
           <div className="stack loose">
@@ -69,12 +64,12 @@ export function Lobby({ view, room }: LobbyProps): ReactNode {
           </div>
         </div>
       )}
+      <Help open={view.setback !== undefined} report={() => room.report()} />
     </Page>
   );
 }
 
 function Holders({ view: { members, settings }, room }: LobbyProps): ReactNode {
-  const isHost = members.some((member) => member.isSelf && member.isHost);
   return (
     <Card title={`Holders: ${members.length} of ${settings.parties}`}>
       <ol className="rows" aria-live="polite">
@@ -86,7 +81,7 @@ function Holders({ view: { members, settings }, room }: LobbyProps): ReactNode {
             detail={connections(member, members)}
           >
             {member.accepted && <Badge tone="good">Accepted</Badge>}
-            {isHost && !member.isSelf && (
+            {member.removable && (
               <button
                 type="button"
                 className="small"
@@ -112,7 +107,8 @@ function Holders({ view: { members, settings }, room }: LobbyProps): ReactNode {
 }
 
 function connections(member: Member, members: readonly Member[]): string | undefined {
-  const others = members.filter((other) => other !== member);
+  if (member.gone) return 'Away. Their seat is kept for them.';
+  const others = members.filter((other) => other !== member && !other.gone);
   const unlinked = others.filter(({ id }) => member.unlinked.includes(id));
   const names = (list: readonly Member[]): string => listed(list.map(({ name }) => name));
   if (others.length === 0) return undefined;

@@ -7,7 +7,7 @@ import { Card, Page } from '../parts/page.tsx';
 import { useLeaveQuestion } from '../router.ts';
 import { FunnelPicture } from './funnel.tsx';
 
-const STAGE_NAMES: Readonly<Record<Stage, string>> = {
+export const STAGE_NAMES: Readonly<Record<Stage, string>> = {
   opening: 'Setting up private channels',
   search: 'Searching for two secret primes',
   certificate: 'Proving that the key is well made',
@@ -20,9 +20,10 @@ interface MakingProps {
   progress: Progress | undefined;
   waitingFor: string;
   onStop?(): void;
+  children?: ReactNode;
 }
 
-export function Making({ progress, waitingFor, onStop }: MakingProps): ReactNode {
+export function Making({ progress, waitingFor, onStop, children }: MakingProps): ReactNode {
   useWakeLock();
   useLeaveQuestion(
     'The key is still being made, and leaving stops that for everyone. Leave anyway?',
@@ -77,6 +78,7 @@ export function Making({ progress, waitingFor, onStop }: MakingProps): ReactNode
           )}
         </Card>
       </div>
+      {children}
     </Page>
   );
 }

@@ -1,12 +1,16 @@
 import { type ReactNode, useCallback, useEffect } from 'react';
 import { enterRoom, type RoomSession } from '../../../workers/browser/sessions.ts';
+import type { Visit } from '../../../workers/browser/visits.ts';
 import type { Settings } from '../../ceremony/terms.ts';
 import { listed } from '../../codec/text.ts';
 import type { Invitation } from '../../room/invitation.ts';
 import type { CeremonyView } from '../../room/room-view.ts';
 import { useSession, useView } from '../hooks/use-session.ts';
 import { Connecting, DeadEnd } from '../parts/invited.tsx';
+import { Notice } from '../parts/notice.tsx';
 import { Page } from '../parts/page.tsx';
+import { Awaiting } from './awaiting.tsx';
+import { Help } from './check-page.tsx';
 import { Lobby } from './lobby.tsx';
 import { Making } from './making.tsx';
 import { ModulusMade } from './modulus-made.tsx';
@@ -16,6 +20,8 @@ interface RoomScreensProps {
   name: string;
   /** The settings of a new room, or the invitation to someone else's. */
   where: Settings | Invitation;
+  /** This browser's seat there, after a reload or crash. */
+  earlier?: Visit;
   onRetry(): void;
 }
 
@@ -30,9 +36,9 @@ const OUTSIDE = {
   ],
 } as const;
 
-export function RoomScreens({ name, where, onRetry }: RoomScreensProps): ReactNode {
+export function RoomScreens({ name, where, earlier, onRetry }: RoomScreensProps): ReactNode {
   const { value: session, problem } = useSession(
-    useCallback(() => enterRoom(name, where), [name, where]),
+    useCallback(() => enterRoom(name, where, earlier), [name, where, earlier]),
   );
   if (problem) return <DeadEnd message={problem} onRetry={onRetry} />;
   return session ? <Phase session={session} onRetry={onRetry} /> : <Connecting />;
@@ -46,7 +52,15 @@ function Phase({ session, onRetry }: { session: RoomSession; onRetry(): void }):
 
   switch (view.phase) {
     case 'joining':
-      return <Connecting />;
+      if (!view.unreachable) return <Connecting />;
+      return (
+        <Page
+          title={`You and ${view.unreachable} cannot connect`}
+          lead="You have a seat, but a network is in the way. Keep this page open: if another holder can reach you both, you will go through them."
+        >
+          <Help open report={() => room.report()} />
+        </Page>
+      );
     case 'outside': {
       const [title, lead] = OUTSIDE[view.why];
       return (
@@ -61,13 +75,30 @@ function Phase({ session, onRetry }: { session: RoomSession; onRetry(): void }):
     case 'lobby':
       return <Lobby view={view} room={room} />;
     case 'ceremony':
+      if (view.awaitingSignatures) return <Awaiting view={view} onGiveUp={() => room.stop()} />;
       return (
-        <Making progress={view.progress} waitingFor={waitingFor(view)} onStop={() => room.stop()} />
+        <Making progress={view.progress} waitingFor={waitingFor(view)} onStop={() => room.stop()}>
+          <OutOfReach view={view} />
+          <Help report={() => room.report()} />
+        </Making>
       );
     case 'save':
       if (view.result.key.purpose === 'modulus') return <ModulusMade result={view.result} />;
       return <Save view={view} seat={seat} onSaved={() => room.markSaved()} />;
   }
+}
+
+function OutOfReach({ view: { members } }: { view: CeremonyView }): ReactNode {
+  const unlinked = members.find(({ isSelf }) => isSelf)?.unlinked ?? [];
+  const names = members.filter(({ id }) => unlinked.includes(id)).map(({ name }) => name);
+  return (
+    names.length > 0 && (
+      <Notice tone="warning">
+        The connection to {listed(names)} is lost. If it is back within five minutes, the ceremony
+        goes on from where it was.
+      </Notice>
+    )
+  );
 }
 
 function waitingFor({ members, waitingFor }: CeremonyView): string {

@@ -1,8 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import type { KeptShare } from '../../../workers/browser/kept-shares.ts';
 import { atDesk } from '../../../workers/browser/page.ts';
+import { listed } from '../../codec/text.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
-import { DownloadButton } from '../parts/download-button.tsx';
+import { ShareDownload } from '../keeping/share-download.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { KeySummary } from '../parts/key-summary.tsx';
 import { Notice, Problem } from '../parts/notice.tsx';
@@ -26,7 +27,7 @@ export function KeptShares(): ReactNode {
 
 function Kept({ share, onChange }: { share: KeptShare; onChange(): void }): ReactNode {
   const task = useTask();
-  const { key, index, signed, madeAt } = share;
+  const { key, index, signed, awaiting, madeAt } = share;
   const erase = (): void => {
     const question =
       'Erase this share from the browser? Unless you have saved it as a file, it is lost for good.';
@@ -41,17 +42,30 @@ function Kept({ share, onChange }: { share: KeptShare; onChange(): void }): Reac
     <Card title={`This browser holds the share of ${key.holders[index - 1]}, from ${date}`}>
       <KeySummary facts={key} />
       {signed ? (
-        <p>
-          Anyone who uses this browser can get it. Make sure that you have the file, then erase this
-          copy.
-        </p>
+        <>
+          <p>
+            Anyone who uses this browser can get it. Make sure that you have the file, then erase
+            this copy.
+          </p>
+          <ShareDownload file={() => atDesk((desk) => desk.keptShareFile(share))} />
+        </>
       ) : (
         <>
           <Notice tone="warning">
-            The ceremony broke off before every signature reached you. If another holder finished,
-            their public key completes your share. If nobody did, there is no key, and you can erase
-            this.
+            {awaiting ? (
+              <>
+                This key is awaiting {listed(awaiting.holders) || 'its last step'}, and cannot be
+                saved or used yet. <a href={awaiting.fragment}>Go back to the room</a>, where it
+                completes when they return.
+              </>
+            ) : (
+              'The ceremony broke off before every signature reached you.'
+            )}
           </Notice>
+          <p>
+            If another holder finished, their public key completes your share. Erase it only if you
+            have all agreed to give this key up.
+          </p>
           <FileDrop
             label="Load the public key"
             onFiles={([file]) =>
@@ -61,11 +75,6 @@ function Kept({ share, onChange }: { share: KeptShare; onChange(): void }): Reac
         </>
       )}
       <div className="actions">
-        {signed && (
-          <DownloadButton file={() => atDesk((desk) => desk.keptShareFile(share))}>
-            Download my share
-          </DownloadButton>
-        )}
         <button type="button" onClick={erase}>
           Erase it from this browser
         </button>

@@ -1,0 +1,90 @@
+import { type ReactNode, useState } from 'react';
+import { checkThisBrowser } from '../../../workers/browser/sessions.ts';
+import type { Finding } from '../../room/connection-check.ts';
+import { APP_VERSION } from '../../room/version.ts';
+import { useTask } from '../hooks/use-task.ts';
+import { DownloadButton } from '../parts/download-button.tsx';
+import { Badge, Busy, Problem } from '../parts/notice.tsx';
+import { Card, Page } from '../parts/page.tsx';
+
+const TONES = { works: 'good', fails: 'bad', 'not set up': 'warning' } as const;
+const STATES = { works: 'Works', fails: 'Does not work', 'not set up': 'Not set up' } as const;
+
+export default function CheckPage(): ReactNode {
+  return (
+    <Page
+      title="Check your connection"
+      lead="Try this before the day, on the device and the network that you will use."
+    >
+      <Card title="Connection check">
+        <Check />
+      </Card>
+    </Page>
+  );
+}
+
+/** The check and the report, folded away under a room's screen. */
+export function Help({ open, report }: { open?: boolean; report?(): string[] }): ReactNode {
+  return (
+    <details className="card" open={open}>
+      <summary>Trouble? Check your connection, or save a report</summary>
+      <div className="stack">
+        <Check report={report} />
+      </div>
+    </details>
+  );
+}
+
+function Check({ report }: { report?(): string[] }): ReactNode {
+  const [findings, setFindings] = useState<readonly Finding[]>([]);
+  const task = useTask();
+  const check = async (): Promise<void> => {
+    setFindings([]);
+    setFindings(await checkThisBrowser());
+  };
+  return (
+    <>
+      <div className="actions">
+        <button type="button" disabled={task.busy} onClick={() => task.run(check)}>
+          Check my connection
+        </button>
+        <DownloadButton file={async () => reportFile(findings, report?.() ?? [])}>
+          Save a report
+        </DownloadButton>
+      </div>
+      {task.busy && <Busy>Checking, for up to half a minute…</Busy>}
+      <Problem>{task.problem}</Problem>
+      {findings.length > 0 && (
+        <ul className="rows" aria-label="What was checked">
+          {findings.map(({ subject, state, advice }, i) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: two servers may be of one kind
+            <li key={i}>
+              <span className="grow">
+                <strong>{subject}</strong>
+                {advice && <span className="hint">{advice}</span>}
+              </span>
+              <Badge tone={TONES[state]}>{STATES[state]}</Badge>
+            </li>
+          ))}
+        </ul>
+      )}
+      {findings.some(({ subject, state }) => subject.includes('TURN') && state === 'works') && (
+        <p role="status">One working relay is enough to take part, whatever the other ways say.</p>
+      )}
+      <p className="hint">
+        The report is for a bug ticket. It holds no secret, name, link or network address.
+      </p>
+    </>
+  );
+}
+
+function reportFile(findings: readonly Finding[], room: readonly string[]): File {
+  const browser = /(Firefox|Chrome|Version)\/\d+/.exec(navigator.userAgent)?.[0] ?? 'unknown';
+  const lines = [
+    `Keymoot ${APP_VERSION}`,
+    `Browser: ${browser.replace('Version', 'Safari')}, ${navigator.hardwareConcurrency} cores`,
+    ...findings.map(({ subject, state }) => `${subject}: ${state}`),
+    ...room,
+  ];
+  return new File([`${lines.join('\n')}\n`], 'keymoot-report.txt', { type: 'text/plain' });
+}

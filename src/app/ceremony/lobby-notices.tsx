@@ -1,0 +1,85 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { listed } from '../../codec/text.ts';
+import type { LobbyView, Member } from '../../room/room-view.ts';
+import { otherVersion } from '../../room/trouble.ts';
+import { Notice } from '../parts/notice.tsx';
+import { STAGE_NAMES } from './making.tsx';
+
+/** A link that is not up by now is in trouble. */
+const SLOW_LINK_MS = 10_000;
+
+export function LobbyNotices({ view }: { view: LobbyView }): ReactNode {
+  const { setback, setbackStage, members } = view;
+  const present = members.filter(({ gone }) => !gone);
+  const pairs = present.flatMap((a, i) => present.slice(i + 1).map((b) => [a, b] as const));
+  const unlinked = pairs.filter(([a, b]) => a.unlinked.includes(b.id));
+  const stuck = useLasting(unlinked.map(([a, b]) => `${a.name} and ${b.name}`).join('; '));
+  return (
+    <>
+      {setback && (
+        <Notice tone="bad">
+          {setback} {setbackStage && `This was at the step “${STAGE_NAMES[setbackStage]}”. `}
+          You can start again in this room, once everyone is here and accepts.
+        </Notice>
+      )}
+      {view.otherVersions.map(({ name, version }) => (
+        <Notice key={name + version} tone="warning">
+          {otherVersion(name, version)}
+        </Notice>
+      ))}
+      {stuck && (
+        <Notice tone="warning">
+          These holders cannot connect: {stuck}. They can go through any holder who reaches both.
+          Otherwise each should run the connection check below, or try another network.
+          {!view.hasTurn && ' This server has no TURN relay, which would get round most firewalls.'}
+        </Notice>
+      )}
+      <Detours pairs={pairs} members={members} />
+      {view.serverLost && (
+        <Notice tone="warning">
+          The server cannot be reached, so nobody new can join until it is back. Those here can go
+          on.
+        </Notice>
+      )}
+    </>
+  );
+}
+
+interface DetoursProps {
+  pairs: readonly (readonly [Member, Member])[];
+  members: readonly Member[];
+}
+
+function Detours({ pairs, members }: DetoursProps): ReactNode {
+  const sentences = pairs.flatMap(([a, b]) => {
+    const ways = [
+      ...a.detours.filter(({ to }) => to === b.id),
+      ...b.detours.filter(({ to }) => to === a.id),
+    ];
+    const through = members.filter(({ id }) => ways.some(({ via }) => via === id));
+    const names = listed(through.map(({ name }) => name));
+    return names
+      ? [`${a.name} and ${b.name} cannot connect directly, so they go through ${names}.`]
+      : [];
+  });
+  return (
+    sentences.length > 0 && (
+      <Notice tone="info">
+        {sentences.join(' ')} Whoever passes messages on cannot read or change them.
+      </Notice>
+    )
+  );
+}
+
+/** The text, once it has stayed the same for a while. */
+function useLasting(text: string): string {
+  const [lasting, setLasting] = useState('');
+  useEffect(() => {
+    const timer = setTimeout(() => setLasting(text), SLOW_LINK_MS);
+    return () => {
+      clearTimeout(timer);
+      setLasting('');
+    };
+  }, [text]);
+  return lasting;
+}

@@ -1,0 +1,124 @@
+import type { IceServer } from '../../signaling-server/messages.ts';
+import { randomBytes, toBase64url } from '../codec/bytes.ts';
+import { Link, type LinkListener, type LinkOptions } from './link.ts';
+import { type LineOptions, ServerLine } from './server-line.ts';
+
+/** An ICE server that is blocked, or that refuses the credentials, gives no error. */
+const PROBE_MS = 8_000;
+
+export interface Finding {
+  /** Holds no address, so that it can go into a report. */
+  readonly subject: string;
+  readonly state: 'works' | 'fails' | 'not set up';
+  /** What to do or to ask for. It may name an address. */
+  readonly advice?: string;
+}
+
+export type CheckOptions = Omit<LineOptions, 'create'> & Pick<LinkOptions, 'wrtc'>;
+
+/** Tries every way that a room would use, against this device itself and the server's own helpers. */
+export async function checkConnection(options: CheckOptions): Promise<Finding[]> {
+  const iceServers = await askServer(options);
+  const { host } = new URL(options.serverUrl ?? options.pageUrl);
+  const probe = (kind: string, servers: IceServer[]): Promise<boolean> =>
+    probeIce(kind, { iceServers: servers, relayOnly: kind === 'relay', wrtc: options.wrtc });
+  const one = (iceServers ?? []).flatMap((server) =>
+    server.urls.map((url) => ({ ...server, urls: [url], ...readIceUrl(url) })),
+  );
+  const findings = await Promise.all([
+    finding(
+      'The server',
+      iceServers !== undefined,
+      `Check that you are online. If you are, ask your network administrator to allow WebSocket connections to ${host}.`,
+    ),
+    probe('host', []).then((works) =>
+      finding(
+        'WebRTC in this browser',
+        works,
+        'An extension, a VPN or a company policy may have turned WebRTC off. Allow it for this site, or use another browser.',
+      ),
+    ),
+    ...one.map(async ({ isTurn, transport, place, ...server }) =>
+      finding(
+        isTurn ? `A relay (TURN) over ${transport}` : 'Finding your public address (STUN)',
+        await probe(isTurn ? 'relay' : 'srflx', [server]),
+        `Ask your network administrator to allow outgoing ${transport} to ${place}.`,
+      ),
+    ),
+  ]);
+  const missing = (subject: string, advice: string): Finding[] =>
+    iceServers ? [{ subject, state: 'not set up', advice }] : [];
+  if (one.length === 0)
+    findings.push(
+      ...missing(
+        'Finding your public address (STUN)',
+        'Holders must all be on one network, unless whoever runs the server adds --stun.',
+      ),
+    );
+  if (!one.some(({ isTurn }) => isTurn))
+    findings.push(
+      ...missing(
+        'A relay (TURN)',
+        'A holder behind a strict firewall cannot take part, unless whoever runs the server adds --turn.',
+      ),
+    );
+  return findings;
+}
+
+function finding(subject: string, works: boolean, advice: string): Finding {
+  return works ? { subject, state: 'works' } : { subject, state: 'fails', advice };
+}
+
+/** The forms and default ports of RFC 7064 and RFC 7065. */
+export function readIceUrl(url: string): { isTurn: boolean; transport: string; place: string } {
+  const [, scheme = '', host, port] = /^(\w+):(\[.*\]|[^:?]*)(?::(\d+))?/.exec(url) ?? [];
+  const isSecure = scheme.endsWith('s');
+  return {
+    isTurn: scheme.startsWith('turn'),
+    transport: isSecure ? 'TLS' : url.endsWith('transport=tcp') ? 'TCP' : 'UDP',
+    place: `${host}, port ${port ?? (isSecure ? 5349 : 3478)}`,
+  };
+}
+
+/** Opens a room of no use to anyone, to hear what the server hands out. */
+function askServer(options: CheckOptions): Promise<IceServer[] | undefined> {
+  return new Promise((resolve) => {
+    const line = new ServerLine({ ...options, create: true }, toBase64url(randomBytes(32)), {
+      onNews: (news) => {
+        line.close();
+        resolve(news.type === 'joined' ? news.iceServers : undefined);
+      },
+      onEnd: () => resolve(undefined),
+    });
+  });
+}
+
+/** Links this device to itself. A relay must carry the link; for the rest, a candidate will do. */
+function probeIce(kind: string, options: Omit<LinkOptions, 'initiator'>): Promise<boolean> {
+  return new Promise((resolve) => {
+    const links: Link[] = [];
+    const end = (works: boolean): void => {
+      clearTimeout(timer);
+      for (const link of links) link.close();
+      resolve(works);
+    };
+    const timer = setTimeout(() => end(false), PROBE_MS);
+    const listener = (other: number): LinkListener => ({
+      onSignal: (signal) => {
+        const found =
+          signal.type === 'candidate' && signal.candidate.candidate.includes(` typ ${kind}`);
+        if (found && !options.relayOnly) end(true);
+        else if (options.relayOnly) links[other]?.signal(signal);
+      },
+      onOpen: () => end(true),
+      onMessage: () => {},
+      onBroken: () => end(false),
+    });
+    try {
+      links.push(new Link({ ...options, initiator: true }, listener(1)));
+      if (options.relayOnly) links.push(new Link({ ...options, initiator: false }, listener(0)));
+    } catch {
+      end(false);
+    }
+  });
+}

@@ -1,0 +1,94 @@
+import type { Stage } from '../ceremony/progress.ts';
+import { termsHash } from '../ceremony/terms.ts';
+import { safetyWords } from '../identity/comparing.ts';
+import type { Undertaking } from './attempt.ts';
+import type { Network, PeerId } from './network.ts';
+import { proposalId, type Status, type Statuses, termsOf } from './room-messages.ts';
+import type { Member, RoomView } from './room-view.ts';
+import type { Seating } from './seating.ts';
+
+/** Why the last attempt ended. */
+export interface Notice {
+  readonly text: string;
+  /** The same with numbers for names, for a report. */
+  readonly nameless: string;
+  readonly stage?: Stage;
+}
+
+/** All that a seated holder knows. */
+export interface Situation {
+  readonly network: Network;
+  readonly seating: Seating;
+  /** Our own included. */
+  readonly statuses: Statuses;
+  readonly undertaking: Undertaking | undefined;
+  readonly notice: Notice | undefined;
+}
+
+export function viewOf(situation: Situation): RoomView {
+  const { network, seating, statuses, undertaking, notice } = situation;
+  const { proposal } = seating;
+  const { settings, seats, attempt } = proposal;
+  const seated = { settings, members: membersOf(situation) };
+  if (undertaking) {
+    const { ending, progress, waitingFor, endorsements } = undertaking;
+    if (ending?.ok) return { phase: 'save', ...seated, result: ending };
+    const awaitingSignatures = endorsements !== undefined;
+    return { phase: 'ceremony', ...seated, progress, waitingFor, awaitingSignatures };
+  }
+  const isFull = seats.length === settings.parties;
+  // Nobody accepts until the proposal has settled, or they would have to accept again.
+  const isSettled = seats.every(({ id, session }) => {
+    const status = statuses.get(id);
+    const isCurrent = session !== undefined && session === (status?.session ?? session);
+    return isCurrent && !seating.isAbsent(id) && status?.stopped?.attempt !== attempt;
+  });
+  return {
+    phase: 'lobby',
+    ...seated,
+    link: network.link,
+    crossesNetworks: network.crossesNetworks,
+    hasTurn: network.hasTurn ?? false,
+    serverLost: network.server !== 'joined',
+    otherVersions: [...network.contacts.values()].flatMap(
+      ({ name, otherVersion: version, gone }) => (version && !gone ? [{ name, version }] : []),
+    ),
+    safetyWords: isFull ? safetyWords(termsHash(termsOf(proposal))) : undefined,
+    offer: isFull && isSettled ? proposalId(proposal) : undefined,
+    setback: notice?.text,
+    setbackStage: notice?.stage,
+  };
+}
+
+function membersOf({ network, seating, statuses, undertaking }: Situation): Member[] {
+  const { proposal } = seating;
+  const offer = proposalId(proposal);
+  const ending = undertaking?.ending;
+  const host = seating.agreed ? undefined : seating.keeper;
+  const ids = proposal.seats.map(({ id }) => id);
+  /** What cannot be heard from here may be out of date. */
+  const heard = (id: PeerId): Status | undefined =>
+    id === network.self || network.contacts.get(id)?.linked ? statuses.get(id) : undefined;
+  const claims = (a: PeerId, b: PeerId): boolean | undefined =>
+    heard(a)?.links.some(({ to }) => to === b);
+  // One end's word is enough while the other cannot be heard from here.
+  const areLinked = (a: PeerId, b: PeerId): boolean => {
+    const both = [claims(a, b), claims(b, a)];
+    return both.includes(true) && !both.includes(false);
+  };
+  return proposal.seats.map(({ id, name }) => ({
+    id,
+    name,
+    isSelf: id === network.self,
+    isHost: id === host,
+    gone: seating.isAbsent(id),
+    unlinked: ids.filter((other) => other !== id && !areLinked(id, other)),
+    detours: (heard(id)?.links ?? []).flatMap(({ to, via }) =>
+      via && ids.includes(to) && ids.includes(via) ? [{ to, via }] : [],
+    ),
+    removable: seating.mayRemove(id),
+    accepted: heard(id)?.accepted === offer,
+    saved: ending?.ok === true && statuses.get(id)?.saved === ending.key.fingerprint,
+    stopped: statuses.get(id)?.stopped?.attempt === proposal.attempt,
+  }));
+}

@@ -1,0 +1,2 @@
+/** The version in package.json. Holders of one ceremony must all run the same. */
+export const APP_VERSION = '0.1.0';

@@ -1,0 +1,164 @@
+import { SeatThread } from '../../workers/seat.ts';
+import { settingsFor } from '../ceremony/choice.ts';
+import { KEY_SIZES, type Settings } from '../ceremony/terms.ts';
+import { memoryStore, type Store } from '../files/store.ts';
+import { Vault } from '../files/vault.ts';
+import { Identity } from '../identity/signing.ts';
+import { Invitation } from '../room/invitation.ts';
+import { Mesh } from '../room/mesh.ts';
+import { Room } from '../room/room.ts';
+import type { RoomView } from '../room/room-view.ts';
+import type { SeatWorker } from '../room/seat-worker.ts';
+import { Device, Internet } from './internet.ts';
+import { testEngine } from './parties.ts';
+import type { Simulation } from './simulation.ts';
+
+/** What a room does is the same at any size, so its tests add one that takes a moment. */
+const TINY_SIZE = 256;
+(KEY_SIZES as unknown as number[]).push(TINY_SIZE);
+
+const never = new Promise<never>(() => {});
+
+/** A person, whose store outlives each page that they open. */
+export class Holder {
+  readonly name: string;
+  readonly store = memoryStore();
+  readonly vault = new Vault(this.store);
+  device: Device;
+  room!: Room;
+  mesh!: Mesh;
+  memory: Uint8Array | undefined;
+  /** Called before and after each write to the store, and before each frame leaves the worker. */
+  onStep = (_step: string, _frame?: Uint8Array): void => {};
+  readonly #table: RoomTable;
+  readonly #identity: Identity;
+
+  constructor(table: RoomTable, name: string, identity: Identity) {
+    this.name = name;
+    this.device = new Device(name);
+    this.#table = table;
+    this.#identity = identity;
+    void this.store.set('identity', identity.exportSecret());
+  }
+
+  get view(): RoomView {
+    return this.room.view();
+  }
+
+  /** Opens the room's page, as for the first time or after a reload. */
+  open(settings?: Settings): this {
+    const { name, memory } = this;
+    const { invitation, internet } = this.#table;
+    const device = new Device(name);
+    const create = settings !== undefined || memory !== undefined;
+    const options = { ...internet.plug(device), invitation, name, create, signer: this.#identity };
+    this.device = device;
+    this.room = new Room({
+      name,
+      invitation,
+      settings,
+      memory,
+      remember: (latest) => {
+        if (!device.dead) this.memory = latest;
+      },
+      openNetwork: (listener) => {
+        this.mesh = new Mesh(options, listener);
+        return this.mesh;
+      },
+      startWorker: () => this.#startWorker(device),
+    });
+    return this;
+  }
+
+  /** Ends the page with no word to anyone. */
+  crash(): void {
+    this.device.dead = true;
+    this.#table.internet.unplug(this.device);
+    this.room.leave();
+  }
+
+  accept(): void {
+    const { view, room, device } = this;
+    const offer = view.phase === 'lobby' ? view.offer : undefined;
+    const isNew = 'members' in view && view.members.some((one) => one.isSelf && !one.accepted);
+    if (offer && isNew) device.run(() => room.accept(offer));
+  }
+
+  /** The real seat, on this thread. Once ended it can no longer write or be heard, as a worker. */
+  #startWorker(device: Device): SeatWorker {
+    let ended = false;
+    const isOver = (step: string, frame?: Uint8Array): boolean => {
+      if (!ended && !device.dead) this.onStep(step, frame);
+      return ended || device.dead;
+    };
+    const write = async (name: string, change: () => Promise<void>): Promise<void> => {
+      if (isOver(`before ${name}`)) return never;
+      await change();
+      return isOver(`after ${name}`) ? never : undefined;
+    };
+    const store: Store = {
+      ...this.store,
+      set: (name, value) => write(`set ${name}`, () => this.store.set(name, value)),
+      delete: (name) => write(`delete ${name}`, () => this.store.delete(name)),
+    };
+    const seat = new SeatThread(new Vault(store), testEngine());
+    const toPage = (event: () => void): void => device.run(() => ended || event());
+    const answer = <T>(work: Promise<T>): Promise<T> =>
+      new Promise((resolve, reject) => work.then((value) => toPage(() => resolve(value)), reject));
+    return {
+      run: (terms, attempt, listener) =>
+        answer(
+          seat.run(terms, attempt, {
+            transmit: (to, frame) =>
+              isOver('frame', frame) || toPage(() => listener.transmit(to, frame)),
+            onProgress: (progress) => toPage(() => listener.onProgress(progress)),
+            onWaiting: (parties) => toPage(() => listener.onWaiting(parties)),
+          }),
+        ),
+      finish: (...given) => answer(seat.finish(...given)),
+      deliver: (from, frame) => void seat.deliver(from, frame),
+      resend: (to) => void seat.resend(to),
+      drop: (party, reason) => void seat.drop(party, reason),
+      end: () => {
+        ended = true;
+      },
+    };
+  }
+}
+
+/** One room in memory: the real rooms, meshes and seats, over a simulated internet. */
+export class RoomTable {
+  readonly internet: Internet;
+  readonly invitation: Invitation;
+  readonly holders: Holder[] = [];
+  readonly #sim: Simulation;
+
+  constructor(sim: Simulation, parties = 3) {
+    const identity = new Identity();
+    this.#sim = sim;
+    this.internet = new Internet(sim);
+    this.invitation = Invitation.create('room', identity.publicKey);
+    const settings = { ...settingsFor({ parties, threshold: 2 }), bits: TINY_SIZE };
+    this.holders.push(new Holder(this, 'Ada', identity).open(settings));
+  }
+
+  /** Someone opens the link, and waits until they know where they stand. */
+  async join(name: string): Promise<Holder> {
+    await this.#sim.runUntil(
+      () => this.holders.every(({ view }) => view.phase !== 'joining'),
+      1000,
+    );
+    const holder = new Holder(this, name, new Identity()).open();
+    this.holders.push(holder);
+    await this.#sim.runUntil(() => holder.view.phase !== 'joining', 15_000);
+    return holder;
+  }
+
+  /** These holders accept whatever they are offered, until they all have a key or the time is up. */
+  makeKey(holders = this.holders, limitMs = 60_000): Promise<boolean> {
+    return this.#sim.runUntil(() => {
+      for (const holder of holders) holder.accept();
+      return holders.every(({ view }) => view.phase === 'save');
+    }, limitMs);
+  }
+}
