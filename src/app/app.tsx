@@ -15,6 +15,7 @@ const ONLINE_PAGES: Pages = OFFLINE
       ['new', lazy(() => import('./ceremony/create-page.tsx'))],
       ['room', lazy(() => import('./ceremony/join-page.tsx'))],
       ['rehearse', lazy(() => import('./ceremony/rehearsal-page.tsx'))],
+      ['check', lazy(() => import('./ceremony/check-page.tsx'))],
       ['ask', lazy(() => import('./use/answer-page.tsx'))],
     ];
 
@@ -76,6 +77,11 @@ export function App(): ReactNode {
             : 'All the work is done in your browser. You are trusting whoever serves this page.'}{' '}
           Keymoot has not been audited.
         </p>
+        {!OFFLINE && (
+          <p>
+            <a href="#/check">Check your connection</a>
+          </p>
+        )}
       </footer>
     </>
   );

@@ -1,3 +1,4 @@
+import { proxy } from 'comlink';
 import { KeymootError } from '../../src/codec/error.ts';
 import {
   answerRequest,
@@ -14,6 +15,7 @@ import { holderLabel } from '../../src/identity/roster.ts';
 import { Identity } from '../../src/identity/signing.ts';
 import type { Engine } from '../../src/math/engine.ts';
 import { keyId } from '../../src/paillier/public-key.ts';
+import { Clerk } from './clerk.ts';
 import { startEngine } from './engine.ts';
 import * as kept from './kept-shares.ts';
 import { newSeat } from './seat-stores.ts';
@@ -32,6 +34,7 @@ export class Desk {
   readonly #identities = new Map<string, Identity>();
   #started: Promise<Engine> | undefined;
 
+  readonly clerk = proxy(new Clerk(() => this.#engine()));
   readonly listKeptShares = kept.listKeptShares;
   readonly keptShareFile = kept.keptShareFile;
   readonly completeKeptShare = kept.completeKeptShare;

@@ -31,6 +31,7 @@ export function DeadEnd({ message, onRetry }: { message: string; onRetry?(): voi
             Try again
           </button>
         )}
+        <a href="#/check">Check your connection</a>
         <a href="#/">Go to the home page</a>
       </div>
     </Page>
