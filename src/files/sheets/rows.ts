@@ -8,6 +8,14 @@ import { hasGroups, nameKey, placesIn } from './headers.ts';
 import type { Layout, Row } from './table.ts';
 import { type Candidate, withoutTotals } from './totals.ts';
 
+const SPARE_ROWS = 1000;
+
+function tooManyRows(count: number, { maxRows }: Layout): KeymootError {
+  return new KeymootError(
+    `The table has ${plural(count, 'row')}, but an entry may have at most ${maxRows.toLocaleString('en')}.`,
+  );
+}
+
 /** An unquoted 1,200 is two cells, and moves every later cell into the wrong column. */
 function withoutSplitRows(grid: Grid, header: Line, findings: Findings): Line[] {
   const body = grid.lines.filter(({ number }) => number > header.number);
@@ -49,6 +57,9 @@ export function readRows(grid: Grid, header: Line, layout: Layout, findings: Fin
     return false;
   });
 
+  // Reading figures is the slow step, and totals and blanks cannot account for this many.
+  if (body.length > 2 * layout.maxRows + SPARE_ROWS) throw tooManyRows(body.length, layout);
+
   const readers = layout.columns.map((column, i) => new ColumnReader(column, at(places, i), body));
   const around: Surroundings = {
     marks: new Set(readers.flatMap(({ marks }) => [...marks])),
@@ -84,11 +95,7 @@ export function readRows(grid: Grid, header: Line, layout: Layout, findings: Fin
   };
 
   const lines = withoutTotals(body.map(candidateOf), findings).filter((line) => !skipsBlank(line));
-  if (lines.length > layout.maxRows) {
-    throw new KeymootError(
-      `The table has ${plural(lines.length, 'row')}, but an entry may have at most ${layout.maxRows.toLocaleString('en')}.`,
-    );
-  }
+  if (lines.length > layout.maxRows) throw tooManyRows(lines.length, layout);
   return lines.flatMap((line) => {
     const group = groupOf(line);
     const values = readers.map((reader) => reader.bounded(line, around, findings));

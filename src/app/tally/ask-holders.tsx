@@ -1,0 +1,172 @@
+import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
+import { atOrganiser } from '../../../workers/browser/at-clerk.ts';
+import type { Organised } from '../../../workers/browser/organiser.ts';
+import { plural } from '../../codec/text.ts';
+import type { Asking, Ledger } from '../../files/inbox/inbox.ts';
+import { linkAt } from '../../files/tally/organise.ts';
+import type { Handover } from '../../room/courier.ts';
+import type { Pin } from '../../room/postbox.ts';
+import { useOutcome, useTask } from '../hooks/use-task.ts';
+import { OFFLINE } from '../offline.ts';
+import { DownloadButton } from '../parts/download-button.tsx';
+import { FileDrop } from '../parts/file-drop.tsx';
+import { Code } from '../parts/key-summary.tsx';
+import { Badge, Busy, Notice, Problem } from '../parts/notice.tsx';
+import { Card } from '../parts/page.tsx';
+import { ShareLink } from '../parts/share-link.tsx';
+import { Holder } from './holder.tsx';
+import { LongList } from './lists.tsx';
+import { useProgress, Working } from './progress.tsx';
+import { type Change, Rejections } from './rejections.tsx';
+import { Table } from './table.tsx';
+import { usePostbox } from './use-postbox.ts';
+
+interface AskHoldersProps {
+  organised: Organised;
+  ledger: Ledger;
+  asking: Asking;
+  change: Change;
+}
+
+/** The request and the endorsements, each fetched from the inbox once. */
+function usePins(
+  id: string,
+  { code, endorsers }: Asking,
+): { request?: File; endorsements: File[] } {
+  const { value: request } = useOutcome(
+    useMemo(() => () => atOrganiser((organiser) => organiser.request(id, code)), [id, code]),
+  );
+  const [endorsements, setEndorsements] = useState<File[]>([]);
+  const next = endorsers[endorsements.length];
+  useEffect(() => {
+    if (next === undefined) return;
+    let current = true;
+    atOrganiser((organiser) => organiser.endorsement(id, next)).then(
+      (file) => current && setEndorsements((now) => [...now, file]),
+      () => {},
+    );
+    return () => {
+      current = false;
+    };
+  }, [id, next]);
+  return { request, endorsements };
+}
+
+export function AskHolders({ organised, ledger, asking, change }: AskHoldersProps): ReactNode {
+  const { id, key, definition } = organised.tally;
+  const [fraction, report] = useProgress();
+  const take = useCallback(
+    (file: File) => change((organiser) => organiser.takeAnswer(id, file, report)),
+    [id, change, report],
+  );
+  const { postbox, ...hold } = usePostbox(organised, 'hold', take);
+  const { request, endorsements } = usePins(id, asking);
+  useEffect(() => {
+    const pins: Pin[] = endorsements.map((file) => ({ kind: 'endorsement', file }));
+    if (request) postbox?.pin([{ kind: 'request', file: request }, ...pins]);
+  }, [postbox, request, endorsements]);
+  const [holding, setHolding] = useState(false);
+  const task = useTask();
+
+  // The postbox stays open, so that a holder who is a moment late still gets a receipt.
+  if (ledger.result) return null;
+  const { code, first, answerers, endorsers } = asking;
+  const twoStages = definition.kind === 'sum' && definition.groups.length > 0;
+  const send = async (file: File): Promise<Handover> => {
+    const message = await take(file);
+    return message ? { state: 'rejected', message } : { state: 'delivered' };
+  };
+  return (
+    <>
+      {first?.counts && (
+        <Card title="The first stage is done">
+          <Table
+            caption="How many entries have rows in each group"
+            rows={[
+              ['Group', 'Its totals', 'Entries'],
+              ...first.counts.map(({ name, count }) => [
+                name,
+                count < definition.minimum ? 'Withheld' : 'To be revealed',
+                { decimal: String(count) },
+              ]),
+            ]}
+          />
+        </Card>
+      )}
+      <Card title={first ? 'Ask the holders again, for the totals' : 'Ask the holders'}>
+        {twoStages && !first && (
+          <Notice tone="info">
+            This takes two stages. The first reveals only how many entries each group has, and the
+            second the totals of the groups that have enough.
+          </Notice>
+        )}
+        {!OFFLINE && hold.server === 'connecting' && <Busy>Connecting…</Busy>}
+        {hold.server === 'joined' && (
+          <>
+            <ShareLink
+              label="Link for the holders"
+              link={linkAt(hold.link, organised.links.hold)}
+              crossesNetworks={hold.crossesNetworks}
+            />
+            <p className="hint">
+              It works whenever this page is open{twoStages && ', for both stages'}. It is open in{' '}
+              {plural(hold.visitors, 'other browser')}.
+            </p>
+          </>
+        )}
+        <p>
+          Holders who are not online can answer by file. Send them the request, which they load
+          under “Decrypt”. They should see the code <Code label="request code">{code}</Code>.
+        </p>
+        <div className="actions">
+          <DownloadButton file={() => atOrganiser((organiser) => organiser.request(id, code))}>
+            Download the request
+          </DownloadButton>
+          {!holding && (
+            <button type="button" onClick={() => setHolding(true)}>
+              I hold a share myself
+            </button>
+          )}
+        </div>
+      </Card>
+      <Card title="Their answers">
+        <p className="standing" role="status">
+          {answerers.length} of the {key.threshold} parts that it takes
+        </p>
+        <LongList items={[...key.holders.entries()]} className="rows" first={20}>
+          {([i, name]) => (
+            <>
+              <bdi className="grow">{name}</bdi>
+              {endorsers.includes(i + 1) && <Badge tone="info">Endorsed the list</Badge>}
+              {answerers.includes(i + 1) ? (
+                <Badge tone="good">Part is in</Badge>
+              ) : (
+                <span className="hint">No part yet</span>
+              )}
+            </>
+          )}
+        </LongList>
+        {definition.strict && (
+          <p className="hint">
+            This tally is strict, so holders endorse the list before they make their parts. If they
+            answer by file, add their endorsements here, then download the request and send it
+            again.
+          </p>
+        )}
+        <FileDrop
+          multiple
+          label="Add parts or endorsements that were sent to you"
+          onFiles={(files) =>
+            task.run(async () => {
+              for (const file of files) await take(file);
+            })
+          }
+        />
+        {task.busy && <Working fraction={fraction}>Checking…</Working>}
+        <Problem>{task.problem}</Problem>
+        <Rejections id={id} rejections={ledger.rejections} change={change} />
+      </Card>
+      {holding && <Holder request={request} endorsements={endorsements} send={send} />}
+    </>
+  );
+}

@@ -1,0 +1,148 @@
+import { type ReactNode, useMemo, useState } from 'react';
+import { plural } from '../../codec/text.ts';
+import type { Ledger } from '../../files/inbox/inbox.ts';
+import type { EntryFacts, TallyFacts } from '../../files/tally/facts.ts';
+import { standing } from '../../files/tally/standing.ts';
+import type { PostboxView } from '../../room/postbox.ts';
+import { entryCount } from '../../tally/list.ts';
+import { useTask } from '../hooks/use-task.ts';
+import { FileDrop } from '../parts/file-drop.tsx';
+import { Notice, Problem } from '../parts/notice.tsx';
+import { Card } from '../parts/page.tsx';
+import { LongList, Names, Warnings } from './lists.tsx';
+import { useProgress, Working } from './progress.tsx';
+import { type Change, Rejections } from './rejections.tsx';
+
+interface CollectProps {
+  tally: TallyFacts;
+  ledger: Ledger;
+  change: Change;
+  post: PostboxView;
+}
+
+export function Collect({ tally, ledger, change, post }: CollectProps): ReactNode {
+  const { id, invited } = tally;
+  const { counted, replaced, missing, warnings } = useMemo(
+    () => standing(tally, ledger.entries),
+    [tally, ledger],
+  );
+  const changed = new Set(replaced.map(({ author }) => author));
+  const [fraction, report] = useProgress();
+  const task = useTask();
+  const leaveOut = ({ author, name }: EntryFacts): void => {
+    if (!confirm(`Leave out the entry of ${name}? Their receipt will show them that you did.`))
+      return;
+    task.run(() => change((organiser) => organiser.leaveOut(id, author)));
+  };
+  return (
+    <>
+      <Card step={2} title="Collect the entries">
+        <p className="standing" role="status">
+          {invited > 0
+            ? `${counted.length} of ${invited} have entered`
+            : `${entryCount(counted.length)} so far`}
+        </p>
+        <p className="hint">
+          {post.server === 'joined'
+            ? 'While this page is open, entries arrive here by themselves. At other times people get a file to send you.'
+            : post.server === 'connecting'
+              ? 'Not connected yet. Until then, people get a file to send you.'
+              : 'The server cannot be reached, so for now people get a file to send you.'}
+        </p>
+        <FileDrop
+          multiple
+          label="Add entries that were sent to you"
+          onFiles={(files) =>
+            task.run(() => change((organiser) => organiser.takeEntries(id, files, report)))
+          }
+        />
+        {task.busy && <Working fraction={fraction}>Checking the entries…</Working>}
+        <Problem>{task.problem}</Problem>
+        <Rejections id={id} rejections={ledger.rejections} change={change} />
+        <Warnings warnings={warnings} />
+        {missing.length > 0 && (
+          <section className="stack" aria-label="Still missing">
+            <h3>Still missing</h3>
+            <Names names={missing} />
+          </section>
+        )}
+        {counted.length > 0 && <h3>Entered</h3>}
+        <LongList items={counted} className="rows" first={20}>
+          {(entry) => (
+            <>
+              <span className="grow">
+                <bdi>{entry.name}</bdi>
+                <span className="hint">
+                  Receipt {entry.receipt}
+                  {changed.has(entry.author) && ', which replaces an earlier entry'}
+                </span>
+              </span>
+              {invited === 0 && (
+                <button
+                  type="button"
+                  className="small"
+                  aria-label={`Leave out ${entry.name}`}
+                  onClick={() => leaveOut(entry)}
+                >
+                  Leave out
+                </button>
+              )}
+            </>
+          )}
+        </LongList>
+      </Card>
+      <Close tally={tally} count={counted.length} missing={missing.length} change={change} />
+    </>
+  );
+}
+
+interface CloseProps {
+  tally: TallyFacts;
+  count: number;
+  missing: number;
+  change: Change;
+}
+
+function Close({ tally: { id, definition }, count, missing, change }: CloseProps): ReactNode {
+  const { kind, minimum } = definition;
+  const [asking, setAsking] = useState(false);
+  const [fraction, report] = useProgress();
+  const task = useTask();
+  return (
+    <Card step={3} title={`Close the ${kind}`}>
+      <p>
+        {count < minimum
+          ? `It takes at least ${entryCount(minimum)}, so ${minimum - count} more must come in first.`
+          : 'When everyone who is going to enter has done so, close it and ask the holders for the result.'}
+      </p>
+      {asking && (
+        <Notice tone="warning">
+          <strong>Closing is final.</strong> The result will be over these {entryCount(count)}, and
+          none can be added or changed.
+          {missing > 0 && ` That leaves out ${plural(missing, 'invitee')}.`}
+        </Notice>
+      )}
+      <div className="actions">
+        <button
+          type="button"
+          disabled={count < minimum || task.busy}
+          onClick={() => setAsking(!asking)}
+        >
+          {asking ? 'Keep it open' : `Close the ${kind}…`}
+        </button>
+        {asking && (
+          <button
+            type="button"
+            className="primary"
+            disabled={task.busy}
+            onClick={() => task.run(() => change((organiser) => organiser.close(id, report)))}
+          >
+            Close it for good
+          </button>
+        )}
+      </div>
+      {task.busy && <Working fraction={fraction}>Closing…</Working>}
+      <Problem>{task.problem}</Problem>
+    </Card>
+  );
+}

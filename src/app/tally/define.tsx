@@ -1,0 +1,236 @@
+import { type ReactNode, useState } from 'react';
+import { atOrganiser } from '../../../workers/browser/at-clerk.ts';
+import type { TallySpec } from '../../files/tally/organise.ts';
+import {
+  MAX_COLUMNS,
+  MAX_ENTRIES,
+  MAX_OPTIONS,
+  MAX_ROWS,
+  MAX_TITLE_LENGTH,
+  MIN_ENTRIES,
+} from '../../tally/definition.ts';
+import { useBench } from '../bench.ts';
+import { useTask } from '../hooks/use-task.ts';
+import { Busy, Notice, Problem } from '../parts/notice.tsx';
+import { Card, Page } from '../parts/page.tsx';
+import { go } from '../router.ts';
+import { KeyStep } from '../use/file-slot.tsx';
+import { CountField, Field, ListField, listIn, Pick, textIn } from './fields.tsx';
+
+type Kind = TallySpec['kind'];
+
+const AUDIENCES = [
+  ['invited', 'Only people I list'],
+  ['anyone', 'Anyone with the link'],
+] as const;
+const USUAL_MAX_ROWS = 10_000;
+
+function specIn(form: FormData, kind: Kind): TallySpec {
+  const count = (name: string): number => Number(form.get(name));
+  const rules = {
+    title: textIn(form.get('title')),
+    minimum: count('minimum'),
+    strict: form.has('strict'),
+    invitees: form.has('invitees') ? listIn(form, 'invitees') : undefined,
+  };
+  if (kind === 'poll') {
+    return { ...rules, kind, options: listIn(form, 'options'), picks: count('picks') };
+  }
+  const [lows, highs] = [form.getAll('low'), form.getAll('high')];
+  const columns = form
+    .getAll('column')
+    .map((name, i) => ({ name: textIn(name), low: textIn(lows[i]), high: textIn(highs[i]) }));
+  return { ...rules, kind, columns, groups: listIn(form, 'groups'), maxRows: count('maxRows') };
+}
+
+export function Define({ kind }: { kind: Kind }): ReactNode {
+  const bench = useBench();
+  const key = bench.key?.facts.kind === 'public-key' ? bench.key : undefined;
+  const [audience, setAudience] = useState<(typeof AUDIENCES)[number][0]>('invited');
+  const task = useTask();
+  const create = async (form: FormData): Promise<void> => {
+    if (!key) return;
+    const id = await atOrganiser((organiser) => organiser.define(key.file, specIn(form, kind)));
+    // Asks the browser not to clear the inbox when space runs short. It may well say no.
+    navigator.storage.persist().catch(() => {});
+    go(`tallies/${id}`);
+  };
+  return (
+    <Page
+      title={`Start a ${kind}`}
+      lead={
+        kind === 'poll'
+          ? 'People vote in secret, and only the count is revealed.'
+          : 'People give figures in secret, and only the totals are revealed.'
+      }
+    >
+      <KeyStep loaded={key} />
+      {key?.facts.key?.purpose === 'general' && (
+        <Notice tone="warning">
+          This key is for general use, so its holders could be tricked into opening one person's
+          entry, and everyone who takes part will be told so. A key made for polls and sums only
+          rules that out.
+        </Notice>
+      )}
+      {!key && (
+        <p className="hint">
+          The key's holders are the ones who will reveal the result. If you have no key yet,{' '}
+          <a href="#/new">create one</a> or <a href="#/rehearse">try one alone</a>.
+        </p>
+      )}
+      <form
+        className="stack loose"
+        // Not `action`, which would empty the form when a definition is refused.
+        onSubmit={(event) => {
+          event.preventDefault();
+          const form = new FormData(event.currentTarget);
+          task.run(() => create(form));
+        }}
+      >
+        <Card step={2} title="What you ask">
+          <Field label={kind === 'poll' ? 'Question' : 'Title'}>
+            {(ties) => (
+              <input
+                {...ties}
+                name="title"
+                required
+                maxLength={MAX_TITLE_LENGTH}
+                autoComplete="off"
+              />
+            )}
+          </Field>
+          {kind === 'poll' ? <PollFields /> : <SumFields />}
+        </Card>
+        <Card step={3} title="Who takes part">
+          <Pick
+            legend="Who may enter?"
+            options={AUDIENCES}
+            value={audience}
+            onChange={setAudience}
+          />
+          {audience === 'invited' ? (
+            <ListField
+              label="Their names"
+              name="invitees"
+              required
+              hint="One on each line. Each gets a personal link, and you will see who is missing."
+            />
+          ) : (
+            <Notice tone="warning">
+              Anyone who gets hold of the link can enter, under any name and under as many names as
+              they like. That can sway the result, or single out one real entry.
+            </Notice>
+          )}
+          <CountField
+            label="Fewest entries"
+            name="minimum"
+            hint="With fewer, nothing is revealed. The higher it is, the less a result says about any one person."
+            min={MIN_ENTRIES}
+            max={MAX_ENTRIES}
+            first={MIN_ENTRIES}
+          />
+          <label className="tick">
+            <input type="checkbox" name="strict" />
+            <span>
+              Strict: the holders must agree on the list of entries first
+              <span className="hint">
+                This stops a holder from asking the others for two different totals. It takes more
+                holders to reveal the result, and with a 2-of-3 key all three.
+              </span>
+            </span>
+          </label>
+        </Card>
+        <Problem>{task.problem}</Problem>
+        <div className="actions">
+          <button type="submit" className="primary" disabled={!key || task.busy}>
+            Create the {kind}
+          </button>
+          {task.busy ? (
+            <Busy>Working…</Busy>
+          ) : (
+            <span className="hint">
+              {key ? 'None of this can be changed afterwards.' : 'Load the public key first.'}
+            </span>
+          )}
+        </div>
+      </form>
+    </Page>
+  );
+}
+
+function PollFields(): ReactNode {
+  return (
+    <>
+      <ListField
+        label="Options"
+        name="options"
+        required
+        hint={`One on each line, up to ${MAX_OPTIONS}. A voter can always abstain.`}
+      />
+      <CountField
+        label="Picks for each voter"
+        name="picks"
+        hint="A voter may pick up to this many options."
+        min={1}
+        max={MAX_OPTIONS}
+        first={1}
+      />
+    </>
+  );
+}
+
+function SumFields(): ReactNode {
+  const [columns, setColumns] = useState([0]);
+  const input = (label: string, name: string, placeholder: string): ReactNode => (
+    <Field label={label}>
+      {(ties) => (
+        <input {...ties} name={name} placeholder={placeholder} required autoComplete="off" />
+      )}
+    </Field>
+  );
+  return (
+    <>
+      <div className="stack">
+        {columns.map((id, place) => (
+          <fieldset key={id} className="field-row" aria-label={`Column ${place + 1}`}>
+            {input('Column name', 'column', 'such as Pay')}
+            {input('Lowest', 'low', '0.00')}
+            {input('Highest', 'high', '500000.00')}
+            {columns.length > 1 && (
+              <button type="button" onClick={() => setColumns(columns.toSpliced(place, 1))}>
+                Remove
+              </button>
+            )}
+          </fieldset>
+        ))}
+        <p className="hint">
+          The bounds hold for each row, such as one employee. Write them with the decimal places
+          that figures may have: 0.00 allows cents, and 0 only whole numbers.
+        </p>
+        <div className="actions">
+          <button
+            type="button"
+            className="small"
+            disabled={columns.length >= MAX_COLUMNS}
+            onClick={() => setColumns([...columns, Math.max(...columns) + 1])}
+          >
+            Add a column
+          </button>
+        </div>
+      </div>
+      <CountField
+        label="Most rows in one entry"
+        name="maxRows"
+        hint="Choose 1 if each person gives one figure for each column."
+        min={1}
+        max={MAX_ROWS}
+        first={USUAL_MAX_ROWS}
+      />
+      <ListField
+        label="Groups (optional)"
+        name="groups"
+        hint="One on each line, such as regions. Each gets its own totals, unless too few entries have rows in it."
+      />
+    </>
+  );
+}

@@ -1,0 +1,91 @@
+import { type ReactNode, useCallback, useEffect, useState } from 'react';
+import type { Entered } from '../../files/tally/contribute.ts';
+import type { TallyFacts } from '../../files/tally/facts.ts';
+import { download } from '../files.ts';
+import { DownloadButton } from '../parts/download-button.tsx';
+import { Code } from '../parts/key-summary.tsx';
+import { Notice } from '../parts/notice.tsx';
+import { Card, Page } from '../parts/page.tsx';
+import { useLeaveQuestion } from '../router.ts';
+import { deliver, type Sent } from './handing.tsx';
+import { Working } from './progress.tsx';
+
+interface EntryMadeProps {
+  source: File | string;
+  tally: TallyFacts;
+  entered: Entered;
+  noun: string;
+}
+
+/** Sends an entry to the organiser's page, or else saves it as a file. */
+export function EntryMade({ source, tally, entered, noun }: EntryMadeProps): ReactNode {
+  const { file, entry, receipt } = entered;
+  const [handover, setHandover] = useState<Sent['handover']>({ state: 'sending' });
+  const { state } = handover;
+  const send = useCallback(async (): Promise<boolean> => {
+    setHandover({ state: 'sending' });
+    const outcome = await deliver(source, file);
+    setHandover(outcome);
+    return outcome.state === 'delivered' || outcome.state === 'rejected';
+  }, [source, file]);
+  useEffect(() => void send().then((answered) => answered || download(file)), [send, file]);
+  useLeaveQuestion(
+    state === 'sending' ? `Your ${noun} is still on its way. Leave anyway?` : undefined,
+  );
+
+  const titles = {
+    sending: `Sending your ${noun}…`,
+    delivered: `Your ${noun} is in`,
+    rejected: `Your ${noun} was turned away`,
+    undelivered: 'One more step: send the file',
+    'by-file': 'One more step: send the file',
+  };
+  return (
+    <Page title={titles[state]} lead={tally.definition.title}>
+      {state === 'sending' && (
+        <Working fraction={undefined}>Looking for the organiser's page…</Working>
+      )}
+      {state === 'delivered' && (
+        <Notice tone="good">
+          Delivered. The organiser's page has checked and stored it, and you can close this one.
+        </Notice>
+      )}
+      {handover.state === 'rejected' && (
+        <Notice tone="bad">The organiser's page says: {handover.message}</Notice>
+      )}
+      {(state === 'undelivered' || state === 'by-file') && (
+        <Card title={`Your ${noun} does not count until the organiser has it`}>
+          <p>
+            {state === 'undelivered' && "The organiser's page did not answer. "}Your {noun} is in
+            your downloads as <strong>{file.name}</strong>. Send it to the organiser by email or any
+            other means. It shows your name, and what you entered stays locked.
+          </p>
+          <div className="actions">
+            <DownloadButton file={file}>Download it again</DownloadButton>
+            {state === 'undelivered' && (
+              <button type="button" onClick={() => void send()}>
+                Try the organiser's page again
+              </button>
+            )}
+          </div>
+        </Card>
+      )}
+      {state !== 'sending' && state !== 'rejected' && (
+        <Card title="Your receipt">
+          <p>
+            <Code label="receipt">{entry.receipt}</Code>
+          </p>
+          <p className="hint">
+            When the result is out, ask the organiser for its record, and{' '}
+            <a href="#/record">look for this receipt in it</a> to see that you were counted. It does
+            not show what you entered. To change your {noun} before the tally closes, open your link
+            again{tally.me ? '' : ' in this browser, and give the same name'}.
+          </p>
+          <div className="actions">
+            <DownloadButton file={receipt}>Download my receipt</DownloadButton>
+          </div>
+        </Card>
+      )}
+    </Page>
+  );
+}

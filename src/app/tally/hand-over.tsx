@@ -1,0 +1,57 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { atClerk } from '../../../workers/browser/at-clerk.ts';
+import type { Kind } from '../../files/load.ts';
+import type { Loaded } from '../bench.ts';
+import { go } from '../router.ts';
+
+export type TallyPage = 'tally' | 'tallies' | 'hold' | 'record';
+
+const USES: Readonly<Partial<Record<Kind, readonly (readonly [TallyPage, string])[]>>> = {
+  tally: [
+    ['tally', 'Make an entry'],
+    ['tallies', 'Collect its entries'],
+  ],
+  'tally-request': [
+    ['hold', 'Answer it with my share'],
+    ['tallies', "Collect the holders' answers"],
+  ],
+  'tally-record': [['record', 'See the result']],
+  'tally-receipt': [['record', 'Find it in the record']],
+};
+
+let handed: Handed | undefined;
+
+export interface Handed {
+  readonly file: File;
+  readonly kind: Kind;
+}
+
+function handOver(page: TallyPage, what: Handed): void {
+  handed = what;
+  go(page);
+}
+
+/** The file that another page has sent the user here with. */
+export function useHanded(): Handed | undefined {
+  const [taken] = useState(handed);
+  useEffect(() => {
+    handed = undefined;
+  }, []);
+  return taken;
+}
+
+/** If the file is a closed tally, opens it on that page and says so. */
+export async function divertClosedTally(file: File, page: 'hold' | 'tallies'): Promise<boolean> {
+  const kind = await atClerk((clerk) => clerk.kindOf(file, ['tally-request'])).catch(() => {});
+  if (kind) handOver(page, { file, kind });
+  return kind !== undefined;
+}
+
+/** What can be done with a file, if it is one of a tally's. */
+export function TallyUses({ loaded: { file, facts } }: { loaded: Loaded }): ReactNode {
+  return USES[facts.kind]?.map(([page, label]) => (
+    <button key={page} type="button" onClick={() => handOver(page, { file, kind: facts.kind })}>
+      {label}
+    </button>
+  ));
+}

@@ -1,0 +1,102 @@
+import { type ReactNode, useCallback, useMemo, useState } from 'react';
+import { visitPostbox } from '../../../workers/browser/tally-sessions.ts';
+import type { Courier } from '../../room/courier.ts';
+import type { Invitation } from '../../room/invitation.ts';
+import { useSession, useView } from '../hooks/use-session.ts';
+import { OFFLINE } from '../offline.ts';
+import { FileDrop } from '../parts/file-drop.tsx';
+import { Connecting, DeadEnd, Invited } from '../parts/invited.tsx';
+import { Busy, Notice } from '../parts/notice.tsx';
+import { Card, Page } from '../parts/page.tsx';
+import type { Route } from '../router.ts';
+import { FileRow } from '../use/file-slot.tsx';
+import { useHanded } from './hand-over.tsx';
+import { Holder } from './holder.tsx';
+import { Working } from './progress.tsx';
+
+const TITLE = 'You are asked to help reveal a result';
+const NONE: readonly File[] = [];
+
+export default function HoldPage({ route }: { route: Route }): ReactNode {
+  if (OFFLINE || !route.fragment.startsWith('#/hold/')) return <ByFile />;
+  return (
+    <Invited link={route.fragment}>{(invitation) => <Join invitation={invitation} />}</Invited>
+  );
+}
+
+function ByFile(): ReactNode {
+  const [request, setRequest] = useState(useHanded()?.file);
+  return (
+    <Page title={TITLE} lead="For holders. Your browser checks every entry before you decide.">
+      <Card title="The request">
+        {request ? (
+          <ul className="rows">
+            <FileRow name={request.name} detail="From the organiser">
+              <button type="button" className="small" onClick={() => setRequest(undefined)}>
+                Load another request
+              </button>
+            </FileRow>
+          </ul>
+        ) : (
+          <FileDrop label="Load the request" onFiles={([file]) => setRequest(file)} />
+        )}
+      </Card>
+      <Holder request={request} endorsements={NONE} />
+    </Page>
+  );
+}
+
+function Join({ invitation }: { invitation: Invitation }): ReactNode {
+  const { value: session, problem } = useSession(
+    useCallback(() => visitPostbox(invitation), [invitation]),
+  );
+  if (problem) return <DeadEnd message={problem} />;
+  return session ? <ByLink courier={session.live} /> : <Connecting />;
+}
+
+function ByLink({ courier }: { courier: Courier }): ReactNode {
+  const { organiser, pins, fetching } = useView(courier);
+  const latest = pins.findLast(({ kind }) => kind === 'request')?.file;
+  // The holder moves on to a later request, so that none is swapped under their finger.
+  const [request, setRequest] = useState<File>();
+  if (!request && latest && !fetching) setRequest(latest);
+  const endorsements = useMemo(
+    () => pins.filter(({ kind }) => kind === 'endorsement').map(({ file }) => file),
+    [pins],
+  );
+
+  if (!request && organiser === 'away') {
+    return (
+      <DeadEnd
+        message="The organiser's page is not open, or cannot be reached. Ask them to open it, or to send you the request as a file."
+        onRetry={() => location.reload()}
+      />
+    );
+  }
+  if (!request && !fetching) return <Connecting />;
+  const next = request && latest !== request && (
+    <Notice tone="info">
+      <div className="stack">
+        The group sizes are out, and the organiser now asks for the totals.
+        <div className="actions">
+          <button type="button" className="primary" onClick={() => setRequest(latest)}>
+            Go on to the second stage
+          </button>
+        </div>
+      </div>
+    </Notice>
+  );
+  return (
+    <Page
+      title={TITLE}
+      lead="Your browser checks every entry before you decide, and your part goes straight to the organiser."
+    >
+      {!request && fetching && (
+        <Working fraction={fetching.done / fetching.total}>Fetching the entries…</Working>
+      )}
+      <Holder request={request} endorsements={endorsements} send={(file) => courier.hand(file)} />
+      {next}
+      {request && fetching && fetching.done > 0 && <Busy>Fetching the second stage…</Busy>}
+    </Page>
+  );
+}

@@ -1,0 +1,82 @@
+import { type ReactNode, useState } from 'react';
+import type { Organised } from '../../../workers/browser/organiser.ts';
+import { invitationRows, linkAt } from '../../files/tally/organise.ts';
+import type { PostboxView } from '../../room/postbox.ts';
+import { OFFLINE } from '../offline.ts';
+import { Code } from '../parts/key-summary.tsx';
+import { Card } from '../parts/page.tsx';
+import { LinkReach, ShareLink } from '../parts/share-link.tsx';
+import { LongList } from './lists.tsx';
+import { TableDownloads } from './table.tsx';
+
+export function Invite({
+  organised,
+  post,
+}: {
+  organised: Organised;
+  post: PostboxView;
+}): ReactNode {
+  const { open, personal } = organised.links;
+  // Until the server has answered, nothing is known against it.
+  const crossesNetworks = post.crossesNetworks || post.server !== 'joined';
+  return (
+    <Card step={1} title="Invite people">
+      {OFFLINE || (!open && personal.length === 0) ? (
+        <p>Its links are where the tally was started.</p>
+      ) : open ? (
+        <>
+          <ShareLink
+            label="Link for everyone"
+            link={linkAt(post.link, open)}
+            crossesNetworks={crossesNetworks}
+          />
+          <p className="hint">
+            Anyone who has it can enter, under any name and more than once, so send it only to those
+            who should.
+          </p>
+        </>
+      ) : (
+        <>
+          <p>
+            Send each person their own link, and nobody else's. Whoever has a link can enter under
+            that name.
+          </p>
+          <div className="actions">
+            <TableDownloads
+              noun="All links"
+              title={organised.tally.definition.title}
+              rows={() => invitationRows(personal, post.link)}
+            />
+          </div>
+          <LongList items={personal} className="rows" first={10}>
+            {({ name, fragment }) => <Personal name={name} link={linkAt(post.link, fragment)} />}
+          </LongList>
+          <LinkReach link={post.link} crossesNetworks={crossesNetworks} />
+        </>
+      )}
+      <p className="hint">
+        Everyone should see the tally code <Code label="tally code">{organised.tally.code}</Code>.
+      </p>
+    </Card>
+  );
+}
+
+function Personal({ name, link }: { name: string; link: string }): ReactNode {
+  const [copied, setCopied] = useState<boolean>();
+  const copy = (): void =>
+    void navigator.clipboard.writeText(link).then(
+      () => setCopied(true),
+      () => setCopied(false),
+    );
+  return (
+    <>
+      <bdi className="grow">{name}</bdi>
+      <span className="hint" role="status">
+        {copied !== undefined && (copied ? 'Copied.' : 'Not copied: download all links instead.')}
+      </span>
+      <button type="button" className="small" aria-label={`Copy link for ${name}`} onClick={copy}>
+        Copy link
+      </button>
+    </>
+  );
+}

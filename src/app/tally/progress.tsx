@@ -1,0 +1,30 @@
+import { proxy } from 'comlink';
+import { type ReactNode, useMemo, useState } from 'react';
+import { Busy } from '../parts/notice.tsx';
+import './tally.css';
+
+export type Report = (done: number, total: number) => void;
+
+/** How far some work has come, as a fraction, and the function by which a worker says so. */
+export function useProgress(): [number | undefined, Report] {
+  const [fraction, setFraction] = useState<number>();
+  const report = useMemo(
+    () => proxy<Report>((done, total) => setFraction(done < total ? done / total : undefined)),
+    [],
+  );
+  return [fraction, report];
+}
+
+interface WorkingProps {
+  fraction: number | undefined;
+  children: string;
+}
+
+export function Working({ fraction, children }: WorkingProps): ReactNode {
+  return (
+    <div className="working">
+      <Busy>{children}</Busy>
+      <progress aria-label={children} value={fraction} />
+    </div>
+  );
+}

@@ -1,0 +1,119 @@
+import { type ReactNode, useMemo, useState } from 'react';
+import { atClerk } from '../../../workers/browser/at-clerk.ts';
+import type { EntryFacts } from '../../files/tally/facts.ts';
+import type { VerifiedRecord } from '../../files/tally/results.ts';
+import { findReceipt, namesakeWarnings } from '../../files/tally/standing.ts';
+import { entryCount } from '../../tally/list.ts';
+import { useOutcome } from '../hooks/use-task.ts';
+import { FileDrop } from '../parts/file-drop.tsx';
+import { Code } from '../parts/key-summary.tsx';
+import { Notice, Problem } from '../parts/notice.tsx';
+import { Card, Page } from '../parts/page.tsx';
+import { Field } from './fields.tsx';
+import { useHanded } from './hand-over.tsx';
+import { Names, Warnings } from './lists.tsx';
+import { useProgress, Working } from './progress.tsx';
+import { Results } from './results.tsx';
+import { TallySummary } from './summary.tsx';
+
+export default function RecordPage(): ReactNode {
+  const handed = useHanded();
+  const [file, setFile] = useState(handed?.kind === 'tally-record' ? handed.file : undefined);
+  const [fraction, report] = useProgress();
+  const { value: record, problem } = useOutcome(
+    useMemo(() => file && (() => atClerk((clerk) => clerk.verify(file, report))), [file, report]),
+  );
+  if (!record) {
+    return (
+      <Page
+        title="Check a result"
+        lead="A record holds all of a poll or sum. Your browser works the result out again from it, so you need not take the organiser's word."
+      >
+        <FileDrop label="Load the record" onFiles={([next]) => setFile(next)} />
+        {file && !problem && <Working fraction={fraction}>Checking everything…</Working>}
+        <Problem>{problem}</Problem>
+      </Page>
+    );
+  }
+  const { tally, result, entries } = record;
+  return (
+    <Page title={tally.definition.title}>
+      <Notice tone="good">
+        The record checks out: all {entryCount(entries.length)} are valid, the holders' parts are
+        proved, and they give this result.
+      </Notice>
+      <Card title="The result">
+        <Results title={tally.definition.title} result={result} />
+      </Card>
+      <Receipts
+        record={record}
+        first={handed?.kind === 'tally-receipt' ? handed.file : undefined}
+      />
+      <Card title="Who entered">
+        <Names names={entries.map(({ name }) => name)} />
+        <Warnings warnings={namesakeWarnings(entries)} />
+      </Card>
+      <Card title="About this tally">
+        <TallySummary tally={tally} />
+        <Warnings warnings={tally.warnings} />
+      </Card>
+    </Page>
+  );
+}
+
+function Receipts({
+  record,
+  first,
+}: {
+  record: VerifiedRecord;
+  first: File | undefined;
+}): ReactNode {
+  const { tally, entries } = record;
+  const [given, setGiven] = useState<File | string | undefined>(first);
+  const { value: receipts = [], problem } = useOutcome(
+    useMemo(
+      () => async () => {
+        if (typeof given === 'string') return [given];
+        if (given) return [await atClerk((clerk) => clerk.receiptIn(given))];
+        return (await atClerk((clerk) => clerk.madeHere(tally.id))).map(({ receipt }) => receipt);
+      },
+      [given, tally],
+    ),
+  );
+  return (
+    <Card title="Were you counted?">
+      {receipts.map((receipt) => (
+        <Finding key={receipt} receipt={receipt} entry={findReceipt(entries, receipt)} />
+      ))}
+      <Problem>{problem}</Problem>
+      <form className="inline-form" action={(form) => setGiven(String(form.get('receipt')))}>
+        <Field label="Your receipt">
+          {(ties) => (
+            <input {...ties} name="receipt" required autoComplete="off" spellCheck={false} />
+          )}
+        </Field>
+        <button type="submit">Find it</button>
+      </form>
+      <FileDrop label="Or load your receipt's file" onFiles={([file]) => setGiven(file)} />
+    </Card>
+  );
+}
+
+function Finding({
+  receipt,
+  entry,
+}: {
+  receipt: string;
+  entry: EntryFacts | undefined;
+}): ReactNode {
+  return entry ? (
+    <Notice tone="good">
+      Counted: <Code label="receipt">{entry.receipt}</Code> is the entry of <bdi>{entry.name}</bdi>.
+    </Notice>
+  ) : (
+    <Notice tone="bad">
+      Not counted: <Code label="receipt">{receipt}</Code> is not in this record. Unless it is
+      mistyped or you made a later entry, ask the organiser why.
+    </Notice>
+  );
+}

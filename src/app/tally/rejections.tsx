@@ -1,0 +1,41 @@
+import type { Remote } from 'comlink';
+import type { ReactNode } from 'react';
+import type { Organiser } from '../../../workers/browser/organiser.ts';
+import { plural } from '../../codec/text.ts';
+import { useTask } from '../hooks/use-task.ts';
+import { Notice, Problem } from '../parts/notice.tsx';
+import { LongList } from './lists.tsx';
+
+/** Has the organiser's worker do something, and then shows the ledger as it stands. */
+export type Change = <T>(work: (organiser: Remote<Organiser>) => Promise<T>) => Promise<T>;
+
+interface RejectionsProps {
+  id: string;
+  rejections: readonly string[];
+  change: Change;
+}
+
+export function Rejections({ id, rejections, change }: RejectionsProps): ReactNode {
+  const task = useTask();
+  if (rejections.length === 0) return null;
+  return (
+    <Notice tone="bad">
+      <div className="stack">
+        <strong>{plural(rejections.length, 'file')} not counted</strong>
+        <LongList items={rejections} className="points" first={10}>
+          {(reason) => reason}
+        </LongList>
+        <div className="actions">
+          <button
+            type="button"
+            className="small"
+            onClick={() => task.run(() => change((organiser) => organiser.clearRejections(id)))}
+          >
+            Clear this list
+          </button>
+        </div>
+        <Problem>{task.problem}</Problem>
+      </div>
+    </Notice>
+  );
+}

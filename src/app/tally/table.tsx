@@ -1,0 +1,66 @@
+import type { ReactNode } from 'react';
+import { atClerk } from '../../../workers/browser/at-clerk.ts';
+import type { OutputCell } from '../../files/sheets/table.ts';
+import { DownloadButton } from '../parts/download-button.tsx';
+
+type Rows = readonly (readonly OutputCell[])[];
+
+/** Narrow spaces part the thousands, since a comma or a point would be misread somewhere. */
+export function spaced(decimal: string): string {
+  return decimal
+    .replace(/\d+/, (whole) =>
+      whole.length > 4 ? whole.replace(/\B(?=(\d{3})+$)/g, '\u202f') : whole,
+    )
+    .replace(/^-/, '−');
+}
+
+/** The first row is the header. */
+export function Table({ caption, rows }: { caption: string; rows: Rows }): ReactNode {
+  const [header = [], ...body] = rows;
+  const classOf = (column: number): string | undefined =>
+    body.some((row) => typeof row[column] === 'object') ? 'figure' : undefined;
+  const cells = (row: Rows[number], Tag: 'th' | 'td'): ReactNode =>
+    [...row.entries()].map(([column, cell]) => (
+      <Tag key={column} className={classOf(column)}>
+        {typeof cell === 'string' ? cell : spaced(cell.decimal)}
+      </Tag>
+    ));
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table must scroll by keyboard too
+    <section className="table" aria-label={caption} tabIndex={0}>
+      <table>
+        <caption>{caption}</caption>
+        <thead>
+          <tr>{cells(header, 'th')}</tr>
+        </thead>
+        <tbody>
+          {[...body.entries()].map(([place, row]) => (
+            <tr key={place}>{cells(row, 'td')}</tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}
+
+interface TableDownloadsProps {
+  /** What the table is, as in "Template (CSV)". */
+  noun: string;
+  title: string;
+  rows(): Rows | Promise<Rows>;
+}
+
+export function TableDownloads({ noun, title, rows }: TableDownloadsProps): ReactNode {
+  return (['xlsx', 'csv'] as const).map((format) => (
+    <DownloadButton
+      key={format}
+      kind="small"
+      file={async () => {
+        const table = await rows();
+        return atClerk((clerk) => clerk.tableFile(table, `${title} ${noun}`, format));
+      }}
+    >
+      {noun} ({format === 'csv' ? 'CSV' : 'Excel'})
+    </DownloadButton>
+  ));
+}

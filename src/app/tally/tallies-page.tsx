@@ -1,0 +1,115 @@
+import { type ReactNode, useMemo, useState } from 'react';
+import { atOrganiser } from '../../../workers/browser/at-clerk.ts';
+import { useBench } from '../bench.ts';
+import { useOutcome } from '../hooks/use-task.ts';
+import { OFFLINE } from '../offline.ts';
+import { FileDrop } from '../parts/file-drop.tsx';
+import { Icon, type IconName } from '../parts/icons.tsx';
+import { Badge, Problem } from '../parts/notice.tsx';
+import { Card, Page } from '../parts/page.tsx';
+import type { Route } from '../router.ts';
+import { KeyStep } from '../use/file-slot.tsx';
+import { Define } from './define.tsx';
+import { useHanded } from './hand-over.tsx';
+import { Organise } from './organise.tsx';
+import { useProgress, Working } from './progress.tsx';
+
+type Tool = readonly [page: string, icon: IconName, title: string, text: string];
+
+/** Links that are made on the offline page would lead nowhere. */
+const STARTS: readonly Tool[] = OFFLINE
+  ? []
+  : [
+      [
+        'tallies/poll',
+        'check',
+        'Start a poll',
+        'A secret vote, of which only the count comes out.',
+      ],
+      ['tallies/sum', 'sum', 'Start a sum', 'Pool figures or spreadsheets, and learn only totals.'],
+    ];
+const TOOLS: readonly Tool[] = [
+  ...STARTS,
+  ['hold', 'key', 'Answer as a holder', 'An organiser has sent you a request as a file.'],
+  ['record', 'file', 'Check a result', 'Recheck a record, and find your receipt in it.'],
+];
+const STATES = { open: 'Open', closed: 'With the holders', revealed: 'Revealed' } as const;
+
+export default function TalliesPage({ route }: { route: Route }): ReactNode {
+  const [file, setFile] = useState(useHanded()?.file);
+  const [, , part] = route.fragment.split('/');
+  if (part === 'poll' || part === 'sum') return <Define kind={part} />;
+  if (part) return <Organise id={part} />;
+  return file ? <Adopt file={file} /> : <Overview onFile={setFile} />;
+}
+
+function Overview({ onFile }: { onFile(file: File): void }): ReactNode {
+  const { value: mine = [] } = useOutcome(
+    useMemo(() => () => atOrganiser((organiser) => organiser.list()), []),
+  );
+  return (
+    <Page
+      title="Polls and sums"
+      lead="Send people a link. They vote or give figures when it suits them, and the key's holders reveal the total and nothing else."
+    >
+      {mine.length > 0 && (
+        <Card title="Organised in this browser">
+          <ul className="rows">
+            {mine.map(({ id, title, startedAt, state }) => (
+              <li key={id}>
+                <span className="grow">
+                  <a href={`#/tallies/${id}`}>{title}</a>
+                  <span className="hint">
+                    Started on{' '}
+                    {new Date(startedAt).toLocaleDateString('en-GB', { dateStyle: 'long' })}
+                  </span>
+                </span>
+                <Badge tone={state === 'revealed' ? 'good' : 'info'}>{STATES[state]}</Badge>
+              </li>
+            ))}
+          </ul>
+        </Card>
+      )}
+      <ul className="tools">
+        {TOOLS.map(([page, icon, title, text]) => (
+          <li key={page}>
+            <a className="card" href={`#/${page}`}>
+              <Icon name={icon} />
+              <strong>{title}</strong>
+              <span>{text}</span>
+            </a>
+          </li>
+        ))}
+      </ul>
+      <FileDrop
+        label="Carry on with a tally from elsewhere"
+        hint="Load its file or its request, from another browser or the command line."
+        onFiles={([file]) => onFile(file)}
+      />
+    </Page>
+  );
+}
+
+function Adopt({ file }: { file: File }): ReactNode {
+  const { key } = useBench();
+  const [fraction, report] = useProgress();
+  const { problem } = useOutcome(
+    useMemo(() => {
+      if (!key) return undefined;
+      return async () => {
+        const id = await atOrganiser((organiser) => organiser.adopt(key.file, file, report));
+        location.replace(`#/tallies/${id}`);
+      };
+    }, [key, file, report]),
+  );
+  return (
+    <Page
+      title="Carry on with a tally"
+      lead={`${file.name} needs the public key that it was made with.`}
+    >
+      <KeyStep loaded={key} />
+      {key && !problem && <Working fraction={fraction}>Checking…</Working>}
+      <Problem>{problem}</Problem>
+    </Page>
+  );
+}

@@ -1,0 +1,104 @@
+import type { ReactNode } from 'react';
+import { columnLetters } from '../../files/sheets/grid.ts';
+import { headersOf } from '../../files/sheets/headers.ts';
+import { GROUP_HEADER } from '../../files/sheets/table.ts';
+import { decimalText } from '../../tally/decimals.ts';
+import type { Sum } from '../../tally/definition.ts';
+import { Field } from './fields.tsx';
+import { spaced } from './table.tsx';
+
+/** What was typed into each row, in the order of `headersOf`. */
+export type Typed = readonly (readonly string[])[];
+
+export function blankRow(sum: Sum): string[] {
+  return headersOf(sum).map(() => '');
+}
+
+/** Typed figures go through the same reader as a spreadsheet. */
+export function asCells(sum: Sum, typed: Typed): string {
+  const quote = (cell: string): string => `"${cell.replaceAll('"', '""')}"`;
+  return [headersOf(sum), ...typed].map((row) => row.map(quote).join('\t')).join('\n');
+}
+
+/** Rewords the reader's cell addresses, which someone who types has never seen. */
+export function withFieldNames(sum: Sum, typed: Typed, text: string): string {
+  const names = new Map(headersOf(sum).map((name, i) => [columnLetters(i), name]));
+  return text
+    .replace(/, but "[^"]*" (?=must|takes)/, ', but it ')
+    .replace(/"[^"]*"|\b([A-Z]{1,2})(\d+)\b/g, (whole, letters: string, row: string) => {
+      const name = names.get(letters);
+      if (!name) return whole;
+      return typed.length > 1 ? `“${name}” in row ${Number(row) - 1}` : `“${name}”`;
+    });
+}
+
+interface TypedRowsProps {
+  sum: Sum;
+  typed: Typed;
+  onChange(typed: Typed): void;
+}
+
+export function TypedRows({ sum, typed, onChange }: TypedRowsProps): ReactNode {
+  const { columns, groups, maxRows } = sum;
+  return (
+    <>
+      {[...typed.entries()].map(([place, row]) => {
+        const cell = (column: number) => ({
+          value: row[column],
+          onChange: ({ target }: { target: { value: string } }): void =>
+            onChange(typed.with(place, row.with(column, target.value))),
+        });
+        return (
+          <fieldset key={place} className="field-row top" aria-label={`Row ${place + 1}`}>
+            {groups.length > 0 && (
+              <Field label={GROUP_HEADER}>
+                {(ties) => (
+                  <select {...ties} {...cell(columns.length)}>
+                    <option value="">Choose…</option>
+                    {groups.map((group) => (
+                      <option key={group}>{group}</option>
+                    ))}
+                  </select>
+                )}
+              </Field>
+            )}
+            {columns.map(({ name, low, high, places }, column) => (
+              <Field
+                key={name}
+                label={name}
+                hint={[low, high].map((bound) => spaced(decimalText(bound, places))).join(' to ')}
+              >
+                {(ties) => (
+                  <input
+                    {...ties}
+                    {...cell(column)}
+                    // A phone's number pad has no minus sign.
+                    inputMode={low < 0n ? 'text' : 'decimal'}
+                    autoComplete="off"
+                  />
+                )}
+              </Field>
+            ))}
+          </fieldset>
+        );
+      })}
+      {maxRows > 1 && (
+        <div className="actions">
+          <button
+            type="button"
+            className="small"
+            disabled={typed.length >= maxRows}
+            onClick={() => onChange([...typed, blankRow(sum)])}
+          >
+            Add a row
+          </button>
+          {typed.length > 1 && (
+            <button type="button" className="small" onClick={() => onChange(typed.slice(0, -1))}>
+              Remove the last row
+            </button>
+          )}
+        </div>
+      )}
+    </>
+  );
+}

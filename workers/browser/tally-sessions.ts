@@ -1,0 +1,34 @@
+import { Identity, type Signer } from '../../src/identity/signing.ts';
+import { Courier } from '../../src/room/courier.ts';
+import { Invitation } from '../../src/room/invitation.ts';
+import { Mesh } from '../../src/room/mesh.ts';
+import type { OpenNetwork } from '../../src/room/network.ts';
+import { Postbox, type TakeFile } from '../../src/room/postbox.ts';
+import { atOrganiser } from './at-clerk.ts';
+import type { Organised } from './organiser.ts';
+import type { Session } from './sessions.ts';
+
+/** Visitors give no name, since everyone who has the link could read it. */
+function network(invitation: Invitation, signer: Signer): OpenNetwork {
+  const create = invitation.isHost(signer.publicKey);
+  const name = create ? 'The organiser' : 'A visitor';
+  return (listener) =>
+    new Mesh({ pageUrl: location.href, invitation, signer, name, create, WebSocket }, listener);
+}
+
+export async function openPostbox(
+  { tally, links, publicKey }: Organised,
+  occasion: 'post' | 'hold',
+  take: TakeFile,
+): Promise<Session<Postbox>> {
+  const sign = (message: Uint8Array): Promise<Uint8Array> =>
+    atOrganiser((organiser) => organiser.sign(tally.id, message));
+  const live = new Postbox(network(Invitation.parse(links[occasion]), { publicKey, sign }), take);
+  return { live, end: () => live.close() };
+}
+
+/** A visitor's key stands for one visit and nothing else, so it need not be kept in a worker. */
+export async function visitPostbox(invitation: Invitation): Promise<Session<Courier>> {
+  const live = new Courier(invitation, network(invitation, new Identity()));
+  return { live, end: () => live.close() };
+}
