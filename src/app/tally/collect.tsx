@@ -48,6 +48,7 @@ export function Collect({ tally, ledger, change, post }: CollectProps): ReactNod
             : post.server === 'connecting'
               ? 'Not connected yet. Until then, people get a file to send you.'
               : 'The server cannot be reached, so for now people get a file to send you.'}
+          {invited === 0 && ` There is room for ${entryCount(tally.capacity)}.`}
         </p>
         <FileDrop
           multiple

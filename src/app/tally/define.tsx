@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { atOrganiser } from '../../../workers/browser/at-clerk.ts';
+import { namesIn } from '../../files/tally/invitees.ts';
 import type { TallySpec } from '../../files/tally/organise.ts';
 import {
   MAX_COLUMNS,
@@ -31,7 +32,7 @@ function specIn(form: FormData, kind: Kind): TallySpec {
     title: textIn(form.get('title')),
     minimum: count('minimum'),
     strict: form.has('strict'),
-    invitees: form.has('invitees') ? listIn(form, 'invitees') : undefined,
+    invitees: form.has('invitees') ? namesIn(String(form.get('invitees'))).map(textIn) : undefined,
   };
   if (kind === 'poll') {
     return { ...rules, kind, options: listIn(form, 'options'), picks: count('picks') };

@@ -2,6 +2,7 @@ import { explain, isRefusal, KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
 import { toPlainText } from '../../codec/text.ts';
 import { requestCode } from '../../paillier/reveal.ts';
+import { latestOfEach } from '../../tally/replacing.ts';
 import type { Result } from '../../tally/result.ts';
 import type { Work } from '../../tally/work.ts';
 import { about, parse } from '../load.ts';
@@ -67,10 +68,10 @@ export class Inbox {
     return this.#shelf.file('tally');
   }
 
+  /** Those that count. */
   async entries(): Promise<File[]> {
-    return this.#shelf.files(
-      (await this.ledger()).entries.map(({ receipt }) => `entry.${receipt}`),
-    );
+    const counted = latestOfEach((await this.ledger()).entries);
+    return this.#shelf.files(counted.map(({ receipt }) => `entry.${receipt}`));
   }
 
   /** With the endorsements that have come in. */

@@ -1,0 +1,111 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { randomBytes } from '../codec/bytes.ts';
+import { KeymootError } from '../codec/error.ts';
+import { encodeMessage } from '../codec/wire.ts';
+import { Courier } from './courier.ts';
+import { Invitation } from './invitation.ts';
+import { peerId } from './network.ts';
+import { PIECE_BYTES, Postbox } from './postbox.ts';
+
+afterEach(() => vi.useRealTimers());
+
+/** A postbox and one visitor, on a wire whose messages the test can lose. */
+function wired(take, { impostor = false } = {}) {
+  const keys = [randomBytes(32), randomBytes(32)];
+  const ids = keys.map(peerId);
+  const contacts = ids.map((id) => ({ id, name: '', linked: true, gone: false }));
+  const listeners = [];
+  const wire = { sent: [0, 0], passes: () => true, contacts, listeners, ids };
+  const open = (self) => (listener) => {
+    listeners[self] = listener;
+    return {
+      server: 'joined',
+      contacts: new Map([[ids[1 - self], contacts[1 - self]]]),
+      want() {},
+      close() {},
+      send(_, bytes) {
+        wire.sent[self]++;
+        if (wire.passes(bytes))
+          queueMicrotask(() => listeners[1 - self].onMessage(ids[self], bytes));
+      },
+    };
+  };
+  const postbox = new Postbox(open(0), take);
+  const courier = new Courier(Invitation.create('hold', keys[impostor ? 1 : 0]), open(1));
+  const link = () => {
+    for (const self of [1, 0]) {
+      listeners[self].onChange();
+      listeners[self].onLinked(ids[1 - self]);
+    }
+  };
+  return { postbox, courier, wire, link };
+}
+
+test('a large request arrives whole over a link that breaks halfway', async () => {
+  const { postbox, courier, wire, link } = wired();
+  const content = Buffer.alloc(2.5 * PIECE_BYTES, 'not a power of two!');
+  postbox.pin([{ kind: 'request', file: new File([content], '') }]);
+  let pieces = 0;
+  wire.passes = (bytes) => bytes.length < PIECE_BYTES || ++pieces !== 2;
+  link();
+  await vi.waitFor(() => expect(pieces).toBe(2));
+  expect(courier.view().fetching).toEqual({ done: PIECE_BYTES, total: content.length });
+  link();
+  postbox.pin([{ kind: 'endorsement', file: new File(['yes'], '') }]);
+  await vi.waitFor(() => expect(courier.view().pins).toHaveLength(2));
+  const [request, endorsement] = courier.view().pins;
+  expect(content.equals(Buffer.from(await request.file.arrayBuffer()))).toBe(true);
+  expect(await endorsement.file.text()).toBe('yes');
+  courier.close();
+});
+
+test('"delivered" waits for the receipt, and a refusal comes back with its reason', async () => {
+  const { courier, wire, link } = wired(async (file) => {
+    const text = await file.text();
+    if (text === 'bad') throw new KeymootError('No good.');
+    if (text === 'bug') throw new Error('a secret');
+    if (text === 'slow') await new Promise(() => {});
+  });
+  const hand = (text) => courier.hand(new File([text], ''));
+  const early = hand('good');
+  link();
+  expect(await early).toEqual({ state: 'delivered' });
+  expect(await hand('bad')).toEqual({ state: 'rejected', message: 'No good.' });
+  expect((await hand('bug')).message).not.toContain('secret');
+  const unanswered = hand('slow');
+  await vi.waitFor(() => expect(wire.sent[1]).toBe(4));
+  wire.contacts[0].gone = true;
+  wire.listeners[1].onChange();
+  expect(await unanswered).toEqual({ state: 'undelivered' });
+});
+
+test('nothing goes to a postbox that the link does not name', async () => {
+  vi.useFakeTimers();
+  const { courier, wire, link } = wired(async () => {}, { impostor: true });
+  link();
+  const handing = courier.hand(new File(['vote'], ''));
+  await vi.waitFor(() => expect(vi.getTimerCount()).toBe(1));
+  await vi.runAllTimersAsync();
+  expect(await handing).toEqual({ state: 'undelivered' });
+  expect(wire.sent[1]).toBe(0);
+});
+
+test('a visitor cannot have files checked or fetched without end', async () => {
+  const take = vi.fn(() => new Promise(() => {}));
+  const { postbox, courier, wire } = wired(take);
+  wire.passes = () => false;
+  postbox.pin([{ kind: 'request', file: new File(['x'], '') }]);
+  wire.sent[0] = 0;
+  for (let id = 0; id < 50; id++) {
+    for (const message of [
+      { kind: 'file', id, bytes: Uint8Array.of(1) },
+      { kind: 'fetch', pin: 0, offset: 0 },
+      'junk',
+    ]) {
+      wire.listeners[0].onMessage(wire.ids[1], encodeMessage(message));
+    }
+  }
+  await vi.waitFor(() => expect(wire.sent[0]).toBe(3));
+  expect(take).toHaveBeenCalledTimes(4);
+  courier.close();
+});
