@@ -24,11 +24,16 @@ const PAGES = new Map<string, ComponentType<{ route: Route }>>([
   ['encrypt', lazy(() => import('./use/encrypt-page.tsx'))],
   ['decrypt', lazy(() => import('./use/decrypt-page.tsx'))],
   ['reveal', lazy(() => import('./use/reveal-page.tsx'))],
+  ['tallies', lazy(() => import('./tally/tallies-page.tsx'))],
+  ['tally', lazy(() => import('./tally/contribute-page.tsx'))],
+  ['hold', lazy(() => import('./tally/hold-page.tsx'))],
+  ['record', lazy(() => import('./tally/record-page.tsx'))],
   ...ONLINE_PAGES,
 ]);
 
 const MENU = [
   ['new', 'New key'],
+  ['tallies', 'Polls and sums'],
   ['encrypt', 'Encrypt'],
   ['decrypt', 'Decrypt'],
   ['reveal', 'Reveal'],

@@ -8,6 +8,12 @@ import { KeptShares } from './kept-shares.tsx';
 
 const TOOLS: readonly { page: string; icon: IconName; title: string; text: string }[] = [
   {
+    page: 'tallies',
+    icon: 'check',
+    title: 'Run a poll or a sum',
+    text: 'Send people a link to vote or give figures in secret, and learn only the result.',
+  },
+  {
     page: 'encrypt',
     icon: 'lock',
     title: 'Encrypt and add',
