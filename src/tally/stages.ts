@@ -43,13 +43,16 @@ export function partsFor(engine: Engine, key: GroupKey, batch: Batch): Parts<Dec
   return new Parts(key, batch.request, (part) => isValidPartial(engine, key, batch, part));
 }
 
-/** The residues, from parts that must all be good. */
+/** The residues, from exactly k parts that must all be good. */
 export async function openBatch(
   engine: Engine,
   key: GroupKey,
   batch: Batch,
   given: readonly DecryptionShare[],
 ): Promise<bigint[]> {
+  if (given.length > key.threshold) {
+    throw new KeymootError(`It holds more than the ${key.threshold} decryption shares of a stage.`);
+  }
   const parts = partsFor(engine, key, batch);
   for (const part of given) await parts.add(part);
   return combinePartials(engine, key, parts.enough());

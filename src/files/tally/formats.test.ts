@@ -70,7 +70,8 @@ const USES = {
 const COVERED = {
   'request.json': /^tally\.key\./,
   'record.json': /^(key\.(?!n$)|request\.(?!endorsements)|parts\.0\.(?!values))/,
-  'groups-record.json': /^(key|parts|request\.(entries|tally\.key|firstStage\.0\.(?!values)))/,
+  'groups-record.json':
+    /^(key|parts|request\.(entries|tally\.(?!definition.(col|gro|max))|firstStage\.0\.(?!values)))/,
 };
 
 /** The path of every plain value. Of each list it takes the first item. */

@@ -61,6 +61,7 @@ test('the first stage gives sizes, and the second decrypts the large groups alon
 test('a holder takes the sizes only from enough good parts, for the same entries', async () => {
   const extra = JSON.parse(await entries[3].text());
   const changes = [
+    [(json) => json.firstStage.push(json.firstStage[0]), /more than the 2 decryption shares/],
     [(json) => json.firstStage.pop(), /one more needed/],
     [(json) => json.firstStage.fill(json.firstStage[0]), /one more needed/],
     [(json) => json.firstStage[0].values.fill(json.firstStage[0].values[0]), /fails its proof/],
