@@ -11,6 +11,7 @@ import { Code, KeySummary } from '../parts/key-summary.tsx';
 import { Badge, Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 import { go } from '../router.ts';
+import { TallyUses } from '../tally/hand-over.tsx';
 import { Numbers } from '../use/result.tsx';
 
 /** Says what each file is that is dropped anywhere on the page. */
@@ -150,6 +151,6 @@ function Uses({ loaded }: { loaded: Loaded }): ReactNode {
         changeBench(({ parts }) => ({ parts: [...parts, loaded.file] })),
       );
     default:
-      return undefined;
+      return <TallyUses loaded={loaded} />;
   }
 }

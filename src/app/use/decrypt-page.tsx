@@ -15,7 +15,13 @@ export default function DecryptPage(): ReactNode {
       lead="For holders. You make your part of the answer, which reveals nothing by itself."
     >
       <Card step={1} done={request !== undefined} title="The request">
-        <FileSlot noun="the request" kinds={ASKED_KINDS} loaded={request} onChange={setRequest} />
+        <FileSlot
+          noun="the request"
+          kinds={ASKED_KINDS}
+          tallyPage="hold"
+          loaded={request}
+          onChange={setRequest}
+        />
         {!request && <p className="hint">This is the encrypted total that you were sent.</p>}
       </Card>
       <HolderSteps request={request?.file}>

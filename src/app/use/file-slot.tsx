@@ -8,18 +8,25 @@ import { Icon } from '../parts/icons.tsx';
 import { KeySummary } from '../parts/key-summary.tsx';
 import { Busy, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
+import { divertClosedTally } from '../tally/hand-over.tsx';
 
 interface FileSlotProps {
   /** What belongs here, as in "Load the public key". */
   noun: string;
   kinds: readonly Kind[];
   loaded: Loaded | undefined;
+  /** The page that takes over if the file is a closed tally. */
+  tallyPage?: 'hold' | 'tallies';
   onChange(loaded: Loaded | undefined): void;
 }
 
 /** A place for one file, which is checked as it arrives. */
-export function FileSlot({ noun, kinds, loaded, onChange }: FileSlotProps): ReactNode {
+export function FileSlot({ noun, kinds, loaded, tallyPage, onChange }: FileSlotProps): ReactNode {
   const task = useTask();
+  const take = async (file: File): Promise<void> => {
+    if (!tallyPage || !(await divertClosedTally(file, tallyPage)))
+      onChange(await load(file, kinds));
+  };
   if (loaded) {
     return (
       <ul className="rows">
@@ -38,10 +45,7 @@ export function FileSlot({ noun, kinds, loaded, onChange }: FileSlotProps): Reac
   }
   return (
     <>
-      <FileDrop
-        label={`Load ${noun}`}
-        onFiles={([file]) => task.run(() => load(file, kinds).then(onChange))}
-      />
+      <FileDrop label={`Load ${noun}`} onFiles={([file]) => task.run(() => take(file))} />
       {task.busy && <Busy>Checking…</Busy>}
       <Problem>{task.problem}</Problem>
     </>

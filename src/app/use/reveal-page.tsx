@@ -39,6 +39,7 @@ export default function RevealPage(): ReactNode {
         <FileSlot
           noun="the encrypted total"
           kinds={ASKED_KINDS}
+          tallyPage="tallies"
           loaded={request}
           onChange={setRequest}
         />
