@@ -108,6 +108,6 @@ test('a terminal is asked again when the holders change, and leaves on a no', as
     status: 1,
     stdout: expect.stringContaining('You did not accept'),
   });
-  await expect(ada.getByRole('heading', { name: 'Holders: 2 of 3' })).toBeVisible();
+  await expect(ada.getByRole('button', { name: 'accept', disabled: false })).toHaveCount(0);
   expect(existsSync(info.outputPath('ben/public-key.json'))).toBe(false);
 });

@@ -6,6 +6,7 @@ import { at } from '../../codec/lists.ts';
 import { listed, plural } from '../../codec/text.ts';
 import type { Room } from '../../room/room.ts';
 import type { CeremonyView, LobbyView, Member, RoomView, SaveView } from '../../room/room-view.ts';
+import { otherVersion } from '../../room/trouble.ts';
 import { confirm } from '../confirm.ts';
 import { type Row, table } from '../describe.ts';
 import { progressLine } from '../progress.ts';
@@ -13,6 +14,7 @@ import { print, say } from '../terminal.ts';
 
 /** With nobody watching, a room that keeps failing must not go on for ever. */
 const MAX_UNASKED_ATTEMPTS = 3;
+const MAX_UNASKED_ABSENCE_MS = 10 * 60_000;
 
 const USES: Readonly<Record<Aim, string>> = {
   general: "any numbers: holders cannot tell a total from one person's number",
@@ -40,7 +42,7 @@ export class Sitting {
   readonly #showProgress = progressLine();
   /** The last thing said on each subject, so that only news is told. */
   readonly #told = new Map<string, string | undefined>();
-  #answered: string | undefined;
+  #absence: ReturnType<typeof setTimeout> | undefined;
   #attempts = 0;
 
   constructor(room: Room, asks: boolean) {
@@ -50,8 +52,12 @@ export class Sitting {
 
   async untilKey(): Promise<SaveView> {
     for (let view = this.#room.view(); ; ) {
+      this.#watchAbsences(view.phase === 'lobby' || view.phase === 'ceremony' ? view.members : []);
       if (view.phase === 'save') return view;
       if (view.phase === 'closed') throw new KeymootError(view.message);
+      if (view.phase === 'joining' && view.unreachable) {
+        this.#tell('seat', `No connection to ${view.unreachable} yet: a network is in the way.`);
+      }
       if (view.phase === 'outside') this.#tell('seat', 'No seat is free, so you wait for one.');
       if (view.phase === 'lobby') await this.#inLobby(view);
       if (view.phase === 'ceremony') this.#inCeremony(view);
@@ -68,6 +74,18 @@ export class Sitting {
     return isNews;
   }
 
+  #watchAbsences(members: readonly Member[]): void {
+    const away = names(members.filter(({ gone }) => gone));
+    const line = away
+      ? `Out of reach: ${away}. The same link and name bring a holder back.`
+      : undefined;
+    const isNews = this.#tell('away', line);
+    if (isNews || !away) clearTimeout(this.#absence);
+    if (!isNews || this.#asks) return;
+    const giveUp = (): void => this.#room.leave(`No key was made: ${away} did not come back.`);
+    this.#absence = setTimeout(giveUp, MAX_UNASKED_ABSENCE_MS).unref();
+  }
+
   async #inLobby(view: LobbyView): Promise<void> {
     const { members, settings, offer, setback } = view;
     const isHost = members.some((member) => member.isSelf && member.isHost);
@@ -80,12 +98,16 @@ export class Sitting {
       'server',
       view.serverLost ? 'The server is lost, so nobody new can join.' : undefined,
     );
+    for (const { name, version } of view.otherVersions) {
+      this.#tell(`version of ${name}`, otherVersion(name, version));
+    }
     this.#tell('holders', `Holders, ${members.length} of ${settings.parties}: ${names(members)}.`);
     if (this.#attempts >= MAX_UNASKED_ATTEMPTS && !this.#asks) {
       throw new KeymootError(`No key was made in ${plural(this.#attempts, 'attempt')}.`);
     }
     if (offer === undefined) return;
-    if (offer !== this.#answered) return this.#answer(view, offer);
+    if (members.some(({ isSelf, accepted }) => isSelf && !accepted))
+      return this.#answer(view, offer);
     const awaited = members.filter(({ accepted }) => !accepted);
     const unlinked = members.filter((member) => member.unlinked.length > 0);
     if (awaited.length > 0) this.#tell('wait', `Waiting for ${names(awaited)} to accept.`);
@@ -93,7 +115,6 @@ export class Sitting {
   }
 
   async #answer(view: LobbyView, offer: string): Promise<void> {
-    this.#answered = offer;
     say('', ...termsOf(view), '');
     if (!this.#asks) {
       say('Accepting unasked, so compare these words with every holder before the key is used.');
@@ -109,7 +130,6 @@ export class Sitting {
       // Whatever was half typed is about the old words, and must not answer the next question.
       say('', 'The holders have changed, so those words no longer count. Press Enter.');
       await answer;
-      this.#answered = undefined;
     } else if (await answer) {
       this.#room.accept(offer);
     } else {
@@ -117,11 +137,18 @@ export class Sitting {
     }
   }
 
-  #inCeremony({ members, progress, waitingFor }: CeremonyView): void {
+  #inCeremony({ members, progress, waitingFor, awaitingSignatures }: CeremonyView): void {
     if (this.#tell('ceremony', 'Everyone has accepted. Making the key…')) this.#attempts++;
     this.#tell('setback', undefined);
     const tried = plural(progress?.funnel.opened ?? 0, 'candidate');
     const awaited = names(waitingFor.map((holder) => at(members, holder - 1)));
+    if (awaitingSignatures) {
+      this.#tell(
+        'signatures',
+        `Your share is kept, but the key awaits the signature of ${awaited}.`,
+      );
+      return;
+    }
     this.#showProgress(`Making the key: ${tried} tried${awaited && `, waiting for ${awaited}`}`);
   }
 }
