@@ -20,5 +20,6 @@ for (let seed = first; seed <= last; seed++) {
     count('failed');
     process.exitCode = 1;
   }
+  if (seed % 10 === 0) console.error(`Up to seed ${seed}: ${counts.failed ?? 0} failed`);
 }
 console.log(`Seeds ${first} to ${last}:`, counts);

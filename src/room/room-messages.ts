@@ -99,6 +99,11 @@ export function isLater(a: Proposal, b: Proposal): boolean {
   return !equalBytes(encodeMessage(a), encodeMessage(b)) && proposalId(a) > proposalId(b);
 }
 
+export function haveSameSettings(a: Proposal, b: Proposal): boolean {
+  const terms = (proposal: Proposal): Uint8Array => termsHash(termsOf({ ...proposal, seats: [] }));
+  return a.settings.parties === b.settings.parties && equalBytes(terms(a), terms(b));
+}
+
 /** "Ada (holder 2)". */
 export function labelOf(proposal: Proposal, id: PeerId): string {
   return holderLabel(

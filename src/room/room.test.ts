@@ -134,6 +134,30 @@ describe('seats', () => {
     for (const holder of [ada, ben, cy]) expect(names(holder)).toEqual(['Ada', 'Ben', 'Cy']);
   });
 
+  test('a guest cannot change the settings of a host who has reloaded', async () => {
+    rewrite(
+      'Cy',
+      'Ada',
+      ({ status }) =>
+        status && {
+          kind: 'status',
+          status: {
+            ...status,
+            proposal: {
+              ...status.proposal,
+              attempt: 99,
+              settings: { ...status.proposal.settings, bits: 4096 },
+            },
+          },
+        },
+    );
+    ada.room.leave();
+    ada.open();
+    await sim.run(10_000);
+    expect(ada.view.offer).toBeDefined();
+    expect(ada.view.settings.bits).toBe(256);
+  });
+
   test('a host who offers unsafe settings is refused', async () => {
     rewrite(
       'Ada',

@@ -2,7 +2,7 @@ import { checkSettings, MAX_MESH_PARTIES, type Settings } from '../ceremony/term
 import { weakness } from '../ceremony/trust.ts';
 import { KeymootError } from '../codec/error.ts';
 import type { Contact, Network, PeerId } from './network.ts';
-import { isLater, type Proposal, type Statuses } from './room-messages.ts';
+import { haveSameSettings, isLater, type Proposal, type Statuses } from './room-messages.ts';
 
 /** Until the roster is agreed, an absent holder's seat is kept this long. After that, for good. */
 const SEAT_KEPT_MS = 60_000;
@@ -132,7 +132,9 @@ export class Seating {
       const offered = statuses.get(id)?.proposal;
       if (!offered || offered.attempt > MAX_ATTEMPT || !isLater(offered, this.proposal)) continue;
       const seatsUs = offered.seats.some((seat) => seat.id === this.#network.self);
-      const trusted = id === this.keeper || this.#hasBeenAway;
+      // While we were away anyone may have kept the list, but nobody has cause to change the settings.
+      const trusted =
+        id === this.keeper || (this.#hasBeenAway && haveSameSettings(offered, this.proposal));
       if (seatsUs && trusted) this.proposal = checked(offered);
       else highest = Math.max(highest, offered.attempt);
     }

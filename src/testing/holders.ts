@@ -4,6 +4,7 @@ import { KEY_SIZES, type Settings } from '../ceremony/terms.ts';
 import { memoryStore, type Store } from '../files/store.ts';
 import { Vault } from '../files/vault.ts';
 import { Identity } from '../identity/signing.ts';
+import type { Engine } from '../math/engine.ts';
 import { Invitation } from '../room/invitation.ts';
 import { Mesh } from '../room/mesh.ts';
 import { Room } from '../room/room.ts';
@@ -101,7 +102,7 @@ export class Holder {
       set: (name, value) => write(`set ${name}`, () => this.store.set(name, value)),
       delete: (name) => write(`delete ${name}`, () => this.store.delete(name)),
     };
-    const seat = new SeatThread(new Vault(store), testEngine());
+    const seat = new SeatThread(new Vault(store), this.#table.engine);
     const toPage = (event: () => void): void => device.run(() => ended || event());
     const answer = <T>(work: Promise<T>): Promise<T> =>
       new Promise((resolve, reject) => work.then((value) => toPage(() => resolve(value)), reject));
@@ -131,11 +132,16 @@ export class RoomTable {
   readonly internet: Internet;
   readonly invitation: Invitation;
   readonly holders: Holder[] = [];
+  readonly engine: Promise<Engine>;
   readonly #sim: Simulation;
 
   constructor(sim: Simulation, parties = 3) {
     const identity = new Identity();
     this.#sim = sim;
+    this.engine = testEngine().then((real) => ({
+      ...real,
+      pow: (batch) => sim.instantly(real.pow(batch)),
+    }));
     this.internet = new Internet(sim);
     this.invitation = Invitation.create('room', identity.publicKey);
     const settings = { ...settingsFor({ parties, threshold: 2 }), bits: TINY_SIZE };

@@ -15,6 +15,7 @@ export class Simulation {
   now = 0;
   readonly #dice: Rng;
   readonly #timers = new Set<Timer>();
+  readonly #answers: (() => Promise<void>)[] = [];
   readonly #undo: (() => void)[] = [];
 
   constructor(seed: string | number) {
@@ -62,13 +63,24 @@ export class Simulation {
     await this.runUntil(() => false, ms);
   }
 
+  /** Stops the clock for work that takes real time, such as compiling a kernel. */
+  instantly<T>(work: Promise<T>): Promise<T> {
+    work.catch(() => {});
+    return new Promise((resolve, reject) => this.#answers.push(() => work.then(resolve, reject)));
+  }
+
   end(): void {
     for (const undo of this.#undo.splice(0)) undo();
   }
 
   /** Waits until nothing is left to happen but timers. */
-  #settle(): Promise<void> {
-    return new Promise((resolve) => setImmediate(resolve));
+  async #settle(): Promise<void> {
+    for (;;) {
+      await new Promise((resolve) => setImmediate(resolve));
+      const answer = this.#answers.shift();
+      if (!answer) return;
+      await answer();
+    }
   }
 
   #replace(owner: object, name: string, value: unknown): void {
