@@ -6,6 +6,7 @@ import { ceremonyTargets } from './ceremonies.ts';
 import { type Attempt, Dice, type Target } from './dice.ts';
 import { fileTargets, kindsWithoutSample } from './files.ts';
 import { messageTargets } from './messages.ts';
+import { roomTargets } from './rooms.ts';
 import { signallingTargets } from './signalling.ts';
 
 /** A refusal is a sentence or two, with nothing in it that a terminal would act on. */
@@ -43,7 +44,13 @@ async function runCase({ isSlow }: Target, attempt: Attempt, name: string): Prom
 }
 
 const plan: Plan = JSON.parse(process.argv[2] as string);
-const targets = [...fileTargets, ...messageTargets, ...signallingTargets, ...ceremonyTargets]
+const targets = [
+  ...fileTargets,
+  ...messageTargets,
+  ...signallingTargets,
+  ...ceremonyTargets,
+  ...roomTargets,
+]
   .filter(({ name }) => new RegExp(plan.only ?? '').test(name))
   .filter(({ name }) => !plan.done?.includes(name))
   .filter(({ isSlow }) => !(isSlow && plan.isQuick));
