@@ -27,7 +27,7 @@ interface Rates {
   readonly lifts: boolean;
 }
 
-/** Rounded from `npm run bench -- protocols`. */
+/** The bytes follow from the messages. The times are rough: traffic decides every choice. */
 const RATES: Readonly<Record<MultiplierName, Rates>> = {
   shamir: { bytes: 0.375, alone: 0.05, perPeer: 0.03, lifts: false },
   replicated: { bytes: 0.25, alone: 0.05, perPeer: 0.03, lifts: false },

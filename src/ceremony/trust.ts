@@ -21,7 +21,7 @@ export function colludersResisted({ parties, threshold, multiplier }: Shape): nu
 }
 
 /** The highest threshold that means what it says. */
-export function highestSafeThreshold({ parties, multiplier }: Omit<Shape, 'threshold'>): number {
+function highestSafeThreshold({ parties, multiplier }: Omit<Shape, 'threshold'>): number {
   return MULTIPLIERS[multiplier].resists(parties) + 1;
 }
 

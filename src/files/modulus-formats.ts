@@ -11,6 +11,7 @@ import { listed, plural } from '../codec/text.ts';
 import type { Engine } from '../math/engine.ts';
 import { bitLength } from '../math/integers.ts';
 import { keyId } from '../paillier/public-key.ts';
+import type { KeyFacts } from './facts.ts';
 import { natural } from './fields.ts';
 import { defineFormat, embedded, type Format } from './format.ts';
 import { formatJson } from './json.ts';
@@ -44,7 +45,7 @@ interface NamedText {
 
 /** What a ceremony for a modulus ends with, in the shape of a key's facts and public files. */
 export function modulusResult(made: ModulusTranscript): {
-  key: ModulusFacts;
+  key: KeyFacts;
   publicKey: NamedText;
   transcript: NamedText;
 } {
@@ -60,19 +61,8 @@ export function modulusResult(made: ModulusTranscript): {
   };
 }
 
-interface ModulusFacts {
-  readonly id: string;
-  readonly fingerprint: string;
-  readonly bits: number;
-  readonly holders: readonly string[];
-  /** How many of them could factor it, had they kept what they saw. */
-  readonly threshold: number;
-  readonly colluders: number;
-  readonly purpose: 'modulus';
-  readonly rehearsal: boolean;
-}
-
-function modulusFacts(modulus: SignedModulus): ModulusFacts {
+/** Its threshold is how many makers could factor it, had they kept what they saw. */
+function modulusFacts(modulus: SignedModulus): KeyFacts {
   const colluders = modulusColluders(modulus);
   return {
     id: keyId(modulus),

@@ -46,6 +46,16 @@ test('holders of a key for tallies refuse a bare ciphertext, even with --yes', a
   expectSentence(asked, 1, /for tallies only/);
 });
 
+test('a modulus alone needs no threshold, and leaves no share', async () => {
+  const options = '--parties 3 --purpose modulus --multiplier replicated --bits 1024';
+  const made = await cli.run(`simulate ${options} --out modulus`);
+  expect(made).toMatchObject({ status: 0, stdout: expect.stringMatching(/rehearsal modulus/) });
+  expect(readdirSync(cli.path('modulus')).sort()).toEqual(['modulus.json', 'transcript.json']);
+  const checked = await cli.run('verify modulus/transcript.json');
+  expect(checked.stdout).toMatch(/RSA modulus of 1024 bits.*product of two primes/s);
+  expectSentence(await cli.run('simulate --parties 3 --out unused'), 2, /--threshold/);
+});
+
 test('warns of a weak threshold and runs, until Ctrl-C ends it with no file written', async () => {
   const { child, shows, ended } = cli.start(
     'simulate --parties 3 --threshold 3 --multiplier shamir --bits 4096 --out weak',
