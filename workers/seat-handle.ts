@@ -21,3 +21,31 @@ export function seatHandle(thread: Thread<SeatThread>): SeatWorker {
     end: thread.terminate,
   };
 }
+
+/** A seat that warms up in the lobby. A thread that fails to, as when the server restarts, is replaced. */
+export function warmSeat(start: () => Thread<SeatThread>, bits: number): SeatWorker {
+  const first = start();
+  let handle = seatHandle(first);
+  let hasFailed = false;
+  first
+    .call((seat) => seat.warmUp(bits))
+    .catch(() => {
+      hasFailed = true;
+    });
+  const working = (): SeatWorker => {
+    if (hasFailed) {
+      handle.end();
+      handle = seatHandle(start());
+    }
+    hasFailed = false;
+    return handle;
+  };
+  return {
+    run: (...given) => working().run(...given),
+    finish: (...given) => working().finish(...given),
+    deliver: (from, frame) => handle.deliver(from, frame),
+    resend: (to) => handle.resend(to),
+    drop: (party, reason) => handle.drop(party, reason),
+    end: () => handle.end(),
+  };
+}

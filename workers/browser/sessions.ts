@@ -11,7 +11,7 @@ import { rehearse } from '../../src/room/rehearsal.ts';
 import { Room } from '../../src/room/room.ts';
 import type { Success } from '../../src/room/seat-worker.ts';
 import type { LineOptions } from '../../src/room/server-line.ts';
-import { seatHandle } from '../seat-handle.ts';
+import { seatHandle, warmSeat } from '../seat-handle.ts';
 import type { SeatCard } from './desk.ts';
 import { atDesk, startSeatThread } from './page.ts';
 import { forgetVisit, keepVisit, occupy, type Visit } from './visits.ts';
@@ -84,12 +84,8 @@ export async function enterRoom(
       write(() => keepVisit({ seat, fragment: invitation.fragment, name, memory }));
     },
     openNetwork: network(card, invitation, name, hasSeat),
-    startWorker({ bits }) {
-      const thread = startSeatThread(seat, navigator.hardwareConcurrency);
-      // Whatever goes wrong here goes wrong in the ceremony too, which reports it.
-      thread.call((seat) => seat.warmUp(bits)).catch(() => {});
-      return seatHandle(thread);
-    },
+    startWorker: ({ bits }) =>
+      warmSeat(() => startSeatThread(seat, navigator.hardwareConcurrency), bits),
   });
   live.subscribe(() => {
     const view = live.view();
