@@ -1,8 +1,6 @@
-import type { GroupKey } from '../../ceremony/group-key.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { listed, plural } from '../../codec/text.ts';
 import { verifySignature } from '../../identity/signing.ts';
-import type { Engine } from '../../math/engine.ts';
 import { keyId } from '../../paillier/public-key.ts';
 import type { Endorsement } from '../../tally/endorsement.ts';
 import { type Entry, entryHash, receiptCode } from '../../tally/entry.ts';
@@ -10,28 +8,12 @@ import { type CheckedList, entryCount } from '../../tally/list.ts';
 import type { Result } from '../../tally/result.ts';
 import { type ClosedTally, checkKeyOf, stageOf } from '../../tally/stages.ts';
 import { checkTally, type WholeTally } from '../../tally/tally.ts';
-import { type KeyFacts, keyFacts } from '../facts.ts';
+import { keyFacts } from '../facts.ts';
+import type { Context, Description } from '../inspect.ts';
 import { checkClosed, checkRecord } from './checks.ts';
 import { tallyCode, tallyFacts } from './facts.ts';
 import type { HolderRecord, Receipt, TallyRecord } from './formats.ts';
 import { checkHolderRecord } from './holder-record.ts';
-
-interface Context {
-  readonly engine: Engine;
-  readonly key?: GroupKey | undefined;
-}
-
-interface Description {
-  readonly title: string;
-  readonly secrecy: string;
-  readonly use: string;
-  readonly checked: readonly string[];
-  readonly unchecked?: string;
-  /** Entries, receipts and endorsements name their tally, and not its key. */
-  readonly keyId?: string;
-  readonly key?: KeyFacts;
-  readonly holder?: number;
-}
 
 const CONFIRM_KEY =
   'Anyone can make a key under any names, so confirm the fingerprint with a holder.';

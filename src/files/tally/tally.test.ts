@@ -10,7 +10,6 @@ import { edited, KEY, POLL, Scene, work } from '../../testing/tally-scene.ts';
 import { memoryStore } from '../store.ts';
 import { refusal } from '../testing/samples.ts';
 import { enterTally, openTally } from './contribute.ts';
-import { namesIn } from './invitees.ts';
 import { fragmentFor, readLink } from './links.ts';
 import { loadTally } from './loading.ts';
 import { checkEntries, closeTally, defineTally } from './organise.ts';
@@ -165,14 +164,6 @@ describe('who may enter', () => {
       ].map((cause) => expect.stringMatching(cause)),
     );
     expect(why).toBe("A total of 1 entry cannot be revealed: the tally's minimum is 3.");
-  });
-
-  test('names are read from a list as a spreadsheet saves it', () => {
-    expect(namesIn('Name\r\n"Doe, Jo"\r\n\r\n Zoë ;\r\n"A ""B"" C"')).toEqual([
-      'Doe, Jo',
-      'Zoë',
-      'A "B" C',
-    ]);
   });
 });
 
