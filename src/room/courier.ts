@@ -16,6 +16,8 @@ const LINK_TIMEOUT_MS = 20_000;
 /** Long enough to send a large entry over a slow line, and to have its proofs checked. */
 const RECEIPT_TIMEOUT_MS = 90_000;
 
+type Listing = Extract<FromPostbox, { kind: 'board' }>['pins'][number];
+
 /** `delivered` means that the organiser has checked and stored the file, and said so. */
 export type Handover =
   | { readonly state: 'delivered' | 'undelivered' }
@@ -37,7 +39,8 @@ export class Courier extends Observable<CourierView> {
   readonly #waiting = new Map<number, { bytes: Uint8Array; settle(handover: Handover): void }>();
   readonly #linkTimer: ReturnType<typeof setTimeout>;
   #organiser: PeerId | undefined;
-  #board: Extract<FromPostbox, { kind: 'board' }>['pins'] = [];
+  #board: readonly Listing[] = [];
+  #wanted: Listing | undefined;
   #pieces: Uint8Array<ArrayBuffer>[] = [];
   #handed = 0;
 
@@ -94,7 +97,9 @@ export class Courier extends Observable<CourierView> {
   /** A new link may have lost messages, and the organiser takes the same file twice as once. */
   #linked(): void {
     clearTimeout(this.#linkTimer);
-    this.#board = [];
+    // The organiser's page may have been reloaded, and what it has pinned up may have changed.
+    this.#wanted = undefined;
+    this.#pieces = [];
     this.show({ ...this.view(), organiser: 'linked' });
     for (const [id, { bytes }] of this.#waiting) this.#send({ kind: 'file', id, bytes });
   }
@@ -106,34 +111,35 @@ export class Courier extends Observable<CourierView> {
         .get(id)
         ?.settle(good ? { state: 'delivered' } : { state: 'rejected', message: reason });
     } else if (message?.kind === 'board') {
-      const wasIdle = this.#board.length <= this.view().pins.length;
       this.#board = message.pins;
-      if (wasIdle) this.#fetch(this.view().pins);
+      if (!this.#wanted) this.#fetch(this.view().pins);
     } else if (message) {
       this.#keep(message);
     }
   }
 
-  #keep({ pin, offset, bytes }: Extract<FromPostbox, { kind: 'piece' }>): void {
+  #keep({ label, offset, bytes }: Extract<FromPostbox, { kind: 'piece' }>): void {
     const { pins } = this.view();
-    const wanted = this.#board[pins.length];
-    if (!wanted || pin !== pins.length || offset !== this.#pieces.length * PIECE_BYTES) return;
+    const wanted = this.#wanted;
+    if (label !== wanted?.label || offset !== this.#pieces.length * PIECE_BYTES) return;
     if (bytes.length !== Math.min(PIECE_BYTES, wanted.size - offset)) return;
     this.#pieces.push(unshared(bytes));
     if (offset + bytes.length < wanted.size) {
       this.#fetch(pins);
     } else {
       const file = new File(this.#pieces.splice(0), `The ${wanted.kind}`);
-      this.#fetch([...pins, { kind: wanted.kind, file }]);
+      this.#fetch([...pins, { kind: wanted.kind, label, file }]);
     }
   }
 
   /** One piece at a time, so that neither end ever queues more. */
   #fetch(pins: readonly Pin[]): void {
-    const next = this.#board[pins.length];
+    const isNew = ({ label }: Listing): boolean => pins.every((pin) => pin.label !== label);
+    const next = this.#pieces.length > 0 ? this.#wanted : this.#board.find(isNew);
+    this.#wanted = next;
     const offset = this.#pieces.length * PIECE_BYTES;
     this.show({ ...this.view(), pins, fetching: next && { done: offset, total: next.size } });
-    if (next) this.#send({ kind: 'fetch', pin: pins.length, offset });
+    if (next) this.#send({ kind: 'fetch', label: next.label, offset });
   }
 
   #send(message: FromVisitor): void {

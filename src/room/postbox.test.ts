@@ -38,20 +38,20 @@ function wired(take, { impostor = false } = {}) {
       listeners[self].onLinked(ids[1 - self]);
     }
   };
-  return { postbox, courier, wire, link };
+  return { postbox, courier, wire, link, reload: () => new Postbox(open(0), take) };
 }
 
 test('a large request arrives whole over a link that breaks halfway', async () => {
   const { postbox, courier, wire, link } = wired();
   const content = Buffer.alloc(2.5 * PIECE_BYTES, 'not a power of two!');
-  postbox.pin([{ kind: 'request', file: new File([content], '') }]);
+  postbox.pin([{ kind: 'request', label: 'first', file: new File([content], '') }]);
   let pieces = 0;
   wire.passes = (bytes) => bytes.length < PIECE_BYTES || ++pieces !== 2;
   link();
   await vi.waitFor(() => expect(pieces).toBe(2));
   expect(courier.view().fetching).toEqual({ done: PIECE_BYTES, total: content.length });
   link();
-  postbox.pin([{ kind: 'endorsement', file: new File(['yes'], '') }]);
+  postbox.pin([{ kind: 'endorsement', label: '1', file: new File(['yes'], '') }]);
   await vi.waitFor(() => expect(courier.view().pins).toHaveLength(2));
   const [request, endorsement] = courier.view().pins;
   expect(content.equals(Buffer.from(await request.file.arrayBuffer()))).toBe(true);
@@ -94,12 +94,12 @@ test('a visitor cannot have files checked or fetched without end', async () => {
   const take = vi.fn(() => new Promise(() => {}));
   const { postbox, courier, wire } = wired(take);
   wire.passes = () => false;
-  postbox.pin([{ kind: 'request', file: new File(['x'], '') }]);
+  postbox.pin([{ kind: 'request', label: 'first', file: new File(['x'], '') }]);
   wire.sent[0] = 0;
   for (let id = 0; id < 50; id++) {
     for (const message of [
       { kind: 'file', id, bytes: Uint8Array.of(1) },
-      { kind: 'fetch', pin: 0, offset: 0 },
+      { kind: 'fetch', label: 'first', offset: 0 },
       'junk',
     ]) {
       wire.listeners[0].onMessage(wire.ids[1], encodeMessage(message));
@@ -107,5 +107,19 @@ test('a visitor cannot have files checked or fetched without end', async () => {
   }
   await vi.waitFor(() => expect(wire.sent[0]).toBe(3));
   expect(take).toHaveBeenCalledTimes(4);
+  courier.close();
+});
+
+test('a holder who waits gets the second request, though the organiser has reloaded', async () => {
+  const { postbox, courier, link, reload } = wired();
+  const request = (label) => ({ kind: 'request', label, file: new File([label], '') });
+  postbox.pin([request('first')]);
+  link();
+  await vi.waitFor(() => expect(courier.view().pins).toHaveLength(1));
+  const reloaded = reload();
+  link();
+  reloaded.pin([request('second')]);
+  await vi.waitFor(() => expect(courier.view().pins).toHaveLength(2));
+  expect(await courier.view().pins[1].file.text()).toBe('second');
   courier.close();
 });

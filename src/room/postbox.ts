@@ -28,14 +28,17 @@ const MAX_UNCHECKED = 4;
 const MAX_FETCH_FACTOR = 3;
 
 const pinKind = z.enum(['request', 'endorsement']);
+const label = z.string().check(z.maxLength(64));
 const count = countSchema(0, MAX_PINNED_BYTES);
 
 export const fromPostbox = z.discriminatedUnion('kind', [
   z.strictObject({
     kind: z.literal('board'),
-    pins: z.array(z.strictObject({ kind: pinKind, size: count })).check(z.maxLength(MAX_PINS)),
+    pins: z
+      .array(z.strictObject({ kind: pinKind, label, size: count }))
+      .check(z.maxLength(MAX_PINS)),
   }),
-  z.strictObject({ kind: z.literal('piece'), pin: count, offset: count, bytes: bytesSchema() }),
+  z.strictObject({ kind: z.literal('piece'), label, offset: count, bytes: bytesSchema() }),
   z.strictObject({
     kind: z.literal('receipt'),
     id: count,
@@ -45,7 +48,7 @@ export const fromPostbox = z.discriminatedUnion('kind', [
 ]);
 
 const fromVisitor = z.discriminatedUnion('kind', [
-  z.strictObject({ kind: z.literal('fetch'), pin: count, offset: count }),
+  z.strictObject({ kind: z.literal('fetch'), label, offset: count }),
   z.strictObject({ kind: z.literal('file'), id: count, bytes: bytesSchema() }),
 ]);
 
@@ -54,6 +57,8 @@ export type FromVisitor = z.infer<typeof fromVisitor>;
 
 export interface Pin {
   readonly kind: z.infer<typeof pinKind>;
+  /** Tells it from the others, and stays the same when the organiser's page is opened again. */
+  readonly label: string;
   readonly file: File;
 }
 
@@ -86,7 +91,7 @@ export class Postbox extends Observable<PostboxView> {
 
   /** Offers those files that are new to every visitor, now and later. None is ever taken down. */
   pin(pins: readonly Pin[]): void {
-    const fresh = pins.filter((pin) => this.#pins.every(({ file }) => file !== pin.file));
+    const fresh = pins.filter((pin) => this.#pins.every(({ label }) => label !== pin.label));
     this.#pins.push(...fresh.slice(0, MAX_PINS - this.#pins.length));
     for (const { id, linked } of this.#network.contacts.values()) if (linked) this.#announce(id);
   }
@@ -104,7 +109,7 @@ export class Postbox extends Observable<PostboxView> {
   }
 
   #announce(peer: PeerId): void {
-    const pins = this.#pins.map(({ kind, file }) => ({ kind, size: file.size }));
+    const pins = this.#pins.map(({ kind, label, file }) => ({ kind, label, size: file.size }));
     this.#send(peer, { kind: 'board', pins });
   }
 
@@ -112,12 +117,12 @@ export class Postbox extends Observable<PostboxView> {
     const use = this.#use.get(peer) ?? { files: 0, unchecked: 0, pieces: 0 };
     this.#use.set(peer, use);
     if (message?.kind === 'fetch') {
-      const { pin, offset } = message;
-      const file = this.#pins[pin]?.file;
+      const { label, offset } = message;
+      const file = this.#pins.find((pin) => pin.label === label)?.file;
       const pieces = this.#pins.reduce((sum, { file }) => sum + file.size / PIECE_BYTES + 1, 0);
       if (!file || ++use.pieces > MAX_FETCH_FACTOR * pieces) return;
       const bytes = new Uint8Array(await file.slice(offset, offset + PIECE_BYTES).arrayBuffer());
-      this.#send(peer, { kind: 'piece', pin, offset, bytes });
+      this.#send(peer, { kind: 'piece', label, offset, bytes });
     } else if (message && ++use.files <= MAX_FILES_PER_VISITOR && use.unchecked < MAX_UNCHECKED) {
       use.unchecked++;
       const verdict = await this.#take(new File([unshared(message.bytes)], 'Sent by link')).then(

@@ -6,14 +6,14 @@ import type { OpenNetwork } from '../../src/room/network.ts';
 import { Postbox, type TakeFile } from '../../src/room/postbox.ts';
 import { atOrganiser } from './at-clerk.ts';
 import type { Organised } from './organiser.ts';
-import type { Session } from './sessions.ts';
+import { type Session, serverAccess } from './sessions.ts';
 
 /** Visitors give no name, since everyone who has the link could read it. */
 function network(invitation: Invitation, signer: Signer): OpenNetwork {
   const create = invitation.isHost(signer.publicKey);
   const name = create ? 'The organiser' : 'A visitor';
   return (listener) =>
-    new Mesh({ pageUrl: location.href, invitation, signer, name, create, WebSocket }, listener);
+    new Mesh({ ...serverAccess(), invitation, signer, name, create, star: true }, listener);
 }
 
 export async function openPostbox(

@@ -62,9 +62,12 @@ export function AskHolders({ organised, ledger, asking, change }: AskHoldersProp
   const { postbox, ...hold } = usePostbox(organised, 'hold', take);
   const { request, endorsements } = usePins(id, asking);
   useEffect(() => {
-    const pins: Pin[] = endorsements.map((file) => ({ kind: 'endorsement', file }));
-    if (request) postbox?.pin([{ kind: 'request', file: request }, ...pins]);
-  }, [postbox, request, endorsements]);
+    if (!request) return;
+    const pins = endorsements.map(
+      (file, i): Pin => ({ kind: 'endorsement', label: String(asking.endorsers[i]), file }),
+    );
+    postbox?.pin([{ kind: 'request', label: asking.code, file: request }, ...pins]);
+  }, [postbox, request, endorsements, asking]);
   const [holding, setHolding] = useState(false);
   const task = useTask();
 

@@ -27,8 +27,13 @@ export async function deliver(link: File | string, entry: File): Promise<Sent['h
   }
 }
 
-/** What became of a holder's `noun`, such as "part". */
-export function SentNotice({ sent, noun }: { sent: Sent; noun: string }): ReactNode {
+interface SentNoticeProps {
+  sent: Sent;
+  noun: 'part' | 'endorsement';
+  onRetry(): void;
+}
+
+export function SentNotice({ sent, noun, onRetry }: SentNoticeProps): ReactNode {
   const { file, handover } = sent;
   if (handover.state === 'sending') return <Busy>Sending your {noun}…</Busy>;
   if (handover.state === 'delivered') {
@@ -53,6 +58,11 @@ export function SentNotice({ sent, noun }: { sent: Sent; noun: string }): ReactN
         <DownloadButton kind="primary" file={file}>
           Download my {noun}
         </DownloadButton>
+        {handover.state === 'undelivered' && (
+          <button type="button" onClick={onRetry}>
+            Send my {noun} again
+          </button>
+        )}
       </div>
     </>
   );

@@ -126,7 +126,7 @@ function Decision({ share, request, endorsements, send }: DecisionProps): ReactN
   const make = async (deed: 'endorse' | 'answer'): Promise<void> => {
     // Answering binds a holder as endorsing does, so the others may as well hear of it.
     if (deed === 'answer' && send && !made.endorse && !question?.repeat) await make('endorse');
-    const file = await atClerk((clerk) => clerk[deed](asked, report));
+    const file = made[deed]?.file ?? (await atClerk((clerk) => clerk[deed](asked, report)));
     const show = (handover: Sent['handover']): void =>
       setMade((now) => ({ ...now, [deed]: { file, handover } }));
     show({ state: send ? 'sending' : 'by-file' });
@@ -165,7 +165,11 @@ function Decision({ share, request, endorsements, send }: DecisionProps): ReactN
               : `Of the others, ${listed(absent)} ${absent.length === 1 ? 'has' : 'have'} not endorsed it yet.`}
           </Notice>
           {made.endorse ? (
-            <SentNotice sent={made.endorse} noun="endorsement" />
+            <SentNotice
+              sent={made.endorse}
+              noun="endorsement"
+              onRetry={() => task.run(() => make('endorse'))}
+            />
           ) : (
             button('endorse', 'Endorse this list', endorsesFirst)
           )}
@@ -181,7 +185,11 @@ function Decision({ share, request, endorsements, send }: DecisionProps): ReactN
       <Card title="Your decision">
         {made.answer ? (
           <>
-            <SentNotice sent={made.answer} noun="part" />
+            <SentNotice
+              sent={made.answer}
+              noun="part"
+              onRetry={() => task.run(() => make('answer'))}
+            />
             {question.stage === 'counts' && (
               <p>This was the first of two stages. A second request will follow, for the totals.</p>
             )}
