@@ -35,25 +35,18 @@ function SumChart({ result: { groups, count } }: { result: SumResult }): ReactNo
   return (
     <>
       <p>From {entryCount(count)}.</p>
-      {first?.name === undefined ? (
-        // Columns have different units, so bars side by side would mislead.
-        <dl className="figures">
-          {first?.totals.map(({ name, total }) => (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd>{spaced(total)}</dd>
-            </div>
+      {first?.name === undefined
+        ? first && <Chart caption="Totals" bars={first.totals} />
+        : first.totals.map((column, i) => (
+            <Chart
+              key={column.name}
+              caption={`${column.name}, by group`}
+              bars={shown.map(({ name = '', totals }) => ({
+                name,
+                total: totals[i]?.total ?? '0',
+              }))}
+            />
           ))}
-        </dl>
-      ) : (
-        first.totals.map((column, i) => (
-          <Chart
-            key={column.name}
-            caption={`${column.name}, by group`}
-            bars={shown.map(({ name = '', totals }) => ({ name, total: totals[i]?.total ?? '0' }))}
-          />
-        ))
-      )}
       {withheld.length > 0 && (
         <Notice tone="info">Withheld for having too few entries: {listed(withheld)}.</Notice>
       )}

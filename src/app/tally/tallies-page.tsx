@@ -40,7 +40,11 @@ export default function TalliesPage({ route }: { route: Route }): ReactNode {
   const [, , part] = route.fragment.split('/');
   if (part === 'poll' || part === 'sum') return <Define kind={part} />;
   if (part) return <Organise id={part} />;
-  return file ? <Adopt file={file} /> : <Overview onFile={setFile} />;
+  return file ? (
+    <Adopt file={file} onBack={() => setFile(undefined)} />
+  ) : (
+    <Overview onFile={setFile} />
+  );
 }
 
 function Overview({ onFile }: { onFile(file: File): void }): ReactNode {
@@ -90,7 +94,7 @@ function Overview({ onFile }: { onFile(file: File): void }): ReactNode {
   );
 }
 
-function Adopt({ file }: { file: File }): ReactNode {
+function Adopt({ file, onBack }: { file: File; onBack(): void }): ReactNode {
   const { key } = useBench();
   const [fraction, report] = useProgress();
   const { problem } = useOutcome(
@@ -110,6 +114,13 @@ function Adopt({ file }: { file: File }): ReactNode {
       <KeyStep loaded={key} />
       {key && !problem && <Working fraction={fraction}>Checking…</Working>}
       <Problem>{problem}</Problem>
+      {problem && (
+        <div className="actions">
+          <button type="button" onClick={onBack}>
+            Choose another file
+          </button>
+        </div>
+      )}
     </Page>
   );
 }
