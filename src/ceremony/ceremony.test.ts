@@ -16,12 +16,12 @@ import { STAGES } from './progress.ts';
 import { checkTranscript } from './transcript.ts';
 
 // Each seed finds its modulus in the first batch. Any other gives the same results, more slowly.
-const seed = 's1';
+const seed = 's7';
 const SHAPES = [
   { threshold: 2, parties: 3, seed },
   { threshold: 2, parties: 4, seed: 's2' },
-  { threshold: 3, parties: 5, seed: 's2' },
-  { threshold: 4, parties: 7, seed: 's7' },
+  { threshold: 3, parties: 5, seed: 's4' },
+  { threshold: 4, parties: 7, seed: 's3' },
 ];
 
 const engine = await testEngine();
