@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ensureChromium } from './browser.ts';
 import { namespacePrefix } from './namespace.ts';
+import { ensurePrograms } from './programs.ts';
 import { testPython } from './python.ts';
 import { type Counts, countPlaywright, countVitest, summarize } from './reports.ts';
 import { run } from './run.mjs';
@@ -34,6 +35,7 @@ function record<Report>(file: string, count: (report: Report) => Counts): void {
 }
 
 async function runTests(reports: string): Promise<void> {
+  await prepare('Programs', ensurePrograms);
   const isolated = namespacePrefix();
 
   await prepare('Python', testPython.ensure);

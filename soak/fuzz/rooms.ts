@@ -67,7 +67,7 @@ async function prepareRoom(damage: Damage): Promise<Attempt> {
     damage(table.internet, dice);
     await table.join('Ben');
     await table.join('Cy');
-    const isMade = await table.makeKey();
+    const isMade = await table.makeKey(table.holders, 300);
     assertNoFault(table.holders.map(({ view }) => view));
     for (const holder of table.holders) holder.crash();
     return isMade;

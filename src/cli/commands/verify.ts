@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type FileFacts, inspect } from '../../files/inspect.ts';
 import { loadAnyKey } from '../../files/load.ts';
-import { compute } from '../compute.ts';
+import { compute, numbersIn } from '../compute.ts';
 import { keyRows, rehearsalNote, requestRows, table } from '../describe.ts';
 import { readFiles } from '../input.ts';
 import { type PassphraseOptions, passphraseOption, unlocked } from '../passphrase.ts';
@@ -18,7 +18,8 @@ export function verify(command: Command): void {
       const [given, keyFile] = await readFiles([path, ...keyPaths]);
       const file = await unlocked(given, options);
       const key = keyFile && (await loadAnyKey(keyFile));
-      const facts = await compute({ doing: 'Checking' }, (engine) => inspect(engine, file, key));
+      const job = { doing: 'Checking', numbers: numbersIn(file) };
+      const facts = await compute(job, (engine) => inspect(engine, file, key));
       print(describe(facts, file !== given));
     });
 }
