@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { chromium, type LaunchOptions } from 'playwright-core';
+import { installIfRoot } from './programs.ts';
 import { run } from './run.mjs';
 
 const FLAGS = [
@@ -77,12 +78,7 @@ export function firefoxLaunchOptions(): LaunchOptions | undefined {
 export async function ensureChromium(): Promise<void> {
   if (findChromium()) return;
   if (process.env.KEYMOOT_CHROMIUM) throw notFound();
-  await run(['playwright', 'install', '--no-shell', 'chromium']);
-  if (!findChromium() && process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
-    await run(['apt-get', 'update']);
-    await run(['apt-get', 'install', '-y', '--no-install-recommends', 'chromium'], {
-      DEBIAN_FRONTEND: 'noninteractive',
-    });
-  }
+  await installIfRoot(['chromium']);
+  if (!findChromium()) await run(['playwright', 'install', '--no-shell', 'chromium']);
   if (!findChromium()) throw notFound();
 }
