@@ -1,7 +1,8 @@
 import { checkPrimeSync } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { times } from '../codec/lists.ts';
-import { sum } from '../math/integers.ts';
+import { MAX_MESSAGE_BYTES } from '../codec/wire.ts';
+import { bitLength, sum, twoTo } from '../math/integers.ts';
 import { candidateOf, N, P, Q, seeded } from '../testing/known-factors.ts';
 import { flawInMasks } from '../testing/masks.ts';
 import { watchProducts } from '../testing/meddling.ts';
@@ -90,6 +91,28 @@ test.each([
   expect([p > BigInt(n) << BigInt(kappa), q > BigInt(n) * p]).toEqual([true, true]);
   expect([checkPrimeSync(p), checkPrimeSync(q)]).toEqual([true, true]);
 });
+
+test('among 1,024 parties, every round fits in a message and verdicts keep their places', async () => {
+  const candidates = times(64, (c) => ({ n: twoTo(1023) + BigInt(2 * c + 1), p: 3n, q: 3n }));
+  let [largest, trials] = [0, 0];
+  // It stands for the other parties, and says that of the first trials only number 40 passes.
+  const mulOpen = async (tag, batches) => {
+    const bits = batches.map(({ modulus, x }) => 2 * x.length * bitLength(modulus));
+    largest = Math.max(largest, bits.reduce((a, b) => a + b) / 8);
+    const verdict = (trial) => (trial === 40 || trial >= candidates.length ? 0n : 1n);
+    return batches.map(({ x }) => x.map(() => (tag === 'divisibility' ? verdict(trials++) : 1n)));
+  };
+  const party = {
+    channel: { self: 2, parties: 1024 },
+    multiplier: { supports: () => false, mulOpen },
+    terms: { bits: 1024 },
+    ceremony: new Uint8Array(32),
+    engine: await testEngine(),
+    rng: seeded('crowd'),
+  };
+  expect(await millerRabin(party, candidates)).toEqual([candidates[40]]);
+  expect(largest).toBeLessThan(0.75 * MAX_MESSAGE_BYTES);
+}, 60_000);
 
 test('of a good modulus it opens only zeros and values behind uniform masks', async () => {
   const [field] = await divisibilityFields(await testEngine(), 3, 512);

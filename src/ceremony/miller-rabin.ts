@@ -1,4 +1,5 @@
 import { at, chunks, times } from '../codec/lists.ts';
+import { MAX_MESSAGE_BYTES } from '../codec/wire.ts';
 import { hashToUnit } from '../math/hash-to.ts';
 import { multiplyDown } from '../mpc/arithmetic.ts';
 import { dividesNeighbour, divisibilityFields } from './divisibility.ts';
@@ -31,6 +32,11 @@ export function basesPerFactor(bits: number): number {
   return t;
 }
 
+/** A trial sends about n·|N|/4 bytes in its largest round, and a round must fit in one message. */
+function trialsAtOnce({ channel, terms }: Party): number {
+  return MAX_MESSAGE_BYTES / 2 / ((channel.parties * terms.bits) / 4);
+}
+
 interface Trial {
   readonly factor: 'p' | 'q';
   readonly base: number;
@@ -48,8 +54,10 @@ export async function millerRabin(
   let left = [...candidates];
   // Nearly every candidate fails its first trial, and nearly all the rest their second.
   for (const stage of [trials.slice(0, 1), trials.slice(1, 2), trials.slice(2)]) {
-    if (left.length === 0) break;
-    const verdicts = chunks(await tryBases(party, left, stage), stage.length);
+    const verdicts: boolean[][] = [];
+    for (const group of chunks(left, Math.floor(trialsAtOnce(party) / stage.length))) {
+      verdicts.push(...chunks(await tryBases(party, group, stage), stage.length));
+    }
     left = left.filter((_, c) => at(verdicts, c).every((passed) => passed));
   }
   return left;

@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { dividesNeighbour, divisibilityFields } from '../ceremony/divisibility.ts';
+import { millerRabin } from '../ceremony/miller-rabin.ts';
 import { open } from '../ceremony/opening.ts';
 import { MULTIPLIER_NAMES, SERVES } from '../ceremony/terms.ts';
 import { toHex } from '../codec/bytes.ts';
@@ -114,6 +115,8 @@ describe.each(Object.entries(CHANNELS))('a %s channel', (_, kind) => {
         const batches = MODULI.map((modulus) => inputs(self, modulus));
         const bare = batches.map(({ z, ...rest }) => rest);
         const { p: f } = candidateOf(party);
+        // The second has a Carmichael number for a factor.
+        const candidates = [candidateOf(party), candidateOf(party, P, 151n * 751n * 28351n)];
         const gs = [P + 1n, N - 1n, P + 2n].map((g) => ({ f, g: self === 2 ? g : 0n }));
         return {
           supported: party.multiplier.supports(MODULI[2]),
@@ -126,6 +129,7 @@ describe.each(Object.entries(CHANNELS))('a %s channel', (_, kind) => {
           shared: await mulShared(party, 'test', bare),
           integer: await mulInt(party, 'test', [5000n, -4000n, -1n][self - 1], 7n, 10n ** 6n),
           divides: await dividesNeighbour(party, fields, gs),
+          passed: (await millerRabin(party, candidates)).map(({ n }) => n),
         };
       });
       results = fulfilled(await running);
@@ -146,8 +150,10 @@ describe.each(Object.entries(CHANNELS))('a %s channel', (_, kind) => {
       expect(sum(results.map(({ integer }) => integer.share))).toBe(999n * 21n);
     });
 
-    test("runs Miller–Rabin's divisibility test", () => {
-      for (const { divides } of results) expect(divides).toEqual([true, true, false]);
+    test('runs Miller–Rabin and its divisibility test', () => {
+      for (const result of results) {
+        expect(result).toMatchObject({ divides: [true, true, false], passed: [N] });
+      }
     });
   });
 });
