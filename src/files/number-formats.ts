@@ -5,6 +5,7 @@ import { at } from '../codec/lists.ts';
 import { plural } from '../codec/text.ts';
 import { type Ciphertext, UNNAMED_KEY } from '../paillier/ciphertext.ts';
 import { MAX_PLACES } from '../paillier/decimal.ts';
+import { NTH_ROOTS } from '../paillier/nth-roots.ts';
 import { countNumbers, MAX_EXPONENT } from '../paillier/numbers.ts';
 import { importKey, isPortable } from '../paillier/other-tools.ts';
 import type { DecryptionProof } from '../paillier/proof.ts';
@@ -155,11 +156,9 @@ export const proofFormat: Format<StatedProof> = defineFormat({
     n: packedNatural,
     ciphertexts: vectorField(),
     randomness: list(natural, 1, MAX_VALUES),
+    salt: hashField,
+    nthRoots: list(packedNatural, NTH_ROOTS, NTH_ROOTS),
   }),
   fromFields: ({ n, ...same }): StatedProof => ({ ...same, key: importKey({ n }) }),
-  toFields: ({ key, ciphertexts, randomness }: StatedProof) => ({
-    n: key.n,
-    ciphertexts,
-    randomness,
-  }),
+  toFields: ({ key, ...same }: StatedProof) => ({ ...same, n: key.n }),
 });

@@ -119,7 +119,10 @@ function recovery(request: Request): Asked {
       const combiner = new RandomnessCombiner(engine, key, request);
       const load = (file: Source) => loadOne(file, 'randomness-share');
       return collect(key, files, load, combiner, async () => {
-        const proof = await combiner.prove();
+        const proof = await combiner.prove({
+          salt: key.ceremony,
+          nthRoots: key.certificate.nthRoots,
+        });
         return { ...(await checkProof(engine, key, proof)), file: proofFile(key, proof) };
       });
     },

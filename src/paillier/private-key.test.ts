@@ -65,6 +65,31 @@ test('a given randomness comes back, and proves the numbers and no others', asyn
   }
 });
 
+test.each([
+  ['a large prime', P],
+  ['a small prime', 3n],
+])('the maker of a key that repeats %s cannot prove a second number', async (_, p) => {
+  const n = p ** 4n;
+  const [honest] = await encryptWith(engine, { n }, [0], [2n]);
+  const ciphertexts = [{ ...honest, bound: n / 3n - 1n }];
+  // Another r fits the same ciphertext, with a number that is not 0.
+  const r = 2n * (1n + p);
+  expect(plainPow(r, n, n)).toBe(honest.value % n);
+  expect(plainPow(r, n, n * n)).not.toBe(honest.value);
+  const { salt, nthRoots } = await owner.prove(engine, []);
+  const forged = { ciphertexts, randomness: [r], salt, nthRoots };
+  await expect(checkProof(engine, { n }, forged)).rejects.toThrow('one number only');
+});
+
+test('a proof needs every root of its key', async () => {
+  const proof = await owner.prove(engine, await encrypt(engine, key, [5]));
+  for (const nthRoots of [[], proof.nthRoots.slice(0, -1), proof.nthRoots.with(6, 1n)]) {
+    await expect(checkProof(engine, key, { ...proof, nthRoots })).rejects.toThrow(
+      'one number only',
+    );
+  }
+});
+
 describe('masks', () => {
   test("an owner's are uniform, modulo N and each factor", async () => {
     const vector = await encrypt(engine, key, zeros, { masks: owner.masks(engine) });

@@ -1,4 +1,5 @@
 import { KeymootError } from '../codec/error.ts';
+import { HASH_BYTES } from '../codec/hash.ts';
 import { at, chunks, times } from '../codec/lists.ts';
 import { crtPair } from '../math/crt.ts';
 import type { Engine, Power } from '../math/engine.ts';
@@ -7,6 +8,7 @@ import { randomPrime } from '../math/random-prime.ts';
 import { Rng } from '../math/rng.ts';
 import { type Ciphertext, checkCiphertexts } from './ciphertext.ts';
 import type { Masks } from './masks.ts';
+import { nthRootChallenges } from './nth-roots.ts';
 import type { DecryptionProof } from './proof.ts';
 import type { PublicKey } from './public-key.ts';
 import { type Reading, readResidues } from './reading.ts';
@@ -66,19 +68,14 @@ export class PrivateKey {
   /** Recovers the r of each ciphertext, which is its N-th root modulo N. That reveals the numbers. */
   async prove(engine: Engine, ciphertexts: readonly Ciphertext[]): Promise<DecryptionProof> {
     checkCiphertexts(this.publicKey, ciphertexts);
-    const [p, q, { n }] = [this.#p, this.#q, this.publicKey];
-    const root = invert(n, (p - 1n) * (q - 1n));
-    const roots = await this.#atBothFactors(engine, ciphertexts, ({ value }, f) => ({
-      base: value,
-      exponent: root % (f - 1n),
-      modulus: f,
-    }));
-    const join = crtPair(p, q);
-    const randomness = roots.map(([x, y]) => join(x, y));
-    // A root that is right modulo only one factor would give that factor away.
-    const back = await engine.pow(randomness.map((r) => ({ base: r, exponent: n, modulus: n })));
-    if (ciphertexts.some(({ value }, i) => value % n !== back[i])) throw unfitFactors();
-    return { ciphertexts, randomness };
+    const salt = new Uint8Array(HASH_BYTES);
+    const values = ciphertexts.map(({ value }) => value);
+    return {
+      ciphertexts,
+      randomness: await this.#nthRoots(engine, values),
+      salt,
+      nthRoots: await this.#nthRoots(engine, nthRootChallenges(this.publicKey.n, salt)),
+    };
   }
 
   /** Faster masks for the owner: the N-th powers modulo f² are just the f-th powers. */
@@ -95,6 +92,22 @@ export class PrivateKey {
         return halves.map(([x, y]) => join(x, y));
       },
     };
+  }
+
+  async #nthRoots(engine: Engine, values: readonly bigint[]): Promise<bigint[]> {
+    const [p, q, { n }] = [this.#p, this.#q, this.publicKey];
+    const inverse = invert(n, (p - 1n) * (q - 1n));
+    const halves = await this.#atBothFactors(engine, values, (value, f) => ({
+      base: value,
+      exponent: inverse % (f - 1n),
+      modulus: f,
+    }));
+    const join = crtPair(p, q);
+    const roots = halves.map(([x, y]) => join(x, y));
+    // A root that is right modulo only one factor would give that factor away.
+    const back = await engine.pow(roots.map((r) => ({ base: r, exponent: n, modulus: n })));
+    if (values.some((value, i) => value % n !== back[i])) throw unfitFactors();
+    return roots;
   }
 
   /** One power for each item and factor. An item's two lie side by side, so they fill both lanes. */

@@ -3,12 +3,13 @@ import { at } from '../codec/lists.ts';
 import type { Engine } from '../math/engine.ts';
 import { invert, isUnit } from '../math/euclid.ts';
 import { type Ciphertext, checkCiphertexts } from './ciphertext.ts';
+import { type NthRoots, showsNoRepeatedFactor } from './nth-roots.ts';
 import type { PublicKey } from './public-key.ts';
 import { type Reading, readResidues } from './reading.ts';
 import { modSquare } from './sharing.ts';
 
 /** Ciphertexts with the r of each. It shows their numbers to anyone who knows N. */
-export interface DecryptionProof {
+export interface DecryptionProof extends NthRoots {
   readonly ciphertexts: readonly Ciphertext[];
   readonly randomness: readonly bigint[];
 }
@@ -17,10 +18,16 @@ export interface DecryptionProof {
 export async function checkProof(
   engine: Engine,
   key: PublicKey,
-  { ciphertexts, randomness }: DecryptionProof,
+  proof: DecryptionProof,
 ): Promise<Reading> {
   const { n } = key;
+  const { ciphertexts, randomness } = proof;
   checkCiphertexts(key, ciphertexts);
+  if (!(await showsNoRepeatedFactor(engine, n, proof))) {
+    throw new KeymootError(
+      'The proof is false or damaged: it does not show that its key lets a ciphertext hold one number only.',
+    );
+  }
   if (randomness.length !== ciphertexts.length || !randomness.every((r) => isUnit(r, n))) {
     throw falseProof();
   }

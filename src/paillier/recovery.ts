@@ -5,6 +5,7 @@ import { type Engine, type Power, powers } from '../math/engine.ts';
 import { invert } from '../math/euclid.ts';
 import { factorial, mod, productMod, sum } from '../math/integers.ts';
 import { lagrangeAtZero } from '../math/lagrange.ts';
+import type { NthRoots } from './nth-roots.ts';
 import { type HeldKey, Parts } from './parts.ts';
 import { checkProof, type DecryptionProof } from './proof.ts';
 import {
@@ -97,7 +98,7 @@ export class RandomnessCombiner extends Parts<RandomnessShare> {
   }
 
   /** W = c^(4Δh)·Π wⱼ^(2λⱼ) is r^(−4Δ²F), and c is r^N. So r = W^(−x)·c^y if x·4Δ²F + yN = 1. */
-  async prove(): Promise<DecryptionProof> {
+  async prove(ofKey: NthRoots): Promise<DecryptionProof> {
     const [key, parts] = [this.#key, this.enough()];
     const { n, scale } = key;
     const delta = factorial(key.parties);
@@ -122,7 +123,7 @@ export class RandomnessCombiner extends Parts<RandomnessShare> {
       ]),
     );
     const randomness = chunks(halves, 2).map((pair) => productMod(pair, n));
-    const proof = { ciphertexts: this.#request, randomness };
+    const proof = { ...ofKey, ciphertexts: this.#request, randomness };
     await checkProof(this.#engine, key, proof);
     return proof;
   }

@@ -129,6 +129,9 @@ describe('multiplying two ciphertexts', () => {
 const randomness = [23n, N - 2n];
 const vector = await encryptWith(engine, key, ['41', '-0.5'], randomness);
 
+const { salt, nthRoots } = await owner.prove(engine, []);
+const ofKey = { salt, nthRoots };
+
 describe('recovering randomness', () => {
   test.each([
     [[1, 2], small],
@@ -137,10 +140,10 @@ describe('recovering randomness', () => {
   ])('gives the very r with holders %j', async (holders, table) => {
     const combiner = new RandomnessCombiner(engine, table.key, vector);
     for (const j of holders) {
-      await expect(combiner.prove()).rejects.toThrow('more needed');
+      await expect(combiner.prove(ofKey)).rejects.toThrow('more needed');
       await combiner.add(await randomnessShare(engine, table.key, table.share(j), vector));
     }
-    const proof = await combiner.prove();
+    const proof = await combiner.prove(ofKey);
     expect(proof.randomness).toEqual(randomness);
     expect((await checkProof(engine, { n: N }, proof)).values).toEqual(['41.0', '-0.5']);
   });
@@ -160,6 +163,6 @@ describe('recovering randomness', () => {
     }
     await combiner.add({ ...part, roots: part.roots.map((w) => N - w) });
     await combiner.add(await randomnessShare(engine, key, share(3), vector));
-    expect((await combiner.prove()).randomness).toEqual(randomness);
+    expect((await combiner.prove(ofKey)).randomness).toEqual(randomness);
   });
 });
