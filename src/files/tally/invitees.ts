@@ -10,13 +10,18 @@ const NAME_COLUMN: Layout = {
   columns: [{ name: 'Name', low: 0n, high: 0n, places: 0 }],
   maxRows: 0,
 };
+/** A quoted cell, which may run over several lines, or else one line. */
+const ROW = /^[ \t]*"((?:[^"]|""){0,999})"[,; \t]*$|^.+$/gm;
+
+function onOneLine(cell: string): string {
+  return cell.replace(/\s+/g, ' ').trim();
+}
 
 /** One name on each line, as typed or as a spreadsheet saves a single column under its header. */
 export function namesIn(text: string): string[] {
-  const names = text
-    .split(/[\r\n]+/)
-    .map((line) => line.replace(/[,;\s]{1,99}$/, '').trim())
-    .map((line) => /^"(.*)"$/.exec(line)?.[1]?.replaceAll('""', '"').trim() ?? line)
+  const names = [...text.matchAll(ROW)]
+    .map(([line, quoted]) => quoted?.replaceAll('""', '"') ?? line.replace(/[,;\s]{1,99}$/, ''))
+    .map(onOneLine)
     .filter((name) => name !== '');
   return names.slice(names.findIndex((name) => HEADER.test(name)) + 1);
 }
@@ -33,7 +38,7 @@ function nameColumnIn(text: string): string[] | undefined {
     .map((line) => {
       const name = line.cells.get(place)?.text;
       if (name === undefined) throw new KeymootError(`Row ${line.number} has no name.`);
-      return name;
+      return onOneLine(name);
     });
 }
 
