@@ -1,5 +1,6 @@
 import { cpSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { strFromU8, unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { SAMPLES } from '../../files/testing/samples.ts';
 import { Workspace } from '../testing/run.ts';
@@ -132,6 +133,20 @@ test('the two stages of a sum with groups lead to the sample record, and to a sp
   expect(csv).toBe(
     'Group,Column,Total,Mean,Rows,Entries\r\nx,margin,-0.3,-0.075,4,3\r\ny,(Withheld),,,,1\r\n',
   );
+});
+
+test('a result is written as a workbook, and never over a file', async () => {
+  const line = 'keymoot tally results sample/groups-record.json --xlsx result.xlsx';
+  await succeed('unused', line);
+  const workbook = readFileSync(cli.path('result.xlsx'));
+  const sheet = strFromU8(unzipSync(workbook)['xl/worksheets/sheet1.xml']);
+  const numbers = [...sheet.matchAll(/<v>(.*?)<\/v>/g)].map(([, value]) => value);
+  expect(numbers).toEqual(['-0.3', '-0.075', '4', '3', '1']);
+  expect(await run('unused', line)).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/result.xlsx: The file cannot be written/),
+  });
+  expect(readFileSync(cli.path('result.xlsx'))).toEqual(workbook);
 });
 
 test.each([
