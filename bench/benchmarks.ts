@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util';
 import { benchCeremony } from './ceremony.ts';
+import { benchCustody } from './custody.ts';
 import { benchKernel } from './kernel.ts';
 import { benchPaillier } from './paillier.ts';
 import { benchProtocols } from './protocols.ts';
@@ -22,6 +23,7 @@ export const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   protocols: { measure: benchProtocols },
   paillier: { measure: benchPaillier, needsPython: true },
   tally: { measure: benchTally },
+  custody: { measure: benchCustody },
   scale: { measure: benchScale },
   tno: { measure: benchAgainstTno, needsPython: true },
 };

@@ -1,8 +1,11 @@
+import { toBase64url } from '../codec/bytes.ts';
 import { hash } from '../codec/hash.ts';
 import { readableCode } from '../identity/comparing.ts';
 import { type Roster, rosterParts } from '../identity/roster.ts';
+import { keyId } from '../paillier/public-key.ts';
 import { type SecretShare, type Sharing, sharingHash } from '../paillier/sharing.ts';
 import type { Certificate } from './certificate.ts';
+import type { ChangeKind } from './custody/change.ts';
 import type { MultiplierName, Purpose } from './terms.ts';
 
 /** The public key that a ceremony makes, with all that is needed to check it and its holders. */
@@ -18,7 +21,36 @@ export interface GroupKey extends Sharing {
   readonly certificate: Certificate;
   /** Each holder's signature on the header. Empty while they are awaited. */
   readonly signatures: readonly Uint8Array[];
+  /** After a refresh or a reshare: how this epoch came of the last, and every epoch before it. */
+  readonly handOver?: HandOver;
+  readonly history?: readonly Epoch[];
 }
+
+export interface HandOver {
+  readonly kind: ChangeKind;
+  /** The hash of the last epoch's header. */
+  readonly previous: Uint8Array;
+  /** The holders who dealt, by their numbers in the last epoch. */
+  readonly dealers: readonly number[];
+  /** Each dealer's signature on the new header. Empty while they are awaited. */
+  readonly signatures: readonly Uint8Array[];
+}
+
+/** All of a key that a refresh or a reshare changes. */
+export type Epoch = Pick<
+  GroupKey,
+  | 'roster'
+  | 'threshold'
+  | 'colluders'
+  | 'transcript'
+  | 'scale'
+  | 'gamma'
+  | 'generator'
+  | 'shareBound'
+  | 'commitments'
+  | 'signatures'
+  | 'handOver'
+>;
 
 /** All that one holder keeps. It is secret. */
 export interface KeyShare extends SecretShare {
@@ -38,10 +70,12 @@ export interface KeyHeader
 
 export function headerOf(key: GroupKey): KeyHeader {
   const { n, roster, threshold, purpose, epoch, rehearsal, signatures, certificate } = key;
+  const { handOver } = key;
   const body = hash(
     'key body',
     [sharingHash(key), key.multiplier, key.colluders, key.transcript],
     [certificate.squareRoots, certificate.nthRoots],
+    ...(handOver ? [[handOver.kind, handOver.previous, handOver.dealers]] : []),
   );
   return { n, roster, threshold, purpose, epoch, rehearsal, signatures, body };
 }
@@ -56,4 +90,10 @@ export function headerHash(key: GroupKey | KeyHeader): Uint8Array {
 /** What people compare, to know that they have the same key with the same holders: 160 bits. */
 export function fingerprint({ n, roster, threshold, purpose }: GroupKey | KeyHeader): string {
   return readableCode(hash('fingerprint', n, rosterParts(roster), threshold, purpose), 8);
+}
+
+/** Names one set of shares. Two attempts at the same epoch make different sets. */
+export function sharesId(key: GroupKey): string {
+  const suffix = key.epoch > 0 ? `.${toBase64url(key.transcript.subarray(0, 12))}` : '';
+  return keyId(key) + suffix;
 }

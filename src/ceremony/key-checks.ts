@@ -8,9 +8,11 @@ import type { Engine } from '../math/engine.ts';
 import { gcd } from '../math/euclid.ts';
 import { bitLength, factorial } from '../math/integers.ts';
 import { mulIntBound } from '../mpc/arithmetic.ts';
-import { isUnitModSquare } from '../paillier/public-key.ts';
+import { areUnitsModSquare } from '../paillier/public-key.ts';
 import { commitsToWorkingKey, deriveGenerator, isShareOf } from '../paillier/sharing.ts';
 import { flawInCertificate } from './certificate.ts';
+import { follows } from './custody/chain.ts';
+import { dealersOf, keyAt } from './custody/epochs.ts';
 import { dealingBounds } from './dealing.ts';
 import { type GroupKey, headerHash, type KeyHeader, type KeyShare } from './group-key.ts';
 import { secretLimit } from './inversion.ts';
@@ -65,11 +67,52 @@ export async function checkHeader(header: KeyHeader): Promise<void> {
   if (!wellFormed) throw damaged('its parameters do not fit together');
 }
 
-/** The quick check that every use of a key starts with: all holders signed it, and it is well formed. */
+/**
+ * The quick check that every use of a key starts with: all holders signed it, and it is well formed.
+ * The same goes for each of its epochs, back to the ceremony.
+ */
 export async function checkKey(key: GroupKey): Promise<void> {
   await checkSignatures(key);
+  if ((key.history?.length ?? 0) !== key.epoch) throw damaged('its parameters do not fit together');
+  let later = key;
+  while (later.epoch > 0) {
+    const earlier = keyAt(later, later.epoch - 1);
+    await checkHandOver(later, earlier);
+    later = earlier;
+  }
+  checkFirstEpoch(later);
+}
+
+async function checkHandOver(key: GroupKey, from: GroupKey): Promise<void> {
+  const isSigned = async (
+    who: Roster,
+    what: GroupKey,
+    signatures: readonly Uint8Array[] = [],
+  ): Promise<boolean> =>
+    signatures.length === who.length &&
+    (await nonSigners(who, headerHash(what), signatures)).length === 0;
+  if (!(await isSigned(from.roster, from, from.signatures))) {
+    throw damaged(`epoch ${from.epoch} of its history is not what its holders signed`);
+  }
+  if (!follows(key, from) || !commitsToKey(key)) {
+    throw damaged(`epoch ${key.epoch} does not follow from the one before`);
+  }
+  if (!(await isSigned(dealersOf(key), key, key.handOver?.signatures))) {
+    throw damaged(`the holders of epoch ${from.epoch} did not sign its hand-over`);
+  }
+}
+
+function commitsToKey(key: GroupKey): boolean {
+  return (
+    key.commitments.length === key.threshold &&
+    areUnitsModSquare(key, [key.generator, ...key.commitments]) &&
+    commitsToWorkingKey(key)
+  );
+}
+
+function checkFirstEpoch(key: GroupKey): void {
   checkTerms(termsOf(key));
-  const { n, parties, threshold, commitments } = key;
+  const { n, parties, threshold } = key;
   const delta = factorial(parties);
   const { piece } = dealingBounds(
     parties,
@@ -77,15 +120,13 @@ export async function checkKey(key: GroupKey): Promise<void> {
     mulIntBound(parties, secretLimit(parties, n)),
   );
   const wellFormed =
-    key.epoch === 0 &&
+    !key.handOver &&
     gcd(n, delta) === 1n &&
     key.scale === delta &&
     key.gamma === 2n * delta &&
     key.shareBound === BigInt(parties) * piece &&
     key.colluders === colludersResisted(key) &&
-    commitments.length === threshold &&
-    [key.generator, ...commitments].every((x) => isUnitModSquare(key, x)) &&
-    commitsToWorkingKey(key);
+    commitsToKey(key);
   if (!wellFormed) throw damaged('its parameters do not fit together');
 }
 

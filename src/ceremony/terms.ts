@@ -3,6 +3,7 @@ import { KeymootError } from '../codec/error.ts';
 import { hash } from '../codec/hash.ts';
 import { countSchema } from '../codec/wire.ts';
 import { hasDistinctKeys, type Roster, rosterParts } from '../identity/roster.ts';
+import { type Change, changeParts, changeSchema } from './custody/change.ts';
 
 export const MIN_PARTIES = 2;
 export const MAX_PARTIES = 1024;
@@ -43,6 +44,8 @@ export interface Settings {
   readonly multiplier: MultiplierName;
   /** How candidates are tested, if not by `DEFAULT_TEST`. */
   readonly test?: TestName;
+  /** Present if no key is to be made, but an old one is to get new shares. */
+  readonly change?: Change;
 }
 
 /** The shape of settings from a peer. `checkSettings` then gives the reason for a bad value. */
@@ -53,6 +56,7 @@ export const settingsSchema: z.ZodMiniType<Settings> = z.strictObject({
   purpose: z.enum(AIMS),
   multiplier: z.enum(MULTIPLIER_NAMES),
   test: z.optional(z.enum(TEST_NAMES)),
+  change: z.optional(changeSchema),
 });
 
 /** What every holder accepts before a ceremony starts. */
@@ -72,7 +76,10 @@ export const DEFAULT_SETTINGS: Settings = {
 
 export function termsHash(terms: Terms): Uint8Array {
   const { roster, threshold, bits, purpose, multiplier, test = DEFAULT_TEST, rehearsal } = terms;
-  return hash('terms', rosterParts(roster), threshold, bits, purpose, multiplier, test, rehearsal);
+  const parts = [rosterParts(roster), threshold, bits, purpose, multiplier, test, rehearsal];
+  return terms.change
+    ? hash('change terms', parts, changeParts(terms.change))
+    : hash('terms', ...parts);
 }
 
 /** Refuses settings that no ceremony can run with. `weakness` covers those that merely should not. */
@@ -81,6 +88,19 @@ export function checkSettings(settings: Settings, rehearsal: boolean): void {
   if (!Number.isInteger(parties) || parties < MIN_PARTIES || parties > MAX_PARTIES) {
     throw new KeymootError(`A key needs ${MIN_PARTIES} to ${MAX_PARTIES} holders, not ${parties}.`);
   }
+  checkThreshold(parties, threshold);
+  const sizes = keySizes(rehearsal);
+  if (!sizes.includes(bits)) {
+    throw new KeymootError(`The key size must be one of ${sizes.join(', ')} bits, not ${bits}.`);
+  }
+  const [least, most] = SERVES[multiplier];
+  if (parties < least || parties > most) {
+    const served = least === most ? `exactly ${most}` : `${least} to ${most}`;
+    throw new KeymootError(`The ${multiplier} multiplier needs ${served} holders, not ${parties}.`);
+  }
+}
+
+export function checkThreshold(parties: number, threshold: number): void {
   if (threshold > parties) {
     throw new KeymootError(
       `The threshold of ${threshold} is above the number of holders, ${parties}, so nobody could ever decrypt.`,
@@ -90,15 +110,6 @@ export function checkSettings(settings: Settings, rehearsal: boolean): void {
     throw new KeymootError(
       'The threshold must be at least 2, or each holder would have the whole key.',
     );
-  }
-  const sizes = keySizes(rehearsal);
-  if (!sizes.includes(bits)) {
-    throw new KeymootError(`The key size must be one of ${sizes.join(', ')} bits, not ${bits}.`);
-  }
-  const [least, most] = SERVES[multiplier];
-  if (parties < least || parties > most) {
-    const served = least === most ? `exactly ${most}` : `${least} to ${most}`;
-    throw new KeymootError(`The ${multiplier} multiplier needs ${served} holders, not ${parties}.`);
   }
 }
 

@@ -4,6 +4,7 @@ import { hash } from '../codec/hash.ts';
 import { listed } from '../codec/text.ts';
 import { holderLabel } from '../identity/roster.ts';
 import { type ChainEntry, chainHead, EMPTY_CHAIN, transcriptHash } from '../mpc/envelope.ts';
+import { signersOf } from './custody/epochs.ts';
 import type { GroupKey } from './group-key.ts';
 import { nonSigners } from './key-checks.ts';
 
@@ -39,10 +40,11 @@ export function checkChains({ attempt, chains }: Chains, expected: Uint8Array): 
 export async function checkTranscript(transcript: Transcript): Promise<void> {
   const { key, ready } = transcript;
   checkChains(transcript, key.transcript);
-  if (ready.length > key.parties) throw altered();
-  const unsigned = await nonSigners(key.roster, readyHash(key), ready);
+  const signers = signersOf(key);
+  if (ready.length > signers.length) throw altered();
+  const unsigned = await nonSigners(signers, readyHash(key), ready);
   if (unsigned.length > 0) {
-    const names = listed(unsigned.map((index) => holderLabel(key.roster, index)));
+    const names = listed(unsigned.map((index) => holderLabel(signers, index)));
     throw new KeymootError(`The transcript lacks a valid signature from ${names}.`);
   }
 }

@@ -18,23 +18,37 @@ import {
 } from '../paillier/threshold.ts';
 import { agreeOnTranscript, isCrowd, type Party } from './party.ts';
 
+type Trier = Pick<Party, 'ceremony' | 'channel' | 'engine' | 'rng'>;
+
 /**
  * Shows that every share works. The ciphertext is hashed from the transcript, because one that a
  * party supplied would decrypt whatever that party liked.
  */
-export async function trialDecryption(
-  party: Party,
+export function trialDecryption(party: Party, sharing: Sharing, share: SecretShare): Promise<void> {
+  if (!isCrowd(party)) return provedTrialDecryption(party, sharing, share);
+  return runTrial(party, sharing, (batch) => decryptAllTogether(party, sharing, share, batch));
+}
+
+/** The holders are the channel's first parties. Any others have no share, and only check. */
+export function provedTrialDecryption(
+  party: Trier,
   sharing: Sharing,
-  share: SecretShare,
+  share: SecretShare | undefined,
 ): Promise<void> {
-  const { ceremony, channel, engine } = party;
+  return runTrial(party, sharing, (batch) => decryptWithProofs(party, sharing, share, batch));
+}
+
+async function runTrial(
+  { ceremony, channel, engine }: Trier,
+  sharing: Sharing,
+  decrypt: (batch: Batch) => Promise<bigint | undefined>,
+): Promise<void> {
   const { n } = sharing;
   const request = await agreeOnTranscript(channel);
   const message = hashBelow(n, 'trial message', ceremony, request);
   const randomness = hashToUnit(n, 'trial randomness', ceremony, request);
   const ciphertexts = await encryptResidues(engine, sharing, [message], [randomness]);
-  const decrypt = isCrowd(party) ? decryptAllTogether : decryptWithProofs;
-  if ((await decrypt(party, sharing, share, { request, ciphertexts })) !== message) {
+  if ((await decrypt({ request, ciphertexts })) !== message) {
     throw new KeymootError('The trial decryption gave the wrong number.');
   }
 }
@@ -59,20 +73,22 @@ async function decryptAllTogether(
 }
 
 async function decryptWithProofs(
-  { channel, engine, rng }: Party,
+  { channel, engine, rng }: Trier,
   sharing: Sharing,
-  share: SecretShare,
+  share: SecretShare | undefined,
   batch: Batch,
 ): Promise<bigint | undefined> {
   const { n } = sharing;
-  const { values, proof } = await decryptPartially(engine, sharing, share, batch, rng);
+  const { values, proof } = share
+    ? await decryptPartially(engine, sharing, share, batch, rng)
+    : { values: [0n], proof: { e: 0n, z: 0n } };
   const shift = responseBound(sharing);
   const everyone = await publish(channel, 'trial decryption', [
     { modulus: n * n, values },
     { modulus: CHALLENGE_BOUND, values: [proof.e] },
     { modulus: 2n * shift, values: [proof.z + shift] },
   ]);
-  const partials = everyone.map((vectors, i): PartialDecryption => {
+  const partials = everyone.slice(0, sharing.parties).map((vectors, i): PartialDecryption => {
     const sent = vectors.flat();
     return {
       index: i + 1,

@@ -1,5 +1,5 @@
 import { listed, plural } from '../codec/text.ts';
-import type { KeyFacts, RequestFacts } from '../files/facts.ts';
+import { describeEpoch, type KeyFacts, type RequestFacts } from '../files/facts.ts';
 import { isMultiplying } from '../files/services.ts';
 
 export type Row = readonly [label: string, value: string];
@@ -21,6 +21,7 @@ export function keyRows(key: KeyFacts): Row[] {
     ['To decrypt', `any ${threshold} of the ${holders.length}`],
     ['Resists', plural(colluders, 'colluding holder')],
     ['Purpose', purpose],
+    ...(key.renewed ? [['Epoch', describeEpoch(key)] as const] : []),
   ];
 }
 

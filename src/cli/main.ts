@@ -22,6 +22,7 @@ const COMMANDS: Readonly<Record<string, () => Promise<Define>>> = {
   decrypt: async () => (await import('./commands/owner.ts')).decrypt,
   export: async () => (await import('./commands/numbers.ts')).exportList,
   tally: async () => (await import('./commands/tally.ts')).tally,
+  'check-up': async () => (await import('./commands/check-up.ts')).checkUp,
   verify: async () => (await import('./commands/verify.ts')).verify,
   'public-key': async () => (await import('./commands/public-key.ts')).publicKey,
 };

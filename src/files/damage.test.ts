@@ -144,7 +144,7 @@ test('a share given in place of any other file is called secret, and not quoted'
   }
 });
 
-test.each([{ index: 4 }, { epoch: 1 }, { values: ['0'] }])(
+test.each([{ index: 4 }, { values: ['0'] }])(
   'a part with %j does not fit its key, even without its request',
   async (fields) => {
     const part = sampleWith('ciphertext-part-1.json', fields);

@@ -5,7 +5,7 @@ import { at } from '../codec/lists.ts';
 import { plural } from '../codec/text.ts';
 import { bitLength } from '../math/integers.ts';
 import { encrypt } from '../paillier/ciphertext.ts';
-import type { Part } from '../paillier/parts.ts';
+import { checkEpoch, type Part } from '../paillier/parts.ts';
 import { checkProof } from '../paillier/proof.ts';
 import { areUnitsModSquare, keyId, type PublicKey } from '../paillier/public-key.ts';
 import { type DecryptionShare, type Request, requestCode } from '../paillier/reveal.ts';
@@ -60,10 +60,8 @@ function examinePart(
 ): Checked & Pick<Description, 'holder' | 'use'> {
   if (group && part.keyId !== keyId(group))
     throw new KeymootError('This part was made with another key.');
-  if (
-    group &&
-    (part.index > group.parties || part.epoch !== group.epoch || !areUnitsModSquare(group, units))
-  ) {
+  if (group) checkEpoch(group, part);
+  if (group && (part.index > group.parties || !areUnitsModSquare(group, units))) {
     throw new KeymootError('The part is damaged: it does not fit its key.');
   }
   return {

@@ -1,4 +1,5 @@
-import { fingerprint, type GroupKey } from '../ceremony/group-key.ts';
+import type { ChangeKind } from '../ceremony/custody/change.ts';
+import { fingerprint, type GroupKey, sharesId } from '../ceremony/group-key.ts';
 import type { Aim } from '../ceremony/terms.ts';
 import { bitLength } from '../math/integers.ts';
 import { countNumbers } from '../paillier/numbers.ts';
@@ -16,6 +17,12 @@ export interface KeyFacts {
   readonly colluders: number;
   readonly purpose: Aim;
   readonly rehearsal: boolean;
+  /** Present once the key has been refreshed or reshared. */
+  readonly renewed?: {
+    readonly epoch: number;
+    readonly kind: ChangeKind;
+    readonly sharesId: string;
+  };
 }
 
 export interface RequestFacts {
@@ -28,7 +35,7 @@ export interface RequestFacts {
 }
 
 export function keyFacts(key: GroupKey): KeyFacts {
-  const { threshold, colluders, purpose, rehearsal } = key;
+  const { threshold, colluders, purpose, rehearsal, epoch, handOver } = key;
   return {
     id: keyId(key),
     fingerprint: fingerprint(key),
@@ -38,7 +45,18 @@ export function keyFacts(key: GroupKey): KeyFacts {
     colluders,
     purpose,
     rehearsal,
+    ...(handOver && { renewed: { epoch, kind: handOver.kind, sharesId: sharesId(key) } }),
   };
+}
+
+/** The `sharesId` of the key that these facts are about. */
+export function sharesIdIn({ id, renewed }: KeyFacts): string {
+  return renewed?.sharesId ?? id;
+}
+
+/** Such as "2, after a refresh". */
+export function describeEpoch({ renewed }: KeyFacts): string {
+  return renewed ? `${renewed.epoch}, after a ${renewed.kind}` : '0, from the ceremony';
 }
 
 export function requestFacts(request: Request): RequestFacts {

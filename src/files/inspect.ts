@@ -5,6 +5,7 @@ import { KeymootError } from '../codec/error.ts';
 import { holderLabel } from '../identity/roster.ts';
 import type { Engine } from '../math/engine.ts';
 import { keyId, type PublicKey } from '../paillier/public-key.ts';
+import { CHECK_UP_DESCRIBERS, checkNotStale, historyOf } from './custody/describe.ts';
 import { NUMBER_DESCRIBERS } from './describe-numbers.ts';
 import { type KeyFacts, keyFacts, type RequestFacts } from './facts.ts';
 import {
@@ -59,16 +60,18 @@ export type Describers = { readonly [K in Kind]: Describer<ValueOf<K>> };
 const DESCRIBERS: Describers = {
   ...NUMBER_DESCRIBERS,
   ...TALLY_DESCRIBERS,
+  ...CHECK_UP_DESCRIBERS,
   modulus: (value, { engine }) => examineModulus(engine, value),
   'modulus-transcript': (value, { engine }) => examineModulus(engine, value),
-  'public-key': async (key, { engine }) => ({
-    ...(await examineKey(engine, key)),
+  'public-key': async (key, { engine, key: given }) => ({
+    ...(await examineKey(engine, key, given)),
     title: 'A public key',
     secrecy: 'It is not secret: give it to anyone.',
     use: 'Use it to encrypt and add numbers, and to combine decryption shares.',
   }),
-  async 'key-share'(share, { engine }) {
+  async 'key-share'(share, { engine, key: given }) {
     await checkWholeShare(engine, share);
+    if (given) checkNotStale('share', share.key, given);
     const examined = await examineKey(engine, share.key);
     return {
       ...examined,
@@ -86,7 +89,7 @@ const DESCRIBERS: Describers = {
     return {
       ...examined,
       checked: [...examined.checked, 'Every holder signed this record of the messages.'],
-      title: 'The transcript of a key ceremony',
+      title: `The transcript of a ${transcript.key.handOver?.kind ?? 'key ceremony'}`,
       secrecy: 'It is not secret: it holds the public key and hashes of the messages.',
       use: 'Keep it as the record of how the key was made. Decrypting does not need it.',
     };
@@ -114,9 +117,11 @@ export function inspect(
 export async function examineKey(
   engine: Engine,
   key: GroupKey,
+  given?: GroupKey,
 ): Promise<Pick<FileFacts, 'keyId' | 'key' | 'checked' | 'unchecked'>> {
   await checkKey(key);
   await checkKeyProofs(engine, key);
+  if (given) checkNotStale('public key', key, given);
   return {
     keyId: keyId(key),
     key: keyFacts(key),
@@ -124,6 +129,7 @@ export async function examineKey(
       `All ${key.parties} holders signed the key.`,
       'Its certificate shows that the modulus is a product of two primes.',
       'Its commitments show that the shares make a working key.',
+      ...historyOf(key),
     ],
     unchecked: 'Anyone can make a key under any names, so confirm the fingerprint with a holder.',
   };

@@ -1,7 +1,9 @@
 import * as z from 'zod/mini';
 import { NTH_ROOTS, SQUARE_ROOTS } from '../ceremony/certificate.ts';
-import type { GroupKey, KeyShare } from '../ceremony/group-key.ts';
-import { MAX_PARTIES, MULTIPLIER_NAMES, PURPOSES } from '../ceremony/terms.ts';
+import { CHANGE_KINDS } from '../ceremony/custody/change.ts';
+import { MAX_EPOCH } from '../ceremony/custody/plan.ts';
+import type { Epoch, GroupKey, KeyShare } from '../ceremony/group-key.ts';
+import { MAX_MESH_PARTIES, MAX_PARTIES, MULTIPLIER_NAMES, PURPOSES } from '../ceremony/terms.ts';
 import type { Transcript } from '../ceremony/transcript.ts';
 import { KeymootError } from '../codec/error.ts';
 import { nameSchema } from '../identity/roster.ts';
@@ -50,6 +52,51 @@ export const CEREMONY_FIELDS = {
 
 const { holders, rehearsal, multiplier, ceremony, transcript, certificate } = CEREMONY_FIELDS;
 
+/** What a refresh or a reshare changes. */
+const epochSchema = z.strictObject({
+  holders,
+  threshold: count(1, 2 ** 16),
+  colluders: count(0, 2 ** 16),
+  transcript,
+  F: natural,
+  gamma: natural,
+  G: natural,
+  S: natural,
+  commitments: list(natural, 1, MAX_PARTIES),
+  signatures,
+  handOver: z.optional(
+    z.strictObject({
+      kind: z.enum(CHANGE_KINDS),
+      previous: hashField,
+      dealers: list(count(1, MAX_PARTIES), 1, MAX_MESH_PARTIES),
+      signatures,
+    }),
+  ),
+});
+
+type EpochFields = z.output<typeof epochSchema>;
+type Renamed = 'roster' | 'scale' | 'generator' | 'shareBound';
+
+function fromEpochFields<T extends EpochFields>({
+  holders,
+  F,
+  G,
+  S,
+  ...same
+}: T): Omit<T, 'holders' | 'F' | 'G' | 'S'> & Pick<Epoch, Renamed> {
+  return { ...same, roster: holders, scale: F, generator: G, shareBound: S };
+}
+
+function toEpochFields<T extends Epoch>({
+  roster,
+  scale,
+  generator,
+  shareBound,
+  ...same
+}: T): Omit<T, Renamed> & Pick<EpochFields, 'holders' | 'F' | 'G' | 'S'> {
+  return { ...same, holders: roster, F: scale, G: generator, S: shareBound };
+}
+
 export const publicKeyFormat: Format<GroupKey> = defineFormat({
   kind: 'public-key',
   noun: 'public key',
@@ -63,8 +110,8 @@ export const publicKeyFormat: Format<GroupKey> = defineFormat({
     kid: keyIdField,
     n: packedNatural,
     holders,
-    threshold: count(1, 2 ** 16),
-    colluders: count(0, 2 ** 16),
+    threshold: epochSchema.shape.threshold,
+    colluders: epochSchema.shape.colluders,
     purpose: z.enum(PURPOSES),
     rehearsal,
     multiplier,
@@ -76,32 +123,28 @@ export const publicKeyFormat: Format<GroupKey> = defineFormat({
     generatorSeed: hashField,
     G: natural,
     S: natural,
-    commitments: list(natural, 1, MAX_PARTIES),
+    commitments: epochSchema.shape.commitments,
     certificate,
     signatures,
+    handOver: epochSchema.shape.handOver,
+    history: z.optional(list(epochSchema, 1, MAX_EPOCH)),
   }),
-  fromFields({ kty, alg, key_ops, kid, holders, F, G, S, ...same }): GroupKey {
+  fromFields({ kty, alg, key_ops, kid, history, ...same }): GroupKey {
     if (kid !== keyId(same))
       throw new KeymootError('The public key is damaged: its modulus does not match its id.');
     return {
-      ...same,
-      roster: holders,
-      parties: holders.length,
-      scale: F,
-      generator: G,
-      shareBound: S,
+      ...fromEpochFields(same),
+      parties: same.holders.length,
+      ...(history && { history: history.map(fromEpochFields) }),
     };
   },
-  toFields: ({ roster, parties, scale, generator, shareBound, ...same }: GroupKey) => ({
-    ...same,
+  toFields: ({ parties, history, ...same }: GroupKey) => ({
+    ...toEpochFields(same),
+    ...(history && { history: history.map(toEpochFields) }),
     kty: 'DAJ' as const,
     alg: 'PAI-GN1' as const,
     key_ops: ['encrypt'] as ['encrypt'],
     kid: keyId(same),
-    holders: roster,
-    F: scale,
-    G: generator,
-    S: shareBound,
   }),
 });
 

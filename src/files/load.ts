@@ -7,6 +7,7 @@ import { checkCiphertexts } from '../paillier/ciphertext.ts';
 import type { PublicKey } from '../paillier/public-key.ts';
 import type { DecryptionShare, Request } from '../paillier/reveal.ts';
 import { isAge } from './age.ts';
+import { CHECK_UP_FORMATS } from './custody/formats.ts';
 import type { Format } from './format.ts';
 import { decodeText, parseJson } from './json.ts';
 import { keyShareFormat, publicKeyFormat, transcriptFormat } from './key-formats.ts';
@@ -54,6 +55,7 @@ const FORMATS = {
   modulus: modulusFormat,
   'modulus-transcript': modulusTranscriptFormat,
   ...TALLY_FORMATS,
+  ...CHECK_UP_FORMATS,
 } as const;
 
 export type Kind = keyof typeof FORMATS;

@@ -43,8 +43,9 @@ export function toFile<T>(format: Format<T>, value: T, name: string): File {
   return new File([formatJson(format.write(value))], `${name}.json`, { type: 'application/json' });
 }
 
-function keyPrefix(key: GroupKey): string {
-  return `${key.rehearsal ? 'rehearsal' : 'key'}-${fingerprint(key).slice(0, 4)}`;
+export function keyPrefix(key: GroupKey): string {
+  const epoch = key.epoch > 0 ? `-epoch-${key.epoch}` : '';
+  return `${key.rehearsal ? 'rehearsal' : 'key'}-${fingerprint(key).slice(0, 4)}${epoch}`;
 }
 
 /** A file about a request. It is refused now if it would be too large for anyone to open. */

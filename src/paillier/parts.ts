@@ -5,7 +5,11 @@ import { keyId } from './public-key.ts';
 import type { Sharing } from './sharing.ts';
 
 /** A sharing, and who holds it. */
-export type HeldKey = Sharing & { readonly roster: Roster };
+export interface HeldKey extends Sharing {
+  readonly roster: Roster;
+  /** Who held it in each earlier epoch. */
+  readonly history?: readonly { readonly roster: Roster }[];
+}
 
 /** What every answer from a holder says of itself. */
 export interface Part {
@@ -21,9 +25,16 @@ export class Parts<P extends Part> {
   readonly #key: HeldKey;
   readonly #request: Uint8Array;
   readonly #isValid: (part: P) => Promise<boolean>;
+  readonly #noun: string;
   readonly #good = new Map<number, P>();
 
-  constructor(key: HeldKey, request: Uint8Array, isValid: (part: P) => Promise<boolean>) {
+  constructor(
+    key: HeldKey,
+    request: Uint8Array,
+    isValid: (part: P) => Promise<boolean>,
+    noun = 'part',
+  ) {
+    this.#noun = noun;
     this.#key = key;
     this.#request = request;
     this.#isValid = isValid;
@@ -38,18 +49,19 @@ export class Parts<P extends Part> {
   async add(part: P): Promise<boolean> {
     const key = this.#key;
     const { index } = part;
-    if (part.keyId !== keyId(key)) throw new KeymootError('This part was made with another key.');
+    const noun = this.#noun;
+    if (part.keyId !== keyId(key))
+      throw new KeymootError(`This ${noun} was made with another key.`);
+    checkEpoch(key, part, noun);
     if (!Number.isInteger(index) || index < 1 || index > key.parties) {
       throw new KeymootError(
-        `This part claims to be from holder ${index}, but the key has ${key.parties}.`,
+        `This ${noun} claims to be from holder ${index}, but the key has ${key.parties}.`,
       );
     }
     const refuse = (cause: string): Error =>
-      new KeymootError(`The part from ${holderLabel(key.roster, index)} ${cause}.`, {
+      new KeymootError(`The ${noun} from ${holderLabel(key.roster, index)} ${cause}.`, {
         culprit: index,
       });
-    if (part.epoch !== key.epoch)
-      throw refuse('was made with a share from another epoch of the key');
     if (!equalBytes(part.request, this.#request)) throw refuse('answers another request');
     if (!(await this.#isValid(part))) throw refuse('fails its proof, so it is damaged or forged');
     const isNew = !this.#good.has(index);
@@ -62,6 +74,17 @@ export class Parts<P extends Part> {
     if (this.missing > 0) throw new KeymootError(moreNeeded(this.missing, this.#key.threshold));
     return [...this.#good.values()].slice(0, this.#key.threshold);
   }
+}
+
+/** Says which of the two is stale, if a part and a key are of different epochs. */
+export function checkEpoch(key: HeldKey, { epoch, index }: Part, noun = 'part'): void {
+  if (epoch === key.epoch) return;
+  const then = key.history?.[epoch];
+  throw new KeymootError(
+    then
+      ? `The ${noun} from ${holderLabel(then.roster, index)} is stale: it was made with a share of epoch ${epoch}, and the key is now at epoch ${key.epoch}.`
+      : `The public key is stale: it is of epoch ${key.epoch}, and this ${noun} was made with a share of epoch ${epoch}, so ask a holder for the newer one.`,
+  );
 }
 
 export function moreNeeded(missing: number, threshold: number): string {

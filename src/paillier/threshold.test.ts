@@ -185,7 +185,7 @@ describe('revealing', () => {
 
   test.each([
     [{ values: ada.values }, 'Ben (holder 2) fails its proof', 2],
-    [{ epoch: 1 }, 'Ben (holder 2) was made with a share from another epoch', 2],
+    [{ epoch: 1 }, 'The public key is stale: it is of epoch 0', undefined],
     [{ request: hash('other') }, 'Ben (holder 2) answers another request', 2],
     [{ keyId: 'other' }, 'another key', undefined],
     [{ index: 4 }, 'holder 4, but the key has 3', undefined],

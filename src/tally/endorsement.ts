@@ -1,4 +1,5 @@
-import type { KeyHeader, KeyShare } from '../ceremony/group-key.ts';
+import { placeIn } from '../ceremony/custody/change.ts';
+import type { GroupKey, KeyHeader, KeyShare } from '../ceremony/group-key.ts';
 import { equalBytes } from '../codec/bytes.ts';
 import { KeymootError } from '../codec/error.ts';
 import { hash } from '../codec/hash.ts';
@@ -14,7 +15,7 @@ export interface Endorsement {
 }
 
 /** ⌈(n+k)/2⌉: two such sets share k holders, so fewer than k cannot get two lists endorsed. */
-export function endorsementsNeeded({ roster, threshold }: KeyHeader): number {
+export function endorsementsNeeded({ roster, threshold }: KeyHeader | GroupKey): number {
   return Math.ceil((roster.length + threshold) / 2);
 }
 
@@ -27,18 +28,24 @@ export async function signEndorsement(share: KeyShare, list: Uint8Array): Promis
   return { index: share.index, list, signature };
 }
 
+/** Gives the endorser's number in the key's present roster, or 0 if they have since left. */
 export async function checkEndorsement(
-  { roster }: KeyHeader,
+  key: KeyHeader | GroupKey,
   list: Uint8Array,
   { index, list: endorsed, signature }: Endorsement,
-): Promise<void> {
+): Promise<number> {
+  const { roster } = key;
   const refuse = (cause: string): Error =>
     new KeymootError(`The endorsement from ${holderLabel(roster, index)} ${cause}.`);
   if (!equalBytes(endorsed, list)) throw refuse('is for another list of entries');
-  const holder = roster[index - 1];
-  if (!holder || !(await verifySignature(holder.signingKey, messageFor(list), signature))) {
-    throw refuse('is damaged or forged');
+  const earlier = ('history' in key && key.history) || [];
+  for (const epoch of [key, ...earlier]) {
+    const signingKey = epoch.roster[index - 1]?.signingKey;
+    if (signingKey && (await verifySignature(signingKey, messageFor(list), signature))) {
+      return placeIn(roster, signingKey);
+    }
   }
+  throw refuse('is damaged or forged');
 }
 
 /** One for each holder, in the roster's order. */

@@ -1,3 +1,4 @@
+import { keyAt } from '../ceremony/custody/epochs.ts';
 import { fingerprint, type GroupKey } from '../ceremony/group-key.ts';
 import { KeymootError } from '../codec/error.ts';
 import { hash } from '../codec/hash.ts';
@@ -32,7 +33,15 @@ export interface Stage {
 }
 
 export function checkKeyOf(tally: Tally, key: GroupKey): void {
-  if (fingerprint(tally.key) !== fingerprint(key)) {
+  const { epoch } = tally.key;
+  // A tally outlives a reshare, which changes the fingerprint.
+  const then = epoch < key.epoch ? keyAt(key, epoch) : key;
+  if (fingerprint(tally.key) !== fingerprint(then)) {
+    if (tally.key.n === key.n && epoch > key.epoch) {
+      throw new KeymootError(
+        `Your share or public key is stale: it is of epoch ${key.epoch}, and the tally is of epoch ${epoch}.`,
+      );
+    }
     throw new KeymootError(
       `The tally was made for another key, whose fingerprint is ${fingerprint(tally.key)}.`,
     );
@@ -92,7 +101,9 @@ export async function stageOf(
   const first = await batchOf(shape.presence, false);
   if (firstStage.length === 0) return { batch: first };
 
-  const counts = (await openBatch(engine, key, first, firstStage)).map(Number);
+  // The shares may have changed between the stages.
+  const then = keyAt(key, Math.min(key.epoch, at(firstStage, 0).epoch));
+  const counts = (await openBatch(engine, then, first, firstStage)).map(Number);
   const packs = revealedPacks(tally, counts).flatMap((group) => group ?? []);
   if (packs.length === 0) {
     throw new KeymootError('No group meets the minimum, so there is no second stage.');

@@ -126,6 +126,7 @@ export class Organiser {
         const fragment = tally.invited > 0 ? undefined : fragmentFor(whole);
         await keep(key, { file: tallyFile(whole), tally, fragment, invitations: [] });
       }
+      await inbox.renew(key);
       if (parsed.kind === 'tally-request') await inbox.closeWith(work, file);
     });
     return tally.id;

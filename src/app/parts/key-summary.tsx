@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { listed, plural } from '../../codec/text.ts';
-import type { KeyFacts } from '../../files/facts.ts';
+import { describeEpoch, type KeyFacts } from '../../files/facts.ts';
 import { Notice } from './notice.tsx';
 
 export function KeySummary({ facts }: { facts: KeyFacts }): ReactNode {
@@ -20,6 +20,12 @@ export function KeySummary({ facts }: { facts: KeyFacts }): ReactNode {
         <dd>
           {bits} bits; resists {plural(colluders, 'colluding holder')}
         </dd>
+        {facts.renewed && (
+          <>
+            <dt>Epoch</dt>
+            <dd>{describeEpoch(facts)}</dd>
+          </>
+        )}
       </dl>
       {rehearsal && (
         <Notice tone="warning">

@@ -25,8 +25,9 @@ import { wholeNumber } from '../options.ts';
 import { prepareFolder, writeNewFiles } from '../output-folder.ts';
 import { progressLine } from '../progress.ts';
 import { print, say } from '../terminal.ts';
+import { type ChangeOptions, simulateChange } from './simulate-change.ts';
 
-interface Options extends Partial<Settings> {
+interface Options extends Partial<Settings>, ChangeOptions {
   readonly out: string;
   readonly json?: boolean;
 }
@@ -48,11 +49,7 @@ export function simulate(command: Command): void {
   const { bits, purpose } = DEFAULT_SETTINGS;
   command
     .description('make a rehearsal key, with every holder on this machine')
-    .requiredOption(
-      '--parties <N>',
-      `how many holders, ${MIN_PARTIES} to ${MAX_PARTIES}`,
-      wholeNumber,
-    )
+    .option('--parties <N>', `how many holders, ${MIN_PARTIES} to ${MAX_PARTIES}`, wholeNumber)
     .option('--threshold <K>', 'how many must agree to decrypt; a modulus needs none', wholeNumber)
     .requiredOption('--out <DIR>', 'the folder for the key, the shares and the transcript')
     .option('--bits <BITS>', `one of ${[TOY_SIZE, ...KEY_SIZES].join(', ')}`, wholeNumber, bits)
@@ -71,8 +68,27 @@ export function simulate(command: Command): void {
       ).choices(MULTIPLIER_NAMES),
     )
     .addOption(choice('--test <NAME>', 'how candidates are tested', TEST_NAMES, DEFAULT_TEST))
+    .addOption(
+      new Option(
+        '--refresh <SHARE...>',
+        "give a rehearsal key's holders new shares, from all the old",
+      ).conflicts('reshare'),
+    )
+    .addOption(
+      new Option(
+        '--reshare <SHARE...>',
+        'hand a rehearsal key to N new holders, from enough shares',
+      ),
+    )
     .option('--json', 'print figures about the run')
-    .action(run);
+    .action((options: Options) => {
+      const isChosen = (name: string): boolean => command.getOptionValueSource(name) === 'cli';
+      if (!options.refresh && !options.reshare) return run(options);
+      return simulateChange(
+        options,
+        Object.entries(options).filter(([name]) => isChosen(name)),
+      );
+    });
 }
 
 function choice(flags: string, help: string, values: readonly string[], usual: string): Option {
@@ -120,6 +136,8 @@ async function run(options: Options): Promise<void> {
 }
 
 function settingsOf({ parties, threshold, bits, purpose, multiplier, test }: Options): Settings {
+  if (parties === undefined)
+    throw new UsageError('Say how many holders there are, with --parties.');
   if (threshold === undefined && purpose !== 'modulus') {
     throw new UsageError('Say how many holders must agree to decrypt, with --threshold.');
   }

@@ -2,6 +2,7 @@ import { basename, dirname } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
 import { listed, plural } from '../../codec/text.ts';
+import { loadKey } from '../../files/load.ts';
 import { toCsv } from '../../files/sheets/write.ts';
 import { inviteesIn } from '../../files/tally/invitees.ts';
 import {
@@ -184,10 +185,14 @@ export function close(command: Command): void {
 export function attach(command: Command): void {
   command
     .description("print a request with holders' endorsements added")
+    .option('--key <PUBLIC>', 'the new public key, if it has been reshared since the tally began')
     .argument('<REQUEST>', 'the closed tally')
     .argument('<ENDORSEMENT...>', 'from "keymoot tally endorse"')
-    .action(async (path: string, paths: string[]) => {
+    .action(async (path: string, paths: string[], options: { key?: string }) => {
       const [request, ...endorsements] = await readFiles([path, ...paths]);
-      await printFile(await attachEndorsements(request, endorsements));
+      const [keyFile] = await readFiles(options.key === undefined ? [] : [options.key]);
+      await printFile(
+        await attachEndorsements(request, endorsements, keyFile && (await loadKey(keyFile))),
+      );
     });
 }

@@ -1,3 +1,4 @@
+import type { GroupKey } from '../../ceremony/group-key.ts';
 import { explain, isRefusal, KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
 import { toPlainText } from '../../codec/text.ts';
@@ -5,12 +6,11 @@ import { requestCode } from '../../paillier/reveal.ts';
 import { latestOfEach } from '../../tally/replacing.ts';
 import type { Result } from '../../tally/result.ts';
 import type { Work } from '../../tally/work.ts';
-import { about, parse } from '../load.ts';
+import { about, loadKey, parse } from '../load.ts';
 import type { Store } from '../store.ts';
 import { checkClosed } from '../tally/checks.ts';
-import { openTally } from '../tally/contribute.ts';
-import { type EntryFacts, entryFacts, type TallyFacts } from '../tally/facts.ts';
-import { loadClosedTally } from '../tally/loading.ts';
+import { type EntryFacts, entryFacts, type TallyFacts, tallyFacts } from '../tally/facts.ts';
+import { loadClosedTally, loadTally } from '../tally/loading.ts';
 import { attachEndorsements, checkEntries, closeTally } from '../tally/organise.ts';
 import { combineTally, type TallyCombination } from '../tally/results.ts';
 import { endorsementFile } from '../tally/saving.ts';
@@ -61,7 +61,21 @@ export class Inbox {
   }
 
   async facts(): Promise<TallyFacts> {
-    return openTally(await this.tally());
+    return tallyFacts(await loadTally(await this.tally()), undefined, await this.#key());
+  }
+
+  /** Takes the key of a later epoch. Parts made with the old shares no longer count. */
+  async renew(file: File): Promise<void> {
+    if ((await loadKey(file)).epoch <= (await this.#key()).epoch) return;
+    const ledger = await this.ledger();
+    if (ledger.result) return;
+    const asking = ledger.asking && { ...ledger.asking, endorsers: [], answerers: [] };
+    await this.#save({ ...ledger, ...(asking && { asking }) });
+    await this.#shelf.putFile('key', file);
+  }
+
+  async #key(): Promise<GroupKey> {
+    return loadKey(await this.#shelf.file('key'));
   }
 
   tally(): Promise<File> {
@@ -145,7 +159,7 @@ export class Inbox {
     if (ledger.asking?.code === code || ledger.asking?.first?.code === code) return;
     stillOpen(ledger);
     const closed = await loadClosedTally(request);
-    const entries = (await checkClosed(work, closed)).entries.map(entryFacts);
+    const entries = (await checkClosed(work, closed, await this.#key())).entries.map(entryFacts);
     const endorsers = closed.endorsements.map(({ index }) => index);
     for (const endorsement of closed.endorsements) {
       const file = endorsementFile(closed.tally, endorsement);
@@ -181,7 +195,11 @@ export class Inbox {
 
   async #endorse(ledger: Ledger, file: File, holder: number): Promise<void> {
     const asking = askingOf(ledger);
-    const request = await attachEndorsements(await this.request(asking.code), [file]);
+    const request = await attachEndorsements(
+      await this.request(asking.code),
+      [file],
+      await this.#key(),
+    );
     await this.#shelf.putFile(`request.${asking.code}`, request);
     await this.#shelf.putFile(`endorsement.${holder}`, file);
     const endorsers = [...new Set([...asking.endorsers, holder])];

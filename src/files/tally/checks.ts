@@ -19,7 +19,8 @@ export async function checkClosed(
   await checkTally(tally);
   if (key) checkKeyOf(tally, key);
   const list = await checkList(work, tally, entries);
-  for (const endorsement of endorsements) await checkEndorsement(tally.key, list.hash, endorsement);
+  for (const endorsement of endorsements)
+    await checkEndorsement(key ?? tally.key, list.hash, endorsement);
   return list;
 }
 

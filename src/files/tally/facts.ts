@@ -1,4 +1,4 @@
-import { fingerprint } from '../../ceremony/group-key.ts';
+import { fingerprint, type GroupKey, type KeyHeader } from '../../ceremony/group-key.ts';
 import { toBase64url } from '../../codec/bytes.ts';
 import { listed } from '../../codec/text.ts';
 import { readableCode } from '../../identity/comparing.ts';
@@ -63,8 +63,13 @@ function whatIsRevealed(definition: Definition): string {
   return `${when} and how many of them have rows in each group. For each group with at least ${definition.minimum}, they then reveal ${totals}.`;
 }
 
-export function tallyFacts(tally: Tally | WholeTally, pass?: Pass): TallyFacts {
-  const { key, definition, invited } = tally;
+/** With a later `key` than the tally's own, it names those who hold that. */
+export function tallyFacts(
+  tally: Tally | WholeTally,
+  pass?: Pass,
+  key: KeyHeader | GroupKey = tally.key,
+): TallyFacts {
+  const { definition, invited } = tally;
   const { threshold, purpose, rehearsal } = key;
   const id = tallyId(tally);
   return {

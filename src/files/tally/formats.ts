@@ -44,7 +44,8 @@ export interface Note {
   readonly list: Uint8Array;
   readonly title: string;
   readonly entries: number;
-  readonly deed: 'endorsed' | 'revealed';
+  /** `inherited` is another holder's deed, handed over in a reshare. It forbids and never permits. */
+  readonly deed: 'endorsed' | 'revealed' | 'inherited';
 }
 
 /** A holder's notes on their way to another device, signed by that holder. */
@@ -158,7 +159,7 @@ export const noteField = z.strictObject({
   list: hashField,
   title,
   entries: count(0, MAX_ENTRIES),
-  deed: z.enum(['endorsed', 'revealed']),
+  deed: z.enum(['endorsed', 'revealed', 'inherited']),
 });
 
 export const holderRecordFormat: Format<HolderRecord> = plainFormat(

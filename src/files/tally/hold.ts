@@ -7,7 +7,7 @@ import { holderLabel } from '../../identity/roster.ts';
 import type { Engine } from '../../math/engine.ts';
 import { decryptBatch, requestCode } from '../../paillier/reveal.ts';
 import type { Definition } from '../../tally/definition.ts';
-import { endorsementsNeeded, signEndorsement } from '../../tally/endorsement.ts';
+import { checkEndorsement, endorsementsNeeded, signEndorsement } from '../../tally/endorsement.ts';
 import { entryHash } from '../../tally/entry.ts';
 import { type CheckedList, checkCount, listHash } from '../../tally/list.ts';
 import { type ClosedTally, checkKeyOf, type Stage, stageOf } from '../../tally/stages.ts';
@@ -102,17 +102,20 @@ async function endorsersOf(
   { share, closed, list }: Asked,
   files: readonly Source[],
 ): Promise<{ endorsers: Set<number>; problems: string[] }> {
-  const endorsers = new Set([share.index, ...closed.endorsements.map(({ index }) => index)]);
+  const endorsements = [...closed.endorsements];
   const problems: string[] = [];
   for (const file of files) {
     try {
-      endorsers.add((await loadEndorsement(file, closed.tally, list.hash)).index);
+      endorsements.push(await loadEndorsement(file, share.key, list.hash));
     } catch (error) {
       if (!isRefusal(error)) throw error;
       problems.push(error.message);
     }
   }
-  return { endorsers, problems };
+  const places = await Promise.all(
+    endorsements.map((one) => checkEndorsement(share.key, list.hash, one)),
+  );
+  return { endorsers: new Set([share.index, ...places.filter((place) => place > 0)]), problems };
 }
 
 function whatStageReveals(definition: Definition, { counts }: Stage): string {
@@ -136,8 +139,9 @@ function someOf(names: readonly string[]): string {
 
 async function questionFor(asked: Asked, files: readonly Source[]): Promise<TallyQuestion> {
   const { share, closed, list, stage, guard, past } = asked;
-  const { key, definition } = closed.tally;
-  const tally = tallyFacts(closed.tally);
+  const { key } = share;
+  const { definition } = closed.tally;
+  const tally = tallyFacts(closed.tally, undefined, key);
   const counted = list.entries.map(entryFacts).sort(byName);
   const hasRecord = await guard.exists();
 

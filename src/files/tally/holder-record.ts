@@ -70,7 +70,7 @@ export class Guard {
   async notes(): Promise<Note[]> {
     const notes: Note[] = [];
     for (const name of (await this.#names(this.#prefix)).sort()) {
-      if (!/\.(endorsed|revealed)$/.test(name)) continue;
+      if (!/\.(endorsed|revealed|inherited)$/.test(name)) continue;
       const note = await this.#read(name);
       if (!note) throw new KeymootError("The holder's record on this device is damaged.");
       notes.push(note);
@@ -82,6 +82,13 @@ export class Guard {
   async merge(notes: readonly Note[]): Promise<void> {
     for (const note of notes) await this.#write(this.#name(note, note.deed), note);
     await this.#store.set(`${this.#prefix}imported`, Uint8Array.of(1));
+  }
+
+  /** Takes over another holder's notes. Nothing vouches for them, so they only rule out other lists. */
+  async inherit(notes: readonly Note[]): Promise<void> {
+    for (const note of notes) {
+      await this.#write(this.#name(note, 'inherited'), { ...note, deed: 'inherited' });
+    }
   }
 
   /** Shortened to fit a file name. Two tallies that collided would only refuse each other. */
@@ -112,10 +119,11 @@ export class Guard {
 }
 
 function secondTotal(wanted: Note, earlier: Note | undefined): KeymootError {
+  const who = earlier?.deed === 'inherited' ? 'A holder who handed the key over had' : 'You have';
   const deed = earlier?.deed === 'endorsed' ? 'endorsed a list' : 'agreed to reveal a total';
   const size = earlier ? ` of ${entryCount(earlier.entries)}` : '';
   return new KeymootError(
-    `You have already ${deed}${size} for this tally, and this request is for a different list of ${wanted.entries}: the difference between two totals could give away one person's entry.`,
+    `${who} already ${deed}${size} for this tally, and this request is for a different list of ${wanted.entries}: the difference between two totals could give away one person's entry.`,
   );
 }
 

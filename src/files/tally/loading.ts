@@ -1,3 +1,4 @@
+import type { GroupKey, KeyHeader } from '../../ceremony/group-key.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { checkEndorsement, type Endorsement } from '../../tally/endorsement.ts';
 import type { ClosedTally } from '../../tally/stages.ts';
@@ -27,12 +28,12 @@ export function loadClosedTally(source: Source): Promise<ClosedTally> {
 
 export function loadEndorsement(
   source: Source,
-  tally: Tally,
+  key: KeyHeader | GroupKey,
   list: Uint8Array,
 ): Promise<Endorsement> {
   return about(source, async () => {
     const { value: endorsement } = await parse(source, ['tally-endorsement']);
-    await checkEndorsement(tally.key, list, endorsement);
+    await checkEndorsement(key, list, endorsement);
     return endorsement;
   });
 }

@@ -1,4 +1,4 @@
-import { headerOf } from '../../ceremony/group-key.ts';
+import { type GroupKey, headerOf } from '../../ceremony/group-key.ts';
 import { isRefusal } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
 import { toPlainText } from '../../codec/text.ts';
@@ -198,13 +198,17 @@ export async function closeTally(
   return { ...closing, request: closedTallyFile(closed) };
 }
 
-/** The same request, with these endorsements beside those that it has. */
-export async function attachEndorsements(request: Source, files: readonly Source[]): Promise<File> {
+/** The same request, with these endorsements beside those that it has. After a reshare it takes the new `key`. */
+export async function attachEndorsements(
+  request: Source,
+  files: readonly Source[],
+  key?: GroupKey,
+): Promise<File> {
   const closed = await loadClosedTally(request);
   const list = await listHash(closed.tally, closed.entries);
   const endorsements = [...closed.endorsements];
   for (const file of files) {
-    endorsements.push(await loadEndorsement(file, closed.tally, list));
+    endorsements.push(await loadEndorsement(file, key ?? closed.tally.key, list));
   }
   return closedTallyFile({ ...closed, endorsements: onceEach(endorsements) });
 }

@@ -1,0 +1,87 @@
+// Refresh and reshare against one ceremony, with every party on one thread, in processor time.
+import type { Plan } from '../src/ceremony/custody/plan.ts';
+import type { KeyShare } from '../src/ceremony/group-key.ts';
+import { searchShape } from '../src/ceremony/shape.ts';
+import { at } from '../src/codec/lists.ts';
+import { planReshare } from '../src/files/custody/rehearsal.ts';
+import { shareFile } from '../src/files/save.ts';
+import { bitLength } from '../src/math/integers.ts';
+import { changed } from '../src/testing/custody.ts';
+import { makeKey } from '../src/testing/parties.ts';
+
+const CHANGES = 10;
+
+function cpuSeconds(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+}
+
+function sizeOf(shares: readonly KeyShare[]): object {
+  const share = at(shares, 0);
+  return {
+    shareBits: bitLength(share.secret),
+    boundBits: bitLength(share.key.shareBound),
+    fileBytes: shareFile(share).size,
+  };
+}
+
+/** A search's length is luck, so its time is scaled to the mean number of candidates. */
+async function ceremony(
+  parties: number,
+  bits: number,
+): Promise<{ shares: KeyShare[]; seconds: number }> {
+  const marks = new Map<string, number>();
+  let opened = 0;
+  const started = cpuSeconds();
+  const outcomes = await makeKey({
+    parties,
+    bits,
+    alter: (seat) => ({
+      ...seat,
+      onProgress({ stage, funnel }) {
+        if (!marks.has(stage)) marks.set(stage, cpuSeconds());
+        opened = funnel.opened;
+      },
+    }),
+  });
+  const search = (marks.get('certificate') ?? 0) - (marks.get('search') ?? 0);
+  const meanSearch = (search * searchShape(parties, bits).meanCandidates) / opened;
+  return {
+    shares: outcomes.map(({ share }) => share),
+    seconds: cpuSeconds() - started - search + meanSearch,
+  };
+}
+
+export async function benchCustody({
+  parties,
+  bits,
+}: {
+  parties: number;
+  bits: number;
+}): Promise<object> {
+  const made = await ceremony(parties, bits);
+  const { threshold } = at(made.shares, 0).key;
+
+  async function repeat(planFor: (shares: KeyShare[]) => Plan): Promise<object> {
+    let { shares } = made;
+    const seconds: number[] = [];
+    while (seconds.length < CHANGES) {
+      const started = cpuSeconds();
+      shares = await changed(shares, planFor(shares));
+      seconds.push(cpuSeconds() - started);
+    }
+    const [first, tenth] = [at(seconds, 0), at(seconds, CHANGES - 1)];
+    return {
+      cpuSeconds: first,
+      firstOverCeremony: first / made.seconds,
+      tenthOverCeremony: tenth / made.seconds,
+      afterTen: sizeOf(shares),
+    };
+  }
+
+  return {
+    ceremony: { meanCpuSeconds: made.seconds, ...sizeOf(made.shares) },
+    refresh: await repeat(() => ({ kind: 'refresh' })),
+    reshare: await repeat((shares) => planReshare(shares, parties, threshold)),
+  };
+}

@@ -1,0 +1,68 @@
+import { randomBytes } from '../../codec/bytes.ts';
+import { KeymootError } from '../../codec/error.ts';
+import { hash } from '../../codec/hash.ts';
+import type { Engine } from '../../math/engine.ts';
+import { Parts } from '../../paillier/parts.ts';
+import { keyId } from '../../paillier/public-key.ts';
+import { type DecryptionShare, decryptBatch } from '../../paillier/reveal.ts';
+import { type Batch, isValidPartial } from '../../paillier/threshold.ts';
+import type { GroupKey, KeyShare } from '../group-key.ts';
+
+export const CHECK_UP_NONCE_BYTES = 16;
+
+/** Asks the holders to show that they have their shares. The nonce keeps old answers from counting. */
+export interface CheckUp {
+  readonly keyId: string;
+  readonly epoch: number;
+  /** The day, by the asker's clock, as 2031-05-17. */
+  readonly date: string;
+  readonly nonce: Uint8Array;
+}
+
+/** The proof of a decryption of nothing, which shows knowledge of sⱼ alone. */
+export type CheckUpAnswer = Omit<DecryptionShare, 'values'>;
+
+export function newCheckUp(key: GroupKey, now: Date): CheckUp {
+  const date = now.toISOString().slice(0, 10);
+  return { keyId: keyId(key), epoch: key.epoch, date, nonce: randomBytes(CHECK_UP_NONCE_BYTES) };
+}
+
+export function checkUpHash({ keyId, epoch, date, nonce }: CheckUp): Uint8Array {
+  return hash('check-up', keyId, epoch, date, nonce);
+}
+
+function batchOf(checkUp: CheckUp): Batch {
+  return { request: checkUpHash(checkUp), ciphertexts: [] };
+}
+
+/** `thing` is where the key came from, as in "share". */
+export function checkAskedOf(checkUp: CheckUp, key: GroupKey, thing: string): void {
+  if (checkUp.keyId !== keyId(key)) {
+    throw new KeymootError(`This ${thing} belongs to another key than the check-up does.`);
+  }
+  if (checkUp.epoch === key.epoch) return;
+  const epochs = `is of epoch ${key.epoch}, and the check-up is of epoch ${checkUp.epoch}`;
+  throw new KeymootError(
+    key.epoch < checkUp.epoch
+      ? `This ${thing} is stale: it ${epochs}, so look for a newer file.`
+      : `The check-up was made with a stale public key: this ${thing} ${epochs}.`,
+  );
+}
+
+export async function answerCheckUp(
+  engine: Engine,
+  share: KeyShare,
+  checkUp: CheckUp,
+): Promise<CheckUpAnswer> {
+  checkAskedOf(checkUp, share.key, 'share');
+  const { values: _, ...answer } = await decryptBatch(engine, share.key, share, batchOf(checkUp));
+  return answer;
+}
+
+export function answersTo(engine: Engine, key: GroupKey, checkUp: CheckUp): Parts<CheckUpAnswer> {
+  checkAskedOf(checkUp, key, 'public key');
+  const batch = batchOf(checkUp);
+  const isValid = (answer: CheckUpAnswer): Promise<boolean> =>
+    isValidPartial(engine, key, batch, { ...answer, values: [] });
+  return new Parts(key, batch.request, isValid, 'answer');
+}

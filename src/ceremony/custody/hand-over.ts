@@ -1,0 +1,212 @@
+import { equalBytes, randomBytes } from '../../codec/bytes.ts';
+import { KeymootError } from '../../codec/error.ts';
+import { HASH_BYTES, hash } from '../../codec/hash.ts';
+import { at, times } from '../../codec/lists.ts';
+import { hasDistinctKeys } from '../../identity/roster.ts';
+import { EXCHANGE_KEY_BYTES, ExchangeKey } from '../../identity/sealing.ts';
+import type { Identity } from '../../identity/signing.ts';
+import { type Engine, powers } from '../../math/engine.ts';
+import { bitLength, factorial, productMod, sum } from '../../math/integers.ts';
+import { lagrangeAtZero } from '../../math/lagrange.ts';
+import { Rng } from '../../math/rng.ts';
+import { type Channel, publishBytes } from '../../mpc/channel.ts';
+import { commitmentAt, commitsToWorkingKey, modSquare } from '../../paillier/sharing.ts';
+import { signAll } from '../ceremony.ts';
+import { type GroupKey, headerHash, type KeyShare } from '../group-key.ts';
+import type { CeremonyChannel } from '../opening.ts';
+import { type Progress, ProgressMeter } from '../progress.ts';
+import { type Terms, termsHash } from '../terms.ts';
+import { readyHash, type Transcript } from '../transcript.ts';
+import { provedTrialDecryption } from '../trial-decryption.ts';
+import { holdersWho, inTurn, placeIn } from './change.ts';
+import { boundsFor, derive, epochOf, withSignatures } from './epochs.ts';
+import {
+  type ChangeSettings,
+  checkBrought,
+  checkChange,
+  checkFits,
+  describeKey,
+  stepOf,
+} from './plan.ts';
+import { dealSubShares } from './sub-shares.ts';
+
+/** Its roster is everyone who takes part, `inTurn`. */
+export type ChangeTerms = Terms & ChangeSettings;
+
+/** The next epoch, and this party's share of it unless they leave. */
+export interface Succession {
+  readonly key: GroupKey;
+  readonly share: KeyShare | undefined;
+}
+
+/** As a ceremony's `ShareKeeper`. The old share is never given to it, and so never touched. */
+export interface SuccessionKeeper {
+  keep(next: Succession): Promise<void>;
+  discard(next: Succession): Promise<void>;
+}
+
+export interface ChangeSeat {
+  readonly terms: ChangeTerms;
+  readonly identity: Identity;
+  readonly channel: CeremonyChannel;
+  readonly engine: Engine;
+  /** The old share, already checked. A newcomer has none. */
+  readonly share: KeyShare | undefined;
+  readonly keeper: SuccessionKeeper;
+  /** Rounds in which the dealers pass on what newcomers lack. Gives the old key, checked. */
+  brief(channel: Channel): Promise<GroupKey>;
+  onProgress?(progress: Progress): void;
+}
+
+export interface ChangeOutcome extends Succession {
+  readonly transcript: Transcript;
+}
+
+/**
+ * One party's side of a refresh or a reshare. See docs/custody.md. Its randomness would give away
+ * the live key, so it is committed to nowhere, and no caller can supply it or get at it.
+ */
+export async function runChange(seat: ChangeSeat): Promise<ChangeOutcome> {
+  const { terms, channel, engine } = seat;
+  const meter = new ProgressMeter(0, seat.onProgress);
+  const rng = new Rng();
+  checkSeat(seat);
+
+  meter.enter('opening');
+  const nonces = await publishBytes(channel, 'change nonce', randomBytes(HASH_BYTES));
+  const id = hash('change id', termsHash(terms), channel.attempt, nonces);
+  await channel.secure(id, new ExchangeKey(randomBytes(EXCHANGE_KEY_BYTES)));
+  const from = await seat.brief(channel);
+  checkAsDescribed(terms, from);
+
+  meter.enter('dealing');
+  const { key: dealt, share } = await redeal(seat, id, rng, from);
+
+  meter.enter('trial');
+  await provedTrialDecryption({ ceremony: id, channel, engine, rng }, dealt, share);
+
+  meter.enter('signing');
+  return sign(seat, { ...dealt, transcript: channel.transcript() }, share);
+}
+
+function checkSeat({ terms, identity, share }: ChangeSeat): void {
+  const { change, roster } = terms;
+  checkChange(terms);
+  const dealers = holdersWho(change, 'stays', 'leaves');
+  const isSeated =
+    roster.length === terms.parties &&
+    hasDistinctKeys(roster) &&
+    dealers.every(({ signingKey }) => placeIn(roster, signingKey) > 0) &&
+    equalBytes(termsHash(terms), termsHash({ ...terms, roster: inTurn(change, roster) }));
+  if (!isSeated) throw new KeymootError(`These are not the people whom the ${change.kind} needs.`);
+  if (share) checkBrought(describeKey(share.key, change.kind, []), change);
+  else if (placeIn(dealers, identity.publicKey) > 0)
+    throw new KeymootError(`The ${change.kind} needs your share, which has not been loaded.`);
+}
+
+/** Everyone accepted the host's account of the key, which must have been true. */
+function checkAsDescribed(terms: ChangeTerms, from: GroupKey): void {
+  const { kind, holders } = terms.change;
+  const change = describeKey(
+    from,
+    kind,
+    holders.map(({ role }) => role),
+  );
+  const { purpose, multiplier } = from;
+  const actual = { ...terms, change, purpose, multiplier, bits: bitLength(from.n) };
+  if (!equalBytes(termsHash(actual), termsHash(terms))) {
+    throw new KeymootError('The key is not the one that the host described.');
+  }
+  checkFits(from, stepOf(terms));
+}
+
+/** A refresh adds a sharing of zero. In a reshare, each dealer shares λⱼ·sⱼ afresh. */
+async function redeal(
+  seat: ChangeSeat,
+  id: Uint8Array,
+  rng: Rng,
+  from: GroupKey,
+): Promise<Succession> {
+  const { terms, channel, engine, identity, share: old } = seat;
+  const step = stepOf(terms);
+  const { kind, parties, threshold } = step;
+  const isRefresh = kind === 'refresh';
+  const bounds = boundsFor(from, step);
+  const dealers = terms.change.holders.flatMap(({ role }, i) => (role === 'absent' ? [] : [i + 1]));
+  const target = { ...from, ...derive(from, step), parties, threshold };
+
+  const delta = factorial(parties);
+  const weightOf = (j: number): bigint =>
+    isRefresh ? 0n : delta * lagrangeAtZero(dealers, j, factorial(from.parties));
+  // G′ to the power of dealer j's constant term is vⱼ^(Δ′²·λⱼ), since G′ = G^Δ′.
+  const due = await powers(
+    engine,
+    dealers.map((j) =>
+      modSquare(from, commitmentAt(from, from.commitments, j), delta * weightOf(j)),
+    ),
+  );
+  const partyOf = (j: number): number => placeIn(terms.roster, at(from.roster, j - 1).signingKey);
+  const constants = new Map(dealers.map((j, i) => [partyOf(j), at(due, i)]));
+  const polynomial =
+    old && constants.has(channel.self)
+      ? [weightOf(old.index) * old.secret, ...rng.manyBelow(bounds.coefficient, threshold - 1)]
+      : undefined;
+  const { commitments, pieces } = await dealSubShares(
+    {
+      id,
+      channel,
+      engine,
+      signer: identity,
+      roster: terms.roster,
+      target,
+      bound: bounds.piece,
+      constants,
+    },
+    polynomial,
+  );
+
+  const factors = isRefresh ? [from.commitments, ...commitments] : commitments;
+  const key: GroupKey = {
+    ...target,
+    epoch: from.epoch + 1,
+    roster: terms.roster.slice(0, parties),
+    commitments: times(threshold, (l) =>
+      productMod(
+        factors.map((a) => at(a, l)),
+        from.n * from.n,
+      ),
+    ),
+    signatures: [],
+    handOver: { kind, previous: headerHash(from), dealers, signatures: [] },
+    history: [...(from.history ?? []), epochOf(from)],
+  };
+  if (!commitsToWorkingKey(key))
+    throw new KeymootError('The new shares do not make a working key.');
+  if (channel.self > parties) return { key, share: undefined };
+  const secret = sum(pieces) + (isRefresh && old ? old.secret : 0n);
+  return {
+    key,
+    share: { index: channel.self, secret, key, signingSecret: identity.exportSecret() },
+  };
+}
+
+/** Nobody signs until every new share is stored, so a signed epoch has all of its shares. */
+async function sign(
+  seat: ChangeSeat,
+  unsigned: GroupKey,
+  share?: KeyShare,
+): Promise<ChangeOutcome> {
+  const { channel, keeper } = seat;
+  const of = (key: GroupKey): Succession => ({ key, share: share && { ...share, key } });
+  const chains = channel.chains();
+  await keeper.keep(of(unsigned));
+  const ready = await signAll(seat, 'ready', readyHash(unsigned), 'transcript').catch(
+    async (error) => {
+      await keeper.discard(of(unsigned));
+      throw error;
+    },
+  );
+  const key = withSignatures(unsigned, await signAll(seat, 'sign', headerHash(unsigned), 'key'));
+  await keeper.keep(of(key));
+  return { ...of(key), transcript: { key, attempt: channel.attempt, chains, ready } };
+}

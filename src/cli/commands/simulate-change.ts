@@ -1,0 +1,115 @@
+import { oldSharesWarning } from '../../ceremony/custody/plan.ts';
+import type { GroupKey } from '../../ceremony/group-key.ts';
+import { checkThreshold, MAX_MESH_PARTIES } from '../../ceremony/terms.ts';
+import { explain } from '../../codec/error.ts';
+import { at, oneTo } from '../../codec/lists.ts';
+import { plural } from '../../codec/text.ts';
+import {
+  loadRehearsalShares,
+  planRefresh,
+  planReshare,
+  rehearseChange,
+} from '../../files/custody/rehearsal.ts';
+import { keyFacts } from '../../files/facts.ts';
+import { publicKeyFile, shareFile, transcriptFile } from '../../files/save.ts';
+import { bitLength } from '../../math/integers.ts';
+import { compute } from '../compute.ts';
+import { keyRows, REHEARSAL_NOTE, table } from '../describe.ts';
+import { UsageError } from '../exit.ts';
+import { readFiles } from '../input.ts';
+import { prepareFolder, writeNewFiles } from '../output-folder.ts';
+import { print, say } from '../terminal.ts';
+
+export interface ChangeOptions {
+  readonly refresh?: readonly string[];
+  readonly reshare?: readonly string[];
+  readonly parties?: number;
+  readonly threshold?: number;
+  readonly out: string;
+  readonly json?: boolean;
+}
+
+/** `simulate --refresh` and `--reshare`. `typed` is every option that the user gave. */
+export async function simulateChange(
+  options: ChangeOptions,
+  typed: readonly [string, unknown][],
+): Promise<void> {
+  const { refresh, reshare = [], out } = options;
+  const files = await readFiles(refresh ?? reshare);
+  await compute({ doing: 'Dealing new shares' }, async (engine) => {
+    const shares = await loadRehearsalShares(engine, files);
+    const { key: old } = at(shares, 0);
+    const { parties = old.parties, threshold = old.threshold } = options;
+    checkOptions(old, typed, refresh ? 'refresh' : 'reshare', parties, threshold);
+    const plan = refresh ? planRefresh(shares) : planReshare(shares, parties, threshold);
+    const names = [
+      'public-key.json',
+      ...oneTo(parties).map((j) => `share-${j}.secret.json`),
+      'transcript.json',
+    ];
+    prepareFolder(out, names);
+
+    const started = performance.now();
+    const { outcomes, bytesSentPerParty } = await rehearseChange(engine, shares, plan);
+    const totalSeconds = (performance.now() - started) / 1000;
+    const { key, transcript } = at(outcomes, 0);
+    const made = [
+      publicKeyFile(key),
+      ...outcomes.flatMap(({ share }) => (share ? [shareFile(share)] : [])),
+      transcriptFile(transcript),
+    ];
+    const texts = await Promise.all(made.map((file) => file.text()));
+    writeNewFiles(
+      out,
+      names.map((name, i) => ({ name, text: at(texts, i), secret: name.includes('.secret') })),
+    );
+
+    say(REHEARSAL_NOTE, oldSharesWarning(old));
+    const figures = {
+      candidates: 0,
+      searchSeconds: 0,
+      totalSeconds,
+      bytesSentPerParty,
+      kernel: engine.kernel,
+    };
+    const summary = [
+      `${refresh ? 'Refreshed' : 'Reshared'} the key in ${totalSeconds.toFixed(1)} s, and wrote ${plural(names.length, 'file')} to ${out}`,
+      ...table(keyRows(keyFacts(key))),
+    ];
+    print(options.json ? [JSON.stringify(figures)] : summary);
+  });
+}
+
+/** An option that repeats what the key already is does no harm. One that would change it is refused. */
+function checkOptions(
+  key: GroupKey,
+  typed: readonly [string, unknown][],
+  kind: string,
+  parties: number,
+  threshold: number,
+): void {
+  const fixed = new Map<string, unknown>([
+    ['bits', bitLength(key.n)],
+    ['purpose', key.purpose],
+    ['multiplier', key.multiplier],
+  ]);
+  if (kind === 'refresh') fixed.set('parties', key.parties).set('threshold', key.threshold);
+  for (const [name, value] of typed) {
+    if (name === 'audit')
+      throw new UsageError(`A ${kind} cannot be audited: opening it would give away the key.`);
+    if (!fixed.has(name) || fixed.get(name) === value) continue;
+    throw new UsageError(
+      `A ${kind} cannot change --${name}, which is ${fixed.get(name)} for this key.`,
+    );
+  }
+  if (parties > MAX_MESH_PARTIES) {
+    throw new UsageError(
+      `A ${kind} gives shares to at most ${MAX_MESH_PARTIES} holders, not ${parties}.`,
+    );
+  }
+  try {
+    checkThreshold(parties, threshold);
+  } catch (error) {
+    throw new UsageError(explain(error));
+  }
+}

@@ -1,0 +1,86 @@
+import { placeIn } from '../../ceremony/custody/change.ts';
+import type { ChangeTerms } from '../../ceremony/custody/hand-over.ts';
+import { type GroupKey, headerHash, type KeyShare } from '../../ceremony/group-key.ts';
+import { checkKey, checkKeyProofs } from '../../ceremony/key-checks.ts';
+import { equalBytes, unshared } from '../../codec/bytes.ts';
+import { isRefusal, KeymootError } from '../../codec/error.ts';
+import { at } from '../../codec/lists.ts';
+import type { Engine } from '../../math/engine.ts';
+import { type Channel, collect, fault } from '../../mpc/channel.ts';
+import { type Kind, parse, type ValueOf } from '../load.ts';
+import { publicKeyFile } from '../save.ts';
+import type { Store } from '../store.ts';
+import { Guard, signRecord } from '../tally/holder-record.ts';
+import { holderRecordFile } from '../tally/saving.ts';
+
+/** What a party has beside its place in the room. */
+export interface Belongings {
+  /** The old share, unless they are new. */
+  readonly share: KeyShare | undefined;
+  /** Where their record of what was revealed is kept. */
+  readonly records: Store;
+}
+
+/**
+ * Before a reshare, the first dealer passes on the public key, and every dealer their record of
+ * what was revealed. The records are stored before anyone has a new share to decrypt with.
+ */
+export async function brief(
+  engine: Engine,
+  channel: Channel,
+  { change, roster }: ChangeTerms,
+  { share, records }: Belongings,
+): Promise<GroupKey> {
+  if (share && change.kind === 'refresh') return share.key;
+  const dealers = change.holders
+    .filter(({ role }) => role !== 'absent')
+    .map(({ signingKey }) => placeIn(roster, signingKey));
+  const first = at(dealers, 0);
+
+  const keys = await pass(
+    channel,
+    'old key',
+    share && channel.self === first && publicKeyFile(share.key),
+  );
+  const key =
+    share?.key ??
+    (await read(channel, first, keys, 'public-key', async (sent) => {
+      if (!equalBytes(headerHash(sent), change.from)) throw new KeymootError('It is another key.');
+      await checkKey(sent);
+      await checkKeyProofs(engine, sent);
+    }));
+
+  const guard = new Guard(records, key);
+  const own =
+    share &&
+    dealers.includes(channel.self) &&
+    holderRecordFile(await signRecord(share, await guard.notes()), share.index);
+  const sent = await pass(channel, 'old records', own);
+  for (const dealer of dealers.filter((one) => one !== channel.self)) {
+    await guard.inherit((await read(channel, dealer, sent, 'holder-record')).notes);
+  }
+  return key;
+}
+
+async function pass(channel: Channel, tag: string, file?: File | false): Promise<Uint8Array[]> {
+  await channel.broadcast(tag, file ? new Uint8Array(await file.arrayBuffer()) : new Uint8Array());
+  return collect(channel, tag, 'broadcast', (body) => body);
+}
+
+async function read<K extends Kind>(
+  channel: Channel,
+  from: number,
+  bodies: readonly Uint8Array[],
+  kind: K,
+  check?: (value: ValueOf<K>) => Promise<void>,
+): Promise<ValueOf<K>> {
+  try {
+    const file = new File([unshared(at(bodies, from - 1))], kind);
+    const value = (await parse(file, [kind])).value as ValueOf<K>;
+    await check?.(value);
+    return value;
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    throw fault(channel, from, `passed on a bad file. ${error.message.replace(/\.$/, '')}`);
+  }
+}
