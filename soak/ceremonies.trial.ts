@@ -1,25 +1,5 @@
 // 1,000 seeded ceremonies in memory, with delays, repeats, cuts and crashes: all end with one key.
 import { troubledCeremony } from '../src/testing/mishaps.ts';
+import { runSeeds } from './seeds.ts';
 
-// KEYMOOT_SEEDS=17 runs that seed again, and KEYMOOT_SEEDS=1-100 a range.
-const [first = 1, last = first] = (process.env.KEYMOOT_SEEDS ?? '1-1000').split('-').map(Number);
-const counts: Record<string, number> = {};
-const count = (what: string): void => {
-  counts[what] = (counts[what] ?? 0) + 1;
-};
-
-for (let seed = first; seed <= last; seed++) {
-  try {
-    const { mishaps, attempts, gathered } = await troubledCeremony(seed);
-    count('passed');
-    for (const mishap of mishaps) count(mishap.replace(/ .*/, ''));
-    if (attempts > 1) count('began again');
-    if (gathered) count('finished from the store');
-  } catch (error) {
-    console.error((error as Error).message);
-    count('failed');
-    process.exitCode = 1;
-  }
-  if (seed % 10 === 0) console.error(`Up to seed ${seed}: ${counts.failed ?? 0} failed`);
-}
-console.log(`Seeds ${first} to ${last}:`, counts);
+await runSeeds('1-1000', troubledCeremony);

@@ -1,12 +1,18 @@
 import type { ShareKeeper } from '../src/ceremony/ceremony.ts';
+import type { SuccessionKeeper } from '../src/ceremony/custody/hand-over.ts';
+import { isChange } from '../src/ceremony/custody/plan.ts';
 import type { Progress } from '../src/ceremony/progress.ts';
 import { type Terms, termsHash } from '../src/ceremony/terms.ts';
 import { explain, KeymootError } from '../src/codec/error.ts';
 import { times } from '../src/codec/lists.ts';
+import type { Belongings } from '../src/files/custody/briefing.ts';
 import type { Endorsement, Figures } from '../src/files/last-step.ts';
+import { loadShare } from '../src/files/load.ts';
 import { shareFile } from '../src/files/save.ts';
+import { memoryStore, type Store } from '../src/files/store.ts';
 import type { Vault } from '../src/files/vault.ts';
 import type { Holder } from '../src/identity/roster.ts';
+import { Identity } from '../src/identity/signing.ts';
 import type { Engine } from '../src/math/engine.ts';
 import { twoTo } from '../src/math/integers.ts';
 import { StarChannel } from '../src/mpc/coordinator/star-channel.ts';
@@ -18,7 +24,7 @@ import type {
   Success,
   Unfinished,
 } from '../src/room/seat-worker.ts';
-import { finishStored, make, namedText } from './seat-results.ts';
+import { finishStored, make, makeAnew, namedText } from './seat-results.ts';
 
 /** Whom we wait for changes with every frame, so it is reported at most this often. */
 const WAITING_REPORT_MS = 400;
@@ -33,6 +39,7 @@ export class SeatThread {
   readonly #engine: Promise<Engine>;
   /** Set by `run`. Calls that follow it wait on this, and so keep their order. */
   #channel: Promise<SignedChannel | StarChannel> | undefined;
+  #belongings: Promise<Belongings> = Promise.resolve({ share: undefined, records: memoryStore() });
 
   constructor(vault: Vault, engine: Promise<Engine>) {
     this.#vault = vault;
@@ -41,6 +48,20 @@ export class SeatThread {
 
   async signingKey(): Promise<Uint8Array> {
     return (await this.#vault.identity()).publicKey;
+  }
+
+  /** Call before a refresh or a reshare. The old share stays in memory, and is never stored. */
+  async bring(file: Blob | undefined, records: Store): Promise<void> {
+    this.#belongings = this.#engine.then(async (engine) => ({
+      share: file && (await loadShare(engine, new File([file], 'Your share'))),
+      records,
+    }));
+    await this.#belongings;
+  }
+
+  async #identity(): Promise<Identity> {
+    const { share } = await this.#belongings;
+    return share ? new Identity(share.signingSecret) : this.#vault.identity();
   }
 
   /** Spends idle time in the lobby on compiling the kernels and multiplying the small primes. */
@@ -62,7 +83,7 @@ export class SeatThread {
     coordinator?: Holder,
   ): Promise<Success | Failure> {
     const started = performance.now();
-    const signing = this.#vault.identity();
+    const signing = this.#identity();
     let lastFrame: unknown;
     let progress: Progress | undefined;
     let stored = false;
@@ -72,21 +93,25 @@ export class SeatThread {
       bytesSent: (await this.#channel)?.bytesSent ?? 0,
       kernel: (await this.#engine).kernel,
     });
-    const keeper: ShareKeeper = {
-      keep: async (share) => {
-        await this.#vault.keep(share);
+    const storing: SuccessionKeeper = {
+      keep: async ({ key, share }) => {
+        if (share) await this.#vault.keep(share);
         // Nobody comes back to a rehearsal.
         if (!stored && !terms.rehearsal) {
           const chains = (await this.#channel)?.chains() ?? [];
-          const draft = { key: share.key, attempt, chains, ready: [] };
+          const draft = { key, attempt, chains, ready: [] };
           await this.#vault.lastStep.begin(terms, draft, await figures());
         }
         stored = true;
       },
-      discard: (share) => {
+      discard: (next) => {
         stored = false;
-        return this.#vault.discard(share);
+        return this.#vault.discard(next);
       },
+    };
+    const keeper: ShareKeeper = {
+      keep: (share) => storing.keep({ key: share.key, share }),
+      discard: (share) => storing.discard({ key: share.key, share }),
     };
     this.#channel = signing.then((signer) => {
       const options: SignedChannelOptions = {
@@ -111,7 +136,10 @@ export class SeatThread {
         listener.onProgress(latest);
       };
       await this.#vault.lastStep.clear();
-      const made = await make({ terms, identity, channel, engine, keeper, onProgress });
+      const seat = { identity, channel, engine, onProgress };
+      const made = isChange(terms)
+        ? await makeAnew({ ...seat, terms, keeper: storing }, await this.#belongings)
+        : await make({ ...seat, terms, keeper });
       const result: Success = { ok: true, index: channel.self, ...made, ...(await figures()) };
       await this.#vault.lastStep.endorse(made.endorsements ?? []);
       await channel.flush();
@@ -124,12 +152,12 @@ export class SeatThread {
     }
   }
 
-  finish(
+  async finish(
     terms: Terms,
     attempt: number,
     offered: readonly Endorsement[],
   ): Promise<Success | Unfinished | undefined> {
-    return finishStored(this.#vault, terms, attempt, offered);
+    return finishStored(this.#vault, await this.#identity(), terms, attempt, offered);
   }
 
   async deliver(from: number, frame: Uint8Array): Promise<void> {

@@ -16,6 +16,9 @@ const ONLINE_PAGES: Pages = OFFLINE
       ['room', lazy(() => import('./ceremony/join-page.tsx'))],
       ['rehearse', lazy(() => import('./ceremony/rehearsal-page.tsx'))],
       ['check', lazy(() => import('./ceremony/check-page.tsx'))],
+      ['renew', lazy(() => import('./custody/renew-page.tsx'))],
+      ['change', lazy(() => import('./custody/change-page.tsx'))],
+      ['checkup', lazy(() => import('./custody/check-up-link-page.tsx'))],
       ['ask', lazy(() => import('./use/answer-page.tsx'))],
     ];
 
@@ -28,6 +31,8 @@ const PAGES = new Map<string, ComponentType<{ route: Route }>>([
   ['tally', lazy(() => import('./tally/contribute-page.tsx'))],
   ['hold', lazy(() => import('./tally/hold-page.tsx'))],
   ['record', lazy(() => import('./tally/record-page.tsx'))],
+  ['custody', lazy(() => import('./custody/check-up-page.tsx'))],
+  ['prove', lazy(() => import('./custody/prove-page.tsx'))],
   ...ONLINE_PAGES,
 ]);
 

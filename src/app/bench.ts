@@ -14,6 +14,8 @@ export interface Bench {
   readonly key?: Loaded;
   readonly share?: Loaded;
   readonly request?: Loaded;
+  /** A check-up of the shares, and the answers that have come in. */
+  readonly checkUp?: { readonly file: File; readonly answers: readonly File[] };
   /** Ciphertexts to add. */
   readonly terms: readonly Loaded[];
   /** Decryption shares to combine. */

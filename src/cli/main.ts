@@ -10,6 +10,8 @@ const COMMANDS: Readonly<Record<string, () => Promise<Define>>> = {
   serve: async () => (await import('./commands/serve.ts')).serve,
   host: async () => (await import('./commands/room.ts')).host,
   join: async () => (await import('./commands/room.ts')).join,
+  refresh: async () => (await import('./commands/change.ts')).refresh,
+  reshare: async () => (await import('./commands/change.ts')).reshare,
   rescue: async () => (await import('./commands/rescue.ts')).rescue,
   simulate: async () => (await import('./commands/simulate.ts')).simulate,
   encrypt: async () => (await import('./commands/numbers.ts')).encrypt,

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { sharesId } from '../ceremony/group-key.ts';
 import type { Progress } from '../ceremony/progress.ts';
 import { MAX_PARTIES, type Terms, termsHash } from '../ceremony/terms.ts';
 import type { Transcript } from '../ceremony/transcript.ts';
@@ -6,7 +7,6 @@ import { unshared } from '../codec/bytes.ts';
 import { bytesSchema, countSchema, decodeMessage, encodeMessage } from '../codec/wire.ts';
 import { SIGNATURE_BYTES } from '../identity/signing.ts';
 import type { KernelName } from '../math/engine.ts';
-import { keyId } from '../paillier/public-key.ts';
 import { parse } from './load.ts';
 import { transcriptFile } from './save.ts';
 import type { Store } from './store.ts';
@@ -32,6 +32,7 @@ export interface Figures {
 }
 
 const recordSchema = z.object({
+  /** A `sharesId`. */
   keyId: z.string(),
   terms: bytesSchema(),
   attempt: z.int(),
@@ -54,7 +55,7 @@ export class LastStep {
     await this.#store.set(DRAFT, new Uint8Array(await transcriptFile(draft).arrayBuffer()));
     const { key, attempt } = draft;
     await this.#write({
-      keyId: keyId(key),
+      keyId: sharesId(key),
       terms: termsHash(terms),
       attempt,
       figures,

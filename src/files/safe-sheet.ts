@@ -1,6 +1,6 @@
 import { at } from '../codec/lists.ts';
 import { plural } from '../codec/text.ts';
-import type { KeyFacts } from './facts.ts';
+import { describeEpoch, type KeyFacts } from './facts.ts';
 
 /** The name of the self-contained page, in the build and on a holder's disk. */
 export const OFFLINE_PAGE = 'keymoot-offline.html';
@@ -26,6 +26,7 @@ export function safeSheet(key: KeyFacts, holder: number, today: Date): SafeSheet
     facts: [
       ['Key fingerprint', fingerprint],
       ['This share', `number ${holder} of ${holders.length}`],
+      ...(key.renewed ? [['Epoch', describeEpoch(key)] as const] : []),
       ['To decrypt', `any ${threshold} of the ${holders.length} holders`],
       ['Key', `threshold Paillier, ${bits} bits${rehearsal ? ', for rehearsal only' : ''}`],
       ['Decrypts', purpose === 'tallies' ? 'closed tallies only' : 'anything encrypted with it'],

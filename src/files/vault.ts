@@ -1,7 +1,6 @@
 import type { ShareKeeper } from '../ceremony/ceremony.ts';
-import type { KeyShare } from '../ceremony/group-key.ts';
+import { type KeyShare, sharesId } from '../ceremony/group-key.ts';
 import { Identity } from '../identity/signing.ts';
-import { keyId } from '../paillier/public-key.ts';
 import { LastStep } from './last-step.ts';
 import { parse } from './load.ts';
 import { shareFile } from './save.ts';
@@ -30,12 +29,12 @@ export class Vault implements ShareKeeper {
 
   async keep(share: KeyShare): Promise<void> {
     const content = await shareFile(share).arrayBuffer();
-    await this.#store.set(SHARE + keyId(share.key), new Uint8Array(content));
+    await this.#store.set(SHARE + sharesId(share.key), new Uint8Array(content));
   }
 
-  async discard(share: KeyShare): Promise<void> {
-    if ((await this.lastStep.read())?.keyId === keyId(share.key)) await this.lastStep.clear();
-    await this.#store.delete(SHARE + keyId(share.key));
+  async discard({ key }: Pick<KeyShare, 'key'>): Promise<void> {
+    if ((await this.lastStep.read())?.keyId === sharesId(key)) await this.lastStep.clear();
+    await this.#store.delete(SHARE + sharesId(key));
   }
 
   /** Every share kept here, including any whose key still awaits signatures. */

@@ -2,7 +2,14 @@ import type { Progress, Stage } from '../ceremony/progress.ts';
 import { at } from '../codec/lists.ts';
 import type { Endorsement } from '../files/last-step.ts';
 import type { Network, PeerId } from './network.ts';
-import { isLater, labelOf, type Proposal, type Statuses, termsOf } from './room-messages.ts';
+import {
+  isLater,
+  labelOf,
+  type Proposal,
+  type Statuses,
+  seatsInTurn,
+  termsOf,
+} from './room-messages.ts';
 import type { Failure, SeatWorker, Success } from './seat-worker.ts';
 
 /** Time for a laptop to wake, or a phone to come out of a tunnel. */
@@ -51,6 +58,7 @@ export class Attempt implements Undertaking {
   progress: Progress | undefined;
   ending: Ending | undefined;
   readonly #options: AttemptOptions;
+  readonly #seats: Proposal['seats'];
   readonly #others: readonly PeerId[];
   readonly #relinkTimers = new Map<PeerId, ReturnType<typeof setTimeout>>();
   readonly #dropped = new Set<PeerId>();
@@ -61,9 +69,10 @@ export class Attempt implements Undertaking {
   constructor(options: AttemptOptions) {
     const { proposal, network, worker, sendFrame, onChange } = options;
     this.#options = options;
-    this.#others = proposal.seats.map(({ id }) => id).filter((id) => id !== network.self);
+    this.#seats = seatsInTurn(proposal);
+    this.#others = this.#seats.map(({ id }) => id).filter((id) => id !== network.self);
     const running = worker.run(termsOf(proposal), proposal.attempt, {
-      transmit: (to, frame) => sendFrame(at(proposal.seats, to - 1).id, frame),
+      transmit: (to, frame) => sendFrame(at(this.#seats, to - 1).id, frame),
       onProgress: (progress) => {
         this.progress = progress;
         onChange();
@@ -107,7 +116,7 @@ export class Attempt implements Undertaking {
     for (const id of this.#others) {
       const contact = network.contacts.get(id);
       const status = statuses.get(id);
-      if (status && status.session !== at(proposal.seats, this.#partyOf(id) - 1).session) {
+      if (status && status.session !== at(this.#seats, this.#partyOf(id) - 1).session) {
         this.drop(id, 'reloaded the page or restarted');
       } else if (status?.stopped?.attempt === proposal.attempt) {
         const { reason: cause, stage } = status.stopped;
@@ -153,7 +162,7 @@ export class Attempt implements Undertaking {
   }
 
   #partyOf(peer: PeerId): number {
-    return this.#options.proposal.seats.findIndex(({ id }) => id === peer) + 1;
+    return this.#seats.findIndex(({ id }) => id === peer) + 1;
   }
 
   #end(result: Success | Failure): void {

@@ -1,12 +1,14 @@
 import * as z from 'zod/mini';
+import { inTurn, placeIn } from '../ceremony/custody/change.ts';
 import { STAGES } from '../ceremony/progress.ts';
 import { MAX_MESH_PARTIES, settingsSchema, type Terms, termsHash } from '../ceremony/terms.ts';
 import { equalBytes, toBase64url } from '../codec/bytes.ts';
 import { hash } from '../codec/hash.ts';
+import { at } from '../codec/lists.ts';
 import { isPlainText } from '../codec/text.ts';
 import { bytesSchema, countSchema, decodeMessage, encodeMessage } from '../codec/wire.ts';
 import { endorsementSchema } from '../files/last-step.ts';
-import { holderLabel, nameSchema } from '../identity/roster.ts';
+import { holderLabel, nameSchema, type Roster } from '../identity/roster.ts';
 import { type PeerId, signingKeyOf } from './network.ts';
 
 export const MAX_REASON_LENGTH = 400;
@@ -80,9 +82,22 @@ export function decodeRoomMessage(bytes: Uint8Array): RoomMessage | undefined {
   return decodeMessage(messageSchema, bytes);
 }
 
-export function termsOf({ settings, seats }: Proposal): Terms {
-  const roster = seats.map(({ id, name }) => ({ name, signingKey: signingKeyOf(id) }));
-  return { ...settings, roster, rehearsal: false };
+function rosterOf(seats: Proposal['seats']): Roster {
+  return seats.map(({ id, name }) => ({ name, signingKey: signingKeyOf(id) }));
+}
+
+/** Party j is at index j − 1. That is the order of arrival, unless an old key has a say in it. */
+export function seatsInTurn({ settings: { change }, seats }: Proposal): Proposal['seats'] {
+  if (!change) return seats;
+  const present = rosterOf(seats);
+  return inTurn(change, present).map(({ name, signingKey }) => ({
+    ...at(seats, placeIn(present, signingKey) - 1),
+    name,
+  }));
+}
+
+export function termsOf(proposal: Proposal): Terms {
+  return { ...proposal.settings, roster: rosterOf(seatsInTurn(proposal)), rehearsal: false };
 }
 
 export function proposalId(proposal: Proposal): string {
@@ -108,6 +123,6 @@ export function haveSameSettings(a: Proposal, b: Proposal): boolean {
 export function labelOf(proposal: Proposal, id: PeerId): string {
   return holderLabel(
     termsOf(proposal).roster,
-    proposal.seats.findIndex((seat) => seat.id === id) + 1,
+    seatsInTurn(proposal).findIndex((seat) => seat.id === id) + 1,
   );
 }

@@ -39,6 +39,8 @@ export interface RoomOptions {
   /** Is given what to pass as `memory`, with the same identity and store, after a reload or crash. */
   remember?(memory: Uint8Array): void;
   readonly memory?: Uint8Array;
+  /** Throws if this person can have no part in a room with these settings. */
+  vet?(settings: Settings): void;
 }
 
 /** One person's place in a room: lobby, ceremony, and saving; back to the lobby on a failure. */
@@ -179,6 +181,7 @@ export class Room extends Observable<RoomView> {
   }
 
   #updateSeated(seating: Seating): void {
+    this.#options.vet?.(seating.proposal.settings);
     const setback = this.#proceedings.update(seating.proposal, this.#statuses);
     if (setback) {
       const { reason, cause, stage, signed } = setback;

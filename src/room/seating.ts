@@ -1,7 +1,9 @@
+import { holdersWho, placeIn } from '../ceremony/custody/change.ts';
+import { checkChange, isChange } from '../ceremony/custody/plan.ts';
 import { checkSettings, MAX_MESH_PARTIES, type Settings } from '../ceremony/terms.ts';
 import { weakness } from '../ceremony/trust.ts';
 import { KeymootError } from '../codec/error.ts';
-import type { Contact, Network, PeerId } from './network.ts';
+import { type Contact, type Network, type PeerId, signingKeyOf } from './network.ts';
 import { haveSameSettings, isLater, type Proposal, type Statuses } from './room-messages.ts';
 
 /** Until the roster is agreed, an absent holder's seat is kept this long. After that, for good. */
@@ -11,10 +13,11 @@ const MAX_ATTEMPT = 2 ** 30;
 
 /** Refuses what the create page would not offer, in case the host's page is not that page. */
 export function checkRoomSettings(settings: Settings): void {
-  checkSettings(settings, false);
+  if (isChange(settings)) checkChange(settings);
+  else checkSettings(settings, false);
   if (settings.parties > MAX_MESH_PARTIES)
     throw new KeymootError(`A room seats at most ${MAX_MESH_PARTIES} holders.`);
-  const weak = weakness(settings);
+  const weak = !settings.change && weakness(settings);
   if (weak) throw new KeymootError(weak);
 }
 
@@ -24,6 +27,13 @@ function checked(proposal: Proposal): Proposal {
   if (new Set(seats.map(({ id }) => id)).size !== seats.length || seats.length > settings.parties)
     throw new KeymootError('The host sent a malformed roster.');
   return proposal;
+}
+
+/** In a refresh or a reshare, each old holder who is needed has a seat that nobody else can take. */
+function hasSpaceFor(id: PeerId, { parties, change }: Settings, seats: Proposal['seats']): boolean {
+  const dealers = change ? holdersWho(change, 'stays', 'leaves') : [];
+  const isNew = (one: PeerId): boolean => placeIn(dealers, signingKeyOf(one)) === 0;
+  return !isNew(id) || seats.filter((seat) => isNew(seat.id)).length < parties - dealers.length;
 }
 
 const rosterOf = ({ seats }: Proposal): string => seats.map(({ id }) => id).join();
@@ -164,7 +174,7 @@ export class Seating {
       });
     for (const id of this.#removed) this.#network.tell(id, 'removed');
     for (const { id, name } of unseated) {
-      const hasSpace = seats.length < settings.parties;
+      const hasSpace = hasSpaceFor(id, settings, seats);
       if (hasSpace) seats.push({ id, name });
       this.#network.tell(id, hasSpace ? 'admitted' : 'full');
     }

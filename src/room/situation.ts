@@ -3,7 +3,7 @@ import { termsHash } from '../ceremony/terms.ts';
 import { safetyWords } from '../identity/comparing.ts';
 import type { Undertaking } from './attempt.ts';
 import type { Network, PeerId } from './network.ts';
-import { proposalId, type Status, type Statuses, termsOf } from './room-messages.ts';
+import { proposalId, type Status, type Statuses, seatsInTurn, termsOf } from './room-messages.ts';
 import type { Member, RoomView } from './room-view.ts';
 import type { Seating } from './seating.ts';
 
@@ -32,7 +32,11 @@ export function viewOf(situation: Situation): RoomView {
   const seated = { settings, members: membersOf(situation) };
   if (undertaking) {
     const { ending, progress, waitingFor, endorsements } = undertaking;
-    if (ending?.ok) return { phase: 'save', ...seated, result: ending };
+    if (ending?.ok) {
+      // Those who have handed a key over and left come last, and have nothing to save.
+      const members = seated.members.slice(0, ending.key.holders.length);
+      return { phase: 'save', settings, members, result: ending };
+    }
     const awaitingSignatures = endorsements !== undefined;
     return { phase: 'ceremony', ...seated, progress, waitingFor, awaitingSignatures };
   }
@@ -76,7 +80,7 @@ function membersOf({ network, seating, statuses, undertaking }: Situation): Memb
     const both = [claims(a, b), claims(b, a)];
     return both.includes(true) && !both.includes(false);
   };
-  return proposal.seats.map(({ id, name }) => ({
+  return seatsInTurn(proposal).map(({ id, name }) => ({
     id,
     name,
     isSelf: id === network.self,

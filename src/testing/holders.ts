@@ -1,6 +1,9 @@
 import { SeatThread } from '../../workers/seat.ts';
 import { settingsFor } from '../ceremony/choice.ts';
+import { broughtWith, checkBrought } from '../ceremony/custody/plan.ts';
+import type { KeyShare } from '../ceremony/group-key.ts';
 import { KEY_SIZES, type Settings } from '../ceremony/terms.ts';
+import { shareFile } from '../files/save.ts';
 import { memoryStore, type Store } from '../files/store.ts';
 import { Vault } from '../files/vault.ts';
 import { Identity } from '../identity/signing.ts';
@@ -15,7 +18,7 @@ import { testEngine } from './parties.ts';
 import type { Simulation } from './simulation.ts';
 
 /** What a room does is the same at any size, so its tests add one that takes a moment. */
-const TINY_SIZE = 256;
+export const TINY_SIZE = 256;
 (KEY_SIZES as unknown as number[]).push(TINY_SIZE);
 
 const never = new Promise<never>(() => {});
@@ -25,6 +28,8 @@ export class Holder {
   readonly name: string;
   readonly store = memoryStore();
   readonly vault = new Vault(this.store);
+  /** Their record of what was revealed. */
+  readonly records = memoryStore();
   device: Device;
   room!: Room;
   mesh!: Mesh;
@@ -33,13 +38,15 @@ export class Holder {
   onStep = (_step: string, _frame?: Uint8Array): void => {};
   readonly #table: RoomTable;
   readonly #identity: Identity;
+  readonly #share: KeyShare | undefined;
 
-  constructor(table: RoomTable, name: string, identity: Identity) {
+  constructor(table: RoomTable, name: string, identity: Identity, share?: KeyShare) {
+    this.#share = share;
     this.name = name;
     this.device = new Device(name);
     this.#table = table;
     this.#identity = identity;
-    void this.store.set('identity', identity.exportSecret());
+    if (!share) void this.store.set('identity', identity.exportSecret());
   }
 
   get view(): RoomView {
@@ -66,6 +73,7 @@ export class Holder {
         this.mesh = new Mesh(options, listener);
         return this.mesh;
       },
+      vet: (offered) => this.#share && checkBrought(broughtWith(this.#share.key), offered),
       startWorker: () => this.#startWorker(device),
     });
     return this;
@@ -103,6 +111,7 @@ export class Holder {
       delete: (name) => write(`delete ${name}`, () => this.store.delete(name)),
     };
     const seat = new SeatThread(new Vault(store), this.#table.engine);
+    void seat.bring(this.#share && shareFile(this.#share), this.records);
     const toPage = (event: () => void): void => device.run(() => ended || event());
     const answer = <T>(work: Promise<T>): Promise<T> =>
       new Promise((resolve, reject) => work.then((value) => toPage(() => resolve(value)), reject));
@@ -135,8 +144,9 @@ export class RoomTable {
   readonly engine: Promise<Engine>;
   readonly #sim: Simulation;
 
-  constructor(sim: Simulation, parties = 3) {
-    const identity = new Identity();
+  /** With a `change`, the host brings that share to a room with those settings. */
+  constructor(sim: Simulation, parties = 3, change?: { settings: Settings; share: KeyShare }) {
+    const identity = new Identity(change?.share.signingSecret);
     this.#sim = sim;
     this.engine = testEngine().then((real) => ({
       ...real,
@@ -144,17 +154,20 @@ export class RoomTable {
     }));
     this.internet = new Internet(sim);
     this.invitation = Invitation.create('room', identity.publicKey);
-    const settings = { ...settingsFor({ parties, threshold: 2 }), bits: TINY_SIZE };
-    this.holders.push(new Holder(this, 'Ada', identity).open(settings));
+    const settings = change?.settings ?? {
+      ...settingsFor({ parties, threshold: 2 }),
+      bits: TINY_SIZE,
+    };
+    this.holders.push(new Holder(this, 'Ada', identity, change?.share).open(settings));
   }
 
   /** Someone opens the link, and waits until they know where they stand. */
-  async join(name: string): Promise<Holder> {
+  async join(name: string, share?: KeyShare): Promise<Holder> {
     await this.#sim.runUntil(
       () => this.holders.every(({ view }) => view.phase !== 'joining'),
       1000,
     );
-    const holder = new Holder(this, name, new Identity()).open();
+    const holder = new Holder(this, name, new Identity(share?.signingSecret), share).open();
     this.holders.push(holder);
     await this.#sim.runUntil(() => holder.view.phase !== 'joining', 15_000);
     return holder;

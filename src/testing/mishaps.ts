@@ -1,12 +1,14 @@
 import assert from 'node:assert/strict';
+import { type Plan, settingsOfPlan } from '../ceremony/custody/plan.ts';
+import { type KeyShare, sharesId } from '../ceremony/group-key.ts';
 import { checkKey, checkShare } from '../ceremony/key-checks.ts';
 import { checkTranscript } from '../ceremony/transcript.ts';
 import { at } from '../codec/lists.ts';
+import { sharesIdIn } from '../files/facts.ts';
 import { parse } from '../files/load.ts';
 import { decodeFrame } from '../mpc/envelope.ts';
-import { keyId } from '../paillier/public-key.ts';
-import { type Holder, RoomTable } from './holders.ts';
-import { testEngine } from './parties.ts';
+import { type Holder, RoomTable, TINY_SIZE } from './holders.ts';
+import { makeKey, testEngine } from './parties.ts';
 import { Simulation } from './simulation.ts';
 
 const MINUTE = 60_000;
@@ -65,18 +67,59 @@ export interface Story {
  * One ceremony with delays, repeated messages and up to four mishaps, half of them in the last step.
  * Throws unless every holder ends with a working share of one key, and no other key was ever signed.
  */
-export async function troubledCeremony(seed: number): Promise<Story> {
+export function troubledCeremony(seed: number): Promise<Story> {
+  return troubled(seed, (sim) => {
+    const parties = sim.roll(8) === 0 ? 4 : 3;
+    return {
+      table: new RoomTable(sim, parties),
+      guests: NAMES.slice(0, parties - 1).map((name) => [name]),
+    };
+  });
+}
+
+let oldShares: Promise<KeyShare[]> | undefined;
+
+/**
+ * The same for new shares of an old key, whose files nothing writes to. In the reshare Ben hands
+ * over and leaves, Cy has lost a share and comes as a newcomer, and Dee is new.
+ */
+export async function troubledChange(seed: number, kind: Plan['kind']): Promise<Story> {
+  oldShares ??= makeKey({ bits: TINY_SIZE }).then((made) => made.map(({ share }) => share));
+  const shares = await oldShares;
+  const [ada, ben, cy] = [at(shares, 0), at(shares, 1), at(shares, 2)];
+  const plan: Plan =
+    kind === 'refresh'
+      ? { kind }
+      : { kind, roles: ['stays', 'leaves', 'absent'], newcomers: 2, threshold: 2 };
+  const settings = settingsOfPlan(ada.key, plan);
+  return troubled(seed, (sim) => ({
+    table: new RoomTable(sim, settings.parties, { settings, share: ada }),
+    guests:
+      kind === 'refresh'
+        ? [
+            ['Cy', cy],
+            ['Ben', ben],
+          ]
+        : [['Cy'], ['Ben', ben], ['Dee']],
+  }));
+}
+
+interface Company {
+  readonly table: RoomTable;
+  readonly guests: readonly [name: string, share?: KeyShare][];
+}
+
+async function troubled(seed: number, gather: (sim: Simulation) => Company): Promise<Story> {
   await testEngine();
   const sim = new Simulation(seed);
   try {
-    const parties = sim.roll(8) === 0 ? 4 : 3;
-    const table = new RoomTable(sim, parties);
+    const { table, guests } = gather(sim);
     const { internet, holders } = table;
     internet.delayMs = 1 + sim.roll(200);
     internet.tamper = (_from, _to, message) =>
       sim.roll(20) === 0 ? [message, message] : [message];
     if (sim.roll(5) === 0) internet.blocked.add(at(['Ada Cy', 'Ben Cy'], sim.roll(2)));
-    for (const name of NAMES.slice(0, parties - 1)) await table.join(name);
+    for (const guest of guests) await table.join(...guest);
     const mishaps = planMishaps(sim, table);
 
     let [attempts, gathered, running] = [0, false, false];
@@ -142,7 +185,7 @@ function atStep(
   let counting = !fromLast;
   holder.onStep = (step, bytes) => {
     before(step, bytes);
-    counting ||= step.startsWith('before set share');
+    counting ||= /^before set (share|last-step)/.test(step);
     if (!counting || left-- !== 0) return;
     const frame = bytes && decodeFrame(bytes);
     strike(frame?.kind === 'message' ? `"${frame.tag}"` : step.replace(/share-.*/, 'share'));
@@ -161,11 +204,12 @@ async function checkOutcome(holders: readonly Holder[]): Promise<string> {
   const { value: record } = await parse(new File([transcript.text], 'it'), ['transcript']);
   await checkKey(record.key);
   await checkTranscript(record);
-  for (const { name, vault } of holders) {
+  for (const [i, { name, vault }] of holders.entries()) {
     const signed = (await vault.shares()).filter(({ key }) => key.signatures.length > 0);
-    const ids = signed.map(({ key }) => keyId(key));
-    assert.deepEqual(ids, [key.id], `${name} lacks the share, or has one of another signed key.`);
-    await checkShare(engine, at(signed, 0));
+    const ids = signed.map(({ key }) => sharesId(key));
+    const due = at(results, i).index <= key.holders.length ? [sharesIdIn(key)] : [];
+    assert.deepEqual(ids, due, `${name} lacks the share, or has one of another signed key.`);
+    for (const share of signed) await checkShare(engine, share);
   }
   return key.fingerprint;
 }

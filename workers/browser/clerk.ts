@@ -26,7 +26,7 @@ import type { Engine } from '../../src/math/engine.ts';
 import type { Contribution } from '../../src/tally/contribution.ts';
 import type { Work } from '../../src/tally/work.ts';
 import { Organiser, type Report } from './organiser.ts';
-import { seatStore } from './seat-stores.ts';
+import { seatStore, TALLY_STORE } from './seat-stores.ts';
 
 const MAX_FILE_NAME_LENGTH = 80;
 
@@ -43,7 +43,7 @@ export class Clerk {
   readonly #engine: () => Promise<Engine>;
   readonly #proved = new Set<string>();
   /** Holders' records, and what lets a contributor replace an entry and find its receipt. */
-  readonly #store = seatStore('keymoot-tallies');
+  readonly #store = seatStore(TALLY_STORE);
   readonly #shelf = new Shelf(this.#store);
 
   constructor(engine: () => Promise<Engine>) {

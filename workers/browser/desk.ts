@@ -1,4 +1,12 @@
 import { proxy } from 'comlink';
+import {
+  type Brought,
+  broughtWith,
+  type Plan,
+  settingsOfPlan,
+} from '../../src/ceremony/custody/plan.ts';
+import { sharesId } from '../../src/ceremony/group-key.ts';
+import type { Settings } from '../../src/ceremony/terms.ts';
 import { KeymootError } from '../../src/codec/error.ts';
 import {
   answerRequest,
@@ -8,6 +16,12 @@ import {
   reviewRequest,
 } from '../../src/files/actions.ts';
 import { addFiles, encryptNumbers, multiplyFile } from '../../src/files/arithmetic.ts';
+import {
+  answerCheckUpFile,
+  askCheckUp,
+  type CheckUpReport,
+  reportOnCheckUp,
+} from '../../src/files/custody/check-up.ts';
 import { type FileFacts, inspect } from '../../src/files/inspect.ts';
 import { about, type Kind, loadAnyKey, loadShare, parse } from '../../src/files/load.ts';
 import { publicKeyFile } from '../../src/files/save.ts';
@@ -24,6 +38,8 @@ import { newSeat } from './seat-stores.ts';
 export interface SeatCard {
   readonly seat: string;
   readonly publicKey: Uint8Array;
+  /** Present if the key is that of a share. */
+  readonly brought?: Brought;
 }
 
 /**
@@ -35,6 +51,7 @@ export class Desk {
   #started: Promise<Engine> | undefined;
 
   readonly clerk = proxy(new Clerk(() => this.#engine()));
+  readonly askCheckUp = askCheckUp;
   readonly listKeptShares = kept.listKeptShares;
   readonly keptShareFile = kept.keptShareFile;
   readonly completeKeptShare = kept.completeKeptShare;
@@ -70,16 +87,37 @@ export class Desk {
     return combineFiles(await this.#engine(), keyFile, request, parts);
   }
 
+  async answerCheckUp(share: File, checkUp: File): Promise<File> {
+    return answerCheckUpFile(await this.#engine(), share, checkUp);
+  }
+
+  async reportOnCheckUp(
+    keyFile: File,
+    checkUp: File,
+    answers: readonly File[],
+  ): Promise<CheckUpReport> {
+    return reportOnCheckUp(await this.#engine(), keyFile, checkUp, answers);
+  }
+
+  /** The settings of a room for a refresh or a reshare. */
+  async planChange(share: File, plan: Plan): Promise<Settings> {
+    return settingsOfPlan((await loadShare(await this.#engine(), share)).key, plan);
+  }
+
   async publicKeyIn(share: File): Promise<File> {
     return publicKeyFile((await loadShare(await this.#engine(), share)).key);
   }
 
-  /** Refuses a file unless it is that holder's working share of that key. */
+  /** Refuses a file unless it is that holder's working share, of the set whose `sharesId` is `keyId`. */
   async checkSavedShare(file: File, expected: { keyId: string; index: number }): Promise<void> {
     const { key, index } = await loadShare(await this.#engine(), file);
     await about(file, () => {
-      if (keyId(key) !== expected.keyId)
+      if (!expected.keyId.startsWith(keyId(key)))
         throw new KeymootError('This share belongs to another key.');
+      if (sharesId(key) !== expected.keyId)
+        throw new KeymootError(
+          'This is an old share, not the new one that you have just been given.',
+        );
       if (index !== expected.index) {
         throw new KeymootError(
           `This is the share of ${holderLabel(key.roster, index)}, not yours.`,
@@ -88,11 +126,16 @@ export class Desk {
     });
   }
 
-  /** A new identity, or that of an earlier `seat`. One that is `stored` can take part in a ceremony. */
-  async takeSeat(stored: boolean, seat: string = newSeat()): Promise<SeatCard> {
-    const identity = stored ? await kept.vaultOf(seat).identity() : new Identity();
+  /**
+   * A new identity, or that of an earlier `seat`, or that in a share `file`. One that is `stored`
+   * can take part in a ceremony.
+   */
+  async takeSeat(stored: boolean, seat: string = newSeat(), file?: File): Promise<SeatCard> {
+    const share = file && (await loadShare(await this.#engine(), file));
+    const identity =
+      stored && !share ? await kept.vaultOf(seat).identity() : new Identity(share?.signingSecret);
     this.#identities.set(seat, identity);
-    return { seat, publicKey: identity.publicKey };
+    return { seat, publicKey: identity.publicKey, brought: share && broughtWith(share.key) };
   }
 
   sign(seat: string, message: Uint8Array): Promise<Uint8Array> {

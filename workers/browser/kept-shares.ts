@@ -1,12 +1,11 @@
 import type { KeyShare } from '../../src/ceremony/group-key.ts';
-import { headerHash } from '../../src/ceremony/group-key.ts';
+import { headerHash, sharesId } from '../../src/ceremony/group-key.ts';
 import { equalBytes } from '../../src/codec/bytes.ts';
 import { KeymootError } from '../../src/codec/error.ts';
 import { type KeyFacts, keyFacts } from '../../src/files/facts.ts';
 import { loadKey, type Source } from '../../src/files/load.ts';
 import { shareFile } from '../../src/files/save.ts';
 import { Vault } from '../../src/files/vault.ts';
-import { keyId } from '../../src/paillier/public-key.ts';
 import { allSeats, eraseSeat, madeAt, seatStore } from './seat-stores.ts';
 import { seatsInUse, visitOf } from './visits.ts';
 
@@ -16,6 +15,7 @@ const SEAT_LIFETIME_MS = 25 * 3_600_000;
 /** Names a share that is stored in this browser. */
 export interface SharePlace {
   readonly seat: string;
+  /** A `sharesId`. */
   readonly keyId: string;
 }
 
@@ -42,12 +42,12 @@ export async function listKeptShares(): Promise<KeptShare[]> {
       !record?.endorsements.some((one) => one.holder === holder);
     return (await realShares(seat)).map(({ key, index }) => ({
       seat,
-      keyId: keyId(key),
+      keyId: sharesId(key),
       key: keyFacts(key),
       index,
       signed: key.signatures.length > 0,
       awaiting:
-        visit && record?.keyId === keyId(key)
+        visit && record?.keyId === sharesId(key)
           ? {
               holders: key.roster
                 .filter((_, i) => i + 1 !== index && isAwaited(i + 1))
@@ -102,7 +102,9 @@ async function realShares(seat: string): Promise<KeyShare[]> {
 }
 
 async function find(place: SharePlace): Promise<KeyShare> {
-  const share = (await vaultOf(place.seat).shares()).find(({ key }) => keyId(key) === place.keyId);
+  const share = (await vaultOf(place.seat).shares()).find(
+    ({ key }) => sharesId(key) === place.keyId,
+  );
   if (!share) throw new KeymootError('That share is no longer in this browser.');
   return share;
 }

@@ -8,6 +8,9 @@ import type { Store } from '../../src/files/store.ts';
 const PREFIX = 'keymoot-seat-';
 const TABLE = 'entries';
 
+/** Not a seat's: the browser's one store for tallies, with the record of what was revealed. */
+export const TALLY_STORE = 'keymoot-tallies';
+
 export function newSeat(): string {
   return `${PREFIX}${Date.now()}-${toHex(randomBytes(8))}`;
 }

@@ -1,19 +1,24 @@
+import { proxy } from 'comlink';
+import { checkBrought } from '../../src/ceremony/custody/plan.ts';
 import type { Progress } from '../../src/ceremony/progress.ts';
 import type { Settings } from '../../src/ceremony/terms.ts';
 import { explain } from '../../src/codec/error.ts';
 import { at, times } from '../../src/codec/lists.ts';
 import { Answerer, Asker, type AskerOptions } from '../../src/room/asking.ts';
 import { checkConnection, type Finding } from '../../src/room/connection-check.ts';
-import { Invitation } from '../../src/room/invitation.ts';
+import { Invitation, type Occasion } from '../../src/room/invitation.ts';
 import { Mesh } from '../../src/room/mesh.ts';
 import type { OpenNetwork } from '../../src/room/network.ts';
 import { rehearse } from '../../src/room/rehearsal.ts';
 import { Room } from '../../src/room/room.ts';
 import type { Success } from '../../src/room/seat-worker.ts';
 import type { LineOptions } from '../../src/room/server-line.ts';
+import type { SeatThread } from '../seat.ts';
 import { seatHandle, warmSeat } from '../seat-handle.ts';
+import type { Thread } from '../thread.ts';
 import type { SeatCard } from './desk.ts';
 import { atDesk, startSeatThread } from './page.ts';
+import { seatStore, TALLY_STORE } from './seat-stores.ts';
 import { forgetVisit, keepVisit, occupy, type Visit } from './visits.ts';
 
 // Wires the room layer to this browser's workers, storage and network.
@@ -47,7 +52,7 @@ function network(
     sign: (message: Uint8Array) => atDesk((desk) => desk.sign(seat, message)),
   };
   const create = isBack || invitation.isHost(publicKey);
-  const star = invitation.occasion === 'ask';
+  const star = invitation.occasion === 'ask' || invitation.occasion === 'checkup';
   return (listener) =>
     new Mesh({ ...serverAccess(), invitation, signer, name, create, star }, listener);
 }
@@ -62,12 +67,15 @@ export async function enterRoom(
   name: string,
   where: Settings | Invitation,
   earlier?: Visit,
+  share?: File,
 ): Promise<RoomSession> {
-  const card = await atDesk((desk) => desk.takeSeat(true, earlier?.seat));
-  const { seat } = card;
+  const card = await atDesk((desk) => desk.takeSeat(true, earlier?.seat, share));
+  const { seat, brought } = card;
   const release = await occupy(seat);
   const isGuest = where instanceof Invitation;
-  const invitation = isGuest ? where : Invitation.create('room', card.publicKey);
+  const invitation = isGuest
+    ? where
+    : Invitation.create(where.change ? 'change' : 'room', card.publicKey);
   let hasSeat = earlier !== undefined;
   let writing = Promise.resolve();
   // A store that fails here fails in the ceremony too, which reports it.
@@ -81,11 +89,28 @@ export async function enterRoom(
     memory: earlier?.memory,
     remember(memory) {
       hasSeat = true;
-      write(() => keepVisit({ seat, fragment: invitation.fragment, name, memory }));
+      write(() =>
+        keepVisit({
+          seat,
+          fragment: invitation.fragment,
+          name,
+          memory,
+          withShare: share !== undefined,
+        }),
+      );
     },
+    vet: (settings) => brought && checkBrought(brought, settings),
     openNetwork: network(card, invitation, name, hasSeat),
-    startWorker: ({ bits }) =>
-      warmSeat(() => startSeatThread(seat, navigator.hardwareConcurrency), bits),
+    startWorker({ bits, change }) {
+      const start = (): Thread<SeatThread> => {
+        const thread = startSeatThread(seat, navigator.hardwareConcurrency);
+        // Whatever goes wrong here goes wrong in the run too, which reports it.
+        if (change)
+          thread.call((seat) => seat.bring(share, proxy(seatStore(TALLY_STORE)))).catch(() => {});
+        return thread;
+      };
+      return warmSeat(start, bits);
+    },
   });
   live.subscribe(() => {
     const view = live.view();
@@ -116,11 +141,12 @@ export async function checkThisBrowser(): Promise<Finding[]> {
 export async function openAsk(
   name: string,
   options: Omit<AskerOptions, 'openNetwork'>,
+  occasion: Occasion = 'ask',
 ): Promise<Session<Asker>> {
   const card = await atDesk((desk) => desk.takeSeat(false));
   const live = new Asker({
     ...options,
-    openNetwork: network(card, Invitation.create('ask', card.publicKey), name),
+    openNetwork: network(card, Invitation.create(occasion, card.publicKey), name),
   });
   return { live, end: () => live.close() };
 }

@@ -12,7 +12,13 @@ const TAB_SEAT = 'keymoot-seat';
 /** The page before a reload lets go of its lock a moment after the next has started. */
 const LOCK_PATIENCE_MS = 2_000;
 
-const visitSchema = z.object({ fragment: z.string(), name: z.string(), memory: bytesSchema() });
+const visitSchema = z.object({
+  fragment: z.string(),
+  name: z.string(),
+  memory: bytesSchema(),
+  /** They came with a share, which is not stored, and must load it again to come back. */
+  withShare: z.optional(z.boolean()),
+});
 
 export interface Visit extends z.infer<typeof visitSchema> {
   readonly seat: string;

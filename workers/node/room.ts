@@ -1,11 +1,15 @@
 import { availableParallelism } from 'node:os';
 import { MessageChannel } from 'node:worker_threads';
-import { expose } from 'comlink';
+import { expose, proxy } from 'comlink';
 import { WebSocket as NodeWebSocket } from 'ws';
+import { broughtWith, checkBrought } from '../../src/ceremony/custody/plan.ts';
 import type { Settings } from '../../src/ceremony/terms.ts';
 import { KeymootError } from '../../src/codec/error.ts';
+import type { Belongings } from '../../src/files/custody/briefing.ts';
+import { shareFile } from '../../src/files/save.ts';
 import type { Store } from '../../src/files/store.ts';
 import { Vault } from '../../src/files/vault.ts';
+import { Identity } from '../../src/identity/signing.ts';
 import { Invitation } from '../../src/room/invitation.ts';
 import { Mesh, type MeshOptions } from '../../src/room/mesh.ts';
 import { Room } from '../../src/room/room.ts';
@@ -23,13 +27,19 @@ export interface Entry {
   /** The settings of a new room, or the invitation to an open one. */
   readonly where: Settings | Invitation;
   readonly store: Store;
+  /** For a refresh or a reshare. */
+  readonly belongings?: Belongings;
 }
 
-export async function enterRoom({ name, server, where, store }: Entry): Promise<Room> {
+export async function enterRoom({ name, server, where, store, belongings }: Entry): Promise<Room> {
   const wrtc = await loadWebRtc();
-  const signer = await new Vault(store).identity();
+  const share = belongings?.share;
+  const brought = share && broughtWith(share.key);
+  const signer = share ? new Identity(share.signingSecret) : await new Vault(store).identity();
   const isGuest = where instanceof Invitation;
-  const invitation = isGuest ? where : Invitation.create('room', signer.publicKey);
+  const invitation = isGuest
+    ? where
+    : Invitation.create(where.change ? 'change' : 'room', signer.publicKey);
   const mesh: MeshOptions = {
     pageUrl: server,
     invitation,
@@ -44,17 +54,22 @@ export async function enterRoom({ name, server, where, store }: Entry): Promise<
     invitation,
     settings: isGuest ? undefined : where,
     openNetwork: (listener) => new Mesh(mesh, listener),
-    startWorker: ({ bits }) => startSeat(store, bits),
+    startWorker: ({ bits }) => startSeat(store, bits, belongings),
+    vet: (settings) => brought && checkBrought(brought, settings),
   });
 }
 
-function startSeat(store: Store, bits: number): SeatWorker {
+function startSeat(store: Store, bits: number, belongings?: Belongings): SeatWorker {
   const { port1, port2: storePort } = new MessageChannel();
   expose(store, endpointOf(port1));
   const setup = { cores: availableParallelism(), storePort };
   const thread = startThread<SeatThread>('seat', setup, { transferList: [storePort] });
   // Whatever goes wrong here goes wrong in the ceremony too, which reports it.
   thread.call((seat) => seat.warmUp(bits)).catch(() => {});
+  if (belongings) {
+    const { share, records } = belongings;
+    thread.call((seat) => seat.bring(share && shareFile(share), proxy(records))).catch(() => {});
+  }
   return seatHandle(thread);
 }
 

@@ -34,8 +34,9 @@ export function KeyMade({ result }: { result: Success }): ReactNode {
       </div>
       <p className="hint" data-figures={JSON.stringify(figures)}>
         Neither file is secret. The key passed a trial decryption and is signed by every holder. It
-        took {seconds.toFixed(1)} seconds and {figures.candidates.toLocaleString('en')} candidates,
-        on {KERNELS[kernel]}, and this holder sent {(bytesSent / 1e6).toFixed(1)} MB.
+        took {seconds.toFixed(1)} seconds
+        {!key.renewed && ` and ${figures.candidates.toLocaleString('en')} candidates`}, on{' '}
+        {KERNELS[kernel]}, and this holder sent {(bytesSent / 1e6).toFixed(1)} MB.
       </p>
     </Card>
   );

@@ -1,12 +1,15 @@
 import type { ReactNode } from 'react';
 import { describeCost } from '../../ceremony/choice.ts';
+import { isChange } from '../../ceremony/custody/plan.ts';
 import type { Settings } from '../../ceremony/terms.ts';
 import { colludersResisted } from '../../ceremony/trust.ts';
 import { plural } from '../../codec/text.ts';
+import { ChangeTerms } from '../custody/change-terms.tsx';
 import { Card } from '../parts/page.tsx';
 
 /** What a key with these settings does and does not protect, for reading before anyone commits. */
 export function Promises({ settings }: { settings: Settings }): ReactNode {
+  if (isChange(settings)) return <ChangeTerms settings={settings} />;
   const { parties, threshold, bits, purpose } = settings;
   const colluders = colludersResisted(settings);
   const isKey = purpose !== 'modulus';

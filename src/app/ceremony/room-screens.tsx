@@ -5,6 +5,7 @@ import type { Settings } from '../../ceremony/terms.ts';
 import { listed } from '../../codec/text.ts';
 import type { Invitation } from '../../room/invitation.ts';
 import type { CeremonyView } from '../../room/room-view.ts';
+import { Changing, HandedOver } from '../custody/changing.tsx';
 import { useSession, useView } from '../hooks/use-session.ts';
 import { Connecting, DeadEnd } from '../parts/invited.tsx';
 import { Notice } from '../parts/notice.tsx';
@@ -22,6 +23,8 @@ interface RoomScreensProps {
   where: Settings | Invitation;
   /** This browser's seat there, after a reload or crash. */
   earlier?: Visit;
+  /** The old share, for a refresh or a reshare. */
+  share?: File;
   onRetry(): void;
 }
 
@@ -30,15 +33,19 @@ const OUTSIDE = {
     'This room is full',
     'Every seat is taken. If one should be yours, tell the host, who can remove a stranger.',
   ],
+  kept: [
+    'There is no seat for you',
+    'The seats are kept for the holders whom the host chose. If you are one, reload this page and load your share of this key.',
+  ],
   started: [
     'This room has already started',
     'The key is being made, or has been made, without you.',
   ],
 } as const;
 
-export function RoomScreens({ name, where, earlier, onRetry }: RoomScreensProps): ReactNode {
+export function RoomScreens({ name, where, earlier, share, onRetry }: RoomScreensProps): ReactNode {
   const { value: session, problem } = useSession(
-    useCallback(() => enterRoom(name, where, earlier), [name, where, earlier]),
+    useCallback(() => enterRoom(name, where, earlier, share), [name, where, earlier, share]),
   );
   if (problem) return <DeadEnd message={problem} onRetry={onRetry} />;
   return session ? <Phase session={session} onRetry={onRetry} /> : <Connecting />;
@@ -62,7 +69,8 @@ function Phase({ session, onRetry }: { session: RoomSession; onRetry(): void }):
         </Page>
       );
     case 'outside': {
-      const [title, lead] = OUTSIDE[view.why];
+      const isKept = view.why === 'full' && invitation.occasion === 'change';
+      const [title, lead] = OUTSIDE[isKept ? 'kept' : view.why];
       return (
         <Page
           title={title}
@@ -76,6 +84,14 @@ function Phase({ session, onRetry }: { session: RoomSession; onRetry(): void }):
       return <Lobby view={view} room={room} />;
     case 'ceremony':
       if (view.awaitingSignatures) return <Awaiting view={view} onGiveUp={() => room.stop()} />;
+      if (view.settings.change) {
+        return (
+          <Changing waitingFor={waitingFor(view)} onStop={() => room.stop()}>
+            <OutOfReach view={view} />
+            <Help report={() => room.report()} />
+          </Changing>
+        );
+      }
       return (
         <Making progress={view.progress} waitingFor={waitingFor(view)} onStop={() => room.stop()}>
           <OutOfReach view={view} />
@@ -84,6 +100,7 @@ function Phase({ session, onRetry }: { session: RoomSession; onRetry(): void }):
       );
     case 'save':
       if (view.result.key.purpose === 'modulus') return <ModulusMade result={view.result} />;
+      if (view.result.index > view.members.length) return <HandedOver view={view} />;
       return <Save view={view} seat={seat} onSaved={() => room.markSaved()} />;
   }
 }

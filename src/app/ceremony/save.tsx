@@ -1,7 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import { atDesk } from '../../../workers/browser/page.ts';
 import { listed } from '../../codec/text.ts';
+import { sharesIdIn } from '../../files/facts.ts';
 import type { Member, SaveView } from '../../room/room-view.ts';
+import { OldShares } from '../custody/change-terms.tsx';
 import { useTask } from '../hooks/use-task.ts';
 import { ForTheSafe } from '../keeping/for-the-safe.tsx';
 import { ShareDownload } from '../keeping/share-download.tsx';
@@ -19,7 +21,8 @@ interface SaveProps {
   onSaved(): void;
 }
 
-export function Save({ view: { members, result }, seat, onSaved }: SaveProps): ReactNode {
+export function Save({ view, seat, onSaved }: SaveProps): ReactNode {
+  const { members, result } = view;
   const [downloaded, setDownloaded] = useState(false);
   const [erased, setErased] = useState(false);
   const task = useTask();
@@ -28,12 +31,10 @@ export function Save({ view: { members, result }, seat, onSaved }: SaveProps): R
     saved ? undefined : 'You have not yet saved your share and loaded it back. Leave anyway?',
   );
 
-  const place = { seat, keyId: result.key.id };
+  const place = { seat, keyId: sharesIdIn(result.key) };
   const loadBack = async (chosen: File): Promise<void> => {
     const file = await unlocked(chosen);
-    await atDesk((desk) =>
-      desk.checkSavedShare(file, { keyId: result.key.id, index: result.index }),
-    );
+    await atDesk((desk) => desk.checkSavedShare(file, { keyId: place.keyId, index: result.index }));
     onSaved();
   };
   const erase = (): Promise<void> =>
@@ -42,7 +43,7 @@ export function Save({ view: { members, result }, seat, onSaved }: SaveProps): R
   return (
     <Page
       wide
-      title="The key is made"
+      title={result.key.renewed ? 'The new shares are made' : 'The key is made'}
       lead="Now save your share. It is the one file that you must keep, and keep secret."
     >
       <div className="columns">
@@ -105,6 +106,7 @@ export function Save({ view: { members, result }, seat, onSaved }: SaveProps): R
             title={`Ready: ${members.filter((member) => member.saved).length} of ${members.length}`}
           >
             <Readiness members={members} />
+            <OldShares view={view} />
             {saved && <EncryptWithIt result={result} />}
           </Card>
           <KeyMade result={result} />
@@ -114,7 +116,7 @@ export function Save({ view: { members, result }, seat, onSaved }: SaveProps): R
   );
 }
 
-function Readiness({ members }: { members: readonly Member[] }): ReactNode {
+export function Readiness({ members }: { members: readonly Member[] }): ReactNode {
   const awaited = members.filter(({ saved }) => !saved).map(({ name }) => name);
   return (
     <>

@@ -70,6 +70,15 @@ export function Home(): ReactNode {
               </li>
             ))}
           </ul>
+          <p>
+            To keep a key alive for years, <a href="#/custody">check who still has their share</a>
+            {!OFFLINE && (
+              <>
+                , or <a href="#/renew">renew the shares or change the holders</a>
+              </>
+            )}
+            .
+          </p>
           <Identify />
           {!OFFLINE && (
             <p className="hint">

@@ -150,6 +150,16 @@ function Uses({ loaded }: { loaded: Loaded }): ReactNode {
       return use('reveal', 'Combine it with others', () =>
         changeBench(({ parts }) => ({ parts: [...parts, loaded.file] })),
       );
+    case 'check-up': {
+      const asCheckUp = (): void =>
+        changeBench(() => ({ checkUp: { file: loaded.file, answers: [] } }));
+      return (
+        <>
+          {use('prove', 'Answer it with my share', asCheckUp)}
+          {use('custody', 'See who has answered', asCheckUp)}
+        </>
+      );
+    }
     default:
       return <TallyUses loaded={loaded} />;
   }

@@ -48,6 +48,15 @@ export function withSignatures(key: GroupKey, all: readonly Uint8Array[]): Group
   return { ...signed, handOver: { ...key.handOver, signatures } };
 }
 
+/** The reverse of `withSignatures`. */
+export function signaturesOf(key: GroupKey): Uint8Array[] {
+  const dealers = dealersOf(key);
+  const ofLeavers = signersOf(key)
+    .slice(key.parties)
+    .map(({ signingKey }) => at(key.handOver?.signatures ?? [], placeIn(dealers, signingKey) - 1));
+  return [...key.signatures, ...ofLeavers];
+}
+
 /** What decides the numbers of the next epoch. */
 export interface Step {
   readonly kind: ChangeKind;

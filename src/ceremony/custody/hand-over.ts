@@ -21,6 +21,7 @@ import { provedTrialDecryption } from '../trial-decryption.ts';
 import { holdersWho, inTurn, placeIn } from './change.ts';
 import { boundsFor, derive, epochOf, withSignatures } from './epochs.ts';
 import {
+  broughtWith,
   type ChangeSettings,
   checkBrought,
   checkChange,
@@ -99,7 +100,7 @@ function checkSeat({ terms, identity, share }: ChangeSeat): void {
     dealers.every(({ signingKey }) => placeIn(roster, signingKey) > 0) &&
     equalBytes(termsHash(terms), termsHash({ ...terms, roster: inTurn(change, roster) }));
   if (!isSeated) throw new KeymootError(`These are not the people whom the ${change.kind} needs.`);
-  if (share) checkBrought(describeKey(share.key, change.kind, []), change);
+  if (share) checkBrought(broughtWith(share.key), terms);
   else if (placeIn(dealers, identity.publicKey) > 0)
     throw new KeymootError(`The ${change.kind} needs your share, which has not been loaded.`);
 }

@@ -114,11 +114,17 @@ export function checkFits(from: GroupKey, step: Step): void {
   }
 }
 
+/** Which epoch of which key a share is of. */
+export type Brought = Pick<Change, 'from' | 'keyId' | 'epoch'>;
+
+export function broughtWith(key: GroupKey): Brought {
+  return { from: headerHash(key), keyId: keyId(key), epoch: key.epoch };
+}
+
 /** Refuses a share that a holder has brought to a change, unless it is of the very same epoch. */
-export function checkBrought(
-  brought: Pick<Change, 'from' | 'keyId' | 'epoch'>,
-  { from, keyId, epoch, kind }: Change,
-): void {
+export function checkBrought(brought: Brought, { change }: Settings): void {
+  if (!change) throw new KeymootError('This room makes a new key, so it takes no share.');
+  const { from, keyId, epoch, kind } = change;
   if (equalBytes(brought.from, from)) return;
   if (brought.keyId !== keyId) throw new KeymootError('Your share belongs to another key.');
   const epochs = `is of epoch ${brought.epoch}, and the ${kind} starts from epoch ${epoch}`;
@@ -128,9 +134,4 @@ export function checkBrought(
     `The host's share is stale: yours ${epochs}.`,
   ];
   throw new KeymootError(at(causes, Math.sign(brought.epoch - epoch) + 1));
-}
-
-/** What nobody should accept a change without knowing. */
-export function oldSharesWarning({ threshold }: Pick<Change, 'threshold'>): string {
-  return `Any ${threshold} old shares still decrypt everything, even what is encrypted later, until they are deleted. Only a new key revokes them.`;
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { fingerprint, type GroupKey, headerHash, type KeyShare } from '../../ceremony/group-key.ts';
-import { equalBytes } from '../../codec/bytes.ts';
+import { equalBytes, toHex } from '../../codec/bytes.ts';
 import { explain, KeymootError } from '../../codec/error.ts';
 import { loadKey } from '../../files/load.ts';
 import { canAsk } from '../confirm.ts';
@@ -27,7 +27,11 @@ export function rescue(command: Command): void {
       if (found.length === 0) throw new KeymootError('There is no share here that can be saved.');
       const passphrase = await newPassphrase(options, canAsk());
       for (const { seat, share } of found) {
-        const name = `key-${fingerprint(share.key).slice(0, 9)}-holder-${share.index}`;
+        const epoch =
+          share.key.epoch > 0
+            ? `-epoch-${share.key.epoch}-${toHex(share.key.transcript.subarray(0, 2))}`
+            : '';
+        const name = `key-${fingerprint(share.key).slice(0, 9)}${epoch}-holder-${share.index}`;
         print([await moveOut(seat, share, { folder: join(options.out, name), passphrase })]);
         await seat.release();
       }

@@ -8,12 +8,14 @@ import {
   type Settings,
 } from '../../ceremony/terms.ts';
 import { explain, KeymootError } from '../../codec/error.ts';
+import { at } from '../../codec/lists.ts';
 import { nameProblem } from '../../identity/roster.ts';
 import { Invitation, isLoopback } from '../../room/invitation.ts';
 import { checkRoomSettings } from '../../room/seating.ts';
 import { UsageError } from '../exit.ts';
 import { wholeNumber } from '../options.ts';
 import { passphraseOption } from '../passphrase.ts';
+import { belongingsFrom } from '../seat/bringing.ts';
 import { type SeatOptions, takeSeat } from '../seat/take-seat.ts';
 
 export function host(command: Command): void {
@@ -32,9 +34,16 @@ export function host(command: Command): void {
     .addOption(
       new Option('--multiplier <NAME>', 'how shares are multiplied').choices(MULTIPLIER_NAMES),
     );
-  withSeatOptions(command).action((server: string, options: SeatOptions & Settings) =>
-    takeSeat({ server, where: settingsOf(options) }, options),
+  withSeatOptions(command.addOption(nameOption().makeOptionMandatory())).action(
+    (server: string, options: SeatOptions & Settings) =>
+      takeSeat({ server, where: settingsOf(options) }, options),
   );
+}
+
+interface JoinOptions extends Omit<SeatOptions, 'name'> {
+  readonly name?: string;
+  readonly share?: string;
+  readonly server?: string;
 }
 
 export function join(command: Command): void {
@@ -46,9 +55,12 @@ export function join(command: Command): void {
       "the room's server, if the link is to a static host",
       serverAddress,
     );
-  withSeatOptions(command).action((link: string, options: SeatOptions & { server?: string }) => {
+  command
+    .option('--share <SHARE>', 'your old share, for a refresh or a reshare')
+    .addOption(nameOption());
+  withSeatOptions(command).action(async (link: string, options: JoinOptions) => {
     const where = Invitation.parse(link);
-    if (where.occasion !== 'room') {
+    if (where.occasion !== 'room' && where.occasion !== 'change') {
       throw new KeymootError(
         'This link is not to a room where a key is made, so open it in a browser.',
       );
@@ -59,13 +71,26 @@ export function join(command: Command): void {
     if (server === undefined || !URL.canParse(server)) {
       throw new KeymootError('This link has lost its start, so ask for it to be sent again.');
     }
-    return takeSeat({ server, where }, options);
+    const belongings = await belongingsFrom(options);
+    const { share } = belongings;
+    const name = share ? at(share.key.roster, share.index - 1).name : options.name;
+    if (name === undefined) {
+      throw new UsageError(
+        'Give your name with --name or, if you hold the key already, your share with --share.',
+      );
+    }
+    return takeSeat({ server, where, belongings }, { ...options, name });
   });
 }
 
-function withSeatOptions(command: Command): Command {
+function nameOption(): Option {
+  return new Option('--name <NAME>', 'your name, which is written into the public key').argParser(
+    holderName,
+  );
+}
+
+export function withSeatOptions(command: Command): Command {
   return command
-    .requiredOption('--name <NAME>', 'your name, which is written into the public key', holderName)
     .requiredOption('--out <DIR>', 'the folder for your share and the public key')
     .addOption(passphraseOption('save the share under the passphrase in this file'))
     .option('--yes', 'accept the holders and the safety words without being asked');
@@ -89,7 +114,7 @@ function holderName(typed: string): string {
 }
 
 /** The address of the server's app, from that of the app or its socket, or from a bare host name. */
-function serverAddress(typed: string): string {
+export function serverAddress(typed: string): string {
   const hasScheme = typed.includes('://');
   const text = hasScheme ? typed.replace(/^ws(s?:.*?)(signal)?$/, 'http$1') : `https://${typed}`;
   if (!/^https?:/i.test(text) || !URL.canParse(text)) {

@@ -1,4 +1,4 @@
-import { oldSharesWarning } from '../../ceremony/custody/plan.ts';
+import { oldSharesWarning } from '../../ceremony/custody/wording.ts';
 import type { GroupKey } from '../../ceremony/group-key.ts';
 import { checkThreshold, MAX_MESH_PARTIES } from '../../ceremony/terms.ts';
 import { explain } from '../../codec/error.ts';

@@ -94,13 +94,14 @@ export async function moveOut(
   return path;
 }
 
-/** A ceremony for a modulus alone leaves no secret. Gives the path of the modulus. */
-export function saveModulus(folder: string, { publicKey, transcript }: Success): string {
+/** For one who gets no share: they made a modulus alone, or handed a key over. Gives its path. */
+export function savePublicFiles(folder: string, { key, publicKey, transcript }: Success): string {
+  const name = key.purpose === 'modulus' ? MODULUS : PUBLIC_KEY;
   writeNewFiles(folder, [
-    { name: MODULUS, text: publicKey.text },
+    { name, text: publicKey.text },
     { name: TRANSCRIPT, text: transcript.text },
   ]);
-  return join(folder, MODULUS);
+  return join(folder, name);
 }
 
 /** The built app lies beside the built command. A share must be saved even if it does not. */

@@ -1,4 +1,6 @@
 import { describeCost } from '../../ceremony/choice.ts';
+import { isChange } from '../../ceremony/custody/plan.ts';
+import { changeRows, oldSharesWarning } from '../../ceremony/custody/wording.ts';
 import type { Aim } from '../../ceremony/terms.ts';
 import { colludersResisted } from '../../ceremony/trust.ts';
 import { KeymootError } from '../../codec/error.ts';
@@ -58,7 +60,11 @@ export class Sitting {
       if (view.phase === 'joining' && view.unreachable) {
         this.#tell('seat', `No connection to ${view.unreachable} yet: a network is in the way.`);
       }
-      if (view.phase === 'outside') this.#tell('seat', 'No seat is free, so you wait for one.');
+      if (view.phase === 'outside')
+        this.#tell(
+          'seat',
+          'No seat is free, so you wait for one. A holder of an old key needs --share.',
+        );
       if (view.phase === 'lobby') await this.#inLobby(view);
       if (view.phase === 'ceremony') this.#inCeremony(view);
       const seen = view;
@@ -137,8 +143,9 @@ export class Sitting {
     }
   }
 
-  #inCeremony({ members, progress, waitingFor, awaitingSignatures }: CeremonyView): void {
-    if (this.#tell('ceremony', 'Everyone has accepted. Making the key…')) this.#attempts++;
+  #inCeremony({ settings, members, progress, waitingFor, awaitingSignatures }: CeremonyView): void {
+    const doing = settings.change ? 'Dealing new shares' : 'Making the key';
+    if (this.#tell('ceremony', `Everyone has accepted. ${doing}…`)) this.#attempts++;
     this.#tell('setback', undefined);
     const tried = plural(progress?.funnel.opened ?? 0, 'candidate');
     const awaited = names(waitingFor.map((holder) => at(members, holder - 1)));
@@ -149,7 +156,9 @@ export class Sitting {
       );
       return;
     }
-    this.#showProgress(`Making the key: ${tried} tried${awaited && `, waiting for ${awaited}`}`);
+    this.#showProgress(
+      `${doing}${settings.change ? '' : `: ${tried} tried`}${awaited && `, waiting for ${awaited}`}`,
+    );
   }
 }
 
@@ -158,6 +167,17 @@ export function names(members: readonly Member[]): string {
 }
 
 function termsOf({ settings, members, safetyWords = [] }: LobbyView): string[] {
+  if (isChange(settings)) {
+    const people = names(
+      members.map((one) => (one.isSelf ? { ...one, name: `${one.name} (you)` } : one)),
+    );
+    const rows: Row[] = [
+      ['In the room', people],
+      ...changeRows(settings),
+      ['Safety words', safetyWords.join(' ')],
+    ];
+    return [oldSharesWarning(settings.change), ...table(rows)];
+  }
   const { parties, threshold, bits, purpose, multiplier } = settings;
   const sharing: Row[] = [
     ['To decrypt', `any ${threshold} of the ${parties}`],

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Entry, enterRoom } from '../../../workers/node/room.ts';
+import { AFTERWARDS, oldSharesWarning } from '../../ceremony/custody/wording.ts';
+import { sharesId } from '../../ceremony/group-key.ts';
 import { explain, KeymootError } from '../../codec/error.ts';
-import { keyId } from '../../paillier/public-key.ts';
+import { sharesIdIn } from '../../files/facts.ts';
 import type { Room } from '../../room/room.ts';
 import type { Member, RoomView } from '../../room/room-view.ts';
 import type { Success } from '../../room/seat-worker.ts';
@@ -10,7 +12,7 @@ import { keyRows, table } from '../describe.ts';
 import { UsageError, untilStopped } from '../exit.ts';
 import { newPassphrase, type PassphraseOptions } from '../passphrase.ts';
 import { print, say } from '../terminal.ts';
-import { type Destination, moveOut, prepareDestination, Seat, saveModulus } from './keeping.ts';
+import { type Destination, moveOut, prepareDestination, Seat, savePublicFiles } from './keeping.ts';
 import { names, Sitting, viewWhere } from './sitting.ts';
 
 /** How long to stay, to hear that the others have saved their shares. A person can end it sooner. */
@@ -26,7 +28,7 @@ export interface SeatOptions extends PassphraseOptions {
 
 /** One holder's whole part in a room, from a terminal. */
 export async function takeSeat(
-  { server, where }: Pick<Entry, 'server' | 'where'>,
+  entry: Omit<Entry, 'name' | 'store'>,
   options: SeatOptions,
 ): Promise<void> {
   const asks = !options.yes && process.stdin.isTTY === true;
@@ -41,15 +43,23 @@ export async function takeSeat(
   // Closing the links ourselves tells the others at once.
   process.prependOnceListener('SIGINT', () => room?.leave());
   try {
-    room = await enterRoom({ name: options.name, server, where, store: seat.store });
+    room = await enterRoom({ ...entry, name: options.name, store: seat.store });
     const { settings, result } = await new Sitting(room, asks).untilKey();
     if (settings.purpose === 'modulus') {
-      const path = saveModulus(options.out, result);
+      const path = savePublicFiles(options.out, result);
       print([`Made the modulus ${result.key.fingerprint}, and saved it as ${path}`]);
     } else {
-      await saveShare(seat, result, destination);
-      room.markSaved();
-      await stayForOthers(room, asks ? STAY_MS.asked : STAY_MS.unasked);
+      if (result.index > result.key.holders.length) {
+        print([
+          `Handed the key over, and saved its new public key as ${savePublicFiles(options.out, result)}`,
+        ]);
+      } else {
+        await saveShare(seat, result, destination);
+        room.markSaved();
+      }
+      const isSafe = await stayForOthers(room, asks ? STAY_MS.asked : STAY_MS.unasked);
+      if (settings.change)
+        say(isSafe ? AFTERWARDS.ready : AFTERWARDS.waiting, oldSharesWarning(settings.change));
     }
     await sleep(LAST_WORD_MS);
   } finally {
@@ -64,16 +74,20 @@ export async function takeSeat(
 }
 
 async function saveShare(seat: Seat, result: Success, to: Destination): Promise<void> {
-  const share = (await seat.vault.shares()).find(({ key }) => keyId(key) === result.key.id);
+  const share = (await seat.vault.shares()).find(
+    ({ key }) => sharesId(key) === sharesIdIn(result.key),
+  );
   if (!share) throw new KeymootError('The share has been removed from where it was kept.');
   const path = await moveOut(seat, share, to, result.transcript.text).catch((error) => {
     throw new KeymootError(`The key is made, but your share is not saved. ${explain(error)}`);
   });
-  print([`Made the key, and saved your share as ${path}`, ...table(keyRows(result.key))]);
+  const made = result.key.renewed ? `Finished the ${result.key.renewed.kind}` : 'Made the key';
+  print([`${made}, and saved your share as ${path}`, ...table(keyRows(result.key))]);
   say('The file was read back, and works. Keep it secret, and keep a backup.');
 }
 
-async function stayForOthers(room: Room, patienceMs: number): Promise<void> {
+/** Says whether everyone has saved. */
+async function stayForOthers(room: Room, patienceMs: number): Promise<boolean> {
   let unsaved: readonly Member[] = [];
   const isSettled = (view: RoomView): boolean => {
     if (view.phase !== 'save') return true;
@@ -90,4 +104,5 @@ async function stayForOthers(room: Room, patienceMs: number): Promise<void> {
       ? 'Everyone has saved a working share of the same key. It is ready to use.'
       : `Do not rely on the key until you know that ${names(unsaved)} saved a share.`,
   );
+  return unsaved.length === 0;
 }

@@ -1,0 +1,70 @@
+import { type ReactNode, useState } from 'react';
+import { arriveAt } from '../../../workers/browser/visits.ts';
+import type { Invitation } from '../../room/invitation.ts';
+import { useBench } from '../bench.ts';
+import { RoomScreens } from '../ceremony/room-screens.tsx';
+import { useOutcome } from '../hooks/use-task.ts';
+import { DeadEnd, Invited } from '../parts/invited.tsx';
+import { NameField, nameIn } from '../parts/name-field.tsx';
+import { Card, Page } from '../parts/page.tsx';
+import type { Route } from '../router.ts';
+import { nameOn, ShareStep } from './share-step.tsx';
+
+export default function ChangePage({ route }: { route: Route }): ReactNode {
+  return (
+    <Invited link={route.fragment}>{(invitation) => <Join invitation={invitation} />}</Invited>
+  );
+}
+
+function Join({ invitation }: { invitation: Invitation }): ReactNode {
+  const { share } = useBench();
+  const [entry, setEntry] = useState<{ name: string; share?: File }>();
+  const [arrive, setArrive] = useState(() => () => arriveAt(invitation));
+  const { value: arrival, problem } = useOutcome(arrive);
+  const retry = (): void => {
+    setEntry(undefined);
+    setArrive(() => () => arriveAt(invitation));
+  };
+  if (problem) return <DeadEnd message={problem} onRetry={retry} />;
+  if (!arrival) return null;
+  const { visit } = arrival;
+  const seated = visit && !visit.withShare ? { name: visit.name } : entry;
+  if (seated) {
+    const earlier = visit?.name === seated.name ? visit : undefined;
+    return <RoomScreens {...seated} where={invitation} earlier={earlier} onRetry={retry} />;
+  }
+  return (
+    <Page
+      title="You are invited to renew the shares of a key"
+      lead={
+        visit
+          ? `Load your old share again, to go back to your seat as ${visit.name}.`
+          : 'Its holders are making new shares, perhaps for new people. You will see the people and the terms before you agree to anything.'
+      }
+    >
+      <ShareStep title="If you hold a share of it now">
+        {share && (
+          <div className="actions">
+            <button
+              type="button"
+              className="primary"
+              onClick={() => setEntry({ name: nameOn(share), share: share.file })}
+            >
+              Join as {nameOn(share)}
+            </button>
+          </div>
+        )}
+      </ShareStep>
+      {!visit && (
+        <Card title="If you are new, or have lost your share">
+          <form className="stack loose" action={(form) => setEntry({ name: nameIn(form) })}>
+            <NameField hint="The other holders see it, and it is written into the public key." />
+            <div className="actions">
+              <button type="submit">Join with no share</button>
+            </div>
+          </form>
+        </Card>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,39 @@
+import { Fragment, type ReactNode } from 'react';
+import type { ChangeSettings } from '../../ceremony/custody/plan.ts';
+import { AFTERWARDS, changeRows, oldSharesWarning } from '../../ceremony/custody/wording.ts';
+import type { SaveView } from '../../room/room-view.ts';
+import { Notice } from '../parts/notice.tsx';
+import { Card } from '../parts/page.tsx';
+
+/** What a refresh or a reshare does and does not do, for reading before anyone accepts. */
+export function ChangeTerms({ settings }: { settings: ChangeSettings }): ReactNode {
+  return (
+    <Card title={`What this ${settings.change.kind} does`}>
+      <dl className="facts">
+        {changeRows(settings).map(([label, value]) => (
+          <Fragment key={label}>
+            <dt>{label}</dt>
+            <dd>{value}</dd>
+          </Fragment>
+        ))}
+      </dl>
+      <p>
+        It stays the same key, so all that is encrypted with it can still be revealed. If anything
+        goes wrong on the way, the old shares are untouched.
+      </p>
+      <Notice tone="warning">{oldSharesWarning(settings.change)}</Notice>
+    </Card>
+  );
+}
+
+/** When to delete an old share. Shows nothing after a ceremony, which leaves none. */
+export function OldShares({ view: { settings, members } }: { view: SaveView }): ReactNode {
+  if (!settings.change) return null;
+  const isSafe = members.every(({ saved }) => saved);
+  return (
+    <Notice tone="warning">
+      <strong>{isSafe ? AFTERWARDS.ready : AFTERWARDS.waiting}</strong>{' '}
+      {oldSharesWarning(settings.change)}
+    </Notice>
+  );
+}

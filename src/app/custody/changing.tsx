@@ -1,0 +1,60 @@
+import type { ReactNode } from 'react';
+import type { SaveView } from '../../room/room-view.ts';
+import { KeyMade } from '../ceremony/key-made.tsx';
+import { Readiness } from '../ceremony/save.tsx';
+import { useWakeLock } from '../hooks/use-wake-lock.ts';
+import { Busy } from '../parts/notice.tsx';
+import { Card, Page } from '../parts/page.tsx';
+import { useLeaveQuestion } from '../router.ts';
+import { OldShares } from './change-terms.tsx';
+
+interface ChangingProps {
+  waitingFor: string;
+  onStop(): void;
+  children: ReactNode;
+}
+
+export function Changing({ waitingFor, onStop, children }: ChangingProps): ReactNode {
+  useWakeLock();
+  useLeaveQuestion(
+    'The new shares are being made, and leaving stops that for everyone. Leave anyway?',
+  );
+  return (
+    <Page
+      title="Making the new shares"
+      lead="Keep this page open. It takes a few seconds, and the old shares are untouched."
+    >
+      <Busy>Waiting for: {waitingFor}</Busy>
+      <div className="actions">
+        <button
+          type="button"
+          className="small"
+          onClick={() => confirm('Stop, for everyone?') && onStop()}
+        >
+          Stop
+        </button>
+      </div>
+      {children}
+    </Page>
+  );
+}
+
+/** For a holder who has dealt from their share, and gets no new one. */
+export function HandedOver({ view }: { view: SaveView }): ReactNode {
+  const { members, result } = view;
+  return (
+    <Page
+      wide
+      title="You have handed the key over"
+      lead="You get no new share. Stay until the new holders have saved theirs."
+    >
+      <div className="columns">
+        <Card title={`Ready: ${members.filter(({ saved }) => saved).length} of ${members.length}`}>
+          <Readiness members={members} />
+          <OldShares view={view} />
+        </Card>
+        <KeyMade result={result} />
+      </div>
+    </Page>
+  );
+}

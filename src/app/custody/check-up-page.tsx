@@ -1,0 +1,143 @@
+import { lazy, type ReactNode, Suspense, useCallback } from 'react';
+import { atDesk } from '../../../workers/browser/page.ts';
+import type { CheckUpReport } from '../../files/custody/check-up.ts';
+import { type Bench, changeBench, useBench } from '../bench.ts';
+import { useOutcome, useTask } from '../hooks/use-task.ts';
+import { OFFLINE } from '../offline.ts';
+import { DownloadButton } from '../parts/download-button.tsx';
+import { FileDrop } from '../parts/file-drop.tsx';
+import { Badge, Busy, Notice, Problem } from '../parts/notice.tsx';
+import { Card, Page } from '../parts/page.tsx';
+import { KeyStep } from '../use/file-slot.tsx';
+import { CheckUpDrop } from './prove-page.tsx';
+
+const CheckUpLink = OFFLINE ? undefined : lazy(() => import('./check-up-link.tsx'));
+
+function addAnswers(more: readonly File[]): void {
+  changeBench(({ checkUp }) => ({
+    checkUp: checkUp && { ...checkUp, answers: [...checkUp.answers, ...more] },
+  }));
+}
+
+export default function CheckUpPage(): ReactNode {
+  const { key, checkUp } = useBench();
+  const task = useTask();
+  const keyFile = key?.facts.kind === 'public-key' ? key.file : undefined;
+  const start = async (from: File): Promise<void> => {
+    const file = await atDesk((desk) => desk.askCheckUp(from));
+    changeBench(() => ({ checkUp: { file, answers: [] } }));
+  };
+  return (
+    <Page
+      title="Check who still has their share"
+      lead={
+        <>
+          Each holder proves that their share works, and nothing is decrypted. If you were sent a
+          check-up file, <a href="#/prove">answer it here</a>.
+        </>
+      }
+    >
+      <KeyStep loaded={key} />
+      {keyFile && (
+        <Card step={2} done={checkUp !== undefined} title="Ask the holders">
+          {checkUp ? (
+            <>
+              {CheckUpLink && (
+                <Suspense>
+                  <CheckUpLink keyFile={keyFile} checkUp={checkUp.file} onAnswers={addAnswers} />
+                </Suspense>
+              )}
+              <p>
+                Holders can also answer a file, in their own time. Keep a copy: it takes the same
+                file to check their answers.
+              </p>
+              <div className="actions">
+                <DownloadButton file={checkUp.file}>Download the check-up</DownloadButton>
+                <button
+                  type="button"
+                  className="small"
+                  onClick={() => changeBench(() => ({ checkUp: undefined }))}
+                >
+                  Start again
+                </button>
+              </div>
+            </>
+          ) : (
+            <>
+              <div className="actions">
+                <button
+                  type="button"
+                  className="primary"
+                  onClick={() => task.run(() => start(keyFile))}
+                >
+                  Start a check-up
+                </button>
+              </div>
+              <Problem>{task.problem}</Problem>
+              <CheckUpDrop label="Or load one that you started earlier" />
+            </>
+          )}
+        </Card>
+      )}
+      {keyFile && checkUp && <Answers keyFile={keyFile} checkUp={checkUp} />}
+    </Page>
+  );
+}
+
+function Answers({
+  keyFile,
+  checkUp,
+}: {
+  keyFile: File;
+  checkUp: NonNullable<Bench['checkUp']>;
+}): ReactNode {
+  const { value: report, problem } = useOutcome(
+    useCallback(
+      () => atDesk((desk) => desk.reportOnCheckUp(keyFile, checkUp.file, checkUp.answers)),
+      [keyFile, checkUp],
+    ),
+  );
+  return (
+    <Card step={3} done={report?.answered.every(Boolean)} title="Who has answered">
+      <div className="stack" aria-live="polite">
+        {report ? <Standing report={report} /> : !problem && <Busy>Checking…</Busy>}
+      </div>
+      <Problem>{problem}</Problem>
+      <FileDrop multiple label="Load answers" onFiles={addAnswers} />
+    </Card>
+  );
+}
+
+function Standing({
+  report: { key, answered, spare, verdict, problems },
+}: {
+  report: CheckUpReport;
+}): ReactNode {
+  const rows = key.holders.map((name, i) => ({ name, index: i + 1, has: answered[i] }));
+  return (
+    <>
+      <ol className="rows">
+        {rows.map(({ name, index, has }) => (
+          <li key={index}>
+            <span className="step">{index}</span>
+            <strong className="grow">
+              <bdi>{name}</bdi>
+            </strong>
+            <Badge tone={has ? 'good' : 'warning'}>{has ? 'Share works' : 'No answer yet'}</Badge>
+          </li>
+        ))}
+      </ol>
+      <Notice tone={spare > 0 ? 'good' : spare === 0 ? 'warning' : 'info'}>
+        {verdict}{' '}
+        {!OFFLINE && spare >= 0 && answered.includes(false) && (
+          <>
+            If a share is lost, <a href="#/renew">a reshare replaces it</a>.
+          </>
+        )}
+      </Notice>
+      {[...new Set(problems)].map((text) => (
+        <Problem key={text}>{text}</Problem>
+      ))}
+    </>
+  );
+}

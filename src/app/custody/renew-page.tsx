@@ -1,0 +1,164 @@
+import { type ReactNode, useState } from 'react';
+import { atDesk } from '../../../workers/browser/page.ts';
+import { ROLES, type Role } from '../../ceremony/custody/change.ts';
+import type { Plan } from '../../ceremony/custody/plan.ts';
+import { oldSharesWarning } from '../../ceremony/custody/wording.ts';
+import { MAX_MESH_PARTIES, type Settings } from '../../ceremony/terms.ts';
+import { times } from '../../codec/lists.ts';
+import type { KeyFacts } from '../../files/facts.ts';
+import { checkRoomSettings } from '../../room/seating.ts';
+import { useBench } from '../bench.ts';
+import { RoomScreens } from '../ceremony/room-screens.tsx';
+import { useTask } from '../hooks/use-task.ts';
+import { KeySummary } from '../parts/key-summary.tsx';
+import { Notice, Problem } from '../parts/notice.tsx';
+import { Card, Page } from '../parts/page.tsx';
+import { nameOn, ShareStep } from './share-step.tsx';
+
+const ROLE_NAMES: Readonly<Record<Role, string>> = {
+  stays: 'Comes, and gets a new share',
+  leaves: 'Comes to hand over, and leaves',
+  absent: 'Is away, or has lost their share',
+};
+
+export default function RenewPage(): ReactNode {
+  const { share } = useBench();
+  const [settings, setSettings] = useState<Settings>();
+  const [refreshing, resharing] = [useTask(), useTask()];
+  if (share && settings) {
+    return (
+      <RoomScreens
+        name={nameOn(share)}
+        where={settings}
+        share={share.file}
+        onRetry={() => setSettings(undefined)}
+      />
+    );
+  }
+  const { key, holder } = share?.facts ?? {};
+  const open = async (plan: Plan): Promise<void> => {
+    if (!share) return;
+    const planned = await atDesk((desk) => desk.planChange(share.file, plan));
+    checkRoomSettings(planned);
+    setSettings(planned);
+  };
+  return (
+    <Page
+      title="Renew the shares or change the holders"
+      lead="The key stays the same, so all that is encrypted with it can still be revealed. A holder opens the room, and the others must be online at the same time."
+    >
+      <ShareStep>{key && <KeySummary facts={key} />}</ShareStep>
+      {key && holder && (
+        <>
+          <Notice tone="warning">{oldSharesWarning(key)}</Notice>
+          <Card title="Refresh: new shares for the same holders">
+            <p>
+              Old shares do not combine with new ones, so one that was copied or stolen is of no use
+              once the other old ones are deleted. It takes every holder.
+            </p>
+            <div className="actions">
+              <button
+                type="button"
+                disabled={refreshing.busy}
+                onClick={() => refreshing.run(() => open({ kind: 'refresh' }))}
+              >
+                Open a room to refresh
+              </button>
+            </div>
+            <Problem>{refreshing.problem}</Problem>
+          </Card>
+          <Card title="Reshare: change the holders, or replace a lost share">
+            <ReshareForm
+              key={key.fingerprint}
+              facts={key}
+              holder={holder}
+              onPlan={(plan) => resharing.run(() => open(plan))}
+            />
+            <Problem>{resharing.problem}</Problem>
+          </Card>
+        </>
+      )}
+    </Page>
+  );
+}
+
+interface ReshareFormProps {
+  facts: KeyFacts;
+  holder: number;
+  onPlan(plan: Plan): void;
+}
+
+function ReshareForm({ facts, holder, onPlan }: ReshareFormProps): ReactNode {
+  const [roles, setRoles] = useState(() => facts.holders.map((): Role => 'stays'));
+  const [newcomers, setNewcomers] = useState(0);
+  const [wanted, setWanted] = useState(facts.threshold);
+  const parties = roles.filter((role) => role === 'stays').length + newcomers;
+  const threshold = Math.max(2, Math.min(wanted, parties));
+  const rows = facts.holders.map((name, i) => ({ name, index: i + 1 }));
+  return (
+    <div className="stack loose">
+      <p>It takes {facts.threshold} of the present holders, with their shares.</p>
+      {rows.map(({ name, index }) => (
+        <label className="field" key={index}>
+          <span>
+            <bdi>{name}</bdi>
+            {index === holder && ' (you)'}
+          </span>
+          <select
+            value={roles[index - 1]}
+            onChange={({ target }) => setRoles(roles.with(index - 1, target.value as Role))}
+          >
+            {ROLES.filter((role) => role !== 'absent' || index !== holder).map((role) => (
+              <option key={role} value={role}>
+                {ROLE_NAMES[role]}
+              </option>
+            ))}
+          </select>
+        </label>
+      ))}
+      <Count
+        label="New holders, counting anyone who has lost their share"
+        least={0}
+        most={MAX_MESH_PARTIES - facts.threshold}
+        value={newcomers}
+        onChange={setNewcomers}
+      />
+      <Count
+        label={`How many of the ${parties} must agree to decrypt`}
+        least={2}
+        most={Math.max(2, parties)}
+        value={threshold}
+        onChange={setWanted}
+      />
+      <div className="actions">
+        <button
+          type="button"
+          onClick={() => onPlan({ kind: 'reshare', roles, newcomers, threshold })}
+        >
+          Open a room to reshare
+        </button>
+      </div>
+    </div>
+  );
+}
+
+interface CountProps {
+  label: string;
+  least: number;
+  most: number;
+  value: number;
+  onChange(value: number): void;
+}
+
+function Count({ label, least, most, value, onChange }: CountProps): ReactNode {
+  return (
+    <label className="field">
+      {label}
+      <select value={value} onChange={({ target }) => onChange(Number(target.value))}>
+        {times(most - least + 1, (i) => least + i).map((count) => (
+          <option key={count}>{count}</option>
+        ))}
+      </select>
+    </label>
+  );
+}

@@ -1,0 +1,32 @@
+import type { ReactNode } from 'react';
+import { changeBench, type Loaded, useBench } from '../bench.ts';
+import { Card } from '../parts/page.tsx';
+import { FileSlot } from '../use/file-slot.tsx';
+
+export function nameOn({ facts: { key, holder = 0 } }: Loaded): string {
+  return key?.holders[holder - 1] ?? '';
+}
+
+export function ShareStep({
+  step,
+  title = 'Your share',
+  children,
+}: {
+  step?: number;
+  title?: string;
+  children?: ReactNode;
+}): ReactNode {
+  const { share } = useBench();
+  return (
+    <Card step={step} done={share !== undefined} title={title}>
+      <FileSlot
+        noun="your share"
+        kinds={['key-share']}
+        loaded={share}
+        onChange={(loaded) => changeBench(() => ({ share: loaded }))}
+      />
+      <p className="hint">Your share stays on this computer, and its file is not changed.</p>
+      {children}
+    </Card>
+  );
+}

@@ -1,0 +1,42 @@
+import { listed, plural } from '../../codec/text.ts';
+import { type Change, holdersWho, type Role } from './change.ts';
+import { type ChangeSettings, stepOf } from './plan.ts';
+
+// What the page and the terminal both say about a refresh or a reshare.
+
+/** What nobody should accept a change without knowing. */
+export function oldSharesWarning({ threshold }: Pick<Change, 'threshold'>): string {
+  return `Any ${threshold} old shares still decrypt everything, even what is encrypted later, until they are deleted. Only a new key revokes them.`;
+}
+
+/** What to do with an old share, by whether every new one is known to be saved. */
+export const AFTERWARDS = {
+  waiting: 'Keep any old share that you have until every holder has saved their new one.',
+  ready:
+    'Now delete any old share that you have, with its backups, and send the new public key to whoever reveals totals.',
+} as const;
+
+/** What everyone accepts, as labels and their values. */
+export function changeRows(settings: ChangeSettings): [label: string, value: string][] {
+  const { change } = settings;
+  const { parties, threshold } = stepOf(settings);
+  const newcomers = parties - holdersWho(change, 'stays').length;
+  const names = (role: Role): string => listed(holdersWho(change, role).map(({ name }) => name));
+  const rows: [string, string][] = [
+    ['Key fingerprint', change.fingerprint + (change.rehearsal ? ' (a rehearsal key)' : '')],
+    ['Epoch', `from ${change.epoch} to ${change.epoch + 1}, by a ${change.kind}`],
+    ['Get a new share', names('stays')],
+    ['New holders', newcomers > 0 ? String(newcomers) : ''],
+    ['Hand over and leave', names('leaves')],
+    ['Absent, and get none', names('absent')],
+    [
+      'To decrypt',
+      `any ${threshold} of the ${parties}; until now, ${change.threshold} of ${change.holders.length}`,
+    ],
+    [
+      'Resists',
+      `${plural(Math.min(change.colluders, threshold - 1), 'colluding holder')}, and never more than before`,
+    ],
+  ];
+  return rows.filter(([, value]) => value !== '');
+}

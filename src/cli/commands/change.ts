@@ -1,0 +1,88 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Role } from '../../ceremony/custody/change.ts';
+import { type Plan, settingsOfPlan } from '../../ceremony/custody/plan.ts';
+import type { KeyShare } from '../../ceremony/group-key.ts';
+import type { Settings } from '../../ceremony/terms.ts';
+import { explain, KeymootError } from '../../codec/error.ts';
+import { at } from '../../codec/lists.ts';
+import { checkRoomSettings } from '../../room/seating.ts';
+import { UsageError } from '../exit.ts';
+import { wholeNumber } from '../options.ts';
+import { belongingsFrom } from '../seat/bringing.ts';
+import { type SeatOptions, takeSeat } from '../seat/take-seat.ts';
+import { serverAddress, withSeatOptions } from './room.ts';
+
+interface Options extends Omit<SeatOptions, 'name'> {
+  readonly share: string;
+  readonly threshold?: number;
+  readonly newcomers: number;
+  readonly leaving?: readonly number[];
+  readonly absent?: readonly number[];
+}
+
+export function refresh(command: Command): void {
+  command.description('open a room in which every holder gets a new share of the same key');
+  hosting(command, () => ({ kind: 'refresh' }));
+}
+
+export function reshare(command: Command): void {
+  command
+    .description('open a room in which a key is handed to new holders or a new threshold')
+    .option('--threshold <K>', 'how many must agree to decrypt, if that changes', wholeNumber)
+    .option(
+      '--newcomers <N>',
+      'how many join with no share, counting any who lost theirs',
+      wholeNumber,
+      0,
+    )
+    .option(
+      '--leaving <NUMBERS>',
+      'the holders who come to hand over, and get no share',
+      holderNumbers,
+    )
+    .option(
+      '--absent <NUMBERS>',
+      'the holders who are away or have lost their share',
+      holderNumbers,
+    );
+  hosting(command, planOf);
+}
+
+function hosting(command: Command, plan: (share: KeyShare, options: Options) => Plan): void {
+  command
+    .argument('<SERVER>', 'the address of a Keymoot server', serverAddress)
+    .requiredOption('--share <SHARE>', 'your present share, which is left as it is');
+  withSeatOptions(command).action(async (server: string, options: Options) => {
+    const belongings = await belongingsFrom(options);
+    const share = belongings.share as KeyShare;
+    let where: Settings;
+    try {
+      where = settingsOfPlan(share.key, plan(share, options));
+      checkRoomSettings(where);
+    } catch (error) {
+      throw new UsageError(explain(error));
+    }
+    const { name } = at(share.key.roster, share.index - 1);
+    return takeSeat({ server, where, belongings }, { ...options, name });
+  });
+}
+
+function planOf({ key, index }: KeyShare, options: Options): Plan {
+  const { threshold = key.threshold, newcomers, leaving = [], absent = [] } = options;
+  const unknown = [...leaving, ...absent].find((j) => j < 1 || j > key.parties);
+  if (unknown !== undefined) throw new KeymootError(`The key has no holder ${unknown}.`);
+  const both = leaving.find((j) => absent.includes(j));
+  if (both) throw new KeymootError(`Holder ${both} cannot both come to hand over and be absent.`);
+  if (absent.includes(index))
+    throw new KeymootError(`You are holder ${index}, so you are not absent.`);
+  const roleOf = (j: number): Role =>
+    absent.includes(j) ? 'absent' : leaving.includes(j) ? 'leaves' : 'stays';
+  return { kind: 'reshare', roles: key.roster.map((_, i) => roleOf(i + 1)), newcomers, threshold };
+}
+
+function holderNumbers(typed: string, earlier: readonly number[] = []): number[] {
+  if (!/^\d{1,4}(, ?\d{1,4})*$/.test(typed)) {
+    throw new InvalidArgumentError("It must be the holders' numbers in the key, such as 2 or 2,3.");
+  }
+  return [...earlier, ...typed.split(',').map(Number)];
+}

@@ -1,0 +1,90 @@
+import { afterEach, expect, test } from 'vitest';
+import { settingsOfPlan } from '../ceremony/custody/plan.ts';
+import { hash } from '../codec/hash.ts';
+import { Guard } from '../files/tally/holder-record.ts';
+import { changed } from '../testing/custody.ts';
+import { RoomTable, TINY_SIZE } from '../testing/holders.ts';
+import { troubledChange } from '../testing/mishaps.ts';
+import { makeKey } from '../testing/parties.ts';
+import { Simulation } from '../testing/simulation.ts';
+
+const old = (await makeKey({ bits: TINY_SIZE })).map(({ share }) => share);
+const [ada, ben, cy] = old;
+const fresh = await changed(old, { kind: 'refresh' });
+const RESHARE = {
+  kind: 'reshare',
+  roles: ['leaves', 'absent', 'stays'],
+  newcomers: 1,
+  threshold: 2,
+};
+
+let sim: Simulation | undefined;
+afterEach(() => sim?.end());
+
+function open(share, plan) {
+  sim = new Simulation(1);
+  const settings = settingsOfPlan(share.key, plan);
+  return new RoomTable(sim, settings.parties, { settings, share });
+}
+
+test('a reshare keeps the seats of old holders, and hands on the record of what was revealed', async () => {
+  const table = open(ada, RESHARE);
+  const note = {
+    tally: hash('tally'),
+    list: hash('list'),
+    title: 'Chair',
+    entries: 9,
+    deed: 'revealed',
+  };
+  await new Guard(table.holders[0].records, ada.key).bind(note);
+  const dee = await table.join('Dee');
+  expect((await table.join('Stranger')).view).toEqual({ phase: 'outside', why: 'full' });
+  const holders = [table.holders[0], dee, await table.join('Whoever', cy)];
+  expect(await table.makeKey(holders)).toBe(true);
+
+  expect(holders.map(({ view }) => view.result.index)).toEqual([3, 2, 1]);
+  expect(dee.view.result.key.holders).toEqual(['Cy', 'Dee']);
+  expect(dee.view.members.map(({ name }) => name)).toEqual(['Cy', 'Dee']);
+  expect(await holders[0].store.names()).not.toContainEqual(
+    expect.stringMatching(/^(share|identity)/),
+  );
+  const guard = new Guard(dee.records, ada.key);
+  await expect(guard.check({ ...note, list: hash('other') })).rejects.toThrow(
+    'handed the key over',
+  );
+  expect(await guard.check(note), "another's note spares no check").toBeUndefined();
+});
+
+test.each([
+  ['guest', fresh[0], ben, 'Your share is stale'],
+  ['host', ada, fresh[1], "The host's share is stale"],
+])('a stale share of the %s is named in the lobby', async (_, hosts, guests, cause) => {
+  const guest = await open(hosts, { kind: 'refresh' }).join('Ben', guests);
+  expect(guest.view).toMatchObject({ phase: 'closed', message: expect.stringContaining(cause) });
+});
+
+test('after a crash between the signatures, one who leaves and one who stays both finish', async () => {
+  const table = open(ada, RESHARE);
+  const [leaver] = table.holders;
+  await table.join('Dee');
+  const stayer = await table.join('Cy', cy);
+  for (const holder of [leaver, stayer]) {
+    holder.onStep = (step) => {
+      if (step !== 'after set last-step') return;
+      holder.onStep = () => {};
+      holder.crash();
+      sim.after(5000, () => holder.open());
+    };
+  }
+  expect(await table.makeKey(table.holders, 10 * 60_000)).toBe(true);
+  expect(stayer.view.result.key.renewed).toMatchObject({ epoch: 1, kind: 'reshare' });
+  expect(leaver.view.result.publicKey).toEqual(stayer.view.result.publicKey);
+});
+
+// `npm run soak -- custody` runs hundreds.
+test.each([
+  ['refresh', 3],
+  ['reshare', 4],
+])('a %s with the mishaps of seed %i ends with one set of shares', async (kind, seed) => {
+  expect((await troubledChange(seed, kind)).mishaps).not.toEqual([]);
+});
