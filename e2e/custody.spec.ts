@@ -1,0 +1,110 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from '@playwright/test';
+import { SAMPLES } from '../src/files/testing/samples.ts';
+import { test as base, look } from './people.ts';
+import { acceptAll, download, keyMade, load, press } from './steps.ts';
+import { withTerminals } from './terminal.ts';
+
+const test = withTerminals(base);
+const share = (holder) => join(SAMPLES, `share-${holder}.secret.json`);
+
+test('a check-up is answered by link and by file', async ({ person }, info) => {
+  const organiser = await person();
+  await organiser.getByRole('link', { name: 'check who still has their share' }).click();
+  await load(organiser, 'Load the public key', join(SAMPLES, 'public-key.json'));
+  await press(organiser, 'Start a check-up');
+  await organiser.getByLabel('Your name').fill('Olga');
+  await press(organiser, 'Make a check-up link');
+  const holder = await person({ path: await organiser.getByLabel('Check-up link').inputValue() });
+  await load(holder, 'Load your share', share(1));
+  await expect(holder.getByText('your answer is delivered')).toBeVisible();
+  await expect(organiser.getByText('1 of 3 holders has proved')).toBeVisible();
+
+  const checkUp = await download(organiser, 'Download the check-up', info.outputPath());
+  await holder.goto('/#/prove');
+  await load(holder, 'Load the check-up', checkUp);
+  await press(holder, 'Change your share');
+  await load(holder, 'Load your share', share(3));
+  await expect(holder.getByText('The key share of Holder 3')).toBeVisible();
+  await load(
+    organiser,
+    'Load answers',
+    await download(holder, 'Download my answer', info.outputPath()),
+  );
+  await expect(organiser.getByText('cannot take the loss of any')).toBeVisible();
+  await look(organiser, 'check-up');
+});
+
+test('browsers and terminals reshare a key, refresh it, and open an old ciphertext', async ({
+  person,
+  keymoot,
+  baseURL,
+}, info) => {
+  const [leaver, dee] = [await person({ path: '/#/renew' }), await person()];
+  await load(leaver, 'Load your share', share(1));
+  await leaver.getByLabel('Holder 1 (you)').selectOption('leaves');
+  await leaver.getByRole('combobox', { name: 'Holder 2' }).selectOption('absent');
+  await leaver.getByLabel('New holders').selectOption('1');
+  await look(leaver, 'renew');
+  await press(leaver, 'Open a room to reshare');
+  const link = await leaver.getByLabel('Invitation link').inputValue();
+  const stayer = keymoot(['join', link, '--share', share(3), '--out', 'reshared', '--yes']);
+  await dee.goto(link);
+  await dee.getByLabel('Your name').fill('Dee');
+  await press(dee, 'Join with no share');
+  await expect(dee.getByLabel('Safety words')).toBeVisible();
+  await expect(dee.getByText('Any 2 old shares still decrypt')).toBeVisible();
+  await look(dee, 'reshare-lobby');
+  await acceptAll([leaver, dee]);
+
+  const saveNew = async (stale) => {
+    await keyMade(dee);
+    await load(dee, 'Load your saved share', stale);
+    await expect(dee.getByText('This is an old share')).toBeVisible();
+    await expect(dee.getByText('Keep any old share')).toBeVisible();
+    const path = await download(dee, 'Download my share', info.outputPath());
+    await load(dee, 'Load your saved share', path);
+    await expect(dee.getByText('Now delete any old share')).toBeVisible();
+    return path;
+  };
+  const reshared = await saveNew(share(2));
+  await expect(leaver.getByText('Now delete any old share')).toBeVisible();
+  await look(leaver, 'handed-over');
+  expect(await stayer.ended).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('Finished the reshare'),
+  });
+
+  const host = keymoot([
+    'refresh',
+    baseURL,
+    '--share',
+    'reshared/share-1.secret.json',
+    '--out',
+    'refreshed',
+    '--yes',
+  ]);
+  await dee.goto((await host.shows(/http:\S+#\/change\/\S+(?=\s)/))[0]);
+  for (const again of [false, true]) {
+    if (again) await dee.reload();
+    await load(dee, 'Load your share', reshared);
+    await press(dee, 'Join as Dee');
+    await expect(dee.getByLabel('Safety words')).toBeVisible();
+  }
+  await acceptAll([dee]);
+  const refreshed = await saveNew(reshared);
+  expect(refreshed).toMatch(/-epoch-2-share-2\.secret\.json$/);
+  expect((await host.ended).status).toBe(0);
+
+  const ciphertext = join(SAMPLES, 'ciphertext.json');
+  for (const [i, path] of ['refreshed/share-1.secret.json', refreshed].entries()) {
+    const { stdout } = await keymoot(['share', '--yes', '--share', path, ciphertext]).ended;
+    writeFileSync(info.outputPath(`part-${i}`), stdout);
+  }
+  const key = 'refreshed/public-key.json';
+  expect(
+    (await keymoot(['combine', '--key', key, ciphertext, 'part-0', 'part-1']).ended).stdout,
+  ).toBe('73\n');
+  expect(JSON.parse(readFileSync(info.outputPath(key), 'utf8')).history).toHaveLength(2);
+});
