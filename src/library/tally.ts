@@ -2,6 +2,7 @@
 // the app and the command line.
 import { KeymootError } from '../codec/error.ts';
 import type { Source } from '../files/load.ts';
+import { loadKey } from '../files/load.ts';
 import type { Store } from '../files/store.ts';
 import { enterTally, openTally } from '../files/tally/contribute.ts';
 import type { TallyFacts } from '../files/tally/facts.ts';
@@ -119,10 +120,17 @@ export async function close(
   return { ...standing, request: await request.text(), rejected };
 }
 
-/** The same request, with these endorsements added. */
-export async function attach(request: Content, endorsements: readonly Content[]): Promise<string> {
+/** The same request, with these endorsements added. After a reshare it takes the new key's file. */
+export async function attach(
+  request: Content,
+  endorsements: readonly Content[],
+  key?: Content,
+): Promise<string> {
+  const holders = key === undefined ? undefined : await loadKey(sourceOf(key, 'The key'));
   const asked = sourceOf(request, 'The request');
-  return (await organise.attachEndorsements(asked, numbered(endorsements, 'Endorsement'))).text();
+  return (
+    await organise.attachEndorsements(asked, numbered(endorsements, 'Endorsement'), holders)
+  ).text();
 }
 
 /** `store` is the holder's record of what they revealed. A second total is refused only while it lasts. */
