@@ -37,6 +37,7 @@ export default defineConfig(({ command }) => ({
     include: ['**/*.test.ts'],
     exclude: ['e2e/**', '**/node_modules/**', '**/dist/**'],
     environment: 'node',
+    maxWorkers: '100%',
     // Tests run real ceremonies, whose length is a matter of luck.
     testTimeout: 10 * MINUTE,
     hookTimeout: 10 * MINUTE,

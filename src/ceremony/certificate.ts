@@ -2,14 +2,13 @@ import { KeymootError } from '../codec/error.ts';
 import { at, times } from '../codec/lists.ts';
 import { type Engine, type Power, powers } from '../math/engine.ts';
 import { jacobi } from '../math/euclid.ts';
-import { hashToUnit, hashUntil } from '../math/hash-to.ts';
+import { hashUntil } from '../math/hash-to.ts';
 import { divide } from '../mpc/arithmetic.ts';
+import { NTH_ROOTS, nthRootChallenges } from '../paillier/nth-roots.ts';
 import { type Candidate, type Party, shareOfPhi } from './party.ts';
 
 /** With three prime factors or more, at least half of the values have no such root. */
 export const SQUARE_ROOTS = 128;
-/** With a repeated factor, which is above 2^20, at most one value in 2^20 has an N-th root. */
-export const NTH_ROOTS = 7;
 
 /**
  * The Boneh–Franklin test in a form that anyone can check. It shows that N is a product of two
@@ -35,7 +34,7 @@ export function challengesFor(ceremony: Uint8Array, n: bigint): Challenges {
     forSquareRoots: times(SQUARE_ROOTS, (i) =>
       hashUntil(hasSymbolOne, n, 'square root', ceremony, i),
     ),
-    forNthRoots: times(NTH_ROOTS, (i) => hashToUnit(n, 'nth root', ceremony, i)),
+    forNthRoots: nthRootChallenges(n, ceremony),
   };
 }
 

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { NTH_ROOTS, SQUARE_ROOTS } from '../ceremony/certificate.ts';
+import { SQUARE_ROOTS } from '../ceremony/certificate.ts';
 import { CHANGE_KINDS } from '../ceremony/custody/change.ts';
 import { MAX_EPOCH } from '../ceremony/custody/plan.ts';
 import type { Epoch, GroupKey, KeyShare } from '../ceremony/group-key.ts';
@@ -9,6 +9,7 @@ import { KeymootError } from '../codec/error.ts';
 import { nameSchema } from '../identity/roster.ts';
 import { SIGNATURE_BYTES, SIGNING_KEY_BYTES } from '../identity/signing.ts';
 import { tagSchema } from '../mpc/envelope.ts';
+import { NTH_ROOTS } from '../paillier/nth-roots.ts';
 import { keyId } from '../paillier/public-key.ts';
 import {
   bytes,
