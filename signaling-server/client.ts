@@ -105,7 +105,7 @@ export function serveClient(socket: WebSocket, exchange: Exchange, onFlood: () =
     if (message?.type === 'join' && !hasJoined) {
       hasJoined = true;
       clearTimeout(joinDeadline);
-      rooms.join(member, message.room, message.create);
+      rooms.join(member, message.room, message.create, message.spoke);
     } else if (message?.type === 'relay' && hasJoined) {
       // An unknown recipient is no offence: it may have left a moment ago.
       recipient?.send({ type: 'relay', from: id, sealed: message.sealed });

@@ -20,8 +20,13 @@ const iceServer = z.object({
 
 /** What a client sends, as one JSON text frame. */
 export const clientMessage = z.discriminatedUnion('type', [
-  // Without `create`, a room that nobody is in has expired.
-  z.strictObject({ type: z.literal('join'), room: roomId, create: z.boolean() }),
+  // Without `create`, a room that nobody is in has expired. Spokes are not told of one another.
+  z.strictObject({
+    type: z.literal('join'),
+    room: roomId,
+    create: z.boolean(),
+    spoke: z.optional(z.boolean()),
+  }),
   z.strictObject({ type: z.literal('relay'), to: socketId, sealed }),
   // A page cannot send the WebSocket's own ping, and has no other way to find that its socket is dead.
   z.strictObject({ type: z.literal('ping') }),

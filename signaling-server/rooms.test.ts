@@ -17,6 +17,22 @@ test('members learn who is there, who arrives and who leaves', async () => {
   expect(await host.next()).toEqual({ type: 'left', socket: self });
 });
 
+test('spokes learn of the hub, and not of one another', async () => {
+  const server = await serve();
+  const hub = await join(server);
+  const spokes = [await connect(server), await connect(server)];
+  for (const spoke of spokes) {
+    spoke.send({ type: 'join', room: ROOM, create: false, spoke: true });
+    const { self, others } = await spoke.next();
+    expect(others).toEqual([hub.id]);
+    expect(await hub.next()).toEqual({ type: 'arrived', socket: self });
+  }
+  spokes[1].socket.terminate();
+  expect(await hub.next()).toMatchObject({ type: 'left' });
+  hub.socket.terminate();
+  expect(await spokes[0].next()).toEqual({ type: 'left', socket: hub.id });
+});
+
 test('members are given the STUN servers and the public URL', async () => {
   const stun = ['stun:stun.example:3478', 'stuns:[2001:db8::1]'];
   const { joined } = await join(await serve({ stun, publicUrl: 'https://keys.example' }));

@@ -19,7 +19,17 @@ export interface Member {
 interface Room {
   readonly id: string;
   readonly members: Map<string, Member>;
+  /** Those who need to know only of the hub, so that a star's news grows with its size alone. */
+  readonly spokes: Set<Member>;
   readonly expiry: NodeJS.Timeout;
+}
+
+/** The others who know of this member, and of whom it knows. */
+function acquaintances({ members, spokes }: Room, member: Member): Member[] {
+  const isSpoke = spokes.has(member);
+  return [...members.values()].filter(
+    (other) => other !== member && !(isSpoke && spokes.has(other)),
+  );
 }
 
 /** Who is in which room. A room exists only while someone is in it. */
@@ -32,13 +42,14 @@ export class Rooms {
     this.#limits = limits;
   }
 
-  join(member: Member, roomId: string, create: boolean): void {
+  join(member: Member, roomId: string, create: boolean, spoke = false): void {
     const room = this.#roomWithSpace(roomId, create);
     if (typeof room === 'string') {
       member.refuse(room);
       return;
     }
-    const others = [...room.members.values()];
+    if (spoke) room.spokes.add(member);
+    const others = acquaintances(room, member);
     room.members.set(member.id, member);
     this.#byMember.set(member, room);
 
@@ -56,7 +67,9 @@ export class Rooms {
     if (!room) return;
     this.#byMember.delete(member);
     room.members.delete(member.id);
-    for (const other of room.members.values()) other.send({ type: 'left', socket: member.id });
+    for (const other of acquaintances(room, member))
+      other.send({ type: 'left', socket: member.id });
+    room.spokes.delete(member);
     if (room.members.size === 0) this.#remove(room);
   }
 
@@ -76,7 +89,7 @@ export class Rooms {
       this.#remove(room);
       for (const member of room.members.values()) member.refuse('expired');
     }, limits.roomLifetimeMs);
-    const room: Room = { id, members: new Map(), expiry };
+    const room: Room = { id, members: new Map(), spokes: new Set(), expiry };
     this.#byId.set(id, room);
     return room;
   }

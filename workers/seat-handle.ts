@@ -9,9 +9,9 @@ export function seatHandle(thread: Thread<SeatThread>): SeatWorker {
   // A thread that cannot take these fails its run, which reports the cause.
   const ignore = (): void => {};
   return {
-    run: (terms, attempt, listener) =>
+    run: (terms, attempt, listener, coordinator) =>
       thread
-        .call<Success | Failure>((seat) => seat.run(terms, attempt, proxy(listener)))
+        .call<Success | Failure>((seat) => seat.run(terms, attempt, proxy(listener), coordinator))
         .catch((error) => ({ ok: false, reason: explain(error), signed: false })),
     deliver: (from, frame) => void thread.call((seat) => seat.deliver(from, frame)).catch(ignore),
     resend: (to) => void thread.call((seat) => seat.resend(to)).catch(ignore),

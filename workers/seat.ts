@@ -25,9 +25,7 @@ import type {
   Unfinished,
 } from '../src/room/seat-worker.ts';
 import { finishStored, make, makeAnew, namedText } from './seat-results.ts';
-
-/** Whom we wait for changes with every frame, so it is reported at most this often. */
-const WAITING_REPORT_MS = 400;
+import { throttled, WAITING_REPORT_MS } from './throttled.ts';
 
 const WARM_UP_BITS = 512;
 /** Enough that every thread of a pool gets some. */
@@ -176,18 +174,4 @@ export class SeatThread {
   async shareFiles(): Promise<NamedText[]> {
     return Promise.all((await this.#vault.shares()).map((share) => namedText(shareFile(share))));
   }
-}
-
-/** Passes on the latest value, once the interval is over. */
-function throttled<T>(report: (value: T) => void, intervalMs: number): (value: T) => void {
-  let pending: { value: T } | undefined;
-  return (value) => {
-    if (!pending) {
-      setTimeout(() => {
-        report((pending as { value: T }).value);
-        pending = undefined;
-      }, intervalMs);
-    }
-    pending = { value };
-  };
 }

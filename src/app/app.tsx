@@ -14,6 +14,7 @@ const ONLINE_PAGES: Pages = OFFLINE
   : [
       ['new', lazy(() => import('./ceremony/create-page.tsx'))],
       ['room', lazy(() => import('./ceremony/join-page.tsx'))],
+      ['crowd', lazy(() => import('./ceremony/join-page.tsx'))],
       ['rehearse', lazy(() => import('./ceremony/rehearsal-page.tsx'))],
       ['check', lazy(() => import('./ceremony/check-page.tsx'))],
       ['renew', lazy(() => import('./custody/renew-page.tsx'))],

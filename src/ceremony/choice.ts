@@ -1,8 +1,8 @@
 import { searchShape } from './shape.ts';
 import {
   DEFAULT_SETTINGS,
+  isCoordinated,
   keySizes,
-  MAX_MESH_PARTIES,
   MULTIPLIER_NAMES,
   type MultiplierName,
   SERVES,
@@ -42,13 +42,14 @@ const TESTED = 0.24;
 /** At 2048 bits, the computing for a candidate that is the same under every multiplier. */
 const SECONDS_PER_CANDIDATE = 0.0005;
 
-export function costOf({ parties, bits, multiplier, test }: Settings): Cost {
+export function costOf(settings: Settings): Cost {
+  const { parties, bits, multiplier, test } = settings;
   const { bytes, alone, perPeer, lifts } = RATES[multiplier];
   const width = (length: number): number => (lifts ? 2 * length + 140 : length);
   const millerRabin = (parties - 1) * width(bits) + (2 * parties + 3) * width(bits / 2);
   // The sieve and the opening each take half of N's length, and the sieve draws a little extra.
   const multiplied = 1.1 * bits + (test === 'miller-rabin' ? TESTED * millerRabin : 0);
-  const peers = parties > MAX_MESH_PARTIES ? 1 : parties - 1;
+  const peers = multiplier === 'lattice' && isCoordinated(settings) ? 1 : parties - 1;
   const { meanCandidates } = searchShape(parties, bits);
 
   const megabytes = (meanCandidates * peers * (bytes * multiplied + (TESTED * bits) / 8)) / 1e6;
@@ -67,7 +68,8 @@ export function fittingMultipliers(settings: Settings): MultiplierName[] {
   return MULTIPLIER_NAMES.filter((multiplier) => {
     const [least, most] = SERVES[multiplier];
     const serves = settings.parties >= least && settings.parties <= most;
-    return serves && !weakness({ ...settings, multiplier });
+    const isCarried = multiplier !== 'ot' || !isCoordinated(settings);
+    return serves && isCarried && !weakness({ ...settings, multiplier });
   }).sort((a, b) => seconds(a) - seconds(b));
 }
 
@@ -96,11 +98,25 @@ function usualThreshold({ parties, purpose }: Pick<Settings, 'parties' | 'purpos
 /** Such as "about 20 seconds, and each holder sends about 60 MB". */
 export function describeCost(settings: Settings): string {
   const { megabytes, seconds } = costOf(settings);
-  const rough = (value: number): string =>
-    Number(value.toPrecision(value < 100 ? 1 : 2)).toLocaleString('en');
-  const time =
-    seconds < 95 ? `${rough(Math.max(2, seconds))} seconds` : `${rough(seconds / 60)} minutes`;
-  const traffic =
-    megabytes < 995 ? `${rough(megabytes)} MB` : `${(megabytes / 1000).toFixed(1)} GB`;
-  return `about ${time}, and each holder sends about ${traffic}`;
+  // All of the holders' traffic crosses a coordinator's one line, which then sets the pace.
+  const carried = isCoordinated(settings) ? settings.parties * megabytes : 0;
+  const time = roughTime(Math.max(seconds, carried / UPLOAD_MEGABYTES_PER_SECOND));
+  return `about ${time}, and each holder sends about ${roughSize(megabytes)}`;
+}
+
+export function describeCoordinatorCost(settings: Settings): string {
+  const traffic = roughSize(settings.parties * costOf(settings).megabytes);
+  return `about ${traffic} each way, so a fast line there shortens the wait`;
+}
+
+function rough(value: number): string {
+  return Number(value.toPrecision(value < 100 ? 1 : 2)).toLocaleString('en');
+}
+
+function roughTime(seconds: number): string {
+  return seconds < 95 ? `${rough(Math.max(2, seconds))} seconds` : `${rough(seconds / 60)} minutes`;
+}
+
+function roughSize(megabytes: number): string {
+  return megabytes < 995 ? `${rough(megabytes)} MB` : `${(megabytes / 1000).toFixed(1)} GB`;
 }

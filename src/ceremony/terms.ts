@@ -46,6 +46,13 @@ export interface Settings {
   readonly test?: TestName;
   /** Present if no key is to be made, but an old one is to get new shares. */
   readonly change?: Change;
+  /** Asks for a coordinator, though the holders are few enough for a mesh. */
+  readonly coordinated?: boolean;
+}
+
+/** A refresh or a reshare is always a mesh. */
+export function isCoordinated({ parties, change, coordinated }: Settings): boolean {
+  return !change && (coordinated === true || parties > MAX_MESH_PARTIES);
 }
 
 /** The shape of settings from a peer. `checkSettings` then gives the reason for a bad value. */
@@ -57,6 +64,7 @@ export const settingsSchema: z.ZodMiniType<Settings> = z.strictObject({
   multiplier: z.enum(MULTIPLIER_NAMES),
   test: z.optional(z.enum(TEST_NAMES)),
   change: z.optional(changeSchema),
+  coordinated: z.optional(z.boolean()),
 });
 
 /** What every holder accepts before a ceremony starts. */
@@ -97,6 +105,9 @@ export function checkSettings(settings: Settings, rehearsal: boolean): void {
   if (parties < least || parties > most) {
     const served = least === most ? `exactly ${most}` : `${least} to ${most}`;
     throw new KeymootError(`The ${multiplier} multiplier needs ${served} holders, not ${parties}.`);
+  }
+  if (multiplier === 'ot' && isCoordinated(settings)) {
+    throw new KeymootError('The ot multiplier sends too much to go through a coordinator.');
   }
 }
 

@@ -49,16 +49,21 @@ export function modulusResult(made: ModulusTranscript): {
   publicKey: NamedText;
   transcript: NamedText;
 } {
-  const key = modulusFacts(made.modulus);
-  const prefix = `${key.rehearsal ? 'rehearsal-' : ''}modulus-${key.fingerprint.slice(0, 4)}`;
+  const { key, publicKey } = modulusFile(made.modulus);
   return {
     key,
-    publicKey: { name: `${prefix}.json`, text: formatJson(modulusFormat.write(made.modulus)) },
+    publicKey,
     transcript: {
-      name: `${prefix}-transcript.json`,
+      name: publicKey.name.replace('.json', '-transcript.json'),
       text: formatJson(modulusTranscriptFormat.write(made)),
     },
   };
+}
+
+export function modulusFile(modulus: SignedModulus): { key: KeyFacts; publicKey: NamedText } {
+  const key = modulusFacts(modulus);
+  const name = `${key.rehearsal ? 'rehearsal-' : ''}modulus-${key.fingerprint.slice(0, 4)}.json`;
+  return { key, publicKey: { name, text: formatJson(modulusFormat.write(modulus)) } };
 }
 
 /** Its threshold is how many makers could factor it, had they kept what they saw. */

@@ -13,7 +13,8 @@ import {
 import type { Failure, SeatWorker, Success } from './seat-worker.ts';
 
 /** Time for a laptop to wake, or a phone to come out of a tunnel. */
-const RELINK_PATIENCE_MS = 5 * 60_000;
+export const RELINK_PATIENCE_MS = 5 * 60_000;
+export const OUT_OF_REACH = 'could not be reached for five minutes';
 
 /** What went wrong, as its first witness gave it. */
 interface Cause {
@@ -145,7 +146,7 @@ export class Attempt implements Undertaking {
       clearTimeout(this.#relinkTimers.get(peer));
       this.#relinkTimers.delete(peer);
     } else if (!this.#relinkTimers.has(peer)) {
-      const giveUp = (): void => this.drop(peer, 'could not be reached for five minutes');
+      const giveUp = (): void => this.drop(peer, OUT_OF_REACH);
       this.#relinkTimers.set(peer, setTimeout(giveUp, RELINK_PATIENCE_MS));
     }
   }

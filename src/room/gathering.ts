@@ -35,17 +35,21 @@ export class Gathering implements Undertaking {
   }
 
   watch(statuses: Statuses): void {
-    if (this.#busy || this.ending) return;
     const { proposal, network } = this.#options;
     const others = proposal.seats
       .filter(({ id }) => id !== network.self)
       .map(({ id }) => statuses.get(id));
+    const offered = others.flatMap((status) => status?.endorsements ?? []);
+    if (!this.consider(offered) && isHopeless(proposal.attempt, others)) this.stop();
+  }
+
+  /** Has any new signatures checked. Says whether some are still being checked. */
+  consider(offered: readonly Endorsement[]): boolean {
+    if (this.#busy || this.ending) return this.#busy;
     const missing = this.waitingFor;
-    const fresh = others
-      .flatMap((status) => status?.endorsements ?? [])
-      .filter((one) => missing.includes(one.holder) && this.#isUntried(one));
+    const fresh = offered.filter((one) => missing.includes(one.holder) && this.#isUntried(one));
     if (fresh.length > 0) void this.#offer(fresh);
-    else if (isHopeless(proposal.attempt, others)) this.stop();
+    return this.#busy;
   }
 
   stop(): void {

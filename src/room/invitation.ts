@@ -14,7 +14,7 @@ const PART_BYTES = 16;
  * A room for a ceremony or for a change of shares, a request for decryption shares or for a
  * check-up, or a tally's way in for entries or holders.
  */
-export type Occasion = 'room' | 'change' | 'ask' | 'checkup' | 'post' | 'hold';
+export type Occasion = 'room' | 'crowd' | 'change' | 'ask' | 'checkup' | 'post' | 'hold';
 
 /** What a link carries in its fragment, which browsers never send to the server. */
 export class Invitation {
@@ -36,7 +36,7 @@ export class Invitation {
   /** Takes a whole link or its fragment, with any punctuation that a mail program left after it. */
   static parse(link: string): Invitation {
     const [, occasion, code = ''] =
-      /#\/(room|change|ask|checkup|post|hold)\/([\w-]*)/.exec(link) ?? [];
+      /#\/(room|crowd|change|ask|checkup|post|hold)\/([\w-]*)/.exec(link) ?? [];
     const bytes = fromBase64url(code);
     if (bytes?.length !== 2 * PART_BYTES) {
       throw new KeymootError('This link is cut short or mistyped, so ask for it to be sent again.');

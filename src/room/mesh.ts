@@ -48,7 +48,8 @@ export class Mesh implements Network {
     this.self = peerId(signer.publicKey);
     this.#options = options;
     this.#listener = listener;
-    this.#isSpoke = options.star === true && !invitation.isHost(signer.publicKey);
+    const isStar = options.star === true || invitation.occasion === 'crowd';
+    this.#isSpoke = isStar && !invitation.isHost(signer.publicKey);
     this.#routing = new Routing(this.contacts, listener);
     this.#host = {
       self: this.self,
@@ -61,7 +62,8 @@ export class Mesh implements Network {
       onOpen: (peer) => this.#changed(peer),
       onChange: () => this.#changed(),
     };
-    this.#signalling = new Signalling(options, {
+    const line = { ...options, spoke: this.#isSpoke };
+    this.#signalling = new Signalling(line, {
       onJoined: (iceServers, publicUrl) => {
         this.#iceServers = iceServers;
         this.#publicUrl = publicUrl;

@@ -17,6 +17,10 @@ export function reportOn(view: RoomView, network: Network, notice: Notice | unde
   if ('members' in view) {
     const { parties, threshold, bits, purpose, multiplier } = view.settings;
     lines.push(`Settings: ${threshold} of ${parties}, ${bits} bits, ${purpose}, ${multiplier}`);
+    if (view.coordinator) {
+      const { isSelf, gone } = view.coordinator;
+      lines.push(`Coordinator: ${isSelf ? 'this device' : gone ? 'away' : 'present'}`);
+    }
     lines.push(...view.members.map((member) => memberLine(member, view.members)));
   }
   if (view.phase === 'ceremony') {
@@ -36,7 +40,7 @@ function memberLine(member: Member, members: readonly Member[]): string {
     member.isSelf && 'this device',
     member.gone ? 'away' : 'present',
     member.accepted && 'accepted',
-    ...member.unlinked.map((id) => `no link to ${number(id)}`),
+    ...member.unlinked.map((id) => `no link to ${number(id) || 'the coordinator'}`),
     ...member.detours.map(({ to, via }) => `reaches ${number(to)} through ${number(via)}`),
   ];
   return `Holder ${number(member.id)}: ${facts.filter(Boolean).join(', ')}`;

@@ -12,12 +12,14 @@ import { holderLabel, nameSchema, type Roster } from '../identity/roster.ts';
 import { type PeerId, signingKeyOf } from './network.ts';
 
 export const MAX_REASON_LENGTH = 400;
+export const MAY_HAVE_FINISHED =
+  'Others may still have finished that key, so your share of it is kept on this device.';
 
 /** The one spelling of 32 bytes in base64url. */
-const digestText = z.string().check(z.regex(/^[\w-]{42}[AEIMQUYcgkosw048]$/));
-const attempt = countSchema(1, 2 ** 31);
+export const digestText = z.string().check(z.regex(/^[\w-]{42}[AEIMQUYcgkosw048]$/));
+export const attempt = countSchema(1, 2 ** 31);
 
-const session = z.string().check(z.regex(/^[\w-]{16}$/));
+export const session = z.string().check(z.regex(/^[\w-]{16}$/));
 const members = <T>(item: z.ZodMiniType<T>): z.ZodMiniType<T[]> =>
   z.array(item).check(z.maxLength(MAX_MESH_PARTIES));
 

@@ -24,8 +24,12 @@ export interface Member {
   readonly stopped: boolean;
 }
 
-interface Seated {
+/** The middle of a star, who holds no share. Members are linked to nobody else. */
+export type CoordinatorView = Pick<Member, 'name' | 'isSelf' | 'gone' | 'accepted'>;
+
+export interface Seated {
   readonly settings: Settings;
+  readonly coordinator?: CoordinatorView;
   /** Holder j is at index j − 1. */
   readonly members: readonly Member[];
 }
@@ -63,6 +67,17 @@ export interface SaveView extends Seated {
   readonly result: Success;
 }
 
+/** What a coordinator has at the end. */
+export interface CoordinatedView extends Seated {
+  readonly phase: 'coordinated';
+  readonly result: Pick<Success, 'key' | 'publicKey'>;
+}
+
+/** Everyone who has to accept. */
+export function participants({ members, coordinator }: Seated): readonly CoordinatorView[] {
+  return coordinator ? [coordinator, ...members] : members;
+}
+
 export type RoomView =
   /** `unreachable` names a host who has a seat for us, but to whom no link has been made. */
   | { readonly phase: 'joining'; readonly unreachable?: string }
@@ -71,4 +86,5 @@ export type RoomView =
   | { readonly phase: 'closed'; readonly message: string; readonly removed?: boolean }
   | LobbyView
   | CeremonyView
-  | SaveView;
+  | SaveView
+  | CoordinatedView;

@@ -13,6 +13,7 @@ import {
   decodeRoomMessage,
   labelOf,
   MAX_REASON_LENGTH,
+  MAY_HAVE_FINISHED,
   type Memory,
   memorySchema,
   type RoomMessage,
@@ -25,8 +26,6 @@ import { type Notice, viewOf } from './situation.ts';
 import { SERVER_TROUBLE } from './trouble.ts';
 
 const SESSION_BYTES = 12;
-const MAY_HAVE_FINISHED =
-  'Others may still have finished that key, so your share of it is kept on this device.';
 
 export interface RoomOptions {
   readonly name: string;

@@ -2,6 +2,7 @@ import type { Progress } from '../ceremony/progress.ts';
 import type { Terms } from '../ceremony/terms.ts';
 import type { KeyFacts } from '../files/facts.ts';
 import type { Endorsement } from '../files/last-step.ts';
+import type { Holder } from '../identity/roster.ts';
 import type { KernelName } from '../math/engine.ts';
 
 /** A file in a form that crosses threads anywhere. */
@@ -47,7 +48,13 @@ export interface SeatListener {
 
 /** The thread that holds one party's secrets for one attempt. Only sealed frames leave it. */
 export interface SeatWorker {
-  run(terms: Terms, attempt: number, listener: SeatListener): Promise<Success | Failure>;
+  /** With a `coordinator`, the seat talks to that hub alone, over link 0. */
+  run(
+    terms: Terms,
+    attempt: number,
+    listener: SeatListener,
+    coordinator?: Holder,
+  ): Promise<Success | Failure>;
   deliver(from: number, frame: Uint8Array): void;
   resend(to: number): void;
   /** Fails the attempt with `reason`, unless this party has already sent all that is needed. */

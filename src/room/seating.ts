@@ -1,22 +1,29 @@
 import { holdersWho, placeIn } from '../ceremony/custody/change.ts';
 import { checkChange, isChange } from '../ceremony/custody/plan.ts';
-import { checkSettings, MAX_MESH_PARTIES, type Settings } from '../ceremony/terms.ts';
+import {
+  checkSettings,
+  isCoordinated,
+  MAX_MESH_PARTIES,
+  type Settings,
+} from '../ceremony/terms.ts';
 import { weakness } from '../ceremony/trust.ts';
 import { KeymootError } from '../codec/error.ts';
 import { type Contact, type Network, type PeerId, signingKeyOf } from './network.ts';
 import { haveSameSettings, isLater, type Proposal, type Statuses } from './room-messages.ts';
 
 /** Until the roster is agreed, an absent holder's seat is kept this long. After that, for good. */
-const SEAT_KEPT_MS = 60_000;
+export const SEAT_KEPT_MS = 60_000;
 /** Far past any honest count, and short of what a message can carry. */
-const MAX_ATTEMPT = 2 ** 30;
+export const MAX_ATTEMPT = 2 ** 30;
 
 /** Refuses what the create page would not offer, in case the host's page is not that page. */
-export function checkRoomSettings(settings: Settings): void {
+export function checkRoomSettings(settings: Settings, hasCoordinator = false): void {
   if (isChange(settings)) checkChange(settings);
   else checkSettings(settings, false);
-  if (settings.parties > MAX_MESH_PARTIES)
-    throw new KeymootError(`A room seats at most ${MAX_MESH_PARTIES} holders.`);
+  if (hasCoordinator && !isCoordinated(settings))
+    throw new KeymootError('These settings are for a room with no coordinator.');
+  if (!hasCoordinator && settings.parties > MAX_MESH_PARTIES)
+    throw new KeymootError(`A room with no coordinator seats at most ${MAX_MESH_PARTIES} holders.`);
   const weak = !settings.change && weakness(settings);
   if (weak) throw new KeymootError(weak);
 }

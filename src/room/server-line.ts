@@ -18,6 +18,8 @@ export interface LineOptions {
   readonly serverUrl?: string;
   /** Whether to open the room, or expect it to be open. */
   readonly create: boolean;
+  /** Whether we have no need to hear of others who say the same. */
+  readonly spoke?: boolean;
   readonly WebSocket: typeof WebSocket;
 }
 
@@ -42,7 +44,8 @@ export class ServerLine {
     url.protocol = url.protocol === 'https:' ? 'wss:' : 'ws:';
     this.#socket = new options.WebSocket(url);
     this.#timer = setTimeout(() => this.#break(), JOIN_TIMEOUT_MS);
-    this.#socket.onopen = () => this.write({ type: 'join', room, create: options.create });
+    const { create, spoke } = options;
+    this.#socket.onopen = () => this.write({ type: 'join', room, create, spoke });
     this.#socket.onmessage = ({ data }) => this.#read(parseFrame(data));
     this.#socket.onclose = () => this.#break();
     // A close always follows, but under Node an error with no listener is fatal.

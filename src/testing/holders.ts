@@ -1,3 +1,4 @@
+import { HubThread } from '../../workers/hub.ts';
 import { SeatThread } from '../../workers/seat.ts';
 import { settingsFor } from '../ceremony/choice.ts';
 import { broughtWith, checkBrought } from '../ceremony/custody/plan.ts';
@@ -10,9 +11,11 @@ import { Identity } from '../identity/signing.ts';
 import type { Engine } from '../math/engine.ts';
 import { Invitation } from '../room/invitation.ts';
 import { Mesh } from '../room/mesh.ts';
-import { Room } from '../room/room.ts';
+import { occasionFor, type Place, takePlace } from '../room/place.ts';
 import type { RoomView } from '../room/room-view.ts';
+import { participants } from '../room/room-view.ts';
 import type { SeatWorker } from '../room/seat-worker.ts';
+import type { HubWorker } from '../room/star/hub-worker.ts';
 import { Device, Internet } from './internet.ts';
 import { testEngine } from './parties.ts';
 import type { Simulation } from './simulation.ts';
@@ -31,7 +34,7 @@ export class Holder {
   /** Their record of what was revealed. */
   readonly records = memoryStore();
   device: Device;
-  room!: Room;
+  room!: Place;
   mesh!: Mesh;
   memory: Uint8Array | undefined;
   /** Called before and after each write to the store, and before each frame leaves the worker. */
@@ -61,7 +64,7 @@ export class Holder {
     const create = settings !== undefined || memory !== undefined;
     const options = { ...internet.plug(device), invitation, name, create, signer: this.#identity };
     this.device = device;
-    this.room = new Room({
+    this.room = takePlace(this.#identity.publicKey, {
       name,
       invitation,
       settings,
@@ -75,6 +78,7 @@ export class Holder {
       },
       vet: (offered) => this.#share && checkBrought(broughtWith(this.#share.key), offered),
       startWorker: () => this.#startWorker(device),
+      startHub: () => this.#startHub(device),
     });
     return this;
   }
@@ -89,8 +93,31 @@ export class Holder {
   accept(): void {
     const { view, room, device } = this;
     const offer = view.phase === 'lobby' ? view.offer : undefined;
-    const isNew = 'members' in view && view.members.some((one) => one.isSelf && !one.accepted);
+    const isNew =
+      'members' in view && participants(view).some((one) => one.isSelf && !one.accepted);
     if (offer && isNew) device.run(() => room.accept(offer));
+  }
+
+  /** The real hub, on this thread. */
+  #startHub(device: Device): HubWorker {
+    let ended = false;
+    const hub = new HubThread(this.vault);
+    const toPage = (event: () => void): void => device.run(() => ended || event());
+    return {
+      serve: async (terms, attempt, listener) => {
+        const reason = await hub.serve(terms, attempt, {
+          transmit: (to, frame) => toPage(() => listener.transmit(to, frame)),
+          onWaiting: (holders) => toPage(() => listener.onWaiting(holders)),
+        });
+        return new Promise((resolve) => toPage(() => resolve(reason)));
+      },
+      check: (...given) => hub.check(...given),
+      deliver: (from, frame) => void hub.deliver(from, frame),
+      resend: (to) => void hub.resend(to),
+      end: () => {
+        ended = true;
+      },
+    };
   }
 
   /** The real seat, on this thread. Once ended it can no longer write or be heard, as a worker. */
@@ -116,14 +143,19 @@ export class Holder {
     const answer = <T>(work: Promise<T>): Promise<T> =>
       new Promise((resolve, reject) => work.then((value) => toPage(() => resolve(value)), reject));
     return {
-      run: (terms, attempt, listener) =>
+      run: (terms, attempt, listener, coordinator) =>
         answer(
-          seat.run(terms, attempt, {
-            transmit: (to, frame) =>
-              isOver('frame', frame) || toPage(() => listener.transmit(to, frame)),
-            onProgress: (progress) => toPage(() => listener.onProgress(progress)),
-            onWaiting: (parties) => toPage(() => listener.onWaiting(parties)),
-          }),
+          seat.run(
+            terms,
+            attempt,
+            {
+              transmit: (to, frame) =>
+                isOver('frame', frame) || toPage(() => listener.transmit(to, frame)),
+              onProgress: (progress) => toPage(() => listener.onProgress(progress)),
+              onWaiting: (parties) => toPage(() => listener.onWaiting(parties)),
+            },
+            coordinator,
+          ),
         ),
       finish: (...given) => answer(seat.finish(...given)),
       deliver: (from, frame) => void seat.deliver(from, frame),
@@ -144,21 +176,21 @@ export class RoomTable {
   readonly engine: Promise<Engine>;
   readonly #sim: Simulation;
 
-  /** With a `change`, the host brings that share to a room with those settings. */
-  constructor(sim: Simulation, parties = 3, change?: { settings: Settings; share: KeyShare }) {
-    const identity = new Identity(change?.share.signingSecret);
+  /** The host may be `given` other settings, and a share to bring. */
+  constructor(sim: Simulation, parties = 3, given?: { settings: Settings; share?: KeyShare }) {
+    const identity = new Identity(given?.share?.signingSecret);
     this.#sim = sim;
     this.engine = testEngine().then((real) => ({
       ...real,
       pow: (batch) => sim.instantly(real.pow(batch)),
     }));
     this.internet = new Internet(sim);
-    this.invitation = Invitation.create('room', identity.publicKey);
-    const settings = change?.settings ?? {
+    const settings = given?.settings ?? {
       ...settingsFor({ parties, threshold: 2 }),
       bits: TINY_SIZE,
     };
-    this.holders.push(new Holder(this, 'Ada', identity, change?.share).open(settings));
+    this.invitation = Invitation.create(occasionFor(settings), identity.publicKey);
+    this.holders.push(new Holder(this, 'Ada', identity, given?.share).open(settings));
   }
 
   /** Someone opens the link, and waits until they know where they stand. */
@@ -177,7 +209,7 @@ export class RoomTable {
   makeKey(holders = this.holders, limitMs = 60_000): Promise<boolean> {
     return this.#sim.runUntil(() => {
       for (const holder of holders) holder.accept();
-      return holders.every(({ view }) => view.phase === 'save');
+      return holders.every(({ view }) => view.phase === 'save' || view.phase === 'coordinated');
     }, limitMs);
   }
 }

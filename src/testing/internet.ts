@@ -42,6 +42,7 @@ interface Socket {
   readonly id: string;
   readonly device: Device;
   room?: string;
+  spoke?: boolean;
   hear(message: ServerMessage | 'closed'): void;
 }
 
@@ -58,6 +59,8 @@ export class Internet {
   /** The most that one hop takes. Order is kept, as on a real socket or channel. */
   delayMs = 20;
   serverUp = true;
+  /** How many messages the server has sent. */
+  signalled = 0;
   /** Pairs of names, in order and joined by a space, that can make no direct link. */
   readonly blocked = new Set<string>();
   /** Sees each message on a link, and gives those to send in its place. */
@@ -145,14 +148,16 @@ export class Internet {
     const socket: Socket = {
       id: `socket-${++this.#count}`,
       device,
-      hear: (message) =>
+      hear: (message) => {
+        this.signalled++;
         this.#carry(socket, () =>
           device.run(() =>
             message === 'closed'
               ? client.onclose()
               : client.onmessage({ data: JSON.stringify(message) }),
           ),
-        ),
+        );
+      },
     };
     if (this.serverUp && !device.offline) {
       this.#sockets.add(socket);
@@ -173,8 +178,9 @@ export class Internet {
     } else if (!message.create && this.#inRoom(message.room).length === 0) {
       socket.hear({ type: 'refused', reason: 'expired' });
     } else {
-      const others = this.#inRoom(message.room);
       socket.room = message.room;
+      socket.spoke = message.spoke;
+      const others = this.#knownTo(socket);
       const ids = others.map(({ id }) => id);
       socket.hear({ type: 'joined', self: socket.id, others: ids, iceServers: [] });
       for (const other of others) other.hear({ type: 'arrived', socket: socket.id });
@@ -183,7 +189,13 @@ export class Internet {
 
   #leave(socket: Socket): void {
     if (!this.#sockets.delete(socket)) return;
-    for (const other of this.#inRoom(socket.room)) other.hear({ type: 'left', socket: socket.id });
+    for (const other of this.#knownTo(socket)) other.hear({ type: 'left', socket: socket.id });
+  }
+
+  #knownTo(socket: Socket): Socket[] {
+    return this.#inRoom(socket.room).filter(
+      (one) => one !== socket && !(one.spoke && socket.spoke),
+    );
   }
 
   #inRoom(room: string | undefined): Socket[] {

@@ -1,4 +1,5 @@
 import type { Remote } from 'comlink';
+import type { HubThread } from '../hub.ts';
 import type { Locksmith } from '../locksmith.browser.ts';
 import type { SeatThread } from '../seat.ts';
 import type { Thread } from '../thread.ts';
@@ -44,5 +45,12 @@ export function startSeatThread(seat: string, cores: number): Thread<SeatThread>
   const name = nameFor({ seat, cores });
   return threadOf<SeatThread>(
     new Worker(new URL('../seat.browser.ts', import.meta.url), { type: 'module', name }),
+  );
+}
+
+export function startHubThread(seat: string): Thread<HubThread> {
+  const name = nameFor({ seat });
+  return threadOf<HubThread>(
+    new Worker(new URL('../hub.browser.ts', import.meta.url), { type: 'module', name }),
   );
 }

@@ -9,15 +9,16 @@ import { checkConnection, type Finding } from '../../src/room/connection-check.t
 import { Invitation, type Occasion } from '../../src/room/invitation.ts';
 import { Mesh } from '../../src/room/mesh.ts';
 import type { OpenNetwork } from '../../src/room/network.ts';
+import { occasionFor, type Place, takePlace } from '../../src/room/place.ts';
 import { rehearse } from '../../src/room/rehearsal.ts';
-import { Room } from '../../src/room/room.ts';
 import type { Success } from '../../src/room/seat-worker.ts';
 import type { LineOptions } from '../../src/room/server-line.ts';
+import { hubHandle } from '../hub-handle.ts';
 import type { SeatThread } from '../seat.ts';
 import { seatHandle, warmSeat } from '../seat-handle.ts';
 import type { Thread } from '../thread.ts';
 import type { SeatCard } from './desk.ts';
-import { atDesk, startSeatThread } from './page.ts';
+import { atDesk, startHubThread, startSeatThread } from './page.ts';
 import { seatStore, TALLY_STORE } from './seat-stores.ts';
 import { forgetVisit, keepVisit, occupy, type Visit } from './visits.ts';
 
@@ -29,7 +30,7 @@ export interface Session<T> {
   end(): void;
 }
 
-export interface RoomSession extends Session<Room> {
+export interface RoomSession extends Session<Place> {
   /** Where this holder's share is stored. */
   readonly seat: string;
   readonly invitation: Invitation;
@@ -73,16 +74,14 @@ export async function enterRoom(
   const { seat, brought } = card;
   const release = await occupy(seat);
   const isGuest = where instanceof Invitation;
-  const invitation = isGuest
-    ? where
-    : Invitation.create(where.change ? 'change' : 'room', card.publicKey);
+  const invitation = isGuest ? where : Invitation.create(occasionFor(where), card.publicKey);
   let hasSeat = earlier !== undefined;
   let writing = Promise.resolve();
   // A store that fails here fails in the ceremony too, which reports it.
   const write = (change: () => Promise<void>): void => {
     writing = writing.then(change).catch(() => {});
   };
-  const live = new Room({
+  const live = takePlace(card.publicKey, {
     name,
     invitation,
     settings: isGuest ? undefined : where,
@@ -111,6 +110,7 @@ export async function enterRoom(
       };
       return warmSeat(start, bits);
     },
+    startHub: () => hubHandle(startHubThread(seat)),
   });
   live.subscribe(() => {
     const view = live.view();

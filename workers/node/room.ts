@@ -12,10 +12,12 @@ import { Vault } from '../../src/files/vault.ts';
 import { Identity } from '../../src/identity/signing.ts';
 import { Invitation } from '../../src/room/invitation.ts';
 import { Mesh, type MeshOptions } from '../../src/room/mesh.ts';
-import { Room } from '../../src/room/room.ts';
-import type { SeatWorker } from '../../src/room/seat-worker.ts';
+import { occasionFor, type Place, takePlace } from '../../src/room/place.ts';
+import type { HubThread } from '../hub.ts';
+import { hubHandle } from '../hub-handle.ts';
 import type { SeatThread } from '../seat.ts';
-import { seatHandle } from '../seat-handle.ts';
+import { warmSeat } from '../seat-handle.ts';
+import type { Thread } from '../thread.ts';
 import { endpointOf, startThread } from './threads.ts';
 
 // Wires the room layer to Node's threads, WebSocket and WebRTC.
@@ -31,15 +33,13 @@ export interface Entry {
   readonly belongings?: Belongings;
 }
 
-export async function enterRoom({ name, server, where, store, belongings }: Entry): Promise<Room> {
+export async function enterRoom({ name, server, where, store, belongings }: Entry): Promise<Place> {
   const wrtc = await loadWebRtc();
   const share = belongings?.share;
   const brought = share && broughtWith(share.key);
   const signer = share ? new Identity(share.signingSecret) : await new Vault(store).identity();
   const isGuest = where instanceof Invitation;
-  const invitation = isGuest
-    ? where
-    : Invitation.create(where.change ? 'change' : 'room', signer.publicKey);
+  const invitation = isGuest ? where : Invitation.create(occasionFor(where), signer.publicKey);
   const mesh: MeshOptions = {
     pageUrl: server,
     invitation,
@@ -49,28 +49,32 @@ export async function enterRoom({ name, server, where, store, belongings }: Entr
     WebSocket: NodeWebSocket as unknown as typeof WebSocket,
     wrtc,
   };
-  return new Room({
+  return takePlace(signer.publicKey, {
     name,
     invitation,
     settings: isGuest ? undefined : where,
     openNetwork: (listener) => new Mesh(mesh, listener),
-    startWorker: ({ bits }) => startSeat(store, bits, belongings),
+    startWorker: ({ bits }) => warmSeat(() => startSeat(store, belongings), bits),
+    startHub: () => hubHandle(startWithStore<HubThread>('hub', store)),
     vet: (settings) => brought && checkBrought(brought, settings),
   });
 }
 
-function startSeat(store: Store, bits: number, belongings?: Belongings): SeatWorker {
+function startWithStore<T>(name: 'seat' | 'hub', store: Store): Thread<T> {
   const { port1, port2: storePort } = new MessageChannel();
   expose(store, endpointOf(port1));
   const setup = { cores: availableParallelism(), storePort };
-  const thread = startThread<SeatThread>('seat', setup, { transferList: [storePort] });
-  // Whatever goes wrong here goes wrong in the ceremony too, which reports it.
-  thread.call((seat) => seat.warmUp(bits)).catch(() => {});
+  return startThread<T>(name, setup, { transferList: [storePort] });
+}
+
+function startSeat(store: Store, belongings?: Belongings): Thread<SeatThread> {
+  const thread = startWithStore<SeatThread>('seat', store);
+  // Whatever goes wrong here goes wrong in the run too, which reports it.
   if (belongings) {
     const { share, records } = belongings;
     thread.call((seat) => seat.bring(share && shareFile(share), proxy(records))).catch(() => {});
   }
-  return seatHandle(thread);
+  return thread;
 }
 
 async function loadWebRtc(): Promise<MeshOptions['wrtc']> {

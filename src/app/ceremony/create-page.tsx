@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { settingsFor } from '../../ceremony/choice.ts';
+import { isCoordinated } from '../../ceremony/terms.ts';
 import { NameField, nameIn } from '../parts/name-field.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { Promises } from './promises.tsx';
@@ -22,15 +23,23 @@ export default function CreatePage(): ReactNode {
       <div className="columns">
         <Card title="Settings">
           <form className="stack loose" action={(form) => setName(nameIn(form))}>
-            <NameField hint="The other holders see it, and it is written into the public key." />
+            <NameField
+              hint={
+                isCoordinated(settings)
+                  ? 'The holders see it.'
+                  : 'The other holders see it, and it is written into the public key.'
+              }
+            />
             <SettingsFields settings={settings} onChange={setSettings} />
             <div className="actions">
               <button type="submit" className="primary">
                 Open a room
               </button>
-              <button type="button" onClick={() => setRehearsing(true)}>
-                Try it alone first
-              </button>
+              {!isCoordinated(settings) && (
+                <button type="button" onClick={() => setRehearsing(true)}>
+                  Try it alone first
+                </button>
+              )}
             </div>
           </form>
         </Card>

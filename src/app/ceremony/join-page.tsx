@@ -33,12 +33,14 @@ function Join({ invitation }: { invitation: Invitation }): ReactNode {
   return (
     <Page
       title="You are invited to hold a share of a key"
-      lead="You and a few others will make a key together, and each keep one file. It will take several of those files to reveal anything that is encrypted with it."
+      lead="You and the other holders will make a key together, and each keep one file. It will take several of those files to reveal anything that is encrypted with it."
     >
       {inOtherTabs.length > 0 && (
         <Notice tone="warning">
           This browser is already in the room as {listed(inOtherTabs)}, in another tab. Joining here
-          takes another seat, and one computer would then hold more than one share.
+          takes another seat.{' '}
+          {invitation.occasion === 'crowd' ? 'Unless that tab is the coordinator, one' : 'One'}{' '}
+          computer would then hold more than one share.
         </Notice>
       )}
       <Card title="Join the room">

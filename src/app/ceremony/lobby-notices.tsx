@@ -10,7 +10,8 @@ const SLOW_LINK_MS = 10_000;
 
 export function LobbyNotices({ view }: { view: LobbyView }): ReactNode {
   const { setback, setbackStage, members } = view;
-  const present = members.filter(({ gone }) => !gone);
+  // In a star no holder is linked to another.
+  const present = view.coordinator ? [] : members.filter(({ gone }) => !gone);
   const pairs = present.flatMap((a, i) => present.slice(i + 1).map((b) => [a, b] as const));
   const unlinked = pairs.filter(([a, b]) => a.unlinked.includes(b.id));
   const stuck = useLasting(unlinked.map(([a, b]) => `${a.name} and ${b.name}`).join('; '));

@@ -1,28 +1,37 @@
 import type { ReactNode } from 'react';
 import { oneTo } from '../../codec/lists.ts';
 import { listed, plural } from '../../codec/text.ts';
-import type { Room } from '../../room/room.ts';
-import type { LobbyView, Member } from '../../room/room-view.ts';
+import { fewNames } from '../../room/names.ts';
+import type { Place } from '../../room/place.ts';
+import { type LobbyView, type Member, participants } from '../../room/room-view.ts';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';
 import { Badge, Busy } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { ShareLink } from '../parts/share-link.tsx';
 import { Help } from './check-page.tsx';
+import { CoordinatorNotice, CrowdLobby } from './coordinated.tsx';
 import { LobbyNotices } from './lobby-notices.tsx';
 import { MemberRow } from './members.tsx';
 import { Promises } from './promises.tsx';
 
 interface LobbyProps {
   view: LobbyView;
-  room: Room;
+  room: Place;
 }
 
 export function Lobby({ view, room }: LobbyProps): ReactNode {
   useWakeLock();
   const missing = view.settings.parties - view.members.length;
-  const away = view.members.filter(({ gone }) => gone).map(({ name }) => name);
+  const away = participants(view)
+    .filter(({ gone }) => gone)
+    .map(({ name }) => name);
   const link = (
     <ShareLink label="Invitation link" link={view.link} crossesNetworks={view.crossesNetworks} />
+  );
+  const holders = view.coordinator ? (
+    <CrowdLobby view={view} onRemove={(id) => room.remove(id)} />
+  ) : (
+    <Holders view={view} room={room} />
   );
   return (
     <Page
@@ -32,11 +41,12 @@ export function Lobby({ view, room }: LobbyProps): ReactNode {
         missing > 0
           ? `Waiting for ${plural(missing, 'more holder')} to open the link.`
           : away.length > 0
-            ? `Waiting for ${listed(away)} to open the link again.`
+            ? `Waiting for ${fewNames(away)} to open the link again.`
             : 'Everyone is here. Nothing starts until each of you accepts.'
       }
     >
       <LobbyNotices view={view} />
+      <CoordinatorNotice view={view} />
       {missing > 0 ? (
         <div className="columns">
           <div className="stack loose">
@@ -44,7 +54,7 @@ export function Lobby({ view, room }: LobbyProps): ReactNode {
               <p>Anyone with this link can take a seat, so send it to the holders only.</p>
               {link}
             </Card>
-            <Holders view={view} room={room} />
+            {holders}
           </div>
           <Promises settings={view.settings} />
         </div>
@@ -52,7 +62,7 @@ export function Lobby({ view, room }: LobbyProps): ReactNode {
         // The terms come before the button on a phone too.
         <div className="columns">
           <div className="stack loose">
-            <Holders view={view} room={room} />
+            {holders}
             <Promises settings={view.settings} />
           </div>
           <div className="stack loose">
@@ -116,7 +126,9 @@ function connections(member: Member, members: readonly Member[]): string | undef
   return others.length > 3 ? 'Connected to everyone' : `Connected to ${names(others)}`;
 }
 
-function Accept({ view: { members, safetyWords = [], offer }, room }: LobbyProps): ReactNode {
+function Accept({ view, room }: LobbyProps): ReactNode {
+  const { safetyWords = [], offer, coordinator } = view;
+  const members = participants(view);
   const accepted = members.some((member) => member.isSelf && member.accepted);
   const awaited = members.filter((member) => !member.accepted).map(({ name }) => name);
   return (
@@ -124,6 +136,8 @@ function Accept({ view: { members, safetyWords = [], offer }, room }: LobbyProps
       <p>
         Read these aloud on a call or in person, and hear <em>every</em> holder confirm them. If
         anyone sees other words, or is not who they say, do not accept.
+        {coordinator &&
+          ' Only this shows that the coordinator has given everyone the same list, so do not take their word for it.'}
       </p>
       <ol className="words" aria-label="Safety words" translate="no">
         {safetyWords.map((word, i) => (
@@ -134,7 +148,7 @@ function Accept({ view: { members, safetyWords = [], offer }, room }: LobbyProps
       {accepted ? (
         <Busy>
           {awaited.length > 0
-            ? `Waiting for ${listed(awaited)} to accept.`
+            ? `Waiting for ${fewNames(awaited)} to accept.`
             : 'Waiting for everyone to be connected.'}
         </Busy>
       ) : (

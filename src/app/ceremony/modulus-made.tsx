@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
-import { listed, plural } from '../../codec/text.ts';
+import { plural } from '../../codec/text.ts';
 import type { Success } from '../../room/seat-worker.ts';
 import { fileOf } from '../files.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Code } from '../parts/key-summary.tsx';
+import { ManyNames } from '../parts/many-names.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 
@@ -22,7 +23,9 @@ export function ModulusMade({ result }: { result: Success }): ReactNode {
             <Code label="fingerprint">{fingerprint}</Code>
           </dd>
           <dt>Signed by</dt>
-          <dd>{listed(holders)}</dd>
+          <dd>
+            <ManyNames names={holders} />
+          </dd>
           <dt>Strength</dt>
           <dd>
             {bits} bits; resists {plural(colluders, 'colluding maker')}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { describeCost } from '../../ceremony/choice.ts';
+import { describeCoordinatorCost, describeCost } from '../../ceremony/choice.ts';
 import { isChange } from '../../ceremony/custody/plan.ts';
-import type { Settings } from '../../ceremony/terms.ts';
+import { isCoordinated, type Settings } from '../../ceremony/terms.ts';
 import { colludersResisted } from '../../ceremony/trust.ts';
 import { plural } from '../../codec/text.ts';
 import { ChangeTerms } from '../custody/change-terms.tsx';
@@ -33,10 +33,13 @@ export function Promises({ settings }: { settings: Settings }): ReactNode {
           On a home connection it typically takes {describeCost(settings)}. One try in twenty takes
           three times that.
         </dd>
+        {isCoordinated(settings) && <CoordinatorPromises settings={settings} />}
         <dt>What the server can see</dt>
         <dd>
-          Who connects from which network address, and when. It sees no names, shares or numbers.
-          The holders see one another's network addresses.
+          Who connects from which network address, and when. It sees no names, shares or numbers.{' '}
+          {isCoordinated(settings)
+            ? "The coordinator sees each holder's network address."
+            : "The holders see one another's network addresses."}
         </dd>
       </dl>
     </Card>
@@ -68,6 +71,24 @@ function KeyPromises({ settings }: { settings: Settings }): ReactNode {
         {spare === 0
           ? 'None. If one share file is lost, nothing can ever be decrypted, and nobody can restore it.'
           : `${plural(spare, 'share file')}. If ${spare + 1} are lost, nothing can ever be decrypted, and nobody can restore them.`}
+      </dd>
+    </>
+  );
+}
+
+function CoordinatorPromises({ settings }: { settings: Settings }): ReactNode {
+  return (
+    <>
+      <dt>What the coordinator does</dt>
+      <dd>
+        Whoever opens the room holds no share, and carries everyone's messages:{' '}
+        {describeCoordinatorCost(settings)}.
+      </dd>
+      <dt>What the coordinator is trusted with</dt>
+      <dd>
+        No secret. They cannot read a share, and if they alter a message nobody signs the result.
+        They can stop the ceremony, and you have only their word on who has left or has saved a
+        share.
       </dd>
     </>
   );

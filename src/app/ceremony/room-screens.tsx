@@ -2,8 +2,8 @@ import { type ReactNode, useCallback, useEffect } from 'react';
 import { enterRoom, type RoomSession } from '../../../workers/browser/sessions.ts';
 import type { Visit } from '../../../workers/browser/visits.ts';
 import type { Settings } from '../../ceremony/terms.ts';
-import { listed } from '../../codec/text.ts';
 import type { Invitation } from '../../room/invitation.ts';
+import { fewNames } from '../../room/names.ts';
 import type { CeremonyView } from '../../room/room-view.ts';
 import { Changing, HandedOver } from '../custody/changing.tsx';
 import { useSession, useView } from '../hooks/use-session.ts';
@@ -12,6 +12,7 @@ import { Notice } from '../parts/notice.tsx';
 import { Page } from '../parts/page.tsx';
 import { Awaiting } from './awaiting.tsx';
 import { Help } from './check-page.tsx';
+import { Coordinated, CoordinatorNotice } from './coordinated.tsx';
 import { Lobby } from './lobby.tsx';
 import { Making } from './making.tsx';
 import { ModulusMade } from './modulus-made.tsx';
@@ -94,7 +95,7 @@ function Phase({ session, onRetry }: { session: RoomSession; onRetry(): void }):
       }
       return (
         <Making progress={view.progress} waitingFor={waitingFor(view)} onStop={() => room.stop()}>
-          <OutOfReach view={view} />
+          {view.coordinator ? <CoordinatorNotice view={view} /> : <OutOfReach view={view} />}
           <Help report={() => room.report()} />
         </Making>
       );
@@ -102,6 +103,8 @@ function Phase({ session, onRetry }: { session: RoomSession; onRetry(): void }):
       if (view.result.key.purpose === 'modulus') return <ModulusMade result={view.result} />;
       if (view.result.index > view.members.length) return <HandedOver view={view} />;
       return <Save view={view} seat={seat} onSaved={() => room.markSaved()} />;
+    case 'coordinated':
+      return <Coordinated view={view} />;
   }
 }
 
@@ -111,14 +114,14 @@ function OutOfReach({ view: { members } }: { view: CeremonyView }): ReactNode {
   return (
     names.length > 0 && (
       <Notice tone="warning">
-        The connection to {listed(names)} is lost. If it is back within five minutes, the ceremony
+        The connection to {fewNames(names)} is lost. If it is back within five minutes, the ceremony
         goes on from where it was.
       </Notice>
     )
   );
 }
 
-function waitingFor({ members, waitingFor }: CeremonyView): string {
+function waitingFor({ members, waitingFor, coordinator }: CeremonyView): string {
   const names = members.filter((_, i) => waitingFor.includes(i + 1)).map(({ name }) => name);
-  return names.length > 0 ? listed(names) : 'This computer';
+  return names.length > 0 ? fewNames(names) : (coordinator?.name ?? 'This computer');
 }

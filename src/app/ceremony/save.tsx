@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { atDesk } from '../../../workers/browser/page.ts';
-import { listed } from '../../codec/text.ts';
 import { sharesIdIn } from '../../files/facts.ts';
+import { fewNames } from '../../room/names.ts';
 import type { Member, SaveView } from '../../room/room-view.ts';
 import { OldShares } from '../custody/change-terms.tsx';
 import { useTask } from '../hooks/use-task.ts';
@@ -12,6 +12,7 @@ import { FileDrop } from '../parts/file-drop.tsx';
 import { Badge, Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { useLeaveQuestion } from '../router.ts';
+import { CrowdReadiness } from './coordinated.tsx';
 import { EncryptWithIt, KeyMade } from './key-made.tsx';
 import { MemberRow } from './members.tsx';
 
@@ -105,7 +106,7 @@ export function Save({ view, seat, onSaved }: SaveProps): ReactNode {
           <Card
             title={`Ready: ${members.filter((member) => member.saved).length} of ${members.length}`}
           >
-            <Readiness members={members} />
+            {view.coordinator ? <CrowdReadiness view={view} /> : <Readiness members={members} />}
             <OldShares view={view} />
             {saved && <EncryptWithIt result={result} />}
           </Card>
@@ -135,7 +136,7 @@ export function Readiness({ members }: { members: readonly Member[] }): ReactNod
         </Notice>
       ) : (
         <p className="hint">
-          Do not rely on the key until you know that {listed(awaited)} saved a share.
+          Do not rely on the key until you know that {fewNames(awaited)} saved a share.
         </p>
       )}
     </>

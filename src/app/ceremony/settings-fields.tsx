@@ -4,8 +4,10 @@ import {
   AIMS,
   type Aim,
   DEFAULT_TEST,
+  isCoordinated,
   KEY_SIZES,
   MAX_MESH_PARTIES,
+  MAX_PARTIES,
   MIN_PARTIES,
   type MultiplierName,
   type Settings,
@@ -13,6 +15,9 @@ import {
   type TestName,
 } from '../../ceremony/terms.ts';
 import { times } from '../../codec/lists.ts';
+
+/** Chromium allows a page 500 connections in all, and a link that is rebuilt may count again. */
+const MAX_BROWSER_PARTIES = 250;
 
 const SIZE_HINTS: Readonly<Record<number, string>> = {
   2048: 'The usual size, and the quickest to make.',
@@ -44,6 +49,8 @@ const METHOD_NAMES: Readonly<Record<MultiplierName | TestName, string>> = {
   'miller-rabin': 'Miller–Rabin',
 };
 
+const WAYS = ['To one another', 'Through me, as coordinator'] as const;
+
 function between(least: number, most: number): number[] {
   return times(most - least + 1, (i) => least + i);
 }
@@ -70,26 +77,19 @@ export function SettingsFields({ settings, onChange }: SettingsFieldsProps): Rea
       >
         {AIM_HINTS[settings.purpose]} Everyone signs this choice, and it cannot be changed later.
       </Choice>
-      <label className="field">
-        Number of holders, you included
-        <select
-          value={settings.parties}
-          onChange={({ target }) => change({ parties: Number(target.value), threshold: undefined })}
-        >
-          {between(MIN_PARTIES, MAX_MESH_PARTIES).map((parties) => (
-            <option key={parties}>{parties}</option>
-          ))}
-        </select>
-      </label>
+      <Count
+        label="Number of holders"
+        least={MIN_PARTIES}
+        most={MAX_BROWSER_PARTIES}
+        value={settings.parties}
+        onChange={(parties) => change({ parties, threshold: undefined })}
+      >
+        {isCoordinated(settings)
+          ? `You coordinate, and are not counted. To hold a share too, open the link in another tab. The command “keymoot host” can coordinate up to ${MAX_PARTIES.toLocaleString('en')}.`
+          : `Count yourself. With more than ${MAX_MESH_PARTIES}, everyone connects through you.`}
+      </Count>
       {settings.purpose !== 'modulus' && (
-        <Choice
-          legend="How many must agree to decrypt"
-          options={between(2, settings.parties)}
-          value={settings.threshold}
-          onChange={(threshold) => change({ threshold })}
-        >
-          {thresholdHint(settings)}
-        </Choice>
+        <Threshold settings={settings} onChange={(threshold) => change({ threshold })} />
       )}
       <Choice
         legend="Key size, in bits"
@@ -120,6 +120,16 @@ export function SettingsFields({ settings, onChange }: SettingsFieldsProps): Rea
           >
             The first is the faster. The result gets the same public certificate either way.
           </Choice>
+          {settings.parties <= MAX_MESH_PARTIES && (
+            <Choice
+              legend="How holders connect"
+              options={WAYS}
+              value={WAYS[settings.coordinated ? 1 : 0]}
+              onChange={(way) => change({ coordinated: way === WAYS[1] || undefined })}
+            >
+              As a coordinator you hold no share, and holders need reach nobody but you.
+            </Choice>
+          )}
         </div>
       </details>
       <p className="hint" aria-live="polite">
@@ -135,6 +145,44 @@ function changed(before: Settings, changes: Partial<Settings>): Settings {
   const wasChosen = before.multiplier !== fittingMultipliers(before)[0];
   const multiplier = changes.multiplier ?? (wasChosen ? before.multiplier : cheapest.multiplier);
   return fittingMultipliers(cheapest).includes(multiplier) ? { ...cheapest, multiplier } : cheapest;
+}
+
+interface ThresholdProps {
+  settings: Settings;
+  onChange(threshold: number): void;
+}
+
+function Threshold({ settings, onChange }: ThresholdProps): ReactNode {
+  const label = 'How many must agree to decrypt';
+  const shared = { value: settings.threshold, onChange, children: thresholdHint(settings) };
+  return settings.parties > MAX_MESH_PARTIES ? (
+    <Count label={label} least={2} most={settings.parties} {...shared} />
+  ) : (
+    <Choice legend={label} options={between(2, settings.parties)} {...shared} />
+  );
+}
+
+interface CountProps {
+  label: string;
+  least: number;
+  most: number;
+  value: number;
+  onChange(value: number): void;
+  children: ReactNode;
+}
+
+function Count({ label, least, most, value, onChange, children }: CountProps): ReactNode {
+  return (
+    <label className="field">
+      {label}
+      <select value={value} onChange={({ target }) => onChange(Number(target.value))}>
+        {between(least, most).map((count) => (
+          <option key={count}>{count}</option>
+        ))}
+      </select>
+      <span className="hint">{children}</span>
+    </label>
+  );
 }
 
 function thresholdHint(settings: Settings): string {

@@ -31,6 +31,6 @@ export function useSession<S extends Session<unknown>>(open: () => Promise<S>): 
   return outcome;
 }
 
-export function useView<View>(live: Observable<View>): View {
+export function useView<View>(live: Pick<Observable<View>, 'view' | 'subscribe'>): View {
   return useSyncExternalStore(live.subscribe, live.view);
 }

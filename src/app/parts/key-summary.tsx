@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
-import { listed, plural } from '../../codec/text.ts';
+import { plural } from '../../codec/text.ts';
 import { describeEpoch, type KeyFacts } from '../../files/facts.ts';
+import { ManyNames } from './many-names.tsx';
 import { Notice } from './notice.tsx';
 
 export function KeySummary({ facts }: { facts: KeyFacts }): ReactNode {
@@ -14,7 +15,7 @@ export function KeySummary({ facts }: { facts: KeyFacts }): ReactNode {
         </dd>
         <dt>Who can decrypt</dt>
         <dd>
-          Any {threshold} of {listed(holders)}
+          Any {threshold} of <ManyNames names={holders} />
         </dd>
         <dt>Strength</dt>
         <dd>

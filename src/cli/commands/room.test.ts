@@ -19,6 +19,8 @@ writeFileSync(here.path('short'), 'hunter2\n');
 test.each([
   [`host 127.0.0.1:1 --parties 3 --threshold 4 ${SEAT}`, 2, /above the number of holders/],
   [`host ftp://127.0.0.1 --parties 3 --threshold 2 ${SEAT}`, 2, /an address such as/],
+  [`host 127.0.0.1:1 --parties 1025 --threshold 2 ${SEAT}`, 2, /2 to 1024 holders/],
+  [`${HOST} --coordinate --multiplier ot ${SEAT}`, 2, /through a coordinator/],
   [`${HOST} --bits 1024 ${SEAT}`, 2, /key size/],
   [`${HOST} --name ' ' --out out`, 2, /type a name/i],
   [`${HOST} --name Ada --out .`, 1, /already exists/],

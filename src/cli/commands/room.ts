@@ -2,7 +2,9 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { settingsFor } from '../../ceremony/choice.ts';
 import {
   DEFAULT_SETTINGS,
+  isCoordinated,
   KEY_SIZES,
+  MAX_MESH_PARTIES,
   MULTIPLIER_NAMES,
   PURPOSES,
   type Settings,
@@ -18,10 +20,12 @@ import { passphraseOption } from '../passphrase.ts';
 import { belongingsFrom } from '../seat/bringing.ts';
 import { type SeatOptions, takeSeat } from '../seat/take-seat.ts';
 
+type HostOptions = Settings & { readonly coordinate?: boolean };
+
 export function host(command: Command): void {
   const { bits, purpose } = DEFAULT_SETTINGS;
   command
-    .description('open a room, print its link, and take the first seat')
+    .description('open a room, print its link, and take the first seat or coordinate')
     .argument('<SERVER>', 'the address of a Keymoot server', serverAddress)
     .requiredOption('--parties <N>', 'how many holders', wholeNumber)
     .requiredOption('--threshold <K>', 'how many must agree to decrypt', wholeNumber)
@@ -33,9 +37,13 @@ export function host(command: Command): void {
     )
     .addOption(
       new Option('--multiplier <NAME>', 'how shares are multiplied').choices(MULTIPLIER_NAMES),
+    )
+    .option(
+      '--coordinate',
+      `hold no share, and carry all messages, as above ${MAX_MESH_PARTIES} holders`,
     );
   withSeatOptions(command.addOption(nameOption().makeOptionMandatory())).action(
-    (server: string, options: SeatOptions & Settings) =>
+    (server: string, options: SeatOptions & HostOptions) =>
       takeSeat({ server, where: settingsOf(options) }, options),
   );
 }
@@ -60,7 +68,7 @@ export function join(command: Command): void {
     .addOption(nameOption());
   withSeatOptions(command).action(async (link: string, options: JoinOptions) => {
     const where = Invitation.parse(link);
-    if (where.occasion !== 'room' && where.occasion !== 'change') {
+    if (!['room', 'crowd', 'change'].includes(where.occasion)) {
       throw new KeymootError(
         'This link is not to a room where a key is made, so open it in a browser.',
       );
@@ -96,10 +104,11 @@ export function withSeatOptions(command: Command): Command {
     .option('--yes', 'accept the holders and the safety words without being asked');
 }
 
-function settingsOf({ parties, threshold, bits, purpose, multiplier }: Settings): Settings {
-  const settings = settingsFor({ parties, threshold, bits, purpose, multiplier });
+function settingsOf(options: HostOptions): Settings {
+  const { parties, threshold, bits, purpose, multiplier, coordinate: coordinated } = options;
+  const settings = settingsFor({ parties, threshold, bits, purpose, multiplier, coordinated });
   try {
-    checkRoomSettings(settings);
+    checkRoomSettings(settings, isCoordinated(settings));
   } catch (error) {
     throw new UsageError(explain(error));
   }

@@ -1,7 +1,7 @@
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { KeyShare } from '../../ceremony/group-key.ts';
-import { MAX_MESH_PARTIES } from '../../ceremony/terms.ts';
+import { MAX_PARTIES } from '../../ceremony/terms.ts';
 import { randomBytes, toHex } from '../../codec/bytes.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { oneTo } from '../../codec/lists.ts';
@@ -12,7 +12,7 @@ import { OFFLINE_PAGE, type SafeSheet, safeSheet } from '../../files/safe-sheet.
 import { publicKeyFile, shareFile } from '../../files/save.ts';
 import type { Store } from '../../files/store.ts';
 import { Vault } from '../../files/vault.ts';
-import type { Success } from '../../room/seat-worker.ts';
+import type { NamedText, Success } from '../../room/seat-worker.ts';
 import { compute } from '../compute.ts';
 import { table } from '../describe.ts';
 import { folderStore, homeFolder } from '../home.ts';
@@ -61,7 +61,7 @@ function shareName(index: number, locked: boolean): string {
 
 /** Refuses, before anyone depends on this holder, a folder that could not take the files. */
 export function prepareDestination(folder: string): void {
-  const shares = oneTo(MAX_MESH_PARTIES).flatMap((j) => [shareName(j, false), shareName(j, true)]);
+  const shares = oneTo(MAX_PARTIES).flatMap((j) => [shareName(j, false), shareName(j, true)]);
   prepareFolder(folder, [PUBLIC_KEY, MODULUS, TRANSCRIPT, SHEET, OFFLINE_PAGE, ...shares]);
 }
 
@@ -102,6 +102,12 @@ export function savePublicFiles(folder: string, { key, publicKey, transcript }: 
     { name: TRANSCRIPT, text: transcript.text },
   ]);
   return join(folder, name);
+}
+
+/** A coordinator has the public key and nothing else. Gives its path. */
+export function savePublicKey(folder: string, { text }: NamedText): string {
+  writeNewFiles(folder, [{ name: PUBLIC_KEY, text }]);
+  return join(folder, PUBLIC_KEY);
 }
 
 /** The built app lies beside the built command. A share must be saved even if it does not. */

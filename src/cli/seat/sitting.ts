@@ -1,4 +1,4 @@
-import { describeCost } from '../../ceremony/choice.ts';
+import { describeCoordinatorCost, describeCost } from '../../ceremony/choice.ts';
 import { isChange } from '../../ceremony/custody/plan.ts';
 import { changeRows, oldSharesWarning } from '../../ceremony/custody/wording.ts';
 import type { Aim } from '../../ceremony/terms.ts';
@@ -6,8 +6,18 @@ import { colludersResisted } from '../../ceremony/trust.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
 import { listed, plural } from '../../codec/text.ts';
-import type { Room } from '../../room/room.ts';
-import type { CeremonyView, LobbyView, Member, RoomView, SaveView } from '../../room/room-view.ts';
+import { fewNames } from '../../room/names.ts';
+import type { Place } from '../../room/place.ts';
+import {
+  type CeremonyView,
+  type CoordinatedView,
+  type LobbyView,
+  type Member,
+  participants,
+  type RoomView,
+  type SaveView,
+  type Seated,
+} from '../../room/room-view.ts';
 import { otherVersion } from '../../room/trouble.ts';
 import { confirm } from '../confirm.ts';
 import { type Row, table } from '../describe.ts';
@@ -25,7 +35,7 @@ const USES: Readonly<Record<Aim, string>> = {
 };
 
 /** Resolves with the first view that passes, the present one included. */
-export function viewWhere(room: Room, passes: (view: RoomView) => boolean): Promise<RoomView> {
+export function viewWhere(room: Place, passes: (view: RoomView) => boolean): Promise<RoomView> {
   return new Promise((resolve) => {
     const look = (): void => {
       if (!passes(room.view())) return;
@@ -39,7 +49,7 @@ export function viewWhere(room: Room, passes: (view: RoomView) => boolean): Prom
 
 /** Tells the user what happens in a room, and answers for them, from the lobby until there is a key. */
 export class Sitting {
-  readonly #room: Room;
+  readonly #room: Place;
   readonly #asks: boolean;
   readonly #showProgress = progressLine();
   /** The last thing said on each subject, so that only news is told. */
@@ -47,15 +57,15 @@ export class Sitting {
   #absence: ReturnType<typeof setTimeout> | undefined;
   #attempts = 0;
 
-  constructor(room: Room, asks: boolean) {
+  constructor(room: Place, asks: boolean) {
     this.#room = room;
     this.#asks = asks;
   }
 
-  async untilKey(): Promise<SaveView> {
+  async untilKey(): Promise<SaveView | CoordinatedView> {
     for (let view = this.#room.view(); ; ) {
-      this.#watchAbsences(view.phase === 'lobby' || view.phase === 'ceremony' ? view.members : []);
-      if (view.phase === 'save') return view;
+      this.#watchAbsences(view.phase === 'lobby' || view.phase === 'ceremony' ? view : undefined);
+      if (view.phase === 'save' || view.phase === 'coordinated') return view;
       if (view.phase === 'closed') throw new KeymootError(view.message);
       if (view.phase === 'joining' && view.unreachable) {
         this.#tell('seat', `No connection to ${view.unreachable} yet: a network is in the way.`);
@@ -80,11 +90,12 @@ export class Sitting {
     return isNews;
   }
 
-  #watchAbsences(members: readonly Member[]): void {
-    const away = names(members.filter(({ gone }) => gone));
-    const line = away
-      ? `Out of reach: ${away}. The same link and name bring a holder back.`
-      : undefined;
+  #watchAbsences(view: Seated | undefined): void {
+    const away = view && names(participants(view).filter(({ gone }) => gone));
+    const remedy = view?.coordinator?.gone
+      ? 'Nothing can go on without the coordinator.'
+      : 'The same link and name bring a holder back.';
+    const line = away ? `Out of reach: ${away}. ${remedy}` : undefined;
     const isNews = this.#tell('away', line);
     if (isNews || !away) clearTimeout(this.#absence);
     if (!isNews || this.#asks) return;
@@ -93,10 +104,11 @@ export class Sitting {
   }
 
   async #inLobby(view: LobbyView): Promise<void> {
-    const { members, settings, offer, setback } = view;
-    const isHost = members.some((member) => member.isSelf && member.isHost);
+    const { members, settings, offer, setback, coordinator } = view;
+    const isHost = coordinator?.isSelf || members.some((member) => member.isSelf && member.isHost);
     if (isHost && this.#tell('link', view.link, (link = '') => print([link]))) {
       say('Anyone with that link can take a seat, so send it to the holders only.');
+      if (coordinator) say('You coordinate, and hold no share. To hold one too, join by the link.');
     }
     this.#tell('ceremony', undefined);
     this.#tell('setback', setback);
@@ -107,14 +119,17 @@ export class Sitting {
     for (const { name, version } of view.otherVersions) {
       this.#tell(`version of ${name}`, otherVersion(name, version));
     }
-    this.#tell('holders', `Holders, ${members.length} of ${settings.parties}: ${names(members)}.`);
+    // In a crowd, the news is who came last.
+    const present = names(coordinator ? [...members].reverse() : members);
+    if (present)
+      this.#tell('holders', `Holders, ${members.length} of ${settings.parties}: ${present}.`);
     if (this.#attempts >= MAX_UNASKED_ATTEMPTS && !this.#asks) {
       throw new KeymootError(`No key was made in ${plural(this.#attempts, 'attempt')}.`);
     }
     if (offer === undefined) return;
-    if (members.some(({ isSelf, accepted }) => isSelf && !accepted))
+    if (participants(view).some(({ isSelf, accepted }) => isSelf && !accepted))
       return this.#answer(view, offer);
-    const awaited = members.filter(({ accepted }) => !accepted);
+    const awaited = participants(view).filter(({ accepted }) => !accepted);
     const unlinked = members.filter((member) => member.unlinked.length > 0);
     if (awaited.length > 0) this.#tell('wait', `Waiting for ${names(awaited)} to accept.`);
     else if (unlinked.length > 0) this.#tell('wait', `Waiting for ${names(unlinked)} to connect.`);
@@ -162,15 +177,13 @@ export class Sitting {
   }
 }
 
-export function names(members: readonly Member[]): string {
-  return listed(members.map(({ name }) => name));
+export function names(members: readonly Pick<Member, 'name'>[]): string {
+  return fewNames(members.map(({ name }) => name));
 }
 
-function termsOf({ settings, members, safetyWords = [] }: LobbyView): string[] {
+function termsOf({ settings, members, coordinator, safetyWords = [] }: LobbyView): string[] {
   if (isChange(settings)) {
-    const people = names(
-      members.map((one) => (one.isSelf ? { ...one, name: `${one.name} (you)` } : one)),
-    );
+    const people = listed(members.map(({ name, isSelf }) => (isSelf ? `${name} (you)` : name)));
     const rows: Row[] = [
       ['In the room', people],
       ...changeRows(settings),
@@ -183,6 +196,14 @@ function termsOf({ settings, members, safetyWords = [] }: LobbyView): string[] {
     ['To decrypt', `any ${threshold} of the ${parties}`],
     ['May be lost', plural(parties - threshold, 'share file')],
   ];
+  const coordination: Row[] = coordinator
+    ? [
+        ['Coordinator', `${coordinator.name}${coordinator.isSelf ? ' (you)' : ''}, with no share`],
+        ['They carry', describeCoordinatorCost(settings)],
+        ['They can', 'stop the ceremony, or misreport who has left or saved'],
+        ['They cannot', 'read a share, or alter a message of a key that gets signed'],
+      ]
+    : [];
   return table([
     ...members.map(
       ({ name, isSelf }, i): Row => [`Holder ${i + 1}`, isSelf ? `${name} (you)` : name],
@@ -195,6 +216,7 @@ function termsOf({ settings, members, safetyWords = [] }: LobbyView): string[] {
       `${plural(colludersResisted(settings), 'colluding holder')} (${multiplier} multiplier)`,
     ],
     ['Takes', describeCost(settings)],
+    ...coordination,
     ['The server sees', 'network addresses and times, but no names, shares or numbers'],
     ['Safety words', safetyWords.join(' ')],
   ]);

@@ -2,9 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Entry, enterRoom } from '../../../workers/node/room.ts';
 import { AFTERWARDS, oldSharesWarning } from '../../ceremony/custody/wording.ts';
 import { sharesId } from '../../ceremony/group-key.ts';
+import { isCoordinated } from '../../ceremony/terms.ts';
 import { explain, KeymootError } from '../../codec/error.ts';
 import { sharesIdIn } from '../../files/facts.ts';
-import type { Room } from '../../room/room.ts';
+import { Invitation } from '../../room/invitation.ts';
+import type { Place } from '../../room/place.ts';
 import type { Member, RoomView } from '../../room/room-view.ts';
 import type { Success } from '../../room/seat-worker.ts';
 import { canAsk } from '../confirm.ts';
@@ -12,7 +14,14 @@ import { keyRows, table } from '../describe.ts';
 import { UsageError, untilStopped } from '../exit.ts';
 import { newPassphrase, type PassphraseOptions } from '../passphrase.ts';
 import { print, say } from '../terminal.ts';
-import { type Destination, moveOut, prepareDestination, Seat, savePublicFiles } from './keeping.ts';
+import {
+  type Destination,
+  moveOut,
+  prepareDestination,
+  Seat,
+  savePublicFiles,
+  savePublicKey,
+} from './keeping.ts';
 import { names, Sitting, viewWhere } from './sitting.ts';
 
 /** How long to stay, to hear that the others have saved their shares. A person can end it sooner. */
@@ -26,7 +35,7 @@ export interface SeatOptions extends PassphraseOptions {
   readonly yes?: boolean;
 }
 
-/** One holder's whole part in a room, from a terminal. */
+/** A holder's or a coordinator's whole part in a room, from a terminal. */
 export async function takeSeat(
   entry: Omit<Entry, 'name' | 'store'>,
   options: SeatOptions,
@@ -36,16 +45,23 @@ export async function takeSeat(
     throw new UsageError('The safety words cannot be shown on this terminal, so pass --yes.');
   }
   prepareDestination(options.out);
-  const destination = { folder: options.out, passphrase: await newPassphrase(options, asks) };
+  const hasShare = entry.where instanceof Invitation || !isCoordinated(entry.where);
+  const passphrase = hasShare ? await newPassphrase(options, asks) : undefined;
+  const destination = { folder: options.out, passphrase };
 
   const seat = new Seat();
-  let room: Room | undefined;
+  let room: Place | undefined;
   // Closing the links ourselves tells the others at once.
   process.prependOnceListener('SIGINT', () => room?.leave());
   try {
     room = await enterRoom({ ...entry, name: options.name, store: seat.store });
-    const { settings, result } = await new Sitting(room, asks).untilKey();
-    if (settings.purpose === 'modulus') {
+    const { phase, settings, result } = await new Sitting(room, asks).untilKey();
+    if (phase === 'coordinated') {
+      const path = savePublicKey(options.out, result.publicKey);
+      print([`Made the key, and saved its public part as ${path}`, ...table(keyRows(result.key))]);
+      // Holders hear of one another through the coordinator alone, and may be slow to save.
+      await stayForOthers(room, STAY_MS.asked);
+    } else if (settings.purpose === 'modulus') {
       const path = savePublicFiles(options.out, result);
       print([`Made the modulus ${result.key.fingerprint}, and saved it as ${path}`]);
     } else {
@@ -87,12 +103,12 @@ async function saveShare(seat: Seat, result: Success, to: Destination): Promise<
 }
 
 /** Says whether everyone has saved. */
-async function stayForOthers(room: Room, patienceMs: number): Promise<boolean> {
+async function stayForOthers(room: Place, patienceMs: number): Promise<boolean> {
   let unsaved: readonly Member[] = [];
   const isSettled = (view: RoomView): boolean => {
-    if (view.phase !== 'save') return true;
+    if (view.phase !== 'save' && view.phase !== 'coordinated') return true;
     unsaved = view.members.filter(({ saved }) => !saved);
-    return unsaved.every(({ gone, stopped }) => gone || stopped);
+    return view.coordinator?.gone || unsaved.every(({ gone, stopped }) => gone || stopped);
   };
   if (!isSettled(room.view())) {
     say(`Waiting for ${names(unsaved)} to save. You may leave with Ctrl-C.`);

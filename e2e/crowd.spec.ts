@@ -1,0 +1,46 @@
+import { expect } from '@playwright/test';
+import { look, test } from './people.ts';
+import { acceptAll, download, enter, keyMade, load, press } from './steps.ts';
+
+test('a browser coordinates three holders, and holds no share', async ({ person }, info) => {
+  const hal = await person({ path: '/#/new' });
+  await hal.getByLabel('Your name').fill('Hal');
+  await hal.getByLabel('Number of holders').selectOption('100');
+  await hal.getByLabel('How many must agree').selectOption('60');
+  const terms = hal.getByRole('region', { name: 'What a 60-of-100 key of 2048 bits means' });
+  await expect(terms).toContainText(/carries everyone's messages: about [\d.]+ GB each way/);
+  await expect(terms).toContainText('What the coordinator is trusted with');
+  await expect(terms).toContainText(/takes about \d+ minutes/);
+
+  await hal.getByLabel('Number of holders').selectOption('3');
+  await hal.getByText('For experts').click();
+  await hal.getByRole('radio', { name: 'Through me, as coordinator' }).check();
+  await press(hal, 'Open a room');
+  const link = await hal.getByLabel('Invitation link').inputValue();
+  const holders = [];
+  for (const name of ['Ada', 'Ben', 'Cy']) {
+    holders.push(await person());
+    await enter(holders.at(-1), link, name);
+  }
+  const [ada] = holders;
+  await expect(ada.getByText('Hal coordinates, and holds no share.')).toBeVisible();
+  const words = (page) => page.getByLabel('Safety words').getByRole('listitem');
+  await expect(words(hal)).toHaveCount(12);
+  for (const page of holders)
+    await expect(words(page)).toHaveText(await words(hal).allTextContents());
+  await look(hal, 'crowd-lobby');
+
+  await acceptAll([hal, ...holders]);
+  await Promise.all(holders.map(keyMade));
+  await expect(hal.getByText('You have no share to save.')).toBeVisible();
+  const fingerprint = await hal.getByTestId('fingerprint').textContent();
+  for (const page of holders) await expect(page.getByTestId('fingerprint')).toHaveText(fingerprint);
+
+  await load(
+    ada,
+    'Load your saved share',
+    await download(ada, 'Download my share', info.outputPath()),
+  );
+  for (const page of [hal, ...holders])
+    await expect(page.getByRole('heading', { name: 'Ready: 1 of 3' })).toBeVisible();
+});

@@ -1,0 +1,137 @@
+import type { ReactNode } from 'react';
+import { fewNames } from '../../room/names.ts';
+import type { PeerId } from '../../room/network.ts';
+import type { CoordinatedView, LobbyView, Member, Seated } from '../../room/room-view.ts';
+import { fileOf } from '../files.ts';
+import { useWakeLock } from '../hooks/use-wake-lock.ts';
+import { DownloadButton } from '../parts/download-button.tsx';
+import { Code, KeySummary } from '../parts/key-summary.tsx';
+import { Notice } from '../parts/notice.tsx';
+import { Card, Page } from '../parts/page.tsx';
+import { useLeaveQuestion } from '../router.ts';
+import { Crowd } from './crowd.tsx';
+
+// The parts of a room's screens that differ when it has a coordinator.
+
+const namesOf = (members: readonly Member[]): string => fewNames(members.map(({ name }) => name));
+
+interface CrowdLobbyProps {
+  view: LobbyView;
+  onRemove(id: PeerId): void;
+}
+
+export function CrowdLobby({ view, onRemove }: CrowdLobbyProps): ReactNode {
+  const { members, settings, coordinator } = view;
+  return (
+    <Card title={`Holders: ${members.length} of ${settings.parties}`}>
+      <p>
+        {coordinator?.isSelf ? (
+          'You coordinate, and hold no share. To hold one too, open the link in another tab.'
+        ) : (
+          <>
+            <strong>
+              <bdi>{coordinator?.name}</bdi>
+            </strong>{' '}
+            coordinates, and holds no share.
+          </>
+        )}
+      </p>
+      {members.length > 0 && (
+        <Crowd
+          members={members}
+          doneLabel="accepted"
+          isDone={({ accepted }) => accepted}
+          onRemove={onRemove}
+        />
+      )}
+    </Card>
+  );
+}
+
+/** Says which of a star's links are down. */
+export function CoordinatorNotice({ view }: { view: Seated & { phase: string } }): ReactNode {
+  const { members, coordinator, phase } = view;
+  const isRunning = phase === 'ceremony';
+  const lost = members.filter(({ unlinked, gone }) => unlinked.length > 0 && (isRunning || !gone));
+  if (!coordinator || lost.length === 0) return null;
+  const isCutOff = lost.some(({ isSelf }) => isSelf);
+  return (
+    <Notice tone="warning">
+      The connection to {isCutOff ? `${coordinator.name}, the coordinator,` : namesOf(lost)} is
+      lost.{' '}
+      {isRunning
+        ? 'If it is back within five minutes, the ceremony goes on from where it was.'
+        : 'Keep this page open, and it is made again when it can be.'}
+    </Notice>
+  );
+}
+
+export function CrowdReadiness({ view: { members, coordinator } }: { view: Seated }): ReactNode {
+  const awaited = members.filter(({ saved }) => !saved);
+  const missed = awaited.filter(({ stopped }) => stopped);
+  return (
+    <>
+      <Crowd members={members} doneLabel="ready" isDone={({ saved }) => saved} />
+      {awaited.length === 0 ? (
+        <Notice tone="good">
+          {coordinator?.isSelf ? 'Everyone' : 'The coordinator reports that everyone'} has saved a
+          working share of the same key. It is ready to use.
+        </Notice>
+      ) : (
+        <p className="hint">
+          Do not rely on the key until you know that {namesOf(awaited)} saved a share.
+          {coordinator?.gone && ' The coordinator has left, so this list is no longer kept up.'}
+          {missed.length > 0 &&
+            ` ${namesOf(missed)} missed the last step. Send them the public key, to complete their share on the home page.`}
+        </p>
+      )}
+    </>
+  );
+}
+
+/** The coordinator's last screen. */
+export function Coordinated({ view }: { view: CoordinatedView }): ReactNode {
+  const { members, result } = view;
+  const isKey = result.key.purpose !== 'modulus';
+  const ready = members.filter(({ saved }) => saved).length;
+  useWakeLock();
+  useLeaveQuestion(
+    members.some(({ saved, gone }) => !saved && !gone)
+      ? 'Some holders are not ready, and they hear of one another through you. Leave anyway?'
+      : undefined,
+  );
+  const download = (
+    <div className="actions">
+      <DownloadButton kind="primary" file={fileOf(result.publicKey)}>
+        {isKey ? 'Download the public key' : 'Download the modulus'}
+      </DownloadButton>
+    </div>
+  );
+  if (!isKey) {
+    return (
+      <Page title="The modulus is made" lead="Everyone has signed it, and it is not secret.">
+        <Card title="The modulus">
+          <Code label="fingerprint">{result.key.fingerprint}</Code>
+          {download}
+        </Card>
+      </Page>
+    );
+  }
+  return (
+    <Page
+      wide
+      title="The key is made"
+      lead="You have no share to save. Keep this page open until every holder has saved theirs."
+    >
+      <div className="columns">
+        <Card title={`Ready: ${ready} of ${members.length}`}>
+          <CrowdReadiness view={view} />
+        </Card>
+        <Card title="The key">
+          <KeySummary facts={result.key} />
+          {download}
+        </Card>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,234 @@
+import type { Settings } from '../../ceremony/terms.ts';
+import { explain, KeymootError } from '../../codec/error.ts';
+import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
+import type { Network, PeerId } from '../network.ts';
+import { Observable } from '../observable.ts';
+import { reportOn } from '../report.ts';
+import type { RoomOptions } from '../room.ts';
+import { labelOf } from '../room-messages.ts';
+import type { RoomView } from '../room-view.ts';
+import { checkRoomSettings } from '../seating.ts';
+import { SERVER_TROUBLE } from '../trouble.ts';
+import { Herald } from './herald.ts';
+import type { HubWorker } from './hub-worker.ts';
+import { Register } from './register.ts';
+import { Service } from './service.ts';
+import {
+  decodeToHub,
+  Mark,
+  type Standing,
+  type StarMemory,
+  type StarSetback,
+  starMemorySchema,
+  type ToHub,
+} from './star-messages.ts';
+import { coordinatorLabel, lobbyOf, noticeOf, offerOf, seatedIn } from './star-view.ts';
+
+export interface CoordinatorOptions extends Omit<RoomOptions, 'startWorker'> {
+  startHub(): HubWorker;
+}
+
+/** The place at the middle of a star. It seats the holders and serves them, and has no share. */
+export class Coordinator extends Observable<RoomView> {
+  readonly #options: CoordinatorOptions;
+  readonly #network: Network;
+  readonly #register: Register;
+  readonly #herald: Herald;
+  readonly #standings = new Map<PeerId, Standing>();
+  #service: Service | undefined;
+  #accepted: string | undefined;
+  #setback: StarSetback | undefined;
+  #remembered = '';
+
+  constructor(options: CoordinatorOptions) {
+    super({ phase: 'joining' });
+    const memory = options.memory && decodeMessage(starMemorySchema, options.memory);
+    const settings: Settings | undefined = memory?.proposal.settings ?? options.settings;
+    if (!settings) throw new KeymootError('This room is no longer remembered, so open a new one.');
+    checkRoomSettings(settings, true);
+    this.#options = options;
+    const network = options.openNetwork({
+      onChange: this.#update,
+      onLinked: (peer) => this.#linked(peer),
+      onMessage: (peer, bytes) => this.#read(peer, decodeToHub(bytes)),
+    });
+    const coordinator = { id: network.self, name: options.name };
+    const proposal = memory?.proposal ?? { attempt: 1, settings, coordinator, seats: [] };
+    this.#network = network;
+    this.#herald = new Herald(network);
+    this.#register = new Register(network, proposal, this.#update);
+    if (!memory?.engaged) return;
+    this.#serve({ reason: `${coordinatorLabel(proposal)} reloaded the page or restarted.` });
+    if (memory.publicKey) this.#service?.offer(memory.publicKey);
+  }
+
+  accept(offer: string): void {
+    const view = this.view();
+    if (view.phase === 'lobby' && view.offer === offer) this.#accepted = offer;
+    this.#update();
+  }
+
+  remove(id: PeerId): void {
+    if (!this.#service && this.#register.holderNumber(id) > 0) this.#register.remove(id);
+    this.#update();
+  }
+
+  /** Stops the rounds or, once they have stopped, the wait for signatures. */
+  stop(): void {
+    const service = this.#service;
+    if (service?.setback && !service.made) this.#giveUp(service);
+    else service?.fail(`${coordinatorLabel(this.#register.proposal)} stopped the ceremony.`);
+    this.#update();
+  }
+
+  /** A coordinator has nothing to save. */
+  markSaved(): void {}
+
+  report(): string[] {
+    const setback = this.#service?.setback ?? this.#setback;
+    const notice = setback && noticeOf(this.#register.proposal, setback);
+    return reportOn(this.view(), this.#network, notice);
+  }
+
+  leave(message = 'You have left the room.'): void {
+    if (this.view().phase === 'closed') return;
+    this.show({ phase: 'closed', message });
+    this.#herald.flush();
+    this.#register.close();
+    this.#service?.close();
+    this.#network.close();
+  }
+
+  #linked(peer: PeerId): void {
+    const standing = this.#standings.get(peer);
+    // The link may lead to a new page, which has accepted nothing.
+    if (standing) this.#standings.set(peer, { ...standing, accepted: undefined });
+    this.#herald.forget(peer);
+    const holder = this.#register.holderNumber(peer);
+    if (holder > 0) this.#service?.relink(holder);
+  }
+
+  #read(peer: PeerId, message: ToHub | undefined): void {
+    const holder = this.#register.holderNumber(peer);
+    const service = holder > 0 ? this.#service : undefined;
+    if (message?.kind === 'frame') {
+      service?.deliver(holder, message.frame);
+      return;
+    }
+    if (message?.kind === 'standing') this.#standings.set(peer, message.standing);
+    if (message?.kind === 'made') service?.offer(message.publicKey);
+    if (message?.kind === 'progress' && service) service.progress = message.progress;
+    if (!message && holder > 0) {
+      const reason = `${labelOf(this.#register.proposal, peer)} sent a malformed message.`;
+      if (service) service.fail(reason);
+      else this.#setback = { reason };
+    }
+    this.#update();
+  }
+
+  /** Works out what follows from all that is known. Every event ends here. */
+  readonly #update = (): void => {
+    const { server } = this.#network;
+    const { phase } = this.view();
+    if (phase === 'closed' || server === 'connecting') return;
+    try {
+      if (phase === 'joining' && server !== 'joined' && server !== 'lost')
+        throw new KeymootError(SERVER_TROUBLE[server]);
+      this.#service?.watch();
+      if (this.#service?.isHopeless) this.#giveUp(this.#service);
+      if (!this.#service) this.#register.update(this.#standings);
+      if (!this.#service && this.#isAgreed()) this.#serve();
+      this.#register.admit(this.#service !== undefined);
+      this.#remember();
+      this.#announce();
+    } catch (error) {
+      this.leave(explain(error));
+    }
+  };
+
+  #hasAccepted(): boolean {
+    return this.#accepted !== undefined && this.#accepted === offerOf(this.#register.proposal)?.id;
+  }
+
+  #isAgreed(): boolean {
+    return this.#hasAccepted() && this.#marks().every((marks) => marks & Mark.accepted);
+  }
+
+  #serve(setback?: StarSetback): void {
+    const options = {
+      proposal: this.#register.proposal,
+      network: this.#network,
+      worker: this.#options.startHub(),
+      standings: this.#standings,
+      onChange: this.#update,
+    };
+    this.#register.agreed = true;
+    this.#setback = undefined;
+    this.#service = new Service(options, setback);
+  }
+
+  #giveUp(service: Service): void {
+    service.close();
+    this.#service = undefined;
+    this.#setback = service.setback;
+    this.#register.renumber();
+  }
+
+  #marks(): Uint8Array {
+    const { proposal } = this.#register;
+    const offer = offerOf(proposal)?.id;
+    const key = this.#service?.made?.key;
+    const late = new Set(key ? [] : this.#service?.waitingFor);
+    return Uint8Array.from(proposal.seats, ({ id }, i) => {
+      const { accepted, stopped, finished, saved } = this.#standings.get(id) ?? {};
+      const linked = this.#network.contacts.get(id)?.linked;
+      // A modulus leaves nothing to save.
+      const isSaved = key && (key.purpose === 'modulus' ? finished : saved === key.fingerprint);
+      return (
+        (this.#register.isAbsent(id) ? Mark.gone : 0) |
+        (linked ? 0 : Mark.unlinked) |
+        (linked && offer && accepted === offer ? Mark.accepted : 0) |
+        (late.has(i + 1) ? Mark.late : 0) |
+        (stopped?.attempt === proposal.attempt ? Mark.stopped : 0) |
+        (isSaved ? Mark.saved : 0)
+      );
+    });
+  }
+
+  #remember(): void {
+    const { proposal } = this.#register;
+    const engaged = this.#service !== undefined;
+    const made = this.#service?.made;
+    const summary = [proposal.attempt, engaged, made?.key.id].join();
+    if (summary === this.#remembered) return;
+    this.#remembered = summary;
+    const memory: StarMemory = { proposal, engaged, publicKey: made?.publicKey.text };
+    this.#options.remember?.(encodeMessage(memory));
+  }
+
+  /** Tells the holders, and our own screen. */
+  #announce(): void {
+    const service = this.#service;
+    const { proposal } = this.#register;
+    const marks = this.#marks();
+    const accepted = this.#hasAccepted();
+    const setback = service?.setback ?? this.#setback;
+    const signatures = service?.signatures;
+    const state = !service ? 'lobby' : service.setback ? 'over' : 'running';
+    const fingerprint = service?.made?.key.fingerprint;
+    const bulletin = { state, accepted, marks, setback, fingerprint } as const;
+    this.#herald.announce({ proposal, bulletin, signatures });
+
+    const seated = seatedIn(this.#network, proposal, marks, accepted);
+    if (!service) {
+      const notice = setback && noticeOf(proposal, setback);
+      this.show(lobbyOf(this.#network, proposal, seated, { isOpen: true, notice }));
+    } else if (service.made) {
+      this.show({ phase: 'coordinated', ...seated, result: service.made });
+    } else {
+      const { progress, waitingFor } = service;
+      const awaitingSignatures = signatures !== undefined && waitingFor.length > 0;
+      this.show({ phase: 'ceremony', ...seated, progress, waitingFor, awaitingSignatures });
+    }
+  }
+}

@@ -1,0 +1,117 @@
+import * as z from 'zod/mini';
+import { STAGES } from '../../ceremony/progress.ts';
+import { MAX_PARTIES, settingsSchema } from '../../ceremony/terms.ts';
+import { isPlainText } from '../../codec/text.ts';
+import { bytesSchema, countSchema, decodeMessage } from '../../codec/wire.ts';
+import { endorsementSchema } from '../../files/last-step.ts';
+import { nameSchema } from '../../identity/roster.ts';
+import { attempt, digestText, MAX_REASON_LENGTH, session } from '../room-messages.ts';
+
+/** What the coordinator says of each holder, as the bits of one byte. */
+export const Mark = { gone: 1, unlinked: 2, accepted: 4, late: 8, stopped: 16, saved: 32 } as const;
+
+const each = <T>(item: z.ZodMiniType<T>): z.ZodMiniType<T[]> =>
+  z.array(item).check(z.maxLength(MAX_PARTIES));
+const line = (max: number): z.ZodMiniString<string> =>
+  z.string().check(z.maxLength(max), z.refine(isPlainText));
+const count = z.number().check(z.minimum(0));
+
+const stage = z.optional(z.enum(STAGES));
+const fingerprint = z.optional(line(64));
+const seats = each(z.strictObject({ id: digestText, name: nameSchema, session }));
+const setback = z.strictObject({ reason: line(MAX_REASON_LENGTH), stage });
+const publicKey = z.string().check(z.maxLength(2 ** 23));
+const frame = z.strictObject({ kind: z.literal('frame'), frame: bytesSchema() });
+
+/** A mesh's proposal, with the coordinator added. Nobody is seated until they are linked. */
+const proposalSchema = z.strictObject({
+  attempt,
+  settings: settingsSchema,
+  coordinator: z.strictObject({ id: digestText, name: nameSchema }),
+  seats,
+});
+
+/** All that a holder has to say. It is sent whole on each change, so a lost one does no harm. */
+const standingSchema = z.strictObject({
+  session,
+  /** The offer that they have accepted. */
+  accepted: z.optional(digestText),
+  /** The last attempt that they began, and how far they came. */
+  reached: z.optional(z.strictObject({ attempt, stage })),
+  /** The last attempt that failed for them. Unless `signed`, no key can come of it. */
+  stopped: z.optional(z.extend(setback, { attempt, signed: z.boolean() })),
+  /** The signatures that they have, once they will send no more frames. */
+  endorsements: z.optional(each(endorsementSchema)),
+  /** They have the finished key, and need nothing more. */
+  finished: z.boolean(),
+  /** The fingerprint of the key whose share they have saved and loaded back. */
+  saved: fingerprint,
+});
+
+/** All that the coordinator has to say, apart from the roster. */
+const bulletinSchema = z.strictObject({
+  /** Once the attempt is `over`, no frame is served, but signatures are still passed on. */
+  state: z.enum(['lobby', 'running', 'over']),
+  /** Whether the coordinator has accepted the present offer. */
+  accepted: z.boolean(),
+  marks: bytesSchema(),
+  setback: z.optional(setback),
+  /** The key that the `saved` marks are about. */
+  fingerprint,
+});
+
+const toHubSchema = z.discriminatedUnion('kind', [
+  frame,
+  z.strictObject({ kind: z.literal('standing'), standing: standingSchema }),
+  z.strictObject({ kind: z.literal('made'), publicKey }),
+  z.strictObject({
+    kind: z.literal('progress'),
+    progress: z.strictObject({
+      stage: z.enum(STAGES),
+      funnel: z.strictObject({
+        sieved: count,
+        opened: count,
+        passedTrialDivision: count,
+        passedScreen: count,
+      }),
+      meanCandidates: count,
+      searchSeconds: count,
+    }),
+  }),
+]);
+
+const fromHubSchema = z.discriminatedUnion('kind', [
+  frame,
+  z.strictObject({
+    kind: z.literal('bulletin'),
+    bulletin: bulletinSchema,
+    /** Its seats follow the first `kept` of those that were last sent over this link. */
+    proposal: proposalSchema,
+    kept: countSchema(0, MAX_PARTIES),
+  }),
+  z.strictObject({ kind: z.literal('signatures'), endorsements: each(endorsementSchema) }),
+]);
+
+/** What a device keeps, to come back to the same place. It holds no secret. */
+export const starMemorySchema = z.strictObject({
+  proposal: proposalSchema,
+  engaged: z.boolean(),
+  saved: fingerprint,
+  publicKey: z.optional(publicKey),
+});
+
+export type StarProposal = z.infer<typeof proposalSchema>;
+export type Standing = z.infer<typeof standingSchema>;
+export type Bulletin = z.infer<typeof bulletinSchema>;
+export type StarSetback = z.infer<typeof setback>;
+export type StarMemory = z.infer<typeof starMemorySchema>;
+export type ToHub = z.infer<typeof toHubSchema>;
+export type FromHub = z.infer<typeof fromHubSchema>;
+
+export function decodeToHub(bytes: Uint8Array): ToHub | undefined {
+  return decodeMessage(toHubSchema, bytes);
+}
+
+export function decodeFromHub(bytes: Uint8Array): FromHub | undefined {
+  return decodeMessage(fromHubSchema, bytes);
+}

@@ -1,0 +1,119 @@
+import { termsHash } from '../../ceremony/terms.ts';
+import { toBase64url } from '../../codec/bytes.ts';
+import { hash } from '../../codec/hash.ts';
+import { toPlainText } from '../../codec/text.ts';
+import { safetyWords } from '../../identity/comparing.ts';
+import type { Network } from '../network.ts';
+import { withoutNames } from '../report.ts';
+import { MAX_REASON_LENGTH, proposalId, termsOf } from '../room-messages.ts';
+import type { LobbyView, Member, Seated } from '../room-view.ts';
+import type { Notice } from '../situation.ts';
+import { Mark, type StarProposal, type StarSetback } from './star-messages.ts';
+
+interface Offer {
+  readonly id: string;
+  readonly words: readonly string[];
+}
+
+const offers = new WeakMap<StarProposal, Offer>();
+
+/**
+ * What there is to accept, once every seat is taken. Each device works it out from the roster that
+ * it was shown, so a coordinator who shows two rosters makes two sets of words.
+ */
+export function offerOf(proposal: StarProposal): Offer | undefined {
+  const { seats, settings, coordinator } = proposal;
+  if (seats.length < settings.parties) return undefined;
+  const hub = [coordinator.name, coordinator.id];
+  const offer = offers.get(proposal) ?? {
+    id: toBase64url(hash('coordinated proposal', proposalId(proposal), hub)),
+    words: safetyWords(hash('coordinated terms', termsHash(termsOf(proposal)), hub)),
+  };
+  offers.set(proposal, offer);
+  return offer;
+}
+
+export function coordinatorLabel({ coordinator }: StarProposal): string {
+  return `${coordinator.name} (the coordinator)`;
+}
+
+/** Whatever is passed on says whose word it is. */
+export function reportedBy(label: string, reason: string): string {
+  return clipped(reason.startsWith(label) ? reason : `${label} reports: ${reason}`);
+}
+
+/** As much of a sentence as a message may carry. */
+export function clipped(sentence: string): string {
+  return toPlainText(sentence.slice(0, MAX_REASON_LENGTH));
+}
+
+export function noticeOf(proposal: StarProposal, { reason, stage }: StarSetback): Notice {
+  const nameless = withoutNames(reason, proposal);
+  return {
+    text: reason,
+    nameless: nameless.replaceAll(coordinatorLabel(proposal), 'The coordinator'),
+    stage,
+  };
+}
+
+/** The holders, counted from 1, who have this mark. */
+export function marked(marks: Uint8Array, mark: number): number[] {
+  return [...marks.keys()].filter((i) => hasMark(marks, i, mark)).map((i) => i + 1);
+}
+
+function hasMark(marks: Uint8Array, index: number, mark: number): boolean {
+  return ((marks[index] ?? 0) & mark) !== 0;
+}
+
+export function seatedIn(
+  network: Network,
+  { settings, seats, coordinator }: StarProposal,
+  marks: Uint8Array,
+  accepted: boolean,
+): Seated {
+  const isSelf = coordinator.id === network.self;
+  const contact = network.contacts.get(coordinator.id);
+  const members = seats.map(
+    ({ id, name }, i): Member => ({
+      id,
+      name,
+      isSelf: id === network.self,
+      isHost: false,
+      gone: hasMark(marks, i, Mark.gone),
+      unlinked: hasMark(marks, i, Mark.unlinked) ? [coordinator.id] : [],
+      detours: [],
+      removable: isSelf,
+      accepted: hasMark(marks, i, Mark.accepted),
+      saved: hasMark(marks, i, Mark.saved),
+      stopped: hasMark(marks, i, Mark.stopped),
+    }),
+  );
+  const gone = !isSelf && (contact?.gone ?? true);
+  return { settings, members, coordinator: { name: coordinator.name, isSelf, gone, accepted } };
+}
+
+/** `isOpen` says whether this device could run the proposal. */
+export function lobbyOf(
+  network: Network,
+  proposal: StarProposal,
+  seated: Seated,
+  { isOpen, notice }: { isOpen: boolean; notice: Notice | undefined },
+): LobbyView {
+  const offer = offerOf(proposal);
+  const isSettled = isOpen && seated.members.every(({ gone }) => !gone);
+  return {
+    phase: 'lobby',
+    ...seated,
+    link: network.link,
+    crossesNetworks: network.crossesNetworks,
+    hasTurn: network.hasTurn ?? false,
+    serverLost: network.server !== 'joined',
+    otherVersions: [...network.contacts.values()].flatMap(
+      ({ name, otherVersion: version, gone }) => (version && !gone ? [{ name, version }] : []),
+    ),
+    safetyWords: offer?.words,
+    offer: isSettled ? offer?.id : undefined,
+    setback: notice?.text,
+    setbackStage: notice?.stage,
+  };
+}

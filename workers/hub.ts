@@ -1,0 +1,78 @@
+import { checkModulus } from '../src/ceremony/modulus.ts';
+import type { Terms } from '../src/ceremony/terms.ts';
+import { equalBytes } from '../src/codec/bytes.ts';
+import { explain, isRefusal } from '../src/codec/error.ts';
+import { hash } from '../src/codec/hash.ts';
+import { keyFacts } from '../src/files/facts.ts';
+import { loadKey, loadOne } from '../src/files/load.ts';
+import { modulusFile } from '../src/files/modulus-formats.ts';
+import { publicKeyFile } from '../src/files/save.ts';
+import type { Vault } from '../src/files/vault.ts';
+import { type Roster, rosterParts } from '../src/identity/roster.ts';
+import { createEngine } from '../src/kernel/index.ts';
+import { Hub } from '../src/mpc/coordinator/hub.ts';
+import type { HubListener, PublicPart } from '../src/room/star/hub-worker.ts';
+import { namedText } from './seat-results.ts';
+import { throttled, WAITING_REPORT_MS } from './throttled.ts';
+
+/** The inside of a `HubWorker`. Its vault holds the coordinator's signing key, and no share. */
+export class HubThread {
+  readonly #vault: Vault;
+  /** Set by `serve`. Calls that follow it wait on this, and so keep their order. */
+  #hub: Promise<Hub> | undefined;
+
+  constructor(vault: Vault) {
+    this.#vault = vault;
+  }
+
+  serve({ roster }: Terms, attempt: number, listener: HubListener): Promise<string> {
+    this.#hub = this.#vault.identity().then(
+      (signer) =>
+        new Hub({
+          roster,
+          signer,
+          attempt,
+          transmit: (to, frame) => listener.transmit(to, frame),
+          onWaiting: throttled((holders) => listener.onWaiting(holders), WAITING_REPORT_MS),
+        }),
+    );
+    return this.#hub.then((hub) => hub.run()).then(() => 'The hub was closed.', explain);
+  }
+
+  async deliver(from: number, frame: Uint8Array): Promise<void> {
+    (await this.#hub)?.deliver(from, frame);
+  }
+
+  async resend(to: number): Promise<void> {
+    (await this.#hub)?.resend(to);
+  }
+
+  async check(terms: Terms, publicKey: string): Promise<PublicPart | undefined> {
+    try {
+      const { roster, ...made } = await read(terms, new File([publicKey], 'The public key'));
+      const { bits, threshold, purpose } = made.key;
+      const fits =
+        equalBytes(
+          hash('roster', rosterParts(roster)),
+          hash('roster', rosterParts(terms.roster)),
+        ) &&
+        bits === terms.bits &&
+        purpose === terms.purpose &&
+        (purpose === 'modulus' || threshold === terms.threshold);
+      return fits ? made : undefined;
+    } catch (error) {
+      if (isRefusal(error)) return undefined;
+      throw error;
+    }
+  }
+}
+
+async function read({ purpose }: Terms, file: File): Promise<PublicPart & { roster: Roster }> {
+  if (purpose === 'modulus') {
+    const modulus = await loadOne(file, 'modulus');
+    await checkModulus(await createEngine(), modulus);
+    return { roster: modulus.roster, ...modulusFile(modulus) };
+  }
+  const key = await loadKey(file);
+  return { roster: key.roster, key: keyFacts(key), publicKey: await namedText(publicKeyFile(key)) };
+}
