@@ -31,9 +31,12 @@ export interface Entry {
   readonly store: Store;
   /** For a refresh or a reshare. */
   readonly belongings?: Belongings;
+  /** Throws if this seat can have no part in a room with these settings. */
+  readonly vet?: (settings: Settings) => void;
 }
 
-export async function enterRoom({ name, server, where, store, belongings }: Entry): Promise<Place> {
+export async function enterRoom(entry: Entry): Promise<Place> {
+  const { name, server, where, store, belongings, vet } = entry;
   const wrtc = await loadWebRtc();
   const share = belongings?.share;
   const brought = share && broughtWith(share.key);
@@ -56,7 +59,10 @@ export async function enterRoom({ name, server, where, store, belongings }: Entr
     openNetwork: (listener) => new Mesh(mesh, listener),
     startWorker: ({ bits }) => warmSeat(() => startSeat(store, belongings), bits),
     startHub: () => hubHandle(startWithStore<HubThread>('hub', store)),
-    vet: (settings) => brought && checkBrought(brought, settings),
+    vet(settings) {
+      if (brought) checkBrought(brought, settings);
+      vet?.(settings);
+    },
   });
 }
 

@@ -18,7 +18,7 @@ import { UsageError } from '../exit.ts';
 import { wholeNumber } from '../options.ts';
 import { passphraseOption } from '../passphrase.ts';
 import { belongingsFrom } from '../seat/bringing.ts';
-import { type SeatOptions, takeSeat } from '../seat/take-seat.ts';
+import { isAsked, type SeatOptions, takeSeat } from '../seat/take-seat.ts';
 
 type HostOptions = Settings & { readonly coordinate?: boolean };
 
@@ -51,6 +51,7 @@ export function host(command: Command): void {
 interface JoinOptions extends Omit<SeatOptions, 'name'> {
   readonly name?: string;
   readonly share?: string;
+  readonly allowReshare?: boolean;
   readonly server?: string;
 }
 
@@ -65,6 +66,7 @@ export function join(command: Command): void {
     );
   command
     .option('--share <SHARE>', 'your old share, for a refresh or a reshare')
+    .option('--allow-reshare', 'with --share and --yes, accept a reshare too, whoever it is to')
     .addOption(nameOption());
   withSeatOptions(command).action(async (link: string, options: JoinOptions) => {
     const where = Invitation.parse(link);
@@ -87,7 +89,13 @@ export function join(command: Command): void {
         'Give your name with --name or, if you hold the key already, your share with --share.',
       );
     }
-    return takeSeat({ server, where, belongings }, { ...options, name });
+    const vet = ({ change }: Settings): void => {
+      if (!share || isAsked(options) || options.allowReshare || change?.kind !== 'reshare') return;
+      throw new KeymootError(
+        'This room hands the key to other holders, so accept it in person or pass --allow-reshare.',
+      );
+    };
+    return takeSeat({ server, where, belongings, vet }, { ...options, name });
   });
 }
 

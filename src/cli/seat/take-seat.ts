@@ -35,12 +35,17 @@ export interface SeatOptions extends PassphraseOptions {
   readonly yes?: boolean;
 }
 
+/** Whether a person is there to accept the terms. */
+export function isAsked({ yes }: Pick<SeatOptions, 'yes'>): boolean {
+  return !yes && process.stdin.isTTY === true;
+}
+
 /** A holder's or a coordinator's whole part in a room, from a terminal. */
 export async function takeSeat(
   entry: Omit<Entry, 'name' | 'store'>,
   options: SeatOptions,
 ): Promise<void> {
-  const asks = !options.yes && process.stdin.isTTY === true;
+  const asks = isAsked(options);
   if (asks && !canAsk()) {
     throw new UsageError('The safety words cannot be shown on this terminal, so pass --yes.');
   }
