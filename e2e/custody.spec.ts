@@ -53,7 +53,7 @@ test('browsers and terminals reshare a key, refresh it, and open an old cipherte
   await dee.goto(link);
   await dee.getByLabel('Your name').fill('Dee');
   await press(dee, 'Join with no share');
-  await expect(dee.getByLabel('Safety words')).toBeVisible();
+  await expect(dee.getByRole('list', { name: 'Safety words' })).toBeVisible();
   await expect(dee.getByText('Any 2 old shares still decrypt')).toBeVisible();
   await look(dee, 'reshare-lobby');
   await acceptAll([leaver, dee]);
@@ -90,7 +90,7 @@ test('browsers and terminals reshare a key, refresh it, and open an old cipherte
     if (again) await dee.reload();
     await load(dee, 'Load your share', reshared);
     await press(dee, 'Join as Dee');
-    await expect(dee.getByLabel('Safety words')).toBeVisible();
+    await expect(dee.getByRole('list', { name: 'Safety words' })).toBeVisible();
   }
   await acceptAll([dee]);
   const refreshed = await saveNew(reshared);

@@ -1,6 +1,6 @@
 import { equalBytes } from '../codec/bytes.ts';
 import { KeymootError } from '../codec/error.ts';
-import { at } from '../codec/lists.ts';
+import { at, times } from '../codec/lists.ts';
 import { listed } from '../codec/text.ts';
 import { hasDistinctKeys, holderLabel, type Roster } from '../identity/roster.ts';
 import { Identity, verifySignature } from '../identity/signing.ts';
@@ -74,30 +74,31 @@ export async function checkHeader(header: KeyHeader): Promise<void> {
 export async function checkKey(key: GroupKey): Promise<void> {
   await checkSignatures(key);
   if ((key.history?.length ?? 0) !== key.epoch) throw damaged('its parameters do not fit together');
-  let later = key;
-  while (later.epoch > 0) {
-    const earlier = keyAt(later, later.epoch - 1);
-    await checkHandOver(later, earlier);
-    later = earlier;
+  const epochs = times(key.epoch + 1, (epoch) => keyAt(key, epoch));
+  for (const past of epochs.slice(0, -1)) {
+    if (!(await isSignedBy(past.roster, past, past.signatures))) {
+      throw damaged(`epoch ${past.epoch} of its history is not what its holders signed`);
+    }
   }
-  checkFirstEpoch(later);
+  // Oldest first, so that nothing is derived from numbers that have not been checked.
+  checkFirstEpoch(at(epochs, 0));
+  for (const next of epochs.slice(1)) await checkHandOver(next, at(epochs, next.epoch - 1));
+}
+
+async function isSignedBy(
+  signers: Roster,
+  key: GroupKey,
+  signatures: readonly Uint8Array[] = [],
+): Promise<boolean> {
+  const unsigned = await nonSigners(signers, headerHash(key), signatures);
+  return signatures.length === signers.length && unsigned.length === 0;
 }
 
 async function checkHandOver(key: GroupKey, from: GroupKey): Promise<void> {
-  const isSigned = async (
-    who: Roster,
-    what: GroupKey,
-    signatures: readonly Uint8Array[] = [],
-  ): Promise<boolean> =>
-    signatures.length === who.length &&
-    (await nonSigners(who, headerHash(what), signatures)).length === 0;
-  if (!(await isSigned(from.roster, from, from.signatures))) {
-    throw damaged(`epoch ${from.epoch} of its history is not what its holders signed`);
-  }
   if (!follows(key, from) || !commitsToKey(key)) {
     throw damaged(`epoch ${key.epoch} does not follow from the one before`);
   }
-  if (!(await isSigned(dealersOf(key), key, key.handOver?.signatures))) {
+  if (!(await isSignedBy(dealersOf(key), key, key.handOver?.signatures))) {
     throw damaged(`the holders of epoch ${from.epoch} did not sign its hand-over`);
   }
 }

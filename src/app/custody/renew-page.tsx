@@ -14,6 +14,7 @@ import { KeySummary } from '../parts/key-summary.tsx';
 import { Notice, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { nameOn, ShareStep } from './share-step.tsx';
+import './custody.css';
 
 const ROLE_NAMES: Readonly<Record<Role, string>> = {
   stays: 'Comes, and gets a new share',
@@ -105,6 +106,7 @@ function ReshareForm({ facts, holder, onPlan }: ReshareFormProps): ReactNode {
             {index === holder && ' (you)'}
           </span>
           <select
+            className="sentence"
             value={roles[index - 1]}
             onChange={({ target }) => setRoles(roles.with(index - 1, target.value as Role))}
           >
@@ -130,6 +132,9 @@ function ReshareForm({ facts, holder, onPlan }: ReshareFormProps): ReactNode {
         value={threshold}
         onChange={setWanted}
       />
+      {threshold === parties && (
+        <p className="hint">With everyone needed, one lost share file loses the key for good.</p>
+      )}
       <div className="actions">
         <button
           type="button"

@@ -21,18 +21,23 @@ export function changeRows(settings: ChangeSettings): [label: string, value: str
   const { change } = settings;
   const { parties, threshold } = stepOf(settings);
   const newcomers = parties - holdersWho(change, 'stays').length;
+  const reach = newcomers >= threshold ? 'by themselves decrypt' : 'help to decrypt';
   const names = (role: Role): string => listed(holdersWho(change, role).map(({ name }) => name));
   const rows: [string, string][] = [
     ['Key fingerprint', change.fingerprint + (change.rehearsal ? ' (a rehearsal key)' : '')],
     ['Epoch', `from ${change.epoch} to ${change.epoch + 1}, by a ${change.kind}`],
     ['Get a new share', names('stays')],
-    ['New holders', newcomers > 0 ? String(newcomers) : ''],
+    [
+      'New holders',
+      newcomers > 0 ? `${newcomers}, who can ${reach} all that was ever encrypted with it` : '',
+    ],
     ['Hand over and leave', names('leaves')],
     ['Absent, and get none', names('absent')],
     [
       'To decrypt',
       `any ${threshold} of the ${parties}; until now, ${change.threshold} of ${change.holders.length}`,
     ],
+    ['May be lost', plural(parties - threshold, 'share file')],
     [
       'Resists',
       `${plural(Math.min(change.colluders, threshold - 1), 'colluding holder')}, and never more than before`,

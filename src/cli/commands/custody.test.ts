@@ -45,10 +45,11 @@ test.each([
     /cannot change --threshold/,
   ],
   [
-    'reshare localhost:1 --share share-1.secret.json --out c --absent 2,3',
+    'reshare localhost:1 --share share-1.secret.json --out c --yes --absent 2,3',
     2,
     /shares of 2 holders/,
   ],
+  ['refresh localhost:1 --share share-1.secret.json --out c', 2, /pass --yes/],
 ])('%s is refused', async (line, status, cause) => {
   expectSentence(await here.run(line), status, cause);
 });
