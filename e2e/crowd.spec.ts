@@ -2,7 +2,9 @@ import { expect } from '@playwright/test';
 import { look, test } from './people.ts';
 import { acceptAll, download, enter, keyMade, load, press } from './steps.ts';
 
-test('a browser coordinates three holders, and holds no share', async ({ person }, info) => {
+test('a browser coordinates three holders, one of them in its own second tab', async ({
+  person,
+}, info) => {
   const hal = await person({ path: '/#/new' });
   await hal.getByLabel('Your name').fill('Hal');
   await hal.getByLabel('Number of holders').selectOption('100');
@@ -17,11 +19,9 @@ test('a browser coordinates three holders, and holds no share', async ({ person 
   await hal.getByRole('radio', { name: 'Through me, as coordinator' }).check();
   await press(hal, 'Open a room');
   const link = await hal.getByLabel('Invitation link').inputValue();
-  const holders = [];
-  for (const name of ['Ada', 'Ben', 'Cy']) {
-    holders.push(await person());
-    await enter(holders.at(-1), link, name);
-  }
+  // Hal takes a seat too, in another tab.
+  const holders = [await person(), await person(), await hal.context().newPage()];
+  for (const [i, name] of ['Ada', 'Ben', 'Hal'].entries()) await enter(holders[i], link, name);
   const [ada] = holders;
   await expect(ada.getByText('Hal coordinates, and holds no share.')).toBeVisible();
   const words = (page) => page.getByLabel('Safety words').getByRole('listitem');

@@ -1,8 +1,9 @@
 // A coordinator room over real WebRTC: `keymoot host` and 24 `keymoot join`s, each a process of its
 // own, make a 2048-bit key, and the last k of them decrypt. KEYMOOT_SEATS sets another number.
+// Each seat takes about a third of a gigabyte.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { requirePrivateNetwork } from '../scripts/namespace.ts';
@@ -28,7 +29,8 @@ const lastLine = (one: Daemon): string | undefined => one.output().trim().split(
 
 function run(...words: string[]): string {
   const env = { ...process.env, ...home };
-  return execFileSync(process.execPath, [builtCli, ...words], { cwd: folder, env }).toString();
+  const options = { cwd: folder, env, stdio: 'pipe' } as const;
+  return execFileSync(process.execPath, [builtCli, ...words], options).toString();
 }
 
 function processFile({ pid }: Pick<Daemon, 'pid'>, name: string): string {
@@ -112,12 +114,13 @@ await untilAllSay(/Everyone has saved|Do not rely/);
 assert.match(hub.output(), /Everyone has saved/);
 
 const key = join('Hub', 'public-key.json');
-run('encrypt', '--key', key, SECRET, '--out', 'number.json');
+writeFileSync(join(folder, 'number.json'), run('encrypt', '--key', key, SECRET));
 const answers = oneTo(SEATS)
   .slice(-THRESHOLD)
   .map((j) => {
     const share = join(`Seat-${j}`, `share-${j}.secret.json`);
-    run('share', '--share', share, 'number.json', '--yes', '--out', `answer-${j}.json`);
+    const answer = run('share', '--share', share, '--yes', 'number.json');
+    writeFileSync(join(folder, `answer-${j}.json`), answer);
     return `answer-${j}.json`;
   });
 assert.equal(run('combine', '--key', key, 'number.json', ...answers).trim(), SECRET);
