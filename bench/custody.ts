@@ -29,7 +29,7 @@ function sizeOf(shares: readonly KeyShare[]): object {
 async function ceremony(
   parties: number,
   bits: number,
-): Promise<{ shares: KeyShare[]; seconds: number }> {
+): Promise<{ shares: KeyShare[]; seconds: number; run: object }> {
   const marks = new Map<string, number>();
   let opened = 0;
   const started = cpuSeconds();
@@ -49,6 +49,7 @@ async function ceremony(
   return {
     shares: outcomes.map(({ share }) => share),
     seconds: cpuSeconds() - started - search + meanSearch,
+    run: { candidates: opened, cpuSeconds: cpuSeconds() - started },
   };
 }
 
@@ -80,7 +81,7 @@ export async function benchCustody({
   }
 
   return {
-    ceremony: { meanCpuSeconds: made.seconds, ...sizeOf(made.shares) },
+    ceremony: { ...made.run, meanCpuSeconds: made.seconds, ...sizeOf(made.shares) },
     refresh: await repeat(() => ({ kind: 'refresh' })),
     reshare: await repeat((shares) => planReshare(shares, parties, threshold)),
   };

@@ -49,7 +49,12 @@ test('browsers and terminals reshare a key, refresh it, and open an old cipherte
   await look(leaver, 'renew');
   await press(leaver, 'Open a room to reshare');
   const link = await leaver.getByLabel('Invitation link').inputValue();
-  const stayer = keymoot(['join', link, '--share', share(3), '--out', 'reshared', '--yes']);
+  const joining = ['join', link, '--share', share(3), '--out', 'reshared', '--yes'];
+  expect(await keymoot(joining).ended).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('--allow-reshare'),
+  });
+  const stayer = keymoot([...joining, '--allow-reshare']);
   await dee.goto(link);
   await dee.getByLabel('Your name').fill('Dee');
   await press(dee, 'Join with no share');

@@ -26,13 +26,13 @@ export function changeRows(settings: ChangeSettings): [label: string, value: str
   const rows: [string, string][] = [
     ['Key fingerprint', change.fingerprint + (change.rehearsal ? ' (a rehearsal key)' : '')],
     ['Epoch', `from ${change.epoch} to ${change.epoch + 1}, by a ${change.kind}`],
-    ['Get a new share', names('stays')],
+    ['Staying', names('stays')],
     [
       'New holders',
       newcomers > 0 ? `${newcomers}, who can ${reach} all that was ever encrypted with it` : '',
     ],
-    ['Hand over and leave', names('leaves')],
-    ['Absent, and get none', names('absent')],
+    ['Leaving', names('leaves')],
+    ['Left out', names('absent')],
     [
       'To decrypt',
       `any ${threshold} of the ${parties}; until now, ${change.threshold} of ${change.holders.length}`,
