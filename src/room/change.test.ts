@@ -63,9 +63,10 @@ test.each([
   expect(guest.view).toMatchObject({ phase: 'closed', message: expect.stringContaining(cause) });
 });
 
-test('after a crash between the signatures, one who leaves and one who stays both finish', async () => {
+test('with a pair that cannot link, one who leaves and one who stays finish after crashing', async () => {
   const table = open(ada, RESHARE);
   const [leaver] = table.holders;
+  table.internet.blocked.add('Cy Dee');
   await table.join('Dee');
   const stayer = await table.join('Cy', cy);
   for (const holder of [leaver, stayer]) {

@@ -130,8 +130,9 @@ export class Mesh implements Network {
 
   #changed(opened?: Peer): void {
     if (this.#closed) return;
-    // Only a ceremony's holders may learn who else is linked, and ask to have messages passed on.
-    const detoured = this.#options.invitation.occasion === 'room' ? this.#routing.refresh() : [];
+    // Only holders in a mesh may learn who else is linked, and ask to have messages passed on.
+    const isMesh = ['room', 'change'].includes(this.#options.invitation.occasion);
+    const detoured = isMesh ? this.#routing.refresh() : [];
     for (const { id } of opened ? [opened, ...detoured] : detoured) this.#listener.onLinked(id);
     this.#listener.onChange();
   }

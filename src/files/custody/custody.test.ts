@@ -97,6 +97,17 @@ test('a strict tally from before a reshare is endorsed and revealed by the new h
   await verifyRecord(work, record);
 });
 
+test('a sum with groups is finished after a reshare between its two stages', async () => {
+  const before = JSON.parse(await kept('../tally/groups-record.json').text());
+  const request = new File([JSON.stringify(before.request)], 'second request');
+  expect(before.request.firstStage).not.toEqual([]);
+  const parts = await Promise.all(
+    [1, 2].map((j) => answerTally(work, memoryStore(), newShare(j), request)),
+  );
+  const { record } = await combineTally(work, NEW_KEY, request, parts);
+  expect(JSON.parse(await record.text()).result).toEqual(before.result);
+});
+
 test('a share from before a reshare is stale for a tally from after it', async () => {
   const scene = new Scene(await defineTally(NEW_KEY, POLL));
   expect(await why(scene.answer(1, await scene.close(await scene.votes('abc'))))).toMatch(
