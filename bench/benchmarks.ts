@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util';
+import { benchAudit } from './audit.ts';
 import { benchCeremony } from './ceremony.ts';
 import { benchCustody } from './custody.ts';
 import { benchKernel } from './kernel.ts';
@@ -23,6 +24,7 @@ export const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   protocols: { measure: benchProtocols },
   paillier: { measure: benchPaillier, needsPython: true },
   tally: { measure: benchTally },
+  audit: { measure: benchAudit },
   custody: { measure: benchCustody },
   scale: { measure: benchScale },
   tno: { measure: benchAgainstTno, needsPython: true },

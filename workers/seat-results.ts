@@ -1,3 +1,4 @@
+import { Blame, Unproved } from '../src/ceremony/blame/judge.ts';
 import { runCeremony, type Seat } from '../src/ceremony/ceremony.ts';
 import { placeIn } from '../src/ceremony/custody/change.ts';
 import { signaturesOf, signersOf, withSignatures } from '../src/ceremony/custody/epochs.ts';
@@ -7,15 +8,17 @@ import { runModulusCeremony } from '../src/ceremony/modulus.ts';
 import { type Terms, termsHash } from '../src/ceremony/terms.ts';
 import { readyHash, type Transcript } from '../src/ceremony/transcript.ts';
 import { equalBytes } from '../src/codec/bytes.ts';
+import { explain } from '../src/codec/error.ts';
 import { at } from '../src/codec/lists.ts';
 import { type Belongings, brief } from '../src/files/custody/briefing.ts';
+import { evidenceText } from '../src/files/evidence.ts';
 import { keyFacts } from '../src/files/facts.ts';
 import type { Endorsement } from '../src/files/last-step.ts';
 import { modulusResult } from '../src/files/modulus-formats.ts';
 import { publicKeyFile, transcriptFile } from '../src/files/save.ts';
 import type { Vault } from '../src/files/vault.ts';
 import { type Identity, verifySignature } from '../src/identity/signing.ts';
-import type { NamedText, Success, Unfinished } from '../src/room/seat-worker.ts';
+import type { Finding, NamedText, Success, Unfinished } from '../src/room/seat-worker.ts';
 
 export async function namedText(file: File): Promise<NamedText> {
   return { name: file.name, text: await file.text() };
@@ -24,9 +27,21 @@ export async function namedText(file: File): Promise<NamedText> {
 type Made = Pick<Success, 'key' | 'publicKey' | 'transcript' | 'endorsements'>;
 
 /** Runs the ceremony that the terms ask for, and gives its public facts and files. */
-export async function make(seat: Seat): Promise<Made> {
+export async function make(given: Seat, { conduct }: Vault): Promise<Made> {
+  const seat: Seat = { ...given, pledge: (ceremony, deed) => conduct.pledge(ceremony, deed) };
   if (seat.terms.purpose === 'modulus') return modulusResult(await runModulusCeremony(seat));
-  return publicPart((await runCeremony(seat)).transcript);
+  const restarts = seat.terms.audit ? await conduct.beginAudit() : undefined;
+  const { transcript } = await runCeremony({ ...seat, restarts }).catch(async (error) => {
+    if (restarts) await conduct.failAudit(restarts, explain(error));
+    throw error;
+  });
+  return publicPart(transcript);
+}
+
+export function findingIn(error: unknown): Finding | undefined {
+  if (error instanceof Unproved) return { suspects: error.silent };
+  if (!(error instanceof Blame)) return undefined;
+  return { suspects: [error.culprit], evidence: evidenceText(error), stage: error.stage };
 }
 
 /** The same for a refresh or a reshare. */
@@ -77,6 +92,7 @@ export async function finishStored(
 
   const known = new Map(record.endorsements.map((known) => [known.holder, known]));
   if (!known.has(index)) {
+    if (!terms.change) await vault.conduct.pledge(draft.key.ceremony, 'sign');
     const ready = await identity.sign(readyHash(draft.key));
     const signature = await identity.sign(headerHash(draft.key));
     known.set(index, { holder: index, ready, signature });

@@ -24,7 +24,7 @@ import type {
   Success,
   Unfinished,
 } from '../src/room/seat-worker.ts';
-import { finishStored, make, makeAnew, namedText } from './seat-results.ts';
+import { findingIn, finishStored, make, makeAnew, namedText } from './seat-results.ts';
 import { throttled, WAITING_REPORT_MS } from './throttled.ts';
 
 const WARM_UP_BITS = 512;
@@ -137,13 +137,13 @@ export class SeatThread {
       const seat = { identity, channel, engine, onProgress };
       const made = isChange(terms)
         ? await makeAnew({ ...seat, terms, keeper: storing }, await this.#belongings)
-        : await make({ ...seat, terms, keeper });
+        : await make({ ...seat, terms, keeper }, this.#vault);
       const result: Success = { ok: true, index: channel.self, ...made, ...(await figures()) };
       await this.#vault.lastStep.endorse(made.endorsements ?? []);
       await channel.flush();
       return result;
     } catch (error) {
-      return { ok: false, reason: explain(error), signed: stored };
+      return { ok: false, reason: explain(error), signed: stored, finding: findingIn(error) };
     } finally {
       // The thread is ended on return, so its last frame must have left it by then.
       await lastFrame;

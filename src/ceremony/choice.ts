@@ -43,7 +43,7 @@ const TESTED = 0.24;
 const SECONDS_PER_CANDIDATE = 0.0005;
 
 export function costOf(settings: Settings): Cost {
-  const { parties, bits, multiplier, test } = settings;
+  const { parties, bits, multiplier, test, audit = 1 } = settings;
   const { bytes, alone, perPeer, lifts } = RATES[multiplier];
   const width = (length: number): number => (lifts ? 2 * length + 140 : length);
   const millerRabin = (parties - 1) * width(bits) + (2 * parties + 3) * width(bits / 2);
@@ -55,9 +55,12 @@ export function costOf(settings: Settings): Cost {
   const megabytes = (meanCandidates * peers * (bytes * multiplied + (TESTED * bits) / 8)) / 1e6;
   const computing =
     SECONDS_PER_CANDIDATE * (bits / 2048) ** 3 + (multiplied * (alone + perPeer * peers)) / 1e6;
+  // In an audit each holder also does everyone's computing for all runs but one.
+  const played = audit + (audit - 1) * parties;
   return {
-    megabytes,
-    seconds: meanCandidates * computing + megabytes / UPLOAD_MEGABYTES_PER_SECOND,
+    megabytes: audit * megabytes,
+    seconds:
+      played * meanCandidates * computing + (audit * megabytes) / UPLOAD_MEGABYTES_PER_SECOND,
   };
 }
 

@@ -4,6 +4,7 @@ import { readableCode } from '../identity/comparing.ts';
 import { type Roster, rosterParts } from '../identity/roster.ts';
 import { keyId } from '../paillier/public-key.ts';
 import { type SecretShare, type Sharing, sharingHash } from '../paillier/sharing.ts';
+import type { Audit } from './blame/audit-record.ts';
 import type { Certificate } from './certificate.ts';
 import type { ChangeKind } from './custody/change.ts';
 import type { MultiplierName, Purpose } from './terms.ts';
@@ -19,6 +20,8 @@ export interface GroupKey extends Sharing {
   /** The hash of every message of the ceremony, up to READY. */
   readonly transcript: Uint8Array;
   readonly certificate: Certificate;
+  /** Present if it was made in audited mode. */
+  readonly audit?: Audit;
   /** Each holder's signature on the header. Empty while they are awaited. */
   readonly signatures: readonly Uint8Array[];
   /** After a refresh or a reshare: how this epoch came of the last, and every epoch before it. */
@@ -70,12 +73,13 @@ export interface KeyHeader
 
 export function headerOf(key: GroupKey): KeyHeader {
   const { n, roster, threshold, purpose, epoch, rehearsal, signatures, certificate } = key;
-  const { handOver } = key;
+  const { handOver, audit } = key;
   const body = hash(
     'key body',
     [sharingHash(key), key.multiplier, key.colluders, key.transcript],
     [certificate.squareRoots, certificate.nthRoots],
     ...(handOver ? [[handOver.kind, handOver.previous, handOver.dealers]] : []),
+    ...(audit ? [['audit', audit.runs, audit.coins, audit.restarts]] : []),
   );
   return { n, roster, threshold, purpose, epoch, rehearsal, signatures, body };
 }

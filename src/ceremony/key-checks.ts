@@ -112,8 +112,8 @@ function commitsToKey(key: GroupKey): boolean {
 }
 
 function checkFirstEpoch(key: GroupKey): void {
-  checkTerms(termsOf(key));
-  const { n, parties, threshold } = key;
+  const { n, parties, threshold, audit } = key;
+  checkTerms({ ...termsOf(key), audit: audit?.runs });
   const delta = factorial(parties);
   const { piece } = dealingBounds(
     parties,
@@ -122,6 +122,7 @@ function checkFirstEpoch(key: GroupKey): void {
   );
   const wellFormed =
     !key.handOver &&
+    (!audit || (audit.coins.length === parties && audit.restarts.length === parties)) &&
     gcd(n, delta) === 1n &&
     key.scale === delta &&
     key.gamma === 2n * delta &&

@@ -5,9 +5,12 @@ import { readableCode } from '../identity/comparing.ts';
 import { holderLabel, type Roster, rosterParts } from '../identity/roster.ts';
 import type { Engine } from '../math/engine.ts';
 import { bitLength } from '../math/integers.ts';
-import { findCertified, type Seat, signAll } from './ceremony.ts';
+import { Inquest } from './blame/inquest.ts';
+import { type Seat, signAll } from './ceremony.ts';
 import { type Certificate, flawInCertificate } from './certificate.ts';
 import { nonSigners } from './key-checks.ts';
+import { agreeOnTranscript } from './party.ts';
+import { findCertified } from './steps.ts';
 import { checkTerms, type MultiplierName } from './terms.ts';
 import type { Chains } from './transcript.ts';
 import { MULTIPLIERS } from './trust.ts';
@@ -53,7 +56,11 @@ export async function runModulusCeremony(seat: Omit<Seat, 'keeper'>): Promise<Mo
   const { channel, terms } = seat;
   // The holders of a key never agreed to sign a bare modulus.
   if (terms.purpose !== 'modulus') throw new RangeError('These terms are for a key.');
-  const { party, meter, n, certificate } = await findCertified(seat);
+  checkTerms(terms);
+  const inquest = new Inquest(seat);
+  const { party, meter, n, certificate } = await inquest.play(findCertified, seat.seed);
+  // In place of READY: everyone has found the certificate good before anyone signs.
+  await inquest.lastRound(() => agreeOnTranscript(channel));
 
   meter.enter('signing');
   await channel.checkSums?.();
@@ -69,6 +76,7 @@ export async function runModulusCeremony(seat: Omit<Seat, 'keeper'>): Promise<Mo
     signatures: [],
   };
   const chains = channel.chains();
+  await seat.pledge?.(party.ceremony, 'sign');
   const signatures = await signAll(seat, 'sign', modulusHash(unsigned), 'modulus');
   return { modulus: { ...unsigned, signatures }, attempt: channel.attempt, chains };
 }

@@ -17,6 +17,25 @@ export interface CeremonyChannel extends Channel {
   checkSums?(): Promise<void>;
 }
 
+/** The first two rounds, from which the ceremony id follows. */
+export interface Opening {
+  readonly commitments: readonly Uint8Array[];
+  readonly nonces: readonly Uint8Array[];
+}
+
+export function seedCommitment(
+  terms: Terms,
+  attempt: number,
+  party: number,
+  seed: Uint8Array,
+): Uint8Array {
+  return hash('seed commitment', termsHash(terms), attempt, party, seed);
+}
+
+export function ceremonyId(terms: Terms, { commitments, nonces }: Opening): Uint8Array {
+  return hash('ceremony id', termsHash(terms), commitments, nonces);
+}
+
 /**
  * Makes the ceremony id and this party's randomness. Each party is bound to its seed before it
  * sees a nonce, so it cannot try seeds until it likes the stream that one gives.
@@ -26,18 +45,19 @@ export async function open(
   terms: Terms,
   engine: Engine,
   seed: Uint8Array,
+  onAgreed?: (opening: Opening) => void,
 ): Promise<Party> {
-  const agreed = termsHash(terms);
-  const commitment = hash('seed commitment', agreed, channel.attempt, channel.self, seed);
+  const commitment = seedCommitment(terms, channel.attempt, channel.self, seed);
   const commitments = await publishBytes(channel, 'seed commitment', commitment);
-  const nonces = await publishBytes(channel, 'nonce', hash('nonce', agreed, seed));
-  const ceremony = hash('ceremony id', agreed, commitments, nonces);
+  const nonces = await publishBytes(channel, 'nonce', hash('nonce', termsHash(terms), seed));
+  const ceremony = ceremonyId(terms, { commitments, nonces });
 
   const rng = new Rng(hash('party randomness', seed, ceremony));
   await channel.secure(
     ceremony,
     new ExchangeKey(rng.fork('exchange key').bytes(EXCHANGE_KEY_BYTES)),
   );
+  onAgreed?.({ commitments, nonces });
   const multiplier = await MULTIPLIERS[terms.multiplier].setUp(channel, rng.fork('multiplier'));
   return { ceremony, terms, channel, engine, multiplier, rng: rng.fork('ceremony') };
 }

@@ -18,6 +18,8 @@ export interface Progress {
   readonly meanCandidates: number;
   /** Time spent searching so far. */
   readonly searchSeconds: number;
+  /** What goes on besides the stage, in an audit or after a failed check, as a sentence. */
+  readonly activity?: string;
 }
 
 /** Keeps the figures that a screen shows. The clock it reads never reaches a message. */

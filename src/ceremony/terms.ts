@@ -9,6 +9,8 @@ export const MIN_PARTIES = 2;
 export const MAX_PARTIES = 1024;
 /** The most holders who can all be linked to one another. More need a coordinator. */
 export const MAX_MESH_PARTIES = 16;
+/** The most ceremonies that audited mode runs for one key. */
+export const MAX_AUDIT_RUNS = 20;
 export const KEY_SIZES = [2048, 3072, 4096] as const;
 /** Quick, and too small to protect anything: for rehearsal keys only. */
 export const TOY_SIZE = 1024;
@@ -44,6 +46,8 @@ export interface Settings {
   readonly multiplier: MultiplierName;
   /** How candidates are tested, if not by `DEFAULT_TEST`. */
   readonly test?: TestName;
+  /** J, for audited mode: so many ceremonies are run, and all but one are opened and replayed. */
+  readonly audit?: number;
   /** Present if no key is to be made, but an old one is to get new shares. */
   readonly change?: Change;
   /** Asks for a coordinator, though the holders are few enough for a mesh. */
@@ -63,6 +67,7 @@ export const settingsSchema: z.ZodMiniType<Settings> = z.strictObject({
   purpose: z.enum(AIMS),
   multiplier: z.enum(MULTIPLIER_NAMES),
   test: z.optional(z.enum(TEST_NAMES)),
+  audit: z.optional(countSchema(0, 2 ** 16)),
   change: z.optional(changeSchema),
   coordinated: z.optional(z.boolean()),
 });
@@ -85,6 +90,7 @@ export const DEFAULT_SETTINGS: Settings = {
 export function termsHash(terms: Terms): Uint8Array {
   const { roster, threshold, bits, purpose, multiplier, test = DEFAULT_TEST, rehearsal } = terms;
   const parts = [rosterParts(roster), threshold, bits, purpose, multiplier, test, rehearsal];
+  if (terms.audit !== undefined) parts.push(['audit', terms.audit]);
   return terms.change
     ? hash('change terms', parts, changeParts(terms.change))
     : hash('terms', ...parts);
@@ -97,6 +103,7 @@ export function checkSettings(settings: Settings, rehearsal: boolean): void {
     throw new KeymootError(`A key needs ${MIN_PARTIES} to ${MAX_PARTIES} holders, not ${parties}.`);
   }
   checkThreshold(parties, threshold);
+  checkAudit(settings);
   const sizes = keySizes(rehearsal);
   if (!sizes.includes(bits)) {
     throw new KeymootError(`The key size must be one of ${sizes.join(', ')} bits, not ${bits}.`);
@@ -108,6 +115,24 @@ export function checkSettings(settings: Settings, rehearsal: boolean): void {
   }
   if (multiplier === 'ot' && isCoordinated(settings)) {
     throw new KeymootError('The ot multiplier sends too much to go through a coordinator.');
+  }
+}
+
+/** A replay needs every holder's signed messages, and opens seeds, which only a new key can spare. */
+export function canAudit(settings: Settings): boolean {
+  return !settings.change && settings.purpose !== 'modulus' && !isCoordinated(settings);
+}
+
+export function checkAudit(settings: Settings): void {
+  const { audit } = settings;
+  if (audit === undefined) return;
+  if (!Number.isInteger(audit) || audit < 2 || audit > MAX_AUDIT_RUNS) {
+    throw new KeymootError(`An audit runs 2 to ${MAX_AUDIT_RUNS} ceremonies, not ${audit}.`);
+  }
+  if (!canAudit(settings)) {
+    throw new KeymootError(
+      `Only a new key can be audited, with at most ${MAX_MESH_PARTIES} holders and no coordinator.`,
+    );
   }
 }
 

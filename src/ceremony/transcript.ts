@@ -4,6 +4,7 @@ import { hash } from '../codec/hash.ts';
 import { listed } from '../codec/text.ts';
 import { holderLabel } from '../identity/roster.ts';
 import { type ChainEntry, chainHead, EMPTY_CHAIN, transcriptHash } from '../mpc/envelope.ts';
+import { showsAudit } from './blame/audit-record.ts';
 import { signersOf } from './custody/epochs.ts';
 import type { GroupKey } from './group-key.ts';
 import { nonSigners } from './key-checks.ts';
@@ -40,12 +41,25 @@ export function checkChains({ attempt, chains }: Chains, expected: Uint8Array): 
 export async function checkTranscript(transcript: Transcript): Promise<void> {
   const { key, ready } = transcript;
   checkChains(transcript, key.transcript);
+  await checkAuditRounds(transcript);
   const signers = signersOf(key);
   if (ready.length > signers.length) throw altered();
   const unsigned = await nonSigners(signers, readyHash(key), ready);
   if (unsigned.length > 0) {
     const names = listed(unsigned.map((index) => holderLabel(signers, index)));
     throw new KeymootError(`The transcript lacks a valid signature from ${names}.`);
+  }
+}
+
+/** The transcript of a refresh or a reshare has none, whatever its key once went through. */
+async function checkAuditRounds({ key, chains }: Transcript): Promise<void> {
+  const { audit, ceremony, epoch, parties } = key;
+  if (!audit || epoch > 0) return;
+  const shown = await Promise.all(
+    chains.map((chain, i) => showsAudit(chain, i + 1, audit, ceremony)),
+  );
+  if (chains.length !== parties || shown.includes(false)) {
+    throw new KeymootError('The transcript does not show the audit that its key claims.');
   }
 }
 

@@ -1,3 +1,4 @@
+import { describeAudit } from '../ceremony/blame/wording.ts';
 import { listed, plural } from '../codec/text.ts';
 import { describeEpoch, type KeyFacts, type RequestFacts } from '../files/facts.ts';
 import { isMultiplying } from '../files/services.ts';
@@ -21,6 +22,7 @@ export function keyRows(key: KeyFacts): Row[] {
     ['To decrypt', `any ${threshold} of the ${holders.length}`],
     ['Resists', plural(colluders, 'colluding holder')],
     ['Purpose', purpose],
+    ...(key.audit ? [['Audit', describeAudit(key.audit)] as const] : []),
     ...(key.renewed ? [['Epoch', describeEpoch(key)] as const] : []),
   ];
 }

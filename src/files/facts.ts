@@ -1,3 +1,4 @@
+import { restartCount } from '../ceremony/blame/audit-record.ts';
 import type { ChangeKind } from '../ceremony/custody/change.ts';
 import { fingerprint, type GroupKey, sharesId } from '../ceremony/group-key.ts';
 import type { Aim } from '../ceremony/terms.ts';
@@ -17,6 +18,8 @@ export interface KeyFacts {
   readonly colluders: number;
   readonly purpose: Aim;
   readonly rehearsal: boolean;
+  /** Present if it was made in audited mode. */
+  readonly audit?: { readonly runs: number; readonly restarts: number };
   /** Present once the key has been refreshed or reshared. */
   readonly renewed?: {
     readonly epoch: number;
@@ -35,7 +38,7 @@ export interface RequestFacts {
 }
 
 export function keyFacts(key: GroupKey): KeyFacts {
-  const { threshold, colluders, purpose, rehearsal, epoch, handOver } = key;
+  const { threshold, colluders, purpose, rehearsal, epoch, handOver, audit } = key;
   return {
     id: keyId(key),
     fingerprint: fingerprint(key),
@@ -45,6 +48,7 @@ export function keyFacts(key: GroupKey): KeyFacts {
     colluders,
     purpose,
     rehearsal,
+    ...(audit && { audit: { runs: audit.runs, restarts: restartCount(audit) } }),
     ...(handOver && { renewed: { epoch, kind: handOver.kind, sharesId: sharesId(key) } }),
   };
 }

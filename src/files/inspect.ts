@@ -1,12 +1,16 @@
+import { auditFindings, transcriptLimits } from '../ceremony/blame/wording.ts';
+import { signersOf } from '../ceremony/custody/epochs.ts';
 import type { GroupKey } from '../ceremony/group-key.ts';
 import { checkKey, checkKeyProofs } from '../ceremony/key-checks.ts';
 import { checkTranscript } from '../ceremony/transcript.ts';
 import { KeymootError } from '../codec/error.ts';
+import { listed } from '../codec/text.ts';
 import { holderLabel } from '../identity/roster.ts';
 import type { Engine } from '../math/engine.ts';
 import { keyId, type PublicKey } from '../paillier/public-key.ts';
 import { CHECK_UP_DESCRIBERS, checkNotStale, historyOf } from './custody/describe.ts';
 import { NUMBER_DESCRIBERS } from './describe-numbers.ts';
+import { examineEvidence } from './evidence.ts';
 import { type KeyFacts, keyFacts, type RequestFacts } from './facts.ts';
 import {
   about,
@@ -61,6 +65,7 @@ const DESCRIBERS: Describers = {
   ...NUMBER_DESCRIBERS,
   ...TALLY_DESCRIBERS,
   ...CHECK_UP_DESCRIBERS,
+  evidence: (value, { engine }) => examineEvidence(engine, value),
   modulus: (value, { engine }) => examineModulus(engine, value),
   'modulus-transcript': (value, { engine }) => examineModulus(engine, value),
   'public-key': async (key, { engine, key: given }) => ({
@@ -84,12 +89,21 @@ const DESCRIBERS: Describers = {
     };
   },
   async transcript(transcript, { engine }) {
-    const examined = await examineKey(engine, transcript.key);
+    const { key } = transcript;
+    const examined = await examineKey(engine, key);
     await checkTranscript(transcript);
     return {
       ...examined,
-      checked: [...examined.checked, 'Every holder signed this record of the messages.'],
-      title: `The transcript of a ${transcript.key.handOver?.kind ?? 'key ceremony'}`,
+      checked: [
+        `Those who took part were ${listed(signersOf(key).map(({ name }) => name))}.`,
+        ...examined.checked,
+        ...(key.audit && key.epoch === 0
+          ? ['The messages show each run, a fair toss, and a round of seeds.']
+          : []),
+        'Every holder signed this record of the messages.',
+      ],
+      unchecked: `${transcriptLimits(key)} ${examined.unchecked}`,
+      title: `The transcript of a ${key.handOver?.kind ?? 'key ceremony'}`,
       secrecy: 'It is not secret: it holds the public key and hashes of the messages.',
       use: 'Keep it as the record of how the key was made. Decrypting does not need it.',
     };
@@ -129,6 +143,7 @@ export async function examineKey(
       `All ${key.parties} holders signed the key.`,
       'Its certificate shows that the modulus is a product of two primes.',
       'Its commitments show that the shares make a working key.',
+      ...auditFindings(key),
       ...historyOf(key),
     ],
     unchecked: 'Anyone can make a key under any names, so confirm the fingerprint with a holder.',

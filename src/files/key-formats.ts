@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { MAX_RESTARTS, restartSchema } from '../ceremony/blame/audit-record.ts';
 import { SQUARE_ROOTS } from '../ceremony/certificate.ts';
 import { CHANGE_KINDS } from '../ceremony/custody/change.ts';
 import { MAX_EPOCH } from '../ceremony/custody/plan.ts';
@@ -127,6 +128,13 @@ export const publicKeyFormat: Format<GroupKey> = defineFormat({
     commitments: epochSchema.shape.commitments,
     certificate,
     signatures,
+    audit: z.optional(
+      z.strictObject({
+        runs: count(1, 2 ** 16),
+        coins: list(hashField, 1, MAX_MESH_PARTIES),
+        restarts: list(list(restartSchema, 0, MAX_RESTARTS), 1, MAX_MESH_PARTIES),
+      }),
+    ),
     handOver: epochSchema.shape.handOver,
     history: z.optional(list(epochSchema, 1, MAX_EPOCH)),
   }),

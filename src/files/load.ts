@@ -8,6 +8,7 @@ import type { PublicKey } from '../paillier/public-key.ts';
 import type { DecryptionShare, Request } from '../paillier/reveal.ts';
 import { isAge } from './age.ts';
 import { CHECK_UP_FORMATS } from './custody/formats.ts';
+import { evidenceFormat } from './evidence.ts';
 import type { Format } from './format.ts';
 import { decodeText, parseJson } from './json.ts';
 import { keyShareFormat, publicKeyFormat, transcriptFormat } from './key-formats.ts';
@@ -41,6 +42,7 @@ const FORMATS = {
   'public-key': publicKeyFormat,
   'key-share': keyShareFormat,
   transcript: transcriptFormat,
+  evidence: evidenceFormat,
   ciphertext: ciphertextFormat,
   'ciphertext-list': ciphertextListFormat,
   'decryption-share': decryptionShareFormat,

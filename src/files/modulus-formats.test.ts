@@ -36,7 +36,7 @@ test('a ceremony for a modulus deals nothing, and leaves everyone the same signe
   await checkModulus(engine, made.modulus);
   expect(bitLength(made.modulus.n)).toBe(1024);
   const tags = made.chains[0].map(({ tag }) => tag).join();
-  expect(tags).toMatch(/miller-rabin.*certificate$/);
+  expect(tags).toMatch(/miller-rabin.*certificate,compare$/);
   expect(tags).not.toMatch(/screen|dealing/);
 }, 60_000);
 

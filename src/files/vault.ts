@@ -1,6 +1,7 @@
 import type { ShareKeeper } from '../ceremony/ceremony.ts';
 import { type KeyShare, sharesId } from '../ceremony/group-key.ts';
 import { Identity } from '../identity/signing.ts';
+import { Conduct } from './conduct.ts';
 import { LastStep } from './last-step.ts';
 import { parse } from './load.ts';
 import { shareFile } from './save.ts';
@@ -12,11 +13,13 @@ const SHARE = 'share-';
 /** One seat's secrets in its store: who it is, and its shares in the format of a share file. */
 export class Vault implements ShareKeeper {
   readonly lastStep: LastStep;
+  readonly conduct: Conduct;
   readonly #store: Store;
 
   constructor(store: Store) {
     this.#store = store;
     this.lastStep = new LastStep(store);
+    this.conduct = new Conduct(store);
   }
 
   /** The seat's identity, made on first use. */

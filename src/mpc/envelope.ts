@@ -48,8 +48,27 @@ export interface Echo {
 }
 
 /** What a sender signs: its new head, and the heads that it had heard from everyone until then. */
-export function signedPart(head: Uint8Array, heard: readonly Echo[]): Uint8Array {
-  return hash('signed message', head, transcriptHash(heard.map((echo) => echo.head)));
+export function signedPart(head: Uint8Array, heard: readonly Echo[] | Uint8Array): Uint8Array {
+  return hash('signed message', head, heard instanceof Uint8Array ? heard : hashOfEchoes(heard));
+}
+
+export function hashOfEchoes(heard: readonly Echo[]): Uint8Array {
+  return transcriptHash(heard.map((echo) => echo.head));
+}
+
+/** Where a mesh stands between two rounds. */
+export interface Position {
+  /** The id that messages carry. */
+  readonly ceremony: Uint8Array;
+  /** How many rounds are over. */
+  readonly round: number;
+  readonly heads: readonly Uint8Array[];
+}
+
+/** A message without its content. `heard` is the transcript as its sender knew it. */
+export interface SignedMessage extends Echo {
+  readonly from: number;
+  readonly heard: Uint8Array;
 }
 
 export const tagSchema = z.string().check(z.regex(/^[a-z][a-z0-9 :-]{0,47}$/));

@@ -20,10 +20,13 @@ import {
   type Echo,
   EMPTY_CHAIN,
   type Envelope,
+  hashOfEchoes,
+  type Position,
   signedPart,
   transcriptHash,
 } from './envelope.ts';
 import { Mailbox } from './mailbox.ts';
+import { Witness } from './witness.ts';
 
 /** Long enough for a sleeping laptop or a slow phone, and the end of any wait. */
 const PATIENCE_MS = 10 * 60_000;
@@ -60,6 +63,7 @@ export class SignedChannel implements Channel {
   readonly self: number;
   readonly parties: number;
   readonly attempt: number;
+  readonly witness: Witness;
   bytesSent = 0;
   readonly #options: SignedChannelOptions;
   readonly #peers: readonly Peer[];
@@ -78,6 +82,7 @@ export class SignedChannel implements Channel {
     this.attempt = attempt;
     this.#options = options;
     this.#ceremony = options.provisionalId;
+    this.witness = new Witness(this, (to, frame) => this.#transmit(to, frame), patienceMs);
     this.#peers = oneTo(this.parties).map((party) => ({
       chain: [],
       head: EMPTY_CHAIN,
@@ -119,7 +124,7 @@ export class SignedChannel implements Channel {
     const { mailbox, ciphers, chain } = this.#peer(from);
     if (chain.length >= this.#sent.sequence) throw new RangeError('Send before receiving.');
     this.#setAwaited(from, true);
-    const envelope = await mailbox.take();
+    const envelope = await mailbox.take().catch((error) => this.witness.mishap(error));
     this.#setAwaited(from, false);
     await this.#accept(envelope, from, tag, delivery);
     if (delivery === 'broadcast') return envelope.body;
@@ -141,12 +146,18 @@ export class SignedChannel implements Channel {
     return this.#peers.map((peer) => [...peer.chain]);
   }
 
+  position(): Position {
+    const heads = this.#peers.map((peer) => peer.head);
+    return { ceremony: this.#ceremony, round: this.#sent.sequence, heads };
+  }
+
   nameOf(party: number): string {
     return holderLabel(this.#options.roster, party);
   }
 
   /** Takes a frame from the link to `from`. */
   deliver(from: number, frame: Uint8Array): void {
+    if (this.witness.takes(from, frame)) return;
     this.#peer(from).mailbox.deliver(frame);
     if (this.#awaited.has(from)) this.#reportWaiting();
   }
@@ -154,6 +165,7 @@ export class SignedChannel implements Channel {
   /** Call when the link to a party has been rebuilt. */
   resend(to: number): void {
     this.#peer(to).mailbox.resend();
+    this.witness.resend(to);
   }
 
   /** Makes any wait for a message that this party has not yet sent fail with `error`. */
@@ -198,13 +210,19 @@ export class SignedChannel implements Channel {
     const peer = this.#peer(from);
     const { ceremony, tag, digests, heard, signature, body } = envelope;
     const head = chainHead(envelope, envelope);
+    const message = { from, head, signature, heard: hashOfEchoes(heard) };
     const [signed, bodyDigest] = await Promise.all([
-      this.#isSignedBy(from, { head, signature }, heard),
+      this.#isSignedBy(from, message, message.heard),
       digest(body),
     ]);
     const refuse = (cause: string): Error => fault(this, from, `sent a "${tag}" message ${cause}`);
-    if (!signed || envelope.from !== from) throw refuse('with a bad signature');
-    if (!equalBytes(envelope.previous, peer.head)) throw refuse('that does not follow their last');
+    if (!signed || envelope.from !== from) this.witness.mishap(refuse('with a bad signature'));
+    this.witness.note(envelope.sequence, message);
+    if (!equalBytes(envelope.previous, peer.head)) {
+      // The echoes tell the witness whether the sender is two-faced, or a relay could have done this.
+      await this.#compareEchoes(from, heard).catch(() => {});
+      throw refuse('that does not follow their last');
+    }
     // Before the rest, since an honest party that was lied to may be at another step altogether.
     await this.#compareEchoes(from, heard);
     if (!equalBytes(ceremony, this.#ceremony)) throw refuse('of another ceremony');
@@ -212,7 +230,8 @@ export class SignedChannel implements Channel {
     const isPrivate = delivery === 'private';
     if (digests.length !== (isPrivate ? this.parties : 1)) throw refuse('to the wrong audience');
     const promised = at(digests, isPrivate ? this.self - 1 : 0);
-    if (!equalBytes(bodyDigest, promised)) throw refuse('that is damaged or cut short');
+    if (!equalBytes(bodyDigest, promised))
+      this.witness.mishap(refuse('that is damaged or cut short'));
     // Copies, or the chain would keep every frame's buffer alive.
     const copy = (bytes: Uint8Array): Uint8Array => new Uint8Array(bytes);
     peer.chain.push({ ceremony: this.#ceremony, tag, digests: digests.map(copy) });
@@ -220,26 +239,33 @@ export class SignedChannel implements Channel {
     peer.signature = copy(signature);
   }
 
-  /** If `witness` heard something else than this party did, finds out who is lying. */
-  async #compareEchoes(witness: number, theirs: readonly Echo[]): Promise<void> {
+  /** If `reporter` heard something else than this party did, finds out who is lying. */
+  async #compareEchoes(reporter: number, theirs: readonly Echo[]): Promise<void> {
     const ours = this.#heard;
-    if (theirs.length !== ours.length) throw fault(this, witness, 'misreported the last round');
+    const misreported = (): never =>
+      this.witness.mishap(fault(this, reporter, 'misreported the last round'));
+    if (theirs.length !== ours.length) misreported();
     const speaker = theirs.findIndex(({ head }, i) => !equalBytes(head, at(ours, i).head)) + 1;
     if (speaker === 0) return;
-    const signed = await this.#isSignedBy(speaker, at(theirs, speaker - 1), this.#heardBefore);
-    if (!signed || speaker === this.self || speaker === witness) {
-      throw fault(this, witness, 'misreported the last round');
-    }
+    const other = {
+      ...at(theirs, speaker - 1),
+      from: speaker,
+      heard: hashOfEchoes(this.#heardBefore),
+    };
+    const signed = await this.#isSignedBy(speaker, other, other.heard);
+    if (signed) this.witness.note(this.#sent.sequence - 1, other);
+    if (!signed || speaker === this.self) misreported();
+    if (speaker === reporter) throw fault(this, reporter, 'misreported the last round');
     // A first message covers nothing fresh of ours, so its signature may be from an older ceremony.
     if (this.#heardBefore.length === 0) {
       throw new KeymootError(
-        `${this.nameOf(speaker)} sent different first messages to different holders, unless ${this.nameOf(witness)} is lying about it.`,
+        `${this.nameOf(speaker)} sent different first messages to different holders, unless ${this.nameOf(reporter)} is lying about it.`,
       );
     }
     throw fault(this, speaker, 'sent different messages to different holders');
   }
 
-  #isSignedBy(party: number, { head, signature }: Echo, heard: readonly Echo[]): Promise<boolean> {
+  #isSignedBy(party: number, { head, signature }: Echo, heard: Uint8Array): Promise<boolean> {
     const { signingKey } = at(this.#options.roster, party - 1);
     return verifySignature(signingKey, signedPart(head, heard), signature);
   }

@@ -175,7 +175,10 @@ export class Attempt implements Undertaking {
           ...result,
           // A worker that was stopped or has died cannot say, but the store can.
           signed: result.signed || stage === 'signing',
-          ...(this.#causes.get(result.reason) ?? { cause: result.reason, stage }),
+          ...(this.#causes.get(result.reason) ?? {
+            cause: result.reason,
+            stage: result.finding?.stage ?? stage,
+          }),
         };
     for (const timer of this.#relinkTimers.values()) clearTimeout(timer);
     this.#options.worker.end();

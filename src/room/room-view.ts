@@ -1,7 +1,7 @@
 import type { Progress, Stage } from '../ceremony/progress.ts';
 import type { Settings } from '../ceremony/terms.ts';
 import type { PeerId } from './network.ts';
-import type { Success } from './seat-worker.ts';
+import type { NamedText, Success } from './seat-worker.ts';
 
 export interface Member {
   readonly id: PeerId;
@@ -51,6 +51,8 @@ export interface LobbyView extends Seated {
   readonly setback?: string;
   /** The step at which it ended. */
   readonly setbackStage?: Stage;
+  /** Proof of who cheated in it. */
+  readonly evidence?: NamedText;
 }
 
 export interface CeremonyView extends Seated {

@@ -20,7 +20,7 @@ import {
   type Status,
 } from './room-messages.ts';
 import type { RoomView } from './room-view.ts';
-import type { SeatWorker } from './seat-worker.ts';
+import type { NamedText, SeatWorker } from './seat-worker.ts';
 import { checkRoomSettings, Seating, type SeatingOptions } from './seating.ts';
 import { type Notice, viewOf } from './situation.ts';
 import { SERVER_TROUBLE } from './trouble.ts';
@@ -183,9 +183,15 @@ export class Room extends Observable<RoomView> {
     this.#options.vet?.(seating.proposal.settings);
     const setback = this.#proceedings.update(seating.proposal, this.#statuses);
     if (setback) {
-      const { reason, cause, stage, signed } = setback;
+      const { reason, cause, stage, signed, finding } = setback;
       const { attempt } = seating.proposal;
-      this.#note(seating, signed ? `${reason} ${MAY_HAVE_FINISHED}` : reason, stage);
+      this.#note(
+        seating,
+        signed ? `${reason} ${MAY_HAVE_FINISHED}` : reason,
+        stage,
+        finding?.evidence,
+      );
+      seating.suspect(finding?.suspects ?? []);
       this.#own = {
         stopped: { attempt, reason: cause.slice(0, MAX_REASON_LENGTH), stage, signed },
       };
@@ -226,8 +232,10 @@ export class Room extends Observable<RoomView> {
     }
   }
 
-  #note({ proposal }: Seating, text: string, stage?: Stage): void {
-    this.#notice = { text, nameless: withoutNames(text, proposal), stage };
+  #note({ proposal }: Seating, text: string, stage?: Stage, evidence?: NamedText): void {
+    // A cheater must not be able to clear the evidence from the screen with some lesser fault.
+    if (this.#notice?.evidence) return;
+    this.#notice = { text, nameless: withoutNames(text, proposal), stage, evidence };
   }
 
   #status(): Status {

@@ -1,4 +1,4 @@
-import type { Progress } from '../ceremony/progress.ts';
+import type { Progress, Stage } from '../ceremony/progress.ts';
 import type { Terms } from '../ceremony/terms.ts';
 import type { KeyFacts } from '../files/facts.ts';
 import type { Endorsement } from '../files/last-step.ts';
@@ -33,11 +33,20 @@ export interface Unfinished {
   readonly endorsements: readonly Endorsement[];
 }
 
+/** What the holders found out after an alarm or in an audit. */
+export interface Finding {
+  /** The culprit, counted from 1. If there is no evidence, those whose seeds never came. */
+  readonly suspects: readonly number[];
+  readonly evidence?: NamedText;
+  readonly stage?: Stage;
+}
+
 export interface Failure {
   readonly ok: false;
   readonly reason: string;
   /** This holder had signed, so others may have a finished key, and the share is still stored. */
   readonly signed: boolean;
+  readonly finding?: Finding;
 }
 
 export interface SeatListener {

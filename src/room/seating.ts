@@ -1,6 +1,7 @@
 import { holdersWho, placeIn } from '../ceremony/custody/change.ts';
 import { checkChange, isChange } from '../ceremony/custody/plan.ts';
 import {
+  checkAudit,
   checkSettings,
   isCoordinated,
   MAX_MESH_PARTIES,
@@ -8,6 +9,7 @@ import {
 } from '../ceremony/terms.ts';
 import { weakness } from '../ceremony/trust.ts';
 import { KeymootError } from '../codec/error.ts';
+import { at } from '../codec/lists.ts';
 import { type Contact, type Network, type PeerId, signingKeyOf } from './network.ts';
 import { haveSameSettings, isLater, type Proposal, type Statuses } from './room-messages.ts';
 
@@ -18,6 +20,7 @@ export const MAX_ATTEMPT = 2 ** 30;
 
 /** Refuses what the create page would not offer, in case the host's page is not that page. */
 export function checkRoomSettings(settings: Settings, hasCoordinator = false): void {
+  checkAudit(settings);
   if (isChange(settings)) checkChange(settings);
   else checkSettings(settings, false);
   if (hasCoordinator && !isCoordinated(settings))
@@ -65,6 +68,9 @@ export class Seating {
   readonly #onChange: () => void;
   readonly #removed = new Set<PeerId>();
   readonly #absences = new Map<PeerId, { over: boolean; timer: ReturnType<typeof setTimeout> }>();
+  /** Those whom the last attempt's finding named, and those of them whom someone then removed. */
+  #suspects: readonly PeerId[] = [];
+  readonly #expelled = new Set<PeerId>();
   #agreedRoster: string | undefined;
   #hasBeenAway: boolean;
 
@@ -90,7 +96,10 @@ export class Seating {
   }
 
   get isRemoved(): boolean {
-    return !this.agreed && this.#network.contacts.get(this.keeper ?? '')?.verdict === 'removed';
+    const { self, contacts } = this.#network;
+    const hasRemovedUs = (id = ''): boolean => contacts.get(id)?.verdict === 'removed';
+    if (this.#suspects.includes(self)) return this.peers.some(hasRemovedUs);
+    return !this.agreed && hasRemovedUs(this.keeper);
   }
 
   /** Our seat was given to someone else while we were away. */
@@ -104,17 +113,25 @@ export class Seating {
   }
 
   isAbsent(id: PeerId): boolean {
+    if (this.#expelled.has(id)) return true;
     const contact = this.#network.contacts.get(id);
     return id !== this.#network.self && (!contact || contact.gone || !!contact.otherVersion);
   }
 
   agree(): void {
     this.#agreedRoster = rosterOf(this.proposal);
+    this.#suspects = [];
+  }
+
+  /** Lets anyone remove these holders, counted from 1, though they are present. */
+  suspect(holders: readonly number[]): void {
+    this.#suspects = holders.map((holder) => at(this.proposal.seats, holder - 1).id);
   }
 
   /** Before the roster is agreed, the host may remove anyone. After, anyone may free an absentee's seat. */
   mayRemove(id: PeerId): boolean {
     const { self } = this.#network;
+    if (id !== self && this.#suspects.includes(id)) return true;
     return this.agreed ? this.isAbsent(id) : this.keeper === self && id !== self;
   }
 
@@ -127,6 +144,7 @@ export class Seating {
   update(statuses: Statuses, spent: boolean): void {
     const before = this.proposal;
     if (this.#network.server === 'lost') this.#hasBeenAway = true;
+    this.#expel(statuses);
     const highest = this.#follow(statuses);
     if (this.keeper === this.#network.self)
       this.#decide(statuses, highest, spent && this.proposal === before);
@@ -140,6 +158,17 @@ export class Seating {
 
   close(): void {
     for (const { timer } of this.#absences.values()) clearTimeout(timer);
+  }
+
+  /** An expelled holder counts as absent, so that one who kept the list keeps it no longer. */
+  #expel(statuses: Statuses): void {
+    for (const { id: asker } of this.proposal.seats) {
+      const id = statuses.get(asker)?.release?.id;
+      const isSuspect = id && id !== this.#network.self && this.#suspects.includes(id);
+      if (!isSuspect || this.#suspects.includes(asker)) continue;
+      this.#expelled.add(id);
+      this.#removed.add(id);
+    }
   }
 
   /** Takes up any later proposal that can be trusted, and gives the number of one that cannot. */

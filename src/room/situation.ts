@@ -5,6 +5,7 @@ import type { Undertaking } from './attempt.ts';
 import type { Network, PeerId } from './network.ts';
 import { proposalId, type Status, type Statuses, seatsInTurn, termsOf } from './room-messages.ts';
 import type { Member, RoomView } from './room-view.ts';
+import type { NamedText } from './seat-worker.ts';
 import type { Seating } from './seating.ts';
 
 /** Why the last attempt ended. */
@@ -13,6 +14,7 @@ export interface Notice {
   /** The same with numbers for names, for a report. */
   readonly nameless: string;
   readonly stage?: Stage;
+  readonly evidence?: NamedText;
 }
 
 /** All that a seated holder knows. */
@@ -61,6 +63,7 @@ export function viewOf(situation: Situation): RoomView {
     offer: isFull && isSettled ? proposalId(proposal) : undefined,
     setback: notice?.text,
     setbackStage: notice?.stage,
+    evidence: notice?.evidence,
   };
 }
 

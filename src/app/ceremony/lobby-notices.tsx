@@ -3,6 +3,7 @@ import { listed } from '../../codec/text.ts';
 import type { LobbyView, Member } from '../../room/room-view.ts';
 import { otherVersion } from '../../room/trouble.ts';
 import { Notice } from '../parts/notice.tsx';
+import { Finding } from './finding.tsx';
 import { STAGE_NAMES } from './making.tsx';
 
 /** A link that is not up by now is in trouble. */
@@ -23,6 +24,7 @@ export function LobbyNotices({ view }: { view: LobbyView }): ReactNode {
           You can start again in this room, once everyone is here and accepts.
         </Notice>
       )}
+      <Finding view={view} />
       {view.otherVersions.map(({ name, version }) => (
         <Notice key={name + version} tone="warning">
           {otherVersion(name, version)}

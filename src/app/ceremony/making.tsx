@@ -62,6 +62,7 @@ export function Making({ progress, waitingFor, onStop, children }: MakingProps):
         </Card>
         <Card title="Stage">
           <Stages current={stage} />
+          {progress?.activity && <p role="status">{progress.activity}</p>}
           <p className="unseen" role="status">
             {STAGE_NAMES[stage]}
           </p>
@@ -102,6 +103,7 @@ function Stages({ current }: { current: Stage }): ReactNode {
 }
 
 function timeLeft(progress: Progress | undefined): string {
+  if (progress?.activity && progress.stage !== 'search') return 'Not known yet';
   if (progress && STAGES.indexOf(progress.stage) > STAGES.indexOf('search')) return 'Nearly done';
   const seconds = progress && typicalSecondsLeft(progress);
   if (!seconds) return 'Measuring…';

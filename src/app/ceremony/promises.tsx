@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { describeOdds } from '../../ceremony/blame/wording.ts';
 import { describeCoordinatorCost, describeCost } from '../../ceremony/choice.ts';
 import { isChange } from '../../ceremony/custody/plan.ts';
 import { isCoordinated, type Settings } from '../../ceremony/terms.ts';
@@ -28,6 +29,12 @@ export function Promises({ settings }: { settings: Settings }): ReactNode {
           nothing, provided that everyone runs this page unaltered while the{' '}
           {isKey ? 'key' : 'modulus'} is made.
         </dd>
+        {settings.audit && (
+          <>
+            <dt>The audit</dt>
+            <dd>{describeOdds(settings.audit)}</dd>
+          </>
+        )}
         <dt>What it costs to make</dt>
         <dd>
           On a home connection it typically takes {describeCost(settings)}. One try in twenty takes

@@ -3,6 +3,7 @@ import { costOf, describeCost, fittingMultipliers, settingsFor } from '../../cer
 import {
   AIMS,
   type Aim,
+  canAudit,
   DEFAULT_TEST,
   isCoordinated,
   KEY_SIZES,
@@ -15,6 +16,7 @@ import {
   type TestName,
 } from '../../ceremony/terms.ts';
 import { times } from '../../codec/lists.ts';
+import { AuditField } from './audit-field.tsx';
 
 /** Chromium allows a page 500 connections in all, and a link that is rebuilt may count again. */
 const MAX_BROWSER_PARTIES = 250;
@@ -99,6 +101,7 @@ export function SettingsFields({ settings, onChange }: SettingsFieldsProps): Rea
       >
         {SIZE_HINTS[settings.bits]}
       </Choice>
+      <AuditField settings={settings} onChange={(audit) => change({ audit })} />
       <details>
         <summary>For experts</summary>
         <div className="stack loose">
@@ -141,7 +144,9 @@ export function SettingsFields({ settings, onChange }: SettingsFieldsProps): Rea
 
 /** An expert's multiplier stays for as long as it fits. Otherwise the cheapest is picked afresh. */
 function changed(before: Settings, changes: Partial<Settings>): Settings {
-  const cheapest = settingsFor({ ...before, ...changes, multiplier: undefined });
+  const wanted = { ...before, ...changes };
+  const audit = canAudit(wanted) ? wanted.audit : undefined;
+  const cheapest = settingsFor({ ...wanted, audit, multiplier: undefined });
   const wasChosen = before.multiplier !== fittingMultipliers(before)[0];
   const multiplier = changes.multiplier ?? (wasChosen ? before.multiplier : cheapest.multiplier);
   return fittingMultipliers(cheapest).includes(multiplier) ? { ...cheapest, multiplier } : cheapest;

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { describeAudit } from '../../ceremony/blame/wording.ts';
 import { plural } from '../../codec/text.ts';
 import { describeEpoch, type KeyFacts } from '../../files/facts.ts';
 import { ManyNames } from './many-names.tsx';
@@ -21,6 +22,12 @@ export function KeySummary({ facts }: { facts: KeyFacts }): ReactNode {
         <dd>
           {bits} bits; resists {plural(colluders, 'colluding holder')}
         </dd>
+        {facts.audit && (
+          <>
+            <dt>Audit</dt>
+            <dd>{describeAudit(facts.audit)}</dd>
+          </>
+        )}
         {facts.renewed && (
           <>
             <dt>Epoch</dt>

@@ -37,6 +37,18 @@ test('makes a working key of 2048 bits, and prints its figures', async () => {
   expect(used.stdout).toMatch(/2048 bits.*Purpose +general.*\n-5\n$/s);
 });
 
+test('an audited key says so, and still does after a refresh', async () => {
+  const { status, stdout } = await cli.shell(`set -e
+    keymoot ${SIMULATE} --bits 1024 --audit 2 --out audited
+    keymoot verify audited/transcript.json
+    keymoot simulate --refresh audited/share-*.json --out refreshed
+    keymoot verify refreshed/transcript.json`);
+  expect(status).toBe(0);
+  expect(stdout).toMatch(
+    /fair toss.*transcript of a refresh.*Audit +1 of 2 ceremonies kept, with no restarts/s,
+  );
+});
+
 test('holders of a key for tallies refuse a bare ciphertext, even with --yes', async () => {
   const options = '--purpose tallies --multiplier shamir --test boneh-franklin --bits 1024';
   const made = await cli.run(`${SIMULATE} ${options} --out tallies`);
@@ -75,6 +87,9 @@ describe.concurrent('before any work', () => {
     ['--parties 17 --multiplier shamir', /shamir multiplier needs 3 to 16 holders/],
     ['--parties 4 --multiplier replicated', /exactly 3 holders/],
     ['--parties 3.5', /whole number/],
+    ['--audit 1', /2 to 20 ceremonies/],
+    ['--audit 2 --parties 17', /no coordinator/],
+    ['--audit 2 --purpose modulus', /Only a new key/],
     ['--bits 512', /key size/],
     ['--purpose fun', /general, tallies/],
     ['--multiplier guess', /shamir/],

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { simulate as runParties, type Simulation } from '../../../workers/node/simulate.ts';
+import { describeOdds } from '../../ceremony/blame/wording.ts';
 import { describeCost, settingsFor } from '../../ceremony/choice.ts';
 import { type Progress, type Stage, typicalSecondsLeft } from '../../ceremony/progress.ts';
 import {
@@ -68,6 +69,7 @@ export function simulate(command: Command): void {
       ).choices(MULTIPLIER_NAMES),
     )
     .addOption(choice('--test <NAME>', 'how candidates are tested', TEST_NAMES, DEFAULT_TEST))
+    .option('--audit <J>', 'run J ceremonies, keep one, and replay the rest', wholeNumber)
     .addOption(
       new Option(
         '--refresh <SHARE...>',
@@ -104,6 +106,7 @@ async function run(options: Options): Promise<void> {
   prepareFolder(out, names);
   const warning = weakness(settings);
   if (warning) say(`Warning: ${warning}`);
+  if (settings.audit) say(describeOdds(settings.audit));
 
   say(
     `With the ${settings.multiplier} multiplier, a real room would take ${describeCost(settings)}.`,
@@ -135,13 +138,14 @@ async function run(options: Options): Promise<void> {
   print(json ? [JSON.stringify(figures(simulation, totalSeconds))] : summary);
 }
 
-function settingsOf({ parties, threshold, bits, purpose, multiplier, test }: Options): Settings {
+function settingsOf(options: Options): Settings {
+  const { parties, threshold, bits, purpose, multiplier, test, audit } = options;
   if (parties === undefined)
     throw new UsageError('Say how many holders there are, with --parties.');
   if (threshold === undefined && purpose !== 'modulus') {
     throw new UsageError('Say how many holders must agree to decrypt, with --threshold.');
   }
-  const settings = settingsFor({ parties, threshold, bits, purpose, multiplier, test });
+  const settings = settingsFor({ parties, threshold, bits, purpose, multiplier, test, audit });
   try {
     checkSettings(settings, true);
   } catch (error) {
@@ -155,6 +159,7 @@ function shareName(index: number): string {
 }
 
 function describe(progress: Progress): string {
+  if (progress.activity) return progress.activity;
   const left = typicalSecondsLeft(progress);
   const line = STAGE_LINES[progress.stage];
   if (left === undefined) return line;

@@ -12,7 +12,7 @@ export function verify(command: Command): void {
     .description('say what any file is, and check it')
     .option('--key <PUBLIC>', 'also check that the file belongs to this public key')
     .addOption(passphraseOption())
-    .argument('<FILE>', 'a key, share, transcript, ciphertext, request, answer or proof')
+    .argument('<FILE>', 'a key, share, transcript, ciphertext, request, answer, proof or evidence')
     .action(async (path: string, options: { key?: string } & PassphraseOptions) => {
       const keyPaths = options.key === undefined ? [] : [options.key];
       const [given, keyFile] = await readFiles([path, ...keyPaths]);

@@ -1,3 +1,4 @@
+import { describeOdds } from '../../ceremony/blame/wording.ts';
 import { describeCoordinatorCost, describeCost } from '../../ceremony/choice.ts';
 import { isChange } from '../../ceremony/custody/plan.ts';
 import { changeRows, oldSharesWarning } from '../../ceremony/custody/wording.ts';
@@ -21,6 +22,7 @@ import {
 import { otherVersion } from '../../room/trouble.ts';
 import { confirm } from '../confirm.ts';
 import { type Row, table } from '../describe.ts';
+import { writeNewFiles } from '../output-folder.ts';
 import { progressLine } from '../progress.ts';
 import { print, say } from '../terminal.ts';
 
@@ -51,15 +53,17 @@ export function viewWhere(room: Place, passes: (view: RoomView) => boolean): Pro
 export class Sitting {
   readonly #room: Place;
   readonly #asks: boolean;
+  readonly #folder: string;
   readonly #showProgress = progressLine();
   /** The last thing said on each subject, so that only news is told. */
   readonly #told = new Map<string, string | undefined>();
   #absence: ReturnType<typeof setTimeout> | undefined;
   #attempts = 0;
 
-  constructor(room: Place, asks: boolean) {
+  constructor(room: Place, asks: boolean, folder: string) {
     this.#room = room;
     this.#asks = asks;
+    this.#folder = folder;
   }
 
   async untilKey(): Promise<SaveView | CoordinatedView> {
@@ -112,6 +116,15 @@ export class Sitting {
     }
     this.#tell('ceremony', undefined);
     this.#tell('setback', setback);
+    const { evidence } = view;
+    const saving =
+      evidence && `Saving the evidence as ${evidence.name}: "keymoot verify" checks it.`;
+    if (this.#tell('evidence', saving) && evidence) writeNewFiles(this.#folder, [evidence]);
+    if (evidence && !this.#asks) {
+      throw new KeymootError(
+        'No key was made, and nothing is accepted unasked after proved cheating.',
+      );
+    }
     this.#tell(
       'server',
       view.serverLost ? 'The server is lost, so nobody new can join.' : undefined,
@@ -215,6 +228,7 @@ function termsOf({ settings, members, coordinator, safetyWords = [] }: LobbyView
       'Resists',
       `${plural(colludersResisted(settings), 'colluding holder')} (${multiplier} multiplier)`,
     ],
+    ...(settings.audit ? [['Audit', describeOdds(settings.audit)] as const] : []),
     ['Takes', describeCost(settings)],
     ...coordination,
     ['The server sees', 'network addresses and times, but no names, shares or numbers'],

@@ -60,7 +60,7 @@ export async function takeSeat(
   process.prependOnceListener('SIGINT', () => room?.leave());
   try {
     room = await enterRoom({ ...entry, name: options.name, store: seat.store });
-    const { phase, settings, result } = await new Sitting(room, asks).untilKey();
+    const { phase, settings, result } = await new Sitting(room, asks, options.out).untilKey();
     if (phase === 'coordinated') {
       const path = savePublicKey(options.out, result.publicKey);
       print([`Made the key, and saved its public part as ${path}`, ...table(keyRows(result.key))]);

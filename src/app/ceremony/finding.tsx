@@ -1,0 +1,22 @@
+import type { ReactNode } from 'react';
+import type { LobbyView } from '../../room/room-view.ts';
+import { DownloadButton } from '../parts/download-button.tsx';
+import { Card } from '../parts/page.tsx';
+
+/** The proof that a holder cheated in the last attempt, if there is one. */
+export function Finding({ view: { evidence } }: { view: LobbyView }): ReactNode {
+  if (!evidence) return null;
+  const file = new File([evidence.text], evidence.name, { type: 'application/json' });
+  return (
+    <Card title="There is signed evidence">
+      <p>
+        That key is abandoned, and nothing was encrypted with it. Anyone can check the evidence on
+        the home page, or with “keymoot verify”. It cannot tell cheating from a faulty computer. To
+        go on without that holder, press Remove beside their name and invite someone else.
+      </p>
+      <div className="actions">
+        <DownloadButton file={file}>Download the evidence</DownloadButton>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,180 @@
+import { equalBytes, toHex } from '../../codec/bytes.ts';
+import { KeymootError } from '../../codec/error.ts';
+import { at, oneTo } from '../../codec/lists.ts';
+import { listed } from '../../codec/text.ts';
+import { holderLabel } from '../../identity/roster.ts';
+import { verifySignature } from '../../identity/signing.ts';
+import type { Engine } from '../../math/engine.ts';
+import { type SignedMessage, signedPart, transcriptHash } from '../../mpc/envelope.ts';
+import { seedCommitment } from '../opening.ts';
+import type { Stage } from '../progress.ts';
+import { type Evidence, isGenuine, type Testimony } from './evidence.ts';
+import { type Round, replay } from './replay.ts';
+
+/** Who cheated, as their own signature shows. */
+export class Blame extends KeymootError {
+  declare readonly culprit: number;
+  /** No more than it takes to reach this verdict again. */
+  readonly evidence: Evidence;
+  readonly stage: Stage | undefined;
+
+  constructor(evidence: Evidence, culprit: number, deed: string, stage?: Stage) {
+    super(`${holderLabel(evidence.terms.roster, culprit)} ${deed}.`, { culprit });
+    this.evidence = evidence;
+    this.stage = stage;
+  }
+}
+
+/** The attempt failed, and nothing signed shows whose fault that is. */
+export class Unproved extends KeymootError {
+  /** Whose seeds never came. */
+  readonly silent: readonly number[];
+
+  constructor(message: string, silent: readonly number[] = []) {
+    super(message);
+    this.silent = silent;
+  }
+}
+
+const TWO_FACED = 'sent different messages to different holders';
+
+/**
+ * The verdict on a run, or nothing if it was honest and nobody said otherwise. The testimonies must
+ * be genuine and in order. Whatever else the evidence holds or leaves out, an honest holder is safe.
+ */
+export async function judge(
+  engine: Engine,
+  evidence: Evidence,
+): Promise<Blame | Unproved | undefined> {
+  const { terms, attempt, testimonies, commitments } = evidence;
+  const liar = testimonies.find(
+    ({ holder, seed }) =>
+      !equalBytes(seedCommitment(terms, attempt, holder, seed), at(commitments, holder - 1)),
+  );
+  if (liar) {
+    const deed = 'opened a seed that does not match their commitment';
+    return new Blame({ ...evidence, testimonies: [liar], messages: [] }, liar.holder, deed);
+  }
+  const silent = oneTo(terms.parties).filter((j) => testimonies.every((t) => t.holder !== j));
+  if (silent.length === 0) return judgeByReplay(engine, evidence);
+
+  const names = listed(silent.map((holder) => holderLabel(terms.roster, holder)));
+  const sentence = `An alarm was raised, and no seed came from ${names}, so the ceremony cannot be replayed. That proves nothing: a lost connection looks the same.`;
+  return (await findTwoFaced(evidence)) ?? new Unproved(sentence, silent);
+}
+
+/** Two messages signed after hearing the same, which convict with no seed. */
+export async function findTwoFaced(evidence: Evidence): Promise<Blame | undefined> {
+  const groups = byHeard(evidence);
+  // First messages follow nothing fresh, so an honest holder signs one in every attempt.
+  groups.delete(toHex(transcriptHash([])));
+  for (const holder of oneTo(evidence.terms.parties)) {
+    for (const group of groups.values()) {
+      const theirs = group.filter(({ from }) => from === holder);
+      if (versionsOf(theirs).length < 2) continue;
+      const messages = versionsOf(await signedAmong(evidence, theirs)).slice(0, 2);
+      if (messages.length === 2) {
+        return new Blame({ ...evidence, testimonies: [], messages }, holder, TWO_FACED);
+      }
+    }
+  }
+  return undefined;
+}
+
+async function judgeByReplay(
+  engine: Engine,
+  evidence: Evidence,
+): Promise<Blame | Unproved | undefined> {
+  const { terms, start, testimonies } = evidence;
+  const groups = byHeard(evidence);
+  const lastSent = Math.max(...testimonies.map(({ round }) => round));
+  const honest = new Set<string>();
+  let last = start.heads;
+  let blame: Blame | undefined;
+  const seeds = testimonies.map(({ seed }) => seed);
+  const end = await replay(engine, evidence, seeds, async (round) => {
+    last = round.heads;
+    for (const head of round.heads) honest.add(toHex(head));
+    // The first round is the commitments, so no signature in it is yet tied to a seed.
+    if (round.number > start.round + 1) {
+      blame = await findDeviation(evidence, round, groups.get(toHex(round.heard)) ?? []);
+    }
+    // One round more than anyone sent shows that all checks of the last one pass.
+    return !blame && round.number <= lastSent;
+  });
+  if (blame) return blame;
+  if (end === 'failed') {
+    return new Unproved('The ceremony fails in a replay too, so nobody is to blame.');
+  }
+
+  const afterwards = end === 'finished' ? transcriptHash(last) : new Uint8Array();
+  const isFalse = ({ messages }: Testimony): boolean =>
+    messages.every(({ head, heard }) => honest.has(toHex(head)) || equalBytes(heard, afterwards));
+  const alarms = testimonies.filter(({ alarm }) => alarm);
+  const accuser = alarms.find(isFalse);
+  if (accuser) {
+    const deed = 'raised a false alarm: a replay shows that all they had received was right';
+    return new Blame({ ...evidence, messages: [] }, accuser.holder, deed);
+  }
+  if (alarms.length === 0) return undefined;
+  const names = listed(alarms.map(({ holder }) => holderLabel(terms.roster, holder)));
+  return new Unproved(`The replay neither bears out nor disproves the alarm raised by ${names}.`);
+}
+
+/**
+ * A signature covers all that its signer had heard, their own commitment included. So one who
+ * heard just what the replay says, and signed something other than it says, did not follow the rules.
+ */
+async function findDeviation(
+  evidence: Evidence,
+  { number, tag, stage, heads }: Round,
+  messages: readonly SignedMessage[],
+): Promise<Blame | undefined> {
+  const isWrong = ({ from, head }: SignedMessage): boolean =>
+    !equalBytes(head, at(heads, from - 1));
+  const [wrong] = await signedAmong(evidence, messages.filter(isWrong));
+  if (!wrong) return undefined;
+  const theirs = messages.filter(({ from }) => from === wrong.from);
+  const versions = versionsOf(await signedAmong(evidence, theirs)).slice(0, 2);
+  const deed = versions.length > 1 ? TWO_FACED : 'sent something that the protocol does not allow';
+  const step = `in round ${number} ("${tag}")`;
+  return new Blame({ ...evidence, messages: versions }, wrong.from, `${deed}, ${step}`, stage);
+}
+
+/** Every message in the evidence, by what its sender had heard, and then in the holders' order. */
+function byHeard({ terms, messages, testimonies }: Evidence): Map<string, SignedMessage[]> {
+  const all = [...messages, ...testimonies.flatMap((testimony) => testimony.messages)];
+  const groups = new Map<string, SignedMessage[]>();
+  for (const message of all.sort((a, b) => a.from - b.from)) {
+    const heard = toHex(message.heard);
+    if (message.from <= terms.parties) groups.set(heard, [...(groups.get(heard) ?? []), message]);
+  }
+  return groups;
+}
+
+function versionsOf(messages: readonly SignedMessage[]): SignedMessage[] {
+  return [...new Map(messages.map((message) => [toHex(message.head), message])).values()];
+}
+
+async function signedAmong(
+  { terms }: Evidence,
+  messages: readonly SignedMessage[],
+): Promise<SignedMessage[]> {
+  const checking = messages.map(({ from, head, heard, signature }) =>
+    verifySignature(at(terms.roster, from - 1).signingKey, signedPart(head, heard), signature),
+  );
+  const valid = await Promise.all(checking);
+  return messages.filter((_, i) => valid[i]);
+}
+
+/** Judges evidence that came from anywhere, and refuses it unless it convicts someone. */
+export async function checkEvidence(engine: Engine, evidence: Evidence): Promise<Blame> {
+  const { terms, commitments, nonces, start, testimonies } = evidence;
+  const genuine = await Promise.all(testimonies.map((one) => isGenuine(evidence, one)));
+  const wellFormed =
+    [commitments, nonces, start.heads].every(({ length }) => length === terms.parties) &&
+    testimonies.every(({ holder }, i) => genuine[i] && holder > (testimonies[i - 1]?.holder ?? 0));
+  const verdict = wellFormed && (await judge(engine, evidence));
+  if (verdict instanceof Blame) return verdict;
+  throw new KeymootError('The evidence is damaged or has been altered: it proves nothing.');
+}

@@ -1,0 +1,73 @@
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { settingsFor } from '../ceremony/choice.ts';
+import { inspect } from '../files/inspect.ts';
+import { SignedChannel } from '../mpc/signed-channel.ts';
+import { RoomTable, TINY_SIZE } from '../testing/holders.ts';
+import { flipped } from '../testing/meddling.ts';
+import { testEngine } from '../testing/parties.ts';
+import { Simulation } from '../testing/simulation.ts';
+
+const engine = await testEngine();
+const { broadcast } = SignedChannel.prototype;
+
+let sim: Simulation;
+beforeEach(({ task }) => {
+  sim = new Simulation(task.name);
+});
+afterEach(() => {
+  vi.restoreAllMocks();
+  sim.end();
+});
+
+const until = async (done) => expect(await sim.runUntil(done, 60_000)).toBe(true);
+
+/** The holder of this number forges their part of the certificate, in the first attempt only. */
+async function roomWithCheater(holder, chosen = {}) {
+  const table = new RoomTable(sim, 3, { settings: settingsFor({ bits: TINY_SIZE, ...chosen }) });
+  await table.join('Ben');
+  await table.join('Cy');
+  const spy = vi.spyOn(SignedChannel.prototype, 'broadcast');
+  spy.mockImplementation(function (tag, body) {
+    const cheats = this.self === holder && tag === 'certificate';
+    return broadcast.call(this, tag, cheats ? flipped(body) : body);
+  });
+  await until(() => {
+    for (const one of table.holders) if (!one.view.setback) one.accept();
+    return table.holders.every(({ view }) => view.setback);
+  });
+  spy.mockRestore();
+  return table;
+}
+
+test('every honest screen names a cheating host, and the room goes on without them', async () => {
+  const table = await roomWithCheater(1);
+  const [ada, ben, cy] = table.holders;
+  for (const { view, vault } of [ben, cy]) {
+    expect(view.setback).toMatch(/^Ada \(holder 1\) sent something .*"certificate"/);
+    expect(view.setbackStage).toBe('certificate');
+    expect(view.members.map(({ removable }) => removable)).toEqual([true, false, false]);
+    expect(await vault.shares()).toEqual([]);
+  }
+  const { name, text } = cy.view.evidence;
+
+  cy.room.remove(ada.mesh.self);
+  await until(() => [ben, cy].every(({ view }) => view.members.length === 2));
+  await until(() => ada.view.removed);
+  const dee = await table.join('Dee');
+  expect(await table.makeKey([ben, cy, dee])).toBe(true);
+  expect(dee.view.result.key.holders).toEqual(['Ben', 'Cy', 'Dee']);
+  sim.end();
+  expect((await inspect(engine, new File([text], name))).title).toBe(
+    'Evidence against Ada (holder 1)',
+  );
+});
+
+test('an audited key records the restart, and whom it concerned', async () => {
+  const table = await roomWithCheater(3, { audit: 2 });
+  expect(await table.makeKey()).toBe(true);
+  const { key, transcript } = table.holders[0].view.result;
+  expect(key.audit).toEqual({ runs: 2, restarts: 1 });
+  sim.end();
+  const { checked } = await inspect(engine, new File([transcript.text], transcript.name));
+  expect(checked.join('\n')).toMatch(/Restart 1: “Cy \(holder 3\) sent .* So says Ada/);
+});
