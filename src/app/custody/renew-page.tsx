@@ -55,7 +55,9 @@ export default function RenewPage(): ReactNode {
           <Card title="Refresh: new shares for the same holders">
             <p>
               Old shares do not combine with new ones, so one that was copied or stolen is of no use
-              once the other old ones are deleted. It takes every holder.
+              once the other old ones are deleted. It takes every holder. After a known theft,
+              reshare instead and let that holder join as new, since a stolen file can still take
+              their seat.
             </p>
             <div className="actions">
               <button

@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { concatBytes } from '../../codec/bytes.ts';
 import { hash } from '../../codec/hash.ts';
+import { brief } from '../../files/custody/briefing.ts';
 import { rehearseChange } from '../../files/custody/rehearsal.ts';
+import { memoryStore } from '../../files/store.ts';
 import { Identity } from '../../identity/signing.ts';
 import { modPow } from '../../math/integers.ts';
 import { encryptResidues } from '../../paillier/ciphertext.ts';
@@ -17,6 +19,7 @@ import { checkTranscript } from '../transcript.ts';
 import { boundsFor, keyAt, signersOf, withSignatures } from './epochs.ts';
 import { checkFits, MAX_EPOCH, settingsOfPlan } from './plan.ts';
 import { pieceHash } from './sub-shares.ts';
+import { changeRows } from './wording.ts';
 
 const engine = await testEngine();
 const first = (await makeKey()).map(({ share }) => share);
@@ -274,11 +277,57 @@ describe.each([
   });
 });
 
-test('a host who misdescribes the key is found out before anything is dealt', async () => {
-  const results = await attemptChange(first, RESHARE, (seat) => ({
-    ...seat,
-    terms: { ...seat.terms, change: { ...seat.terms.change, colluders: 2 } },
-  }));
+/** Adds to `tags` that of each message that the seat sends. */
+function watch({ channel }, tags) {
+  meddle(channel, (tag, body) => {
+    tags.add(tag);
+    return body;
+  });
+}
+
+const seatWith = (seat, terms, share) => ({
+  ...seat,
+  terms,
+  share,
+  brief: (channel) => brief(engine, channel, terms, { share, records: memoryStore() }),
+});
+
+test('a host who misdescribes the key is found out before any record is passed on', async () => {
+  const tags = new Set();
+  const results = await attemptChange(first, RESHARE, (seat) => {
+    watch(seat, tags);
+    const change = { ...seat.terms.change, colluders: 2 };
+    return seatWith(seat, { ...seat.terms, change }, seat.share);
+  });
   for (const error of failures(results))
     expect(error.message).toContain('not the one that the host described');
+  expect([...tags].at(-1)).toBe('old key');
+});
+
+test("someone in a holder's seat with only their stale file is sent no sub-share", async () => {
+  const [stale, present] = [first[0].secret, refreshed[0].secret];
+  // The commitment that is due follows from the public key, so anyone can publish it.
+  const asDue = (job) =>
+    job.exponent % stale === 0n ? { ...job, exponent: (job.exponent / stale) * present } : job;
+  const feigning = { pow: (jobs) => engine.pow(jobs.map(asDue)) };
+  const tags = new Set();
+  const results = await attemptChange(refreshed, RESHARE, (seat, party) => {
+    if (party > 1) return watch(seat, tags);
+    return { ...seatWith(seat, seat.terms, { ...seat.share, secret: stale }), engine: feigning };
+  });
+  expect([...tags]).not.toContain('sub-shares');
+  expect([...tags]).not.toContain('old records');
+  for (const error of failures(results).slice(1))
+    expect(error).toMatchObject({ culprit: 1, message: expect.stringContaining('present share') });
+});
+
+test('the terms warn when the dealers may have missed a list that was endorsed', () => {
+  const { key } = reshared[0];
+  const warning = (threshold, roles) => {
+    const settings = settingsOfPlan({ ...key, threshold }, { ...RESHARE, roles });
+    return new Map(changeRows(settings)).get('Earlier tallies');
+  };
+  expect(warning(2, ['stays', 'leaves', 'absent', 'absent'])).toMatch(/2 holders.*takes 3/);
+  expect(warning(2, ['stays', 'leaves', 'stays', 'absent'])).toBeUndefined();
+  expect(warning(3, ['stays', 'leaves', 'stays', 'absent'])).toBeUndefined();
 });

@@ -54,7 +54,7 @@ export interface ChangeSeat {
   /** The old share, already checked. A newcomer has none. */
   readonly share: KeyShare | undefined;
   readonly keeper: SuccessionKeeper;
-  /** Rounds in which the dealers pass on what newcomers lack. Gives the old key, checked. */
+  /** Rounds in which the dealers prove their shares and pass on what newcomers lack. Gives the old key, checked. */
   brief(channel: Channel): Promise<GroupKey>;
   onProgress?(progress: Progress): void;
 }
@@ -106,7 +106,7 @@ function checkSeat({ terms, identity, share }: ChangeSeat): void {
 }
 
 /** Everyone accepted the host's account of the key, which must have been true. */
-function checkAsDescribed(terms: ChangeTerms, from: GroupKey): void {
+export function checkAsDescribed(terms: ChangeTerms, from: GroupKey): void {
   const { kind, holders } = terms.change;
   const change = describeKey(
     from,

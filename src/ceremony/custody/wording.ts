@@ -16,10 +16,17 @@ export const AFTERWARDS = {
     'Now delete any old share that you have, with its backups, and send the new public key to whoever reveals totals.',
 } as const;
 
+/** From ⌊(n+k)/2⌋ dealers on, k of them are among any ⌈(n+k)/2⌉ who endorsed a list of entries. */
+function gapInRecords({ holders, threshold }: Change, dealers: number): string {
+  const enough = Math.floor((holders.length + threshold) / 2);
+  if (dealers >= enough) return '';
+  return `could be revealed again over other entries, even if strict: ${dealers} holders pass on their records, and it takes ${enough} to rule that out`;
+}
+
 /** What everyone accepts, as labels and their values. */
 export function changeRows(settings: ChangeSettings): [label: string, value: string][] {
   const { change } = settings;
-  const { parties, threshold } = stepOf(settings);
+  const { parties, threshold, dealers } = stepOf(settings);
   const newcomers = parties - holdersWho(change, 'stays').length;
   const reach = newcomers >= threshold ? 'by themselves decrypt' : 'help to decrypt';
   const names = (role: Role): string => listed(holdersWho(change, role).map(({ name }) => name));
@@ -37,6 +44,7 @@ export function changeRows(settings: ChangeSettings): [label: string, value: str
       'To decrypt',
       `any ${threshold} of the ${parties}; until now, ${change.threshold} of ${change.holders.length}`,
     ],
+    ['Earlier tallies', gapInRecords(change, dealers)],
     ['May be lost', plural(parties - threshold, 'share file')],
     [
       'Resists',

@@ -1,5 +1,6 @@
 import { placeIn } from '../../ceremony/custody/change.ts';
-import type { ChangeTerms } from '../../ceremony/custody/hand-over.ts';
+import { proveShares } from '../../ceremony/custody/credentials.ts';
+import { type ChangeTerms, checkAsDescribed } from '../../ceremony/custody/hand-over.ts';
 import { type GroupKey, headerHash, type KeyShare } from '../../ceremony/group-key.ts';
 import { checkKey, checkKeyProofs } from '../../ceremony/key-checks.ts';
 import { equalBytes, unshared } from '../../codec/bytes.ts';
@@ -22,19 +23,24 @@ export interface Belongings {
 }
 
 /**
- * Before a reshare, the first dealer passes on the public key, and every dealer their record of
- * what was revealed. The records are stored before anyone has a new share to decrypt with.
+ * Before a reshare, the first dealer passes on the public key. Every dealer then proves their share,
+ * and passes on their record of what was revealed. The records are stored before anyone has a new
+ * share to decrypt with.
  */
 export async function brief(
   engine: Engine,
   channel: Channel,
-  { change, roster }: ChangeTerms,
+  terms: ChangeTerms,
   { share, records }: Belongings,
 ): Promise<GroupKey> {
+  const { change, roster } = terms;
   if (share && change.kind === 'refresh') return share.key;
-  const dealers = change.holders
-    .filter(({ role }) => role !== 'absent')
-    .map(({ signingKey }) => placeIn(roster, signingKey));
+  const numbers = new Map(
+    change.holders.flatMap(({ role, signingKey }, i): [number, number][] =>
+      role === 'absent' ? [] : [[placeIn(roster, signingKey), i + 1]],
+    ),
+  );
+  const dealers = [...numbers.keys()];
   const first = at(dealers, 0);
 
   const keys = await pass(
@@ -49,6 +55,10 @@ export async function brief(
       await checkKey(sent);
       await checkKeyProofs(engine, sent);
     }));
+
+  // An inherited note is kept for ever, so only a true holder may give one.
+  checkAsDescribed(terms, key);
+  await proveShares(engine, channel, key, numbers, share);
 
   const guard = new Guard(records, key);
   const own =
