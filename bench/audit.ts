@@ -4,20 +4,24 @@ import { Inquest } from '../src/ceremony/blame/inquest.ts';
 import { replay } from '../src/ceremony/blame/replay.ts';
 import type { Seat } from '../src/ceremony/ceremony.ts';
 import { findDealt } from '../src/ceremony/steps.ts';
-import { hash } from '../src/codec/hash.ts';
+import { digest, hash } from '../src/codec/hash.ts';
 import { at, times } from '../src/codec/lists.ts';
 import { evidenceFormat } from '../src/files/evidence.ts';
 import { formatJson } from '../src/files/json.ts';
+import { ExchangeKey } from '../src/identity/sealing.ts';
+import { collect } from '../src/mpc/channel.ts';
+import { meddle } from '../src/testing/meddling.ts';
 import { fulfilled, makeKey, runAll, seatParties, testEngine } from '../src/testing/parties.ts';
 
 const AUDIT_RUNS = 2;
-/** Each repeats the same work, so a few are enough to find a time that nothing disturbed. */
-const REPEATS = 3;
 
 interface Options {
   readonly parties: number;
   readonly bits: number;
 }
+
+/** For each round, the length of one party's broadcast, or of its message to each party. */
+type Traffic = number[][];
 
 async function timed<T>(work: () => Promise<T>): Promise<{ seconds: number; value: T }> {
   const before = process.cpuUsage();
@@ -27,11 +31,22 @@ async function timed<T>(work: () => Promise<T>): Promise<{ seconds: number; valu
 }
 
 /** The steps before READY over signed channels, from these seeds, and all that a replay needs. */
-async function signedRun(options: Options, seeds: readonly Uint8Array[]): Promise<Evidence> {
+async function signedRun(
+  options: Options,
+  seeds: readonly Uint8Array[],
+  traffic: Traffic,
+): Promise<Evidence> {
   const table = seatParties(options);
   const engine = await testEngine();
   const playing = runAll(table, async (channel) => {
     const { self: holder } = channel;
+    if (holder === 1) {
+      meddle(channel, (_tag, body, to = 1) => {
+        if (to === 1) traffic.push([]);
+        traffic.at(-1)?.push(body.length);
+        return body;
+      });
+    }
     const identity = at(table.identities, holder - 1);
     const inquest = new Inquest({ terms: table.terms, channel, engine, identity });
     await inquest.play(findDealt, at(seeds, holder - 1));
@@ -51,32 +66,54 @@ async function signedRun(options: Options, seeds: readonly Uint8Array[]): Promis
   };
 }
 
-/** A replay is the same ceremony with no signatures, echoes, frames or decryption. */
+/** The same rounds with nothing to compute: all the signing, hashing, encrypting and framing. */
+async function carry(options: Options, traffic: Traffic): Promise<void> {
+  const carrying = runAll(seatParties(options), async (channel) => {
+    await channel.secure(hash('bench id'), new ExchangeKey(hash('bench key', channel.self)));
+    for (const lengths of traffic) {
+      const bodyFor = (to: number): Uint8Array => new Uint8Array(at(lengths, to - 1));
+      const isPrivate = lengths.length > 1;
+      await (isPrivate ? channel.send('bench', bodyFor) : channel.broadcast('bench', bodyFor(1)));
+      await collect(channel, 'bench', isPrivate ? 'private' : 'broadcast', () => {});
+    }
+  });
+  fulfilled(await carrying);
+}
+
+/** Each party hashes every body that it sends, and one from each party. */
+async function hashBodies({ parties }: Options, traffic: Traffic): Promise<void> {
+  for (const lengths of traffic) {
+    const own = [...lengths, ...times(parties, (j) => at(lengths, j % lengths.length))];
+    const everyone = times(parties, () => own).flat();
+    await Promise.all(everyone.map((length) => digest(new Uint8Array(length))));
+  }
+}
+
+/** The channel is timed alone, since the difference of two whole ceremonies is mostly noise. */
 async function signing(options: Options): Promise<object> {
   const engine = await testEngine();
   const seeds = times(options.parties, (i) => hash('bench seed', i));
-  const [signed, bare]: [number[], number[]] = [[], []];
-  let evidence: Evidence | undefined;
-  let rounds = 0;
-  for (let i = 0; i < REPEATS; i++) {
-    const { seconds, value: run } = await timed(() => signedRun(options, seeds));
-    const replayed = await timed(() =>
-      replay(engine, run, seeds, async ({ number }) => {
-        rounds = number;
-        return true;
-      }),
+  await signedRun(options, seeds, []);
+  const traffic: Traffic = [];
+  const ceremony = await timed(() => signedRun(options, seeds, traffic));
+  const channel = await timed(() => carry(options, traffic));
+  const signed = await timed(async () => {
+    await carry(
+      options,
+      traffic.map((lengths) => lengths.map(() => 0)),
     );
-    signed.push(seconds);
-    bare.push(replayed.seconds);
-    evidence = run;
-  }
-  const [signedSeconds, replaySeconds] = [Math.min(...signed), Math.min(...bare)];
+    await hashBodies(options, traffic);
+  });
+  const percentOf = ({ seconds }: { seconds: number }): number =>
+    (100 * seconds) / (ceremony.seconds - seconds);
+  const replayed = await timed(() => replay(engine, ceremony.value, seeds, async () => true));
   return {
-    rounds,
-    signedSeconds,
-    replaySeconds,
-    overheadPercent: 100 * (signedSeconds / replaySeconds - 1),
-    evidenceBytes: evidence && formatJson(evidenceFormat.write(evidence)).length,
+    rounds: traffic.length,
+    ceremonySeconds: ceremony.seconds,
+    signingAndHashingPercent: percentOf(signed),
+    withEncryptionAndFramingPercent: percentOf(channel),
+    replaySeconds: replayed.seconds,
+    evidenceBytes: formatJson(evidenceFormat.write(ceremony.value)).length,
   };
 }
 
