@@ -33,13 +33,17 @@ export async function trialDivide(
 /**
  * The candidates with 2^(N+1−p−q) = 1 mod N, as holds when p and q are prime. Each party publishes
  * 2 to the power of its share of that exponent. This may leak the factors of a candidate that
- * fails, so they are never used again.
+ * fails, so they are never used again. Rounds of `meanwhile` pass while the engine computes.
  */
-export async function screen(party: Party, candidates: readonly Candidate[]): Promise<Candidate[]> {
+export async function screen(
+  party: Party,
+  candidates: readonly Candidate[],
+  meanwhile?: () => Promise<void>,
+): Promise<Candidate[]> {
   if (candidates.length === 0) return [];
   const { channel, engine } = party;
   // Negated, so that only the lead has an inverse to take.
-  const terms = await powers(
+  const raising = powers(
     engine,
     candidates.map((candidate, c) => ({
       base: 2n,
@@ -47,6 +51,7 @@ export async function screen(party: Party, candidates: readonly Candidate[]): Pr
       modulus: candidate.n,
     })),
   );
+  const [terms] = await Promise.all([raising, meanwhile?.()]);
   const vectors = candidates.map(({ n }, c) => ({ modulus: n, values: [at(terms, c)] }));
   const products = (await channel.reduce('screen', 'product', vectors)).flat();
   return candidates.filter((_, c) => products[c] === 1n);

@@ -17,7 +17,12 @@ const BATCH = 384;
 /** An honest search runs this long once in 10^13 tries. */
 const GIVE_UP_AFTER_MEANS = 30;
 
-type Test = (party: Party, candidates: readonly Candidate[]) => Promise<Candidate[]>;
+/** A test that computes for long between its rounds may run `meanwhile` there. */
+type Test = (
+  party: Party,
+  candidates: readonly Candidate[],
+  meanwhile?: () => Promise<void>,
+) => Promise<Candidate[]>;
 
 /** Boneh and Franklin's test is the screen and then the certificate, which every modulus gets. */
 export const TESTS: Readonly<Record<TestName, Test>> = {
@@ -25,19 +30,48 @@ export const TESTS: Readonly<Record<TestName, Test>> = {
   'miller-rabin': millerRabin,
 };
 
+type Count = (added: Partial<Funnel>) => void;
+
 /** Yields each candidate that passes the test. Nearly always, the first is the key's modulus. */
 export async function* search(
   party: Party,
   shape: SearchShape,
-  count: (added: Partial<Funnel>) => void,
+  count: Count,
 ): AsyncGenerator<Candidate, never> {
+  const batches = openModuli(party, shape, count);
+  const test = TESTS[party.terms.test ?? DEFAULT_TEST];
+  const waiting: Candidate[][] = [];
+  const openBatch = async (): Promise<void> => void waiting.push((await batches.next()).value);
+
+  for (let tried = 0; tried <= GIVE_UP_AFTER_MEANS * shape.meanCandidates; tried += BATCH) {
+    if (waiting.length === 0) await openBatch();
+    const opened = waiting.splice(0).flat();
+    const rough = await trialDivide(party, opened);
+    const likely = await test(party, rough, party.multiplier.isLight ? openBatch : undefined);
+    count({
+      opened: opened.length,
+      passedTrialDivision: rough.length,
+      passedScreen: likely.length,
+    });
+    yield* likely;
+  }
+  throw new KeymootError(
+    `The search ran ${GIVE_UP_AFTER_MEANS} times as long as usual, so some holder is computing wrongly.`,
+  );
+}
+
+/** Batches of sieved moduli. The first is empty, since nothing has been sieved yet. */
+async function* openModuli(
+  party: Party,
+  shape: SearchShape,
+  count: Count,
+): AsyncGenerator<Candidate[], never> {
   const sieve = new Sieve(party, shape);
   const join = crtPair(shape.sieveModulus, shape.openingModulus);
   const [least, limit] = [twoTo(party.terms.bits - 1), twoTo(party.terms.bits)];
-  const test = TESTS[party.terms.test ?? DEFAULT_TEST];
   let pairs: SievedPair[] = [];
 
-  for (let tried = 0; tried <= GIVE_UP_AFTER_MEANS * shape.meanCandidates; tried += BATCH) {
+  for (;;) {
     // One multiplication opens this batch's moduli and sieves for the next.
     const drawn = sieve.draw(BATCH);
     const [residues = [], ...sieved] = await mulOpen(party, 'search', [
@@ -54,21 +88,10 @@ export async function* search(
         'A modulus came out the wrong length, so some holder computed wrongly.',
       );
     }
-
-    const rough = await trialDivide(party, opened);
-    const likely = await test(party, rough);
-    count({
-      opened: opened.length,
-      passedTrialDivision: rough.length,
-      passedScreen: likely.length,
-    });
-    yield* likely;
+    yield opened;
 
     sieve.keep(drawn, sieved, BATCH);
     pairs = sieve.take();
     count({ sieved: pairs.length });
   }
-  throw new KeymootError(
-    `The search ran ${GIVE_UP_AFTER_MEANS} times as long as usual, so some holder is computing wrongly.`,
-  );
 }

@@ -19,14 +19,12 @@ describe('replicated sharing', () => {
     return runSteps({}, async ({ channel }) => {
       const label = `${channel.self} ${channel.self === changed}`;
       const multiplier = await replicated.setUp(channel, seeded(label));
-      const sent = { x: [], y: [], terms: [], to: new Set() };
+      const sent = { x: [], y: [], terms: [] };
       meddle(channel, (_, body, to) => {
         if (body.length === 0) return body;
         const values = unpackResidues(body, [{ modulus: PRIME, values: zeros(body.length / 16) }]);
-        if (to) sent.to.add(to);
-        for (const name of to ? ['x', 'y', 'x', 'y'] : ['terms', 'terms']) {
-          sent[name].push(...values[0].splice(0, COUNT));
-        }
+        const passed = to === (channel.self % 3) + 1 ? 'y' : 'x';
+        sent[to ? passed : 'terms'].push(...values[0]);
         return body;
       });
       const batch = { modulus: PRIME, x: zeros(COUNT), y: zeros(COUNT) };
@@ -36,15 +34,15 @@ describe('replicated sharing', () => {
   }
 
   function termMasks(everyone, j) {
-    const [own, next] = [everyone[j - 1], everyone[j % 3]];
+    const [own, next, previous] = [0, 1, 2].map((step) => everyone[(j - 1 + step) % 3]);
     return own.terms.map((term, i) =>
-      mod(term - own.x[i] * (own.y[i] + next.y[i]) - next.x[i] * own.y[i], PRIME),
+      mod(term - own.x[i] * own.y[i] - (own.x[i] + next.x[i]) * previous.y[i], PRIME),
     );
   }
 
   test('gives each share to one neighbour only, and masks every share and term afresh', async () => {
     const everyone = await record();
-    expect(everyone.map(({ to }) => [...to])).toEqual([[3], [1], [2]]);
+    expect(everyone.flatMap(({ x, y }) => [x.length, y.length])).toEqual(times(6, () => 4 * COUNT));
     const masks = everyone.flatMap(({ x, y }, i) => [...x, ...y, ...termMasks(everyone, i + 1)]);
     expect(flawInMasks(masks, PRIME)).toBeUndefined();
   });

@@ -15,6 +15,8 @@ export interface Products {
 
 /** The one primitive that the ceremony is built on. */
 export interface Multiplier {
+  /** Its products cost so little that making a few too many beats waiting for the network. */
+  readonly isLight?: boolean;
   /** Whether `mulOpen` takes this modulus. It must take all whose `smallFactors` are above n. */
   supports(modulus: bigint): boolean;
   /** Reveals (Σx)(Σy) + Σz for each product of each batch, and nothing else. */

@@ -18,6 +18,7 @@ export const replicated: MultiplierKind = {
     if (channel.parties !== PARTIES) throw new RangeError('Replicated sharing is for three.');
     const pairs = await PairStreams.agree(channel, rng);
     return {
+      isLight: true,
       supports: () => true,
       mulOpen: (tag, batches) => mulOpen(channel, pairs, tag, batches),
     };
@@ -35,30 +36,39 @@ async function mulOpen(
     return { modulus, values: values.map((value, i) => mod(value + at(masks, i), modulus)) };
   };
   // A share is masked before it is passed on, since a party's own input may be the whole secret.
-  const ours = batches.map(({ modulus, x, y }) => masked(modulus, [...x, ...y]));
-  const theirs = await passAround(channel, `${tag}: share`, ours);
-  const terms = batches.map(({ modulus, x: { length }, z }, b) => {
-    const [own, next] = [at(ours, b).values, at(theirs, b)];
-    const crossTerms = own.slice(0, length).map((x, i) => {
-      const y = at(own, length + i);
-      return x * (y + at(next, length + i)) + at(next, i) * y + (z ? at(z, i) : 0n);
-    });
+  const xs = batches.map(({ modulus, x }) => masked(modulus, x));
+  const ys = batches.map(({ modulus, y }) => masked(modulus, y));
+  const { nextXs, previousYs } = await passAround(channel, `${tag}: share`, xs, ys);
+  const terms = batches.map(({ modulus, z }, b) => {
+    const [y, nextX, previousY] = [at(ys, b).values, at(nextXs, b), at(previousYs, b)];
+    // xᵢyᵢ + xᵢyᵢ₋₁ + xᵢ₊₁yᵢ₋₁
+    const crossTerms = at(xs, b).values.map(
+      (x, i) => x * at(y, i) + (x + at(nextX, i)) * at(previousY, i) + (z ? at(z, i) : 0n),
+    );
     return masked(modulus, crossTerms);
   });
   return channel.reduce(`${tag}: open`, 'sum', terms);
 }
 
-/** Sends vectors to the party before this one, and gives those of the party after it. */
+/** Passes each x backwards and each y forwards, so that every link carries the same load. */
 async function passAround(
   channel: Channel,
   tag: string,
-  ours: readonly Residues[],
-): Promise<bigint[][]> {
+  xs: readonly Residues[],
+  ys: readonly Residues[],
+): Promise<{ nextXs: bigint[][]; previousYs: bigint[][] }> {
+  const { self } = channel;
   const after = (party: number): number => (party % PARTIES) + 1;
-  const next = after(channel.self);
-  await channel.send(tag, (to) => packResidues(after(to) === channel.self ? ours : []));
+  const passed = (from: number, to: number): readonly Residues[] => {
+    if (from === to) return [];
+    return to === after(from) ? ys : xs;
+  };
+  await channel.send(tag, (to) => packResidues(passed(self, to)));
   const received = await collect(channel, tag, 'private', (body, from) =>
-    unpackResidues(body, from === next ? ours : []),
+    unpackResidues(body, passed(from, self)),
   );
-  return at(received, next - 1);
+  return {
+    nextXs: at(received, after(self) - 1),
+    previousYs: at(received, after(after(self)) - 1),
+  };
 }

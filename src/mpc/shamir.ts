@@ -18,6 +18,7 @@ export const shamir: MultiplierKind = {
 };
 
 class ShamirMultiplier implements Multiplier {
+  readonly isLight = true;
   readonly #channel: Channel;
   readonly #rng: Rng;
   readonly #pairs: PairStreams;
