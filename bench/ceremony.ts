@@ -102,7 +102,7 @@ export async function benchCeremony(options: CeremonyOptions): Promise<CeremonyR
     runs: options.runs,
     parties: options.parties,
     bits: options.bits,
-    delay: options.delay,
+    delay: options.delay ?? 0,
     kernel: at(runs, 0).kernel,
     meanSeconds: total('seconds') / runs.length,
     candidatesPerSecond,

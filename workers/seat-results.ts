@@ -87,8 +87,8 @@ export async function finishStored(
   const share = (await vault.shares()).find(({ key }) => sharesId(key) === record.keyId);
   const index = placeIn(terms.roster, identity.publicKey);
   const draft = await vault.lastStep.draft();
-  // Only one who hands a key over and leaves has no share to store.
-  if (!share && index <= draft.key.parties) return undefined;
+  // Only one who leaves has no share to store. Whoever comes back may bring another holder's file.
+  if (share ? share.index !== index : index <= draft.key.parties) return undefined;
 
   const known = new Map(record.endorsements.map((known) => [known.holder, known]));
   if (!known.has(index)) {

@@ -46,7 +46,7 @@ describe('evidence', () => {
   test('from an earlier release replays to the same verdict', async () => {
     const { title, checked, secret } = await examine(evidence);
     expect([title, secret]).toEqual(['Evidence against Cy (holder 3)', false]);
-    expect(checked.at(-1)).toContain('in round 26 ("trial decryption")');
+    expect(checked.at(-1)).toContain('in round 28 ("trial decryption")');
   });
 
   test('is refused if anything that its holders signed is altered', async () => {
