@@ -24,7 +24,7 @@ const read = async (vector) => owner.decrypt(engine, await vector);
 const dec = async (vector) => (await read(vector)).values;
 const sum = (...vectors) => add(engine, key, vectors);
 
-test('scenario 8: -80.10, 30.20 and 0.00 add up to exactly -49.90', async () => {
+test('-80.10, 30.20 and 0.00 add up to exactly -49.90', async () => {
   const terms = await Promise.all(['-80.10', '30.20', '0.00'].map((value) => enc([value])));
   expect(await dec(sum(...terms))).toEqual(['-49.90']);
 });

@@ -22,7 +22,7 @@ function script(lines) {
 }
 
 describe.concurrent('other tools', () => {
-  test('scenario 9: 310 from python-paillier and 45 from paillier-bigint add up to 355', async () => {
+  test('310 from python-paillier and 45 from paillier-bigint add up to 355', async () => {
     const n = BigInt(
       `0x${Buffer.from(sampleJson('public-key.json').n, 'base64url').toString('hex')}`,
     );

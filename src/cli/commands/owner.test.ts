@@ -10,7 +10,7 @@ const KEY = '--key owner-key.json';
 const DECRYPT = 'decrypt --private private-key.secret.json';
 
 describe.concurrent("a single owner's key", () => {
-  test('scenario 8: decimals add and multiply exactly, and the result can be proved', async () => {
+  test('decimals add and multiply exactly, and the result can be proved', async () => {
     const { stdout } = await cli.shell(`set -e
       for x in -80.10 30.20 0.00; do keymoot encrypt ${KEY} -- $x > term$x; done
       keymoot add ${KEY} term* > sum; keymoot ${DECRYPT} sum

@@ -78,7 +78,7 @@ describe('text files', () => {
 });
 
 describe('cells', () => {
-  test('scenario 13: a blank and "n/a" are listed by address, and a blank is not zero unasked', () => {
+  test('a blank and "n/a" are listed by address, and a blank is not zero unasked', () => {
     const sheet = 'Pay,Staff\n10,1\n20,\nn/a,3\n';
     const reading = readTable(sheet, layout);
     expect(reading.problems.map(({ text }) => text)).toEqual([

@@ -28,7 +28,7 @@ const review = (scene, holder, ...rest) =>
 const endorse = (scene, holder, request) =>
   endorseTally(work, scene.store(holder), shareOf(holder), request);
 
-test('scenario 11: each holder refuses a request that lists one of eight entries', async () => {
+test('each holder refuses a request that lists one of eight entries', async () => {
   const scene = new Scene(made);
   const one = await edited(eight, (json) => json.entries.splice(1));
   for (const holder of [1, 2, 3]) {
@@ -45,7 +45,7 @@ test('scenario 11: each holder refuses a request that lists one of eight entries
   expect((await scene.reveal(eight)).result.count).toBe(8);
 });
 
-test('scenario 12: after a total of nine, the same nine plus one is refused', async () => {
+test('after a total of nine, the same nine plus one is refused', async () => {
   const scene = new Scene(made);
   expect((await scene.reveal(nine)).result.count).toBe(9);
   expect(await why(scene.answer(1, ten))).toMatch(

@@ -39,7 +39,7 @@ async function sixVotesForC(file) {
   return entryFile(entry, await entryHash(entry));
 }
 
-test('scenario 10: a ballot worth six votes is rejected without being decrypted', async () => {
+test('a ballot worth six votes is rejected without being decrypted', async () => {
   const scene = await Scene.of(POLL);
   const crafted = await sixVotesForC(scene.made.file);
   const entries = [...(await scene.votes('bba')), crafted];
