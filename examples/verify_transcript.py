@@ -23,7 +23,7 @@ def need(condition, what):
         raise Refused(what)
 
 
-# Reading. Every value has one spelling, and no field may be missing or extra.
+# Reading. No field may be missing or extra.
 
 def fields(value, required, optional=""):
     need(isinstance(value, dict), "an object is malformed")

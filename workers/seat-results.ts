@@ -39,7 +39,7 @@ export async function make(given: Seat, { conduct }: Vault): Promise<Made> {
 }
 
 export function findingIn(error: unknown): Finding | undefined {
-  if (error instanceof Unproved) return { suspects: error.silent };
+  if (error instanceof Unproved) return { suspects: error.suspects };
   if (!(error instanceof Blame)) return undefined;
   return { suspects: [error.culprit], evidence: evidenceText(error), stage: error.stage };
 }

@@ -84,6 +84,7 @@ describe('a transcript', () => {
       /were Ada, Ben and Cy.*signed the key.*certificate.*commitments.*ran 2 ceremonies.*Restart 1: “Cy.*fair toss/s,
     );
     expect(unchecked).toContain('primes are large or secret');
+    expect(unchecked).toContain('other rooms are not counted');
     expect((await examine(read('v1/transcript.json'))).unchecked).toContain('There was no audit');
   });
 

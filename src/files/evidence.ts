@@ -115,22 +115,30 @@ interface Description {
 
 /** Reaches the verdict afresh. The file states none, so there is none to forge. */
 export async function examineEvidence(engine: Engine, evidence: Evidence): Promise<Description> {
-  const { terms, testimonies } = evidence;
+  const { terms } = evidence;
   checkTerms(terms);
-  const { culprit, message } = await checkEvidence(engine, evidence);
+  const { culprit, message, evidence: proof } = await checkEvidence(engine, evidence);
+  const { testimonies } = proof;
+  // Only a testimony signs the terms.
+  const bindsTerms = testimonies.length > 0;
   const replayed = testimonies.length === terms.parties;
   return {
     title: `Evidence against ${holderLabel(terms.roster, culprit)}`,
     secrecy: 'It is not secret: any seeds in it belong to a key that was abandoned.',
     use: 'Show it to anyone who asks why that holder was left out.',
     checked: [
-      `The ceremony was among ${listed(terms.roster.map(({ name }) => name))}.`,
+      ...(bindsTerms
+        ? [`The ceremony was among ${listed(terms.roster.map(({ name }) => name))}.`]
+        : []),
       ...(replayed
         ? ['Every holder opened their seed, and the ceremony was replayed from them.']
         : []),
       `${message} Their own signature shows it.`,
     ],
     unchecked:
+      (bindsTerms
+        ? ''
+        : 'It shows only that this signing key signed two messages, and not in which ceremony. ') +
       'It does not show intent: a faulty computer can do the same. Anyone can sign under any names, ' +
       `so confirm with a holder that the safety words were: ${safetyWords(termsHash(terms)).join(' ')}.`,
   };

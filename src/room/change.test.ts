@@ -1,12 +1,14 @@
 import { afterEach, expect, test } from 'vitest';
 import { settingsOfPlan } from '../ceremony/custody/plan.ts';
 import { hash } from '../codec/hash.ts';
+import { decodeMessage } from '../codec/wire.ts';
 import { Guard } from '../files/tally/holder-record.ts';
 import { changed } from '../testing/custody.ts';
 import { RoomTable, TINY_SIZE } from '../testing/holders.ts';
 import { troubledChange } from '../testing/mishaps.ts';
 import { makeKey } from '../testing/parties.ts';
 import { Simulation } from '../testing/simulation.ts';
+import { memorySchema } from './room-messages.ts';
 
 const old = (await makeKey({ bits: TINY_SIZE })).map(({ share }) => share);
 const [ada, ben, cy] = old;
@@ -45,6 +47,9 @@ test('a reshare keeps the seats of old holders, and hands on the record of what 
   expect(holders.map(({ view }) => view.result.index)).toEqual([3, 2, 1]);
   expect(dee.view.result.key.holders).toEqual(['Cy', 'Dee']);
   expect(dee.view.members.map(({ name }) => name)).toEqual(['Cy', 'Dee']);
+  dee.room.markSaved();
+  expect(dee.view.members.map(({ saved }) => saved)).toEqual([false, true]);
+  expect(decodeMessage(memorySchema, dee.memory).saved).toBe(dee.view.result.key.renewed.sharesId);
   expect(await holders[0].store.names()).not.toContainEqual(
     expect.stringMatching(/^(share|identity)/),
   );

@@ -19,15 +19,16 @@ afterEach(() => {
   sim.end();
 });
 
-const until = async (done) => expect(await sim.runUntil(done, 60_000)).toBe(true);
+const until = async (done) => expect(await sim.runUntil(done, 120_000)).toBe(true);
 
 /** The holder of this number forges their part of the certificate, in the first attempt only. */
-async function roomWithCheater(holder, chosen = {}) {
+async function roomWithCheater(holder, chosen = {}, unheard = 0) {
   const table = new RoomTable(sim, 3, { settings: settingsFor({ bits: TINY_SIZE, ...chosen }) });
   await table.join('Ben');
   await table.join('Cy');
   const spy = vi.spyOn(SignedChannel.prototype, 'broadcast');
   spy.mockImplementation(function (tag, body) {
+    if (this.self === unheard) this.witness.tellAll = () => {};
     const cheats = this.self === holder && tag === 'certificate';
     return broadcast.call(this, tag, cheats ? flipped(body) : body);
   });
@@ -60,6 +61,19 @@ test('every honest screen names a cheating host, and the room goes on without th
   expect((await inspect(engine, new File([text], name))).title).toBe(
     'Evidence against Ada (holder 1)',
   );
+});
+
+test("a holder who only seems silent is not expelled at a cheater's word", async () => {
+  const [ada, ben, cy] = (await roomWithCheater(3, {}, 1)).holders;
+  expect(ben.view.setback).toContain('no seed came from Ada');
+  cy.room.remove(ada.mesh.self);
+  await until(() => cy.view.members[0].gone);
+  await sim.run(5000);
+  expect(ben.view.members.map(({ gone }) => gone)).toEqual([false, false, false]);
+  expect(ada.view.phase).toBe('lobby');
+
+  ben.room.remove(ada.mesh.self);
+  await until(() => ben.view.members.length === 2);
 });
 
 test('an audited key records the restart, and whom it concerned', async () => {

@@ -57,7 +57,7 @@ const statusSchema = z.strictObject({
       signed: z.boolean(),
     }),
   ),
-  /** The fingerprint of the key whose share they have saved and loaded back. */
+  /** The `sharesId` of the share that they have saved and loaded back. */
   saved: z.optional(z.string().check(z.maxLength(64))),
 });
 

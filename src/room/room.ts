@@ -3,6 +3,7 @@ import type { Settings } from '../ceremony/terms.ts';
 import { equalBytes, randomBytes, toBase64url } from '../codec/bytes.ts';
 import { explain, KeymootError } from '../codec/error.ts';
 import { decodeMessage, encodeMessage } from '../codec/wire.ts';
+import { sharesIdIn } from '../files/facts.ts';
 import { Entrance } from './entrance.ts';
 import type { Invitation } from './invitation.ts';
 import type { Network, OpenNetwork, PeerId } from './network.ts';
@@ -107,7 +108,7 @@ export class Room extends Observable<RoomView> {
   /** Call only once the saved share file has been loaded back and checked. */
   markSaved(): void {
     const ending = this.#proceedings.current?.ending;
-    if (ending?.ok) this.#say({ saved: ending.key.fingerprint });
+    if (ending?.ok) this.#say({ saved: sharesIdIn(ending.key) });
   }
 
   /** Lines for a bug ticket, with no secret, name or address. */
@@ -191,7 +192,7 @@ export class Room extends Observable<RoomView> {
         stage,
         finding?.evidence,
       );
-      seating.suspect(finding?.suspects ?? []);
+      seating.suspect(finding?.suspects ?? [], finding?.evidence !== undefined);
       this.#own = {
         stopped: { attempt, reason: cause.slice(0, MAX_REASON_LENGTH), stage, signed },
       };

@@ -35,7 +35,7 @@ export interface Unfinished {
 
 /** What the holders found out after an alarm or in an audit. */
 export interface Finding {
-  /** The culprit, counted from 1. If there is no evidence, those whose seeds never came. */
+  /** The culprit, counted from 1. With no evidence, those who were silent or whose alarm was idle. */
   readonly suspects: readonly number[];
   readonly evidence?: NamedText;
   readonly stage?: Stage;

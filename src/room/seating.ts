@@ -71,6 +71,7 @@ export class Seating {
   /** Those whom the last attempt's finding named, and those of them whom someone then removed. */
   #suspects: readonly PeerId[] = [];
   readonly #expelled = new Set<PeerId>();
+  #isProved = false;
   #agreedRoster: string | undefined;
   #hasBeenAway: boolean;
 
@@ -98,7 +99,7 @@ export class Seating {
   get isRemoved(): boolean {
     const { self, contacts } = this.#network;
     const hasRemovedUs = (id = ''): boolean => contacts.get(id)?.verdict === 'removed';
-    if (this.#suspects.includes(self)) return this.peers.some(hasRemovedUs);
+    if (this.#isProved && this.#suspects.includes(self)) return this.peers.some(hasRemovedUs);
     return !this.agreed && hasRemovedUs(this.keeper);
   }
 
@@ -124,7 +125,8 @@ export class Seating {
   }
 
   /** Lets anyone remove these holders, counted from 1, though they are present. */
-  suspect(holders: readonly number[]): void {
+  suspect(holders: readonly number[], isProved: boolean): void {
+    this.#isProved = isProved;
     this.#suspects = holders.map((holder) => at(this.proposal.seats, holder - 1).id);
   }
 
@@ -163,6 +165,8 @@ export class Seating {
   /** An expelled holder counts as absent, so that one who kept the list keeps it no longer. */
   #expel(statuses: Statuses): void {
     for (const { id: asker } of this.proposal.seats) {
+      // A cheater can make anyone look silent, so without proof each holder decides alone.
+      if (!this.#isProved && asker !== this.#network.self) continue;
       const id = statuses.get(asker)?.release?.id;
       const isSuspect = id && id !== this.#network.self && this.#suspects.includes(id);
       if (!isSuspect || this.#suspects.includes(asker)) continue;

@@ -1,5 +1,6 @@
 import type { Stage } from '../ceremony/progress.ts';
 import { termsHash } from '../ceremony/terms.ts';
+import { sharesIdIn } from '../files/facts.ts';
 import { safetyWords } from '../identity/comparing.ts';
 import type { Undertaking } from './attempt.ts';
 import type { Network, PeerId } from './network.ts';
@@ -95,7 +96,7 @@ function membersOf({ network, seating, statuses, undertaking }: Situation): Memb
     ),
     removable: seating.mayRemove(id),
     accepted: heard(id)?.accepted === offer,
-    saved: ending?.ok === true && statuses.get(id)?.saved === ending.key.fingerprint,
+    saved: ending?.ok === true && statuses.get(id)?.saved === sharesIdIn(ending.key),
     stopped: statuses.get(id)?.stopped?.attempt === proposal.attempt,
   }));
 }

@@ -187,7 +187,11 @@ describe('a cheater is named', () => {
       withholdSeed(seat);
       hurry(tools);
     };
-    await expectBlamed(await ceremony(cheat), 'different messages');
+    const outcome = await ceremony(cheat);
+    await expectBlamed(outcome, 'different messages');
+    const { checked, unchecked } = await inspect(engine, fileOf(outcome.errors[0]));
+    expect(checked).toHaveLength(1);
+    expect(unchecked).toContain('not in which ceremony');
   });
 
   test.each(['search: open', 'trial decryption'])(
@@ -227,7 +231,7 @@ describe('nobody is blamed', () => {
     });
     for (const error of errors) {
       expect(error).toBeInstanceOf(Unproved);
-      expect([error.culprit, error.silent]).toEqual([undefined, [3]]);
+      expect([error.culprit, error.suspects]).toEqual([undefined, [3]]);
       expect(error.message).toMatch(/no seed came from Cy .* proves nothing/);
     }
   });
@@ -244,6 +248,26 @@ describe('nobody is blamed', () => {
     );
     for (const error of errors) expect(error).not.toBeInstanceOf(Blame);
     expect(logs).toEqual([[], []]);
+  });
+
+  test('for a false alarm padded with junk, but the accuser is reported', async () => {
+    const junk = { from: 1, head: hash('a'), heard: hash('b'), signature: new Uint8Array(64) };
+    const { errors } = await ceremony((seat) => {
+      cryWolf('screen')(seat);
+      seat.channel.witness.messagesSince = () => [junk];
+    });
+    for (const error of errors) {
+      expect(error).toBeInstanceOf(Unproved);
+      expect(error.suspects).toEqual([3]);
+      expect(error.message).toContain('does not bear out the alarm raised by Cy');
+    }
+  });
+
+  test('or cleared by a replay that fits no message', async () => {
+    const [{ evidence }] = (await ceremony(cryWolf('screen'))).errors;
+    const opened = { alarm: false, round: 10_000, messages: [] };
+    const testimonies = evidence.testimonies.map((one) => ({ ...one, ...opened }));
+    expect((await judge(engine, { ...evidence, testimonies })).message).toContain('clears nobody');
   });
 
   test('for an engine that breaks', async () => {

@@ -27,12 +27,12 @@ export class Blame extends KeymootError {
 
 /** The attempt failed, and nothing signed shows whose fault that is. */
 export class Unproved extends KeymootError {
-  /** Whose seeds never came. */
-  readonly silent: readonly number[];
+  /** Whose seeds never came, or whose alarm nothing bears out. They may be honest. */
+  readonly suspects: readonly number[];
 
-  constructor(message: string, silent: readonly number[] = []) {
+  constructor(message: string, suspects: readonly number[] = []) {
     super(message);
-    this.silent = silent;
+    this.suspects = suspects;
   }
 }
 
@@ -59,7 +59,7 @@ export async function judge(
   if (silent.length === 0) return judgeByReplay(engine, evidence);
 
   const names = listed(silent.map((holder) => holderLabel(terms.roster, holder)));
-  const sentence = `An alarm was raised, and no seed came from ${names}, so the ceremony cannot be replayed. That proves nothing: a lost connection looks the same.`;
+  const sentence = `An alarm was raised, and no seed came from ${names}, so the ceremony cannot be replayed. That proves nothing: a lost connection looks the same, and a cheater can make another holder seem silent.`;
   return (await findTwoFaced(evidence)) ?? new Unproved(sentence, silent);
 }
 
@@ -116,9 +116,15 @@ async function judgeByReplay(
     const deed = 'raised a false alarm: a replay shows that all they had received was right';
     return new Blame({ ...evidence, messages: [] }, accuser.holder, deed);
   }
-  if (alarms.length === 0) return undefined;
-  const names = listed(alarms.map(({ holder }) => holderLabel(terms.roster, holder)));
-  return new Unproved(`The replay neither bears out nor disproves the alarm raised by ${names}.`);
+  if (alarms.length === 0) {
+    // A replay that had drifted from the run would fit no message, and so find no fault.
+    if (end === 'finished' && groups.has(toHex(afterwards))) return undefined;
+    return new Unproved('The replay does not end where the ceremony did, so it clears nobody.');
+  }
+  const accusers = alarms.map(({ holder }) => holder);
+  const names = listed(accusers.map((holder) => holderLabel(terms.roster, holder)));
+  const sentence = `The replay shows no fault, and does not bear out the alarm raised by ${names}.`;
+  return new Unproved(sentence, accusers);
 }
 
 /**

@@ -44,7 +44,7 @@ export function transcriptLimits({ audit, colluders }: GroupKey): string {
   return [
     `None of this shows that the primes are large or secret, that at most ${plural(colluders, 'holder')} colluded, or that the holders still have their shares.`,
     audit
-      ? 'The seeds of the audit are not in this file, so the replays rest on the word of at least one honest holder.'
+      ? 'The seeds of the audit are not in this file, so the replays rest on the word of at least one honest holder. Attempts in other rooms are not counted.'
       : 'There was no audit, so secrecy assumes that every holder ran the published software.',
   ].join(' ');
 }

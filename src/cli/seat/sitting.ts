@@ -125,6 +125,11 @@ export class Sitting {
         'No key was made, and nothing is accepted unasked after proved cheating.',
       );
     }
+    if (setback && settings.audit && !this.#asks) {
+      throw new KeymootError(
+        'No key was made. An audited attempt is not repeated unasked, since each gives a cheater another toss.',
+      );
+    }
     this.#tell(
       'server',
       view.serverLost ? 'The server is lost, so nobody new can join.' : undefined,

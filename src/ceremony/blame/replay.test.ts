@@ -1,0 +1,41 @@
+import { expect, test } from 'vitest';
+import { toHex } from '../../codec/bytes.ts';
+import { hash } from '../../codec/hash.ts';
+import { transcriptHash } from '../../mpc/envelope.ts';
+import { TINY_SIZE } from '../../testing/holders.ts';
+import { seatParties, testEngine } from '../../testing/parties.ts';
+import { REPLAY_VERSION } from './evidence.ts';
+import { replay } from './replay.ts';
+
+const engine = await testEngine();
+
+// If one fails, what a party sends has changed, and this build would convict the honest holders of
+// an earlier one. Raise REPLAY_VERSION before you pin the new value.
+test.each([
+  ['shamir', 'boneh-franklin', 3, 'finished', '1:8bd7f24d13eb9e0b1ba762f4'],
+  ['shamir', 'miller-rabin', 3, 'finished', '1:1a539cc7604925c5b9feedc1'],
+  ['replicated', 'boneh-franklin', 3, 'finished', '1:69670833ec1638eed0b086f8'],
+  // These are slow, so they stop once their first products have been screened.
+  ['ot', 'boneh-franklin', 2, 'stopped', '1:f92081c928e8a7a5611106f2'],
+  ['lattice', 'boneh-franklin', 2, 'stopped', '1:c35175b7516b34f1172ca36e'],
+])(
+  'the replay is pinned for %s with %s',
+  async (multiplier, primality, parties, end, pinned) => {
+    const { terms, channels } = seatParties({
+      bits: TINY_SIZE,
+      multiplier,
+      test: primality,
+      parties,
+    });
+    const run = { terms, attempt: 1, start: channels[0].position() };
+    const seeds = channels.map(({ self }) => hash('pinned seed', self));
+    let last = [];
+    const ended = await replay(engine, run, seeds, async ({ tag, heads }) => {
+      last = heads;
+      return end === 'finished' || tag !== 'screen';
+    });
+    expect(ended).toBe(end);
+    expect(`${REPLAY_VERSION}:${toHex(transcriptHash(last)).slice(0, 24)}`).toBe(pinned);
+  },
+  120_000,
+);

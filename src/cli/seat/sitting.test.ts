@@ -1,0 +1,25 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { DEFAULT_SETTINGS } from '../../ceremony/terms.ts';
+import { Sitting } from './sitting.ts';
+
+afterEach(() => vi.restoreAllMocks());
+
+test.each([
+  ['stops in an audited room', 2, 'not repeated unasked'],
+  ['waits for the next in a plain room', undefined, 'The room closed.'],
+])('after a failed attempt, an unattended terminal %s', async (_, audit, ending) => {
+  vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+  const lobby = {
+    phase: 'lobby',
+    settings: { ...DEFAULT_SETTINGS, audit },
+    members: [],
+    otherVersions: [],
+    setback: 'Cy (holder 3) left during the ceremony.',
+  };
+  const views = [lobby];
+  const room = {
+    view: () => views.shift() ?? { phase: 'closed', message: 'The room closed.' },
+    subscribe: () => () => {},
+  };
+  await expect(new Sitting(room, false, '').untilKey()).rejects.toThrow(ending);
+});
