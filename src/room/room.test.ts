@@ -134,12 +134,23 @@ describe('seats', () => {
     for (const holder of [ada, ben, cy]) expect(names(holder)).toEqual(['Ada', 'Ben', 'Cy']);
   });
 
+  test('after a reload, the first offer that shows is the one that stands', async () => {
+    for (const holder of [ben, cy, ada]) {
+      holder.room.leave();
+      holder.open();
+      const offers = new Set();
+      holder.room.subscribe(() => holder.view.offer && offers.add(holder.view.offer));
+      await sim.run(10_000);
+      expect([...offers]).toEqual([ada.view.offer]);
+    }
+  });
+
   test('a guest cannot change the settings of a host who has reloaded', async () => {
     rewrite(
       'Cy',
       'Ada',
       ({ status }) =>
-        status && {
+        status?.proposal.attempt < 99 && {
           kind: 'status',
           status: {
             ...status,

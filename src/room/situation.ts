@@ -44,11 +44,12 @@ export function viewOf(situation: Situation): RoomView {
     return { phase: 'ceremony', ...seated, progress, waitingFor, awaitingSignatures };
   }
   const isFull = seats.length === settings.parties;
-  // Nobody accepts until the proposal has settled, or they would have to accept again.
+  const offer = proposalId(proposal);
+  // Nobody accepts until everyone is known to have this proposal, or they might have to accept again.
   const isSettled = seats.every(({ id, session }) => {
     const status = statuses.get(id);
-    const isCurrent = session !== undefined && session === (status?.session ?? session);
-    return isCurrent && !seating.isAbsent(id) && status?.stopped?.attempt !== attempt;
+    if (!status?.proposal || status.session !== session || seating.isAbsent(id)) return false;
+    return proposalId(status.proposal) === offer && status.stopped?.attempt !== attempt;
   });
   return {
     phase: 'lobby',
@@ -61,7 +62,7 @@ export function viewOf(situation: Situation): RoomView {
       ({ name, otherVersion: version, gone }) => (version && !gone ? [{ name, version }] : []),
     ),
     safetyWords: isFull ? safetyWords(termsHash(termsOf(proposal))) : undefined,
-    offer: isFull && isSettled ? proposalId(proposal) : undefined,
+    offer: isFull && isSettled ? offer : undefined,
     setback: notice?.text,
     setbackStage: notice?.stage,
     evidence: notice?.evidence,

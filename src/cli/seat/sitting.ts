@@ -144,13 +144,16 @@ export class Sitting {
     if (this.#attempts >= MAX_UNASKED_ATTEMPTS && !this.#asks) {
       throw new KeymootError(`No key was made in ${plural(this.#attempts, 'attempt')}.`);
     }
-    if (offer === undefined) return;
+    if (offer === undefined) {
+      const unlinked = members.filter((member) => member.unlinked.length > 0);
+      if (members.length === settings.parties && unlinked.length > 0)
+        this.#tell('wait', `Waiting for ${names(unlinked)} to connect.`);
+      return;
+    }
     if (participants(view).some(({ isSelf, accepted }) => isSelf && !accepted))
       return this.#answer(view, offer);
     const awaited = participants(view).filter(({ accepted }) => !accepted);
-    const unlinked = members.filter((member) => member.unlinked.length > 0);
     if (awaited.length > 0) this.#tell('wait', `Waiting for ${names(awaited)} to accept.`);
-    else if (unlinked.length > 0) this.#tell('wait', `Waiting for ${names(unlinked)} to connect.`);
   }
 
   async #answer(view: LobbyView, offer: string): Promise<void> {
