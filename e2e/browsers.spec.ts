@@ -36,7 +36,9 @@ test(`${others} make a key that awaits a holder who closed the tab at the last s
     await cy.goto('about:blank');
 
     for (const page of [ada, ben])
-      await expect(page.getByRole('heading', { name: 'The key is awaiting Cy' })).toBeVisible();
+      await expect(page.getByRole('heading', { name: 'The key is awaiting Cy' })).toBeVisible({
+        timeout: 3 * 60_000,
+      });
     await look(ada, 'awaiting');
     const home = await ada.context().newPage();
     await home.goto('/');

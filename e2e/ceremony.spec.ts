@@ -29,7 +29,8 @@ async function expectOnlySignalling({ requests, lines }, link) {
   const kinds = new Set();
   for (const { sent, received } of lines) {
     const [join, ...relays] = sent.filter(({ type }) => type !== 'ping');
-    expect(join).toEqual({ type: 'join', room: invitation.roomId, create: expect.any(Boolean) });
+    const create = expect.any(Boolean);
+    expect(join).toEqual({ type: 'join', room: invitation.roomId, create, spoke: false });
     expect(JSON.stringify(sent)).not.toContain(secret);
     expect(JSON.stringify(sent).length).toBeLessThan(40_000);
     for (const { to, sealed } of relays) {
