@@ -35,9 +35,10 @@ test(`${others} make a key that awaits a holder who closed the tab at the last s
     cy.on('dialog', (dialog) => dialog.accept());
     await cy.goto('about:blank');
 
+    // If no farewell gets out of the closing tab, the others wait five minutes for Cy first.
     for (const page of [ada, ben])
       await expect(page.getByRole('heading', { name: 'The key is awaiting Cy' })).toBeVisible({
-        timeout: 3 * 60_000,
+        timeout: 6 * 60_000,
       });
     await look(ada, 'awaiting');
     const home = await ada.context().newPage();

@@ -111,9 +111,8 @@ export class Attempt implements Undertaking {
   watch(statuses: Statuses): void {
     if (this.ending) return;
     const { proposal, network } = this.#options;
-    const isComplete = this.#others.some(
-      (id) => statuses.get(id)?.endorsements?.length === proposal.seats.length,
-    );
+    // A farewell may reach only some. Once one holder goes by the store, the absent are not waited for.
+    const isGathering = this.#others.some((id) => statuses.get(id)?.endorsements);
     for (const id of this.#others) {
       const contact = network.contacts.get(id);
       const status = statuses.get(id);
@@ -128,7 +127,7 @@ export class Attempt implements Undertaking {
         this.drop(id, 'left during the ceremony');
       } else if (status?.proposal && isLater(status.proposal, proposal)) {
         this.drop(id, 'changed the roster as the ceremony began');
-      } else if (status?.endorsements || (isComplete && !contact?.linked)) {
+      } else if (status?.endorsements || (isGathering && !contact?.linked)) {
         this.drop(id, 'was cut off at the last step');
       }
       this.#timeRelink(id, contact?.linked ?? false);

@@ -381,6 +381,17 @@ describe('the last step', () => {
     for (const holder of [ada, ben, cy]) expect(await signatureCounts(holder)).toEqual([3]);
   });
 
+  test('once one holder awaits an absent one, the rest do too, without a farewell', async () => {
+    await at(cy, 'sign', () => cy.device.freeze());
+    await sim.run(1000);
+    cy.crash();
+    ada.room.leave();
+    ada.open();
+    await until(() =>
+      [ada, ben].every(({ view }) => view.awaitingSignatures && String(view.waitingFor) === '3'),
+    );
+  });
+
   test('a false signature completes nothing', async () => {
     await loseCysSignature();
     rewrite(
