@@ -4,10 +4,10 @@ import { ensureChromium } from '../scripts/browser.ts';
 import { namespacePrefix } from '../scripts/namespace.ts';
 import { root } from '../scripts/paths.mjs';
 import { run } from '../scripts/run.mjs';
-import { BENCHMARKS, readArguments } from './benchmarks.ts';
+import { BENCHMARKS, chosen } from './benchmarks.ts';
 import { ensurePython } from './python.ts';
 
-const { names } = readArguments();
+const { names } = chosen();
 await ensureChromium();
 if (names.some((name) => BENCHMARKS[name]?.needsPython)) await ensurePython();
 process.exitCode =

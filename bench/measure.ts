@@ -1,5 +1,5 @@
 // Runs the chosen benchmarks, one at a time, and prints their figures.
-import { BENCHMARKS, readArguments } from './benchmarks.ts';
+import { BENCHMARKS, chosen } from './benchmarks.ts';
 
 function rounded(_: string, value: unknown): unknown {
   return typeof value === 'number' && !Number.isInteger(value)
@@ -15,11 +15,12 @@ function lines(value: unknown, indent: string): string[] {
   );
 }
 
-const { names, json, options } = readArguments();
+const { names, json, options } = chosen();
 const reports: Record<string, unknown> = {};
 for (const name of names) {
   console.error(`Measuring ${name}…`);
   reports[name] = await BENCHMARKS[name]?.measure(options);
+  if (!json) console.log(lines({ [name]: reports[name] }, '').join('\n'));
 }
 const only = names.length === 1 ? Object.values(reports)[0] : reports;
-console.log(json ? JSON.stringify(only, rounded) : lines(reports, '').join('\n'));
+if (json) console.log(JSON.stringify(only, rounded));

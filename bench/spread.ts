@@ -1,96 +1,36 @@
 // Plots how the candidates and the time of a ceremony vary, as Veugen, Attema and Spini do.
-// Usage, after `npm run build`: npx tsx bench/spread.ts OUT.svg [RUNS]
 import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { dist } from '../scripts/paths.mjs';
 import { settingsFor } from '../src/ceremony/choice.ts';
-import { at, times } from '../src/codec/lists.ts';
-import { oneRun } from './protocols.ts';
+import { oneTo } from '../src/codec/lists.ts';
+import { figures, histograms } from './histogram.ts';
+import { candidatesOf, expectationOf } from './luck.ts';
+import type { Options } from './options.ts';
+import { type Simulated, simulateCase } from './simulate.ts';
 
-const PANEL = { width: 380, height: 280, left: 44, right: 20, top: 58, bottom: 44 };
-const MOST_BARS = 16;
+const USUAL_RUNS = 100;
 
-function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
+/** Whole ceremonies by the built command. The plot is written after each, so it may be stopped. */
+export async function benchSpread(options: Options): Promise<object> {
+  const { parties, bits, runs = USUAL_RUNS, out = join(dist, 'spread.svg') } = options;
+  const settings = settingsFor({ parties, bits });
+  const { run, meanCandidates } = simulateCase(settings, runs);
+  const trials: Simulated[] = [];
+  const [candidates, seconds]: [number[], number[]] = [[], []];
+  for (const number of oneTo(runs)) {
+    const trial = await run(Infinity);
+    trials.push(trial);
+    candidates.push(candidatesOf(trial));
+    seconds.push(trial.whole?.seconds ?? Number.NaN);
+    console.error(`${number}: ${candidates.at(-1)} candidates in ${seconds.at(-1)?.toFixed(1)} s`);
+    const title = `Number of ceremonies, out of ${number}, for a ${settings.threshold}-of-${parties} key of ${bits} bits`;
+    writeFileSync(out, histograms(title, { Candidates: candidates, Seconds: seconds }));
+  }
+  return {
+    plot: out,
+    candidates: figures(candidates),
+    seconds: figures(seconds),
+    byTheGeometricLaw: expectationOf(trials, meanCandidates),
+  };
 }
-
-function figures(values: readonly number[]): Record<'mean' | 'median' | 'p95' | 'most', number> {
-  const sorted = [...values].sort((a, b) => a - b);
-  const rank = (part: number): number => at(sorted, Math.ceil(part * sorted.length) - 1);
-  return { mean: mean(values), median: rank(0.5), p95: rank(0.95), most: rank(1) };
-}
-
-/** The least of 1, 2, 5, 10, 20, … that covers the range in so many steps. */
-function roundStep(range: number, steps: number): number {
-  const decade = 10 ** Math.floor(Math.log10(range / steps));
-  return decade * ([1, 2, 5].find((unit) => unit * decade * steps > range) ?? 10);
-}
-
-function shown(value: number): string {
-  return value.toLocaleString('en', { maximumSignificantDigits: 3 });
-}
-
-function text(x: number, y: number, anchor: string, content: string): string {
-  return `<text x="${x.toFixed(1)}" y="${y.toFixed(1)}" text-anchor="${anchor}">${content}</text>`;
-}
-
-function histogram(place: number, label: string, values: readonly number[]): string {
-  const { width, height, left, right, top, bottom } = PANEL;
-  const summary = figures(values);
-  const step = roundStep(summary.most, MOST_BARS);
-  const bars = times(
-    Math.floor(summary.most / step) + 1,
-    (i) => values.filter((value) => Math.floor(value / step) === i).length,
-  );
-  const rise = Math.ceil(roundStep(Math.max(...bars), 5));
-  const lines = Math.ceil(Math.max(...bars) / rise);
-  const x = (bar: number): number => left + (bar * (width - left - right)) / bars.length;
-  const y = (count: number): number =>
-    height - bottom - (count * (height - top - bottom)) / (lines * rise);
-  const every = Math.ceil(bars.length / 6);
-  const middle = x(bars.length / 2);
-  return [
-    `<g transform="translate(${place * width} 0)">`,
-    text(
-      middle,
-      top - 12,
-      'middle',
-      `mean ${shown(summary.mean)}, median ${shown(summary.median)}, 95% within ${shown(summary.p95)}`,
-    ),
-    ...times(lines + 1, (i) => [
-      `<path d="M${left} ${y(i * rise).toFixed(1)}H${width - right}" stroke="#d5d9e0"/>`,
-      text(left - 6, y(i * rise) + 4, 'end', String(i * rise)),
-    ]).flat(),
-    ...bars.map((count, i) => {
-      const corners = `M${(x(i) + 1).toFixed(1)} ${y(0)}V${y(count).toFixed(1)}H${(x(i + 1) - 1).toFixed(1)}V${y(0)}z`;
-      return `<path d="${corners}" fill="#3563b8"/>`;
-    }),
-    ...times(Math.floor(bars.length / every) + 1, (i) =>
-      text(x(i * every), y(0) + 16, 'middle', shown(i * every * step)),
-    ),
-    text(middle, height - 8, 'middle', label),
-    '</g>',
-  ].join('\n');
-}
-
-const [out, count = '100'] = process.argv.slice(2);
-if (!out || !/^[1-9]\d{0,3}$/.test(count)) {
-  console.error('Usage: npx tsx bench/spread.ts OUT.svg [RUNS]');
-  process.exit(2);
-}
-const settings = settingsFor({});
-const runs = times(Number(count), () => oneRun(settings));
-
-const candidates = runs.map((run) => run.candidates);
-const seconds = runs.map((run) => run.totalSeconds);
-const { parties, threshold, bits } = settings;
-const title = `Number of ceremonies, out of ${count}, for a ${threshold}-of-${parties} key of ${bits} bits`;
-const svg = [
-  `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${2 * PANEL.width} ${PANEL.height}" role="img" font-family="sans-serif" font-size="12" fill="#1d2430">`,
-  `<title>${title}</title>`,
-  '<rect width="100%" height="100%" fill="#fff"/>',
-  `<g font-weight="bold">${text(PANEL.width, 20, 'middle', title)}</g>`,
-  histogram(0, 'Candidates', candidates),
-  histogram(1, 'Seconds', seconds),
-  '</svg>\n',
-];
-writeFileSync(out, svg.join('\n'));
-console.log(JSON.stringify({ candidates: figures(candidates), seconds: figures(seconds) }));

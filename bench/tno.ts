@@ -1,31 +1,56 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { root } from '../scripts/paths.mjs';
-import { benchCeremony, type CeremonyOptions, type CeremonyReport } from './ceremony.ts';
+import { settingsFor } from '../src/ceremony/choice.ts';
+import { searchShape } from '../src/ceremony/shape.ts';
+import { at } from '../src/codec/lists.ts';
+import { tabsReport, withTabs } from './ceremony.ts';
+import { expectationOf, inTurns, mean } from './luck.ts';
+import type { Options } from './options.ts';
 import { python } from './python.ts';
+import { type Simulated, simulateCase } from './simulate.ts';
+import type { TabsTrial } from './tabs.ts';
 
+const PARTIES = 3;
 /** Its trial-division bound and batch size. */
 const PRIME_THRESHOLD = 20_000;
 const BATCH = 1000;
 /** Its rate is steady long before this, and its expected time follows from the rate. */
-const CAP_SECONDS = 90;
+const CAP_SECONDS = 60;
 
-interface TnoReport {
-  readonly tno: { readonly candidatesPerSecond: number; readonly expectedSeconds: number };
-  readonly keymoot: CeremonyReport;
-  readonly timesFaster: number;
-}
-
-/** Three Chromium tabs against three processes of TNO's distributed key generation, tuned. */
-export async function benchAgainstTno({ runs, bits }: CeremonyOptions): Promise<TnoReport> {
-  const keymoot = await benchCeremony({ runs, bits, parties: 3 });
+function measureTno(bits: number): { candidatesPerSecond: number; expectedSeconds: number } {
+  console.error(`TNO: searching for up to ${CAP_SECONDS} s`);
   const driver = join(root, 'bench', 'python', 'tno_keygen.py');
   const args = [bits, PRIME_THRESHOLD, BATCH, '--cap', CAP_SECONDS, '--tuned'].map(String);
   const printed = execFileSync(python, [driver, ...args], { encoding: 'utf8' });
   const report = JSON.parse(printed) as { candidates_per_s: number; expected_wall_s: number };
-  const tno = {
-    candidatesPerSecond: report.candidates_per_s,
-    expectedSeconds: report.expected_wall_s,
+  console.error(`TNO: ${report.expected_wall_s} s expected`);
+  return { candidatesPerSecond: report.candidates_per_s, expectedSeconds: report.expected_wall_s };
+}
+
+/** Three tabs, and `keymoot simulate`, against three processes of TNO's key generation, tuned. */
+export async function benchAgainstTno(options: Options): Promise<object> {
+  const { bits } = options;
+  const { meanCandidates } = searchShape(PARTIES, bits);
+  const tno = measureTno(bits);
+  const trials = await withTabs({ ...options, parties: PARTIES, delay: 0 }, (caseAt) => {
+    const inTabs = caseAt(0);
+    const byCommand = simulateCase(settingsFor({ parties: PARTIES, bits }), inTabs.searches);
+    return inTurns<TabsTrial & Simulated>([inTabs, byCommand]);
+  });
+  const tabs = tabsReport(at(trials, 0), meanCandidates);
+  const simulate = expectationOf(at(trials, 1), meanCandidates);
+  const startUps = at(trials, 1).flatMap(({ startUpSeconds }) => startUpSeconds ?? []);
+  const startUpSeconds = mean(startUps, Number);
+  return {
+    tno,
+    tabs: { ...tabs, timesFaster: tno.expectedSeconds / tabs.expectedSeconds },
+    // TNO's clock starts once its processes have loaded, so the first ratio is the like-for-like one.
+    simulate: {
+      ...simulate,
+      timesFaster: tno.expectedSeconds / simulate.expectedSeconds,
+      startUpSeconds,
+      timesFasterWithStartUp: tno.expectedSeconds / (simulate.expectedSeconds + startUpSeconds),
+    },
   };
-  return { tno, keymoot, timesFaster: tno.expectedSeconds / keymoot.expectedSeconds };
 }

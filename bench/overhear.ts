@@ -1,0 +1,51 @@
+import type { Progress } from '../src/ceremony/progress.ts';
+
+/** Where a search stands when a batch has been tested. */
+export interface Mark {
+  readonly candidates: number;
+  readonly seconds: number;
+  /** What one holder has sent so far. */
+  readonly bytes: number;
+}
+
+/** A call from a seat's thread to its `SeatListener`, as Comlink sends it. */
+interface Call {
+  readonly path?: readonly string[];
+  readonly argumentList: readonly { readonly value: unknown }[];
+}
+
+/**
+ * Runs inside a page or the built command, before anything else, and logs a line for each batch.
+ * So the product is measured as it ships, by the clock of the thread that searches.
+ */
+export function overhear(): void {
+  const listen = MessagePort.prototype.addEventListener as EventTarget['addEventListener'];
+  const senders = new Set<MessagePort>();
+  let reporter: MessagePort | undefined;
+  let [sent, tried] = [0, 0];
+  MessagePort.prototype.addEventListener = function (
+    this: MessagePort,
+    ...given: Parameters<typeof listen>
+  ) {
+    listen.apply(this, given);
+    if (given[0] !== 'message') return;
+    listen.call(this, 'message', (event) => {
+      const call = (event as MessageEvent<Call | undefined>).data;
+      if (call?.path?.[0] === 'transmit') {
+        senders.add(this);
+        sent += (call.argumentList[1] as { value: Uint8Array }).value.length;
+      }
+      if (call?.path?.[0] !== 'onProgress') return;
+      reporter ??= this;
+      const { funnel, searchSeconds } = (call.argumentList[0] as { value: Progress }).value;
+      if (this !== reporter || funnel.opened === tried) return;
+      tried = funnel.opened;
+      const mark: Mark = { candidates: tried, seconds: searchSeconds, bytes: sent / senders.size };
+      console.error(`mark ${JSON.stringify(mark)}`);
+    });
+  };
+}
+
+export function markIn(line: string): Mark | undefined {
+  return line.startsWith('mark ') ? JSON.parse(line.slice('mark '.length)) : undefined;
+}

@@ -1,0 +1,63 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
+import { builtCli } from '../scripts/paths.mjs';
+import { searchShape } from '../src/ceremony/shape.ts';
+import type { Settings } from '../src/ceremony/terms.ts';
+import type { Case, Trial } from './luck.ts';
+import { type Mark, markIn, overhear } from './overhear.ts';
+
+export interface Simulated extends Trial {
+  /** What the command takes around the ceremony: starting Node, loading itself and writing files. */
+  readonly startUpSeconds?: number;
+}
+
+export async function inFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = mkdtempSync(join(tmpdir(), 'keymoot-bench-'));
+  try {
+    return await work(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** One ceremony by the built command, which is stopped at the first mark that is `enough`. */
+export async function simulateInto(
+  out: string,
+  { parties, threshold, bits, multiplier }: Settings,
+  isEnough: (mark: Mark) => boolean,
+): Promise<Simulated> {
+  const flags = Object.entries({ parties, threshold, bits, multiplier, out }).map(
+    ([name, value]) => `--${name}=${value}`,
+  );
+  const preload = `--import=data:text/javascript,${encodeURIComponent(`(${overhear})()`)}`;
+  const started = performance.now();
+  const child = spawn(process.execPath, [preload, builtCli, 'simulate', '--json', ...flags]);
+  const marks: Mark[] = [];
+  let lastSaid = '';
+  createInterface(child.stderr).on('line', (line) => {
+    const mark = markIn(line);
+    if (!mark) lastSaid = line;
+    else if (marks.push(mark) > 1 && isEnough(mark)) child.kill('SIGKILL');
+  });
+  const [printed, [status]] = await Promise.all([text(child.stdout), once(child, 'close')]);
+  if (child.killed) return { marks };
+  if (status !== 0) throw new Error(`keymoot simulate failed: ${lastSaid}`);
+  const { totalSeconds: seconds, bytesSentPerParty: bytes } = JSON.parse(printed);
+  const startUpSeconds = (performance.now() - started) / 1000 - seconds;
+  return { marks, whole: { seconds, bytes }, startUpSeconds };
+}
+
+export function simulateCase(settings: Settings, searches: number): Case<Simulated> {
+  return {
+    label: `simulate, ${settings.parties} holders, ${settings.multiplier}`,
+    meanCandidates: searchShape(settings.parties, settings.bits).meanCandidates,
+    searches,
+    run: (limit) =>
+      inFolder((out) => simulateInto(out, settings, ({ candidates }) => candidates >= limit)),
+  };
+}
