@@ -1,5 +1,8 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, firefox } from '@playwright/test';
 import { firefoxLaunchOptions } from '../scripts/browser.ts';
+import { dist } from '../scripts/paths.mjs';
 import { look, test } from './people.ts';
 import { acceptAll, enter, host, keyMade } from './steps.ts';
 
@@ -55,4 +58,12 @@ test(`${others} make a key that awaits a holder who closed the tab at the last s
   } finally {
     await second?.close();
   }
+});
+
+test('no worker starts another, which can hang Firefox', () => {
+  const assets = join(dist, 'app', 'assets');
+  const workers = readdirSync(assets).filter((name) => name.includes('.browser-'));
+  expect(workers.length).toBeGreaterThan(2);
+  const starts = (name) => readFileSync(join(assets, name), 'utf8').includes('new Worker(');
+  expect(workers.filter(starts)).toEqual([]);
 });

@@ -3,4 +3,8 @@ import { createEngine } from '../src/kernel/index.ts';
 import { ownSetup } from './browser/threads.ts';
 import { offerEngine } from './pool.ts';
 
-expose(offerEngine(createEngine({ kernel: ownSetup().kernel })));
+const engine = offerEngine(createEngine({ kernel: ownSetup().kernel }));
+
+expose(engine);
+// The page passes on a port when the engine is for another worker.
+addEventListener('message', ({ ports: [port] }) => port && expose(engine, port));

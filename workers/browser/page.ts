@@ -1,8 +1,8 @@
-import type { Remote } from 'comlink';
+import { type Remote, wrap } from 'comlink';
 import type { HubThread } from '../hub.ts';
 import type { Locksmith } from '../locksmith.browser.ts';
 import type { SeatThread } from '../seat.ts';
-import type { Thread } from '../thread.ts';
+import { Thread } from '../thread.ts';
 import type { Desk } from './desk.ts';
 import { threadOf, type WorkerSetup } from './threads.ts';
 
@@ -20,12 +20,36 @@ function nameFor(setup: WorkerSetup): string {
   });
 }
 
+/**
+ * The page starts the threads of a worker's pool, because a worker that starts another now and then
+ * hangs for good in Firefox. They talk directly, and if one of them dies, all count as dead.
+ */
+function withEngines<T>(owner: Worker): Thread<T> {
+  const workers = [owner];
+  const thread = new Thread(wrap<T>(owner), () => {
+    for (const worker of workers) worker.terminate();
+  });
+  owner.addEventListener('error', () => thread.markDead());
+  owner.addEventListener('message', ({ data, ports }) => {
+    if (data !== null) return;
+    const name = nameFor({});
+    const engine = new Worker(new URL('../engine.browser.ts', import.meta.url), {
+      type: 'module',
+      name,
+    });
+    engine.addEventListener('error', () => thread.markDead());
+    engine.postMessage(null, [...ports]);
+    workers.push(engine);
+  });
+  return thread;
+}
+
 let desk: Thread<Desk> | undefined;
 
 /** Has the desk do something, as in `atDesk((desk) => desk.inspect(file))`. */
 export function atDesk<T>(ask: (desk: Remote<Desk>) => Promise<T>): Promise<T> {
   const name = nameFor({ cores: Math.min(navigator.hardwareConcurrency, MAX_DESK_CORES) });
-  desk ??= threadOf<Desk>(
+  desk ??= withEngines<Desk>(
     new Worker(new URL('../desk.browser.ts', import.meta.url), { type: 'module', name }),
   );
   return desk.call(ask);
@@ -43,7 +67,7 @@ export function atLocksmith<T>(ask: (locksmith: Remote<Locksmith>) => Promise<T>
 
 export function startSeatThread(seat: string, cores: number): Thread<SeatThread> {
   const name = nameFor({ seat, cores });
-  return threadOf<SeatThread>(
+  return withEngines<SeatThread>(
     new Worker(new URL('../seat.browser.ts', import.meta.url), { type: 'module', name }),
   );
 }
