@@ -56,7 +56,12 @@ function sample(one: Daemon): boolean {
 /** All that this namespace has sent, packet headers included. */
 function megabytesCarried(): number {
   const devices = processFile(process, 'net/dev').trim().split('\n').slice(2);
-  return devices.reduce((sum, line) => sum + Number(line.trim().split(/[:\s]+/)[9]) / 1e6, 0);
+  return devices.reduce((total, line) => total + Number(line.trim().split(/[:\s]+/)[9]) / 1e6, 0);
+}
+
+/** A second would make a key too, and so hide a fault. */
+function attempts(): number {
+  return hub.output().split('Everyone has accepted').length - 1;
 }
 
 /** Waits until everyone has said this, and gives the seconds that it took. */
@@ -68,6 +73,7 @@ async function untilAllSay(pattern: RegExp): Promise<number> {
     const now = performance.now();
     if (silent.length === 0) return (now - started) / 1000;
     const failed = silent.find((one) => ended.includes(one));
+    assert(attempts() <= 1, `The first attempt failed:\n${hub.output()}`);
     if (failed) await sleep(1000);
     if (failed) assert.match(failed.output(), pattern);
     assert(now - started < LIMIT_MS, `The time is up:\n${hub.output()}`);
@@ -127,14 +133,17 @@ assert.equal(run('combine', '--key', key, 'number.json', ...answers).trim(), SEC
 
 const most = (people: Daemon[], figure: 'megabytes' | 'cpuSeconds'): number =>
   Math.round(Math.max(...people.map((one) => usage.get(one)?.[figure] ?? 0)));
+const sum = (figure: 'megabytes' | 'cpuSeconds'): number =>
+  [...usage.values()].reduce((total, one) => total + one[figure], 0);
 const tried = [...hub.output().matchAll(/([\d,]+) candidates? tried/g)].at(-1)?.[1] ?? 'uncounted';
 console.log(`${THRESHOLD} of ${SEATS} at 2048 bits, over WebRTC, and ${THRESHOLD} decrypt.`);
 console.table({
   'Seconds to fill the lobby, one by one': Math.round(lobbySeconds),
   'Seconds to make the key': Math.round(seconds),
-  Attempts: hub.output().split('Everyone has accepted').length - 1,
   'Candidates, at the last report': tried,
   'MB on the wire for each holder, both ways': Math.round(carried / SEATS),
+  'Everyone, CPU seconds': Math.round(sum('cpuSeconds')),
+  'Everyone, sum of peak MB': Math.round(sum('megabytes')),
   'Coordinator, CPU seconds': most([hub], 'cpuSeconds'),
   'Coordinator, peak MB': most([hub], 'megabytes'),
   'Busiest holder, CPU seconds': most(holders, 'cpuSeconds'),
