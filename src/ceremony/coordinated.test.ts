@@ -41,7 +41,7 @@ test('a hub that shifts one coefficient to learn the secret is caught before any
   expect(new Set(secret.map((digit) => digit - 3))).toEqual(new Set([-2, -1, 0, 1, 2]));
 
   for (const error of failures(results)) {
-    expect(error.message).toMatch(/^Hal \(the coordinator\) gave out a wrong sum/);
+    expect(error.message).toMatch(/^Hal \(the coordinator\) signed sums that do not fit/);
   }
   expect(tags.at(-1)).toBe('fingerprints');
   expect(tags).not.toContain('ready');

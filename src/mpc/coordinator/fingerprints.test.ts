@@ -2,30 +2,26 @@ import { describe, expect, test } from 'vitest';
 import { hash } from '../../codec/hash.ts';
 import { times } from '../../codec/lists.ts';
 import { flawInMasks } from '../../testing/masks.ts';
-import { Fingerprints } from './fingerprints.ts';
+import { Fingerprints, weighFactors, weighSums, weighWords } from './fingerprints.ts';
 
 const PRIME = 2147352577;
 const LENGTH = 100;
+const ZEROS = [{ modulus: 2n, values: times(LENGTH, () => 0n) }];
 
-/** Each records a round of a lone holder whose terms are wrong by `errors`. */
+const wordsOf = (values) => ({ moduli: [PRIME], values: Uint32Array.from(values) });
+
+/** Each weighs a round of a lone holder whose terms are wrong by `errors`. */
 const KINDS = {
-  sums: (prints, head, errors) =>
-    prints.addSums(head, [{ modulus: 2n, values: errors.map(BigInt) }], [errors.map(() => 0n)]),
-  words: (prints, head, errors) =>
-    prints.addWords(
-      head,
-      { moduli: [PRIME], values: Uint32Array.from(errors) },
-      { moduli: [PRIME], values: new Uint32Array(errors.length) },
-    ),
-  factors: (prints, head, errors) =>
-    prints.addFactors(head, [{ modulus: 2n, values: errors.map(BigInt) }], new Map()),
+  sums: (head, errors) => weighSums(head, 1, ZEROS)([errors.map(BigInt)]),
+  words: (head, errors) => weighWords(head, 1, wordsOf(errors.map(() => 0)))(wordsOf(errors)),
+  factors: (head, errors) => weighFactors(head, 1, ZEROS)(1, errors.map(BigInt), new Map()),
 };
 
 /** The weights that one place gets in the round that ends with `head`. */
 function weightsAt(kind, head, place) {
-  const prints = new Fingerprints(1, 1);
+  const prints = new Fingerprints();
   const errors = times(LENGTH, (i) => Number(i === place));
-  KINDS[kind](prints, hash('head', head), errors);
+  prints.add(KINDS[kind](hash('head', head), errors));
   return prints.vectors().at(-1).values;
 }
 
@@ -46,10 +42,10 @@ test.each(['sums', 'words'])('a weight of %s has 160 bits', (kind) => {
 });
 
 test('the largest words cancel exactly among 1,024 holders', () => {
-  const words = (value) => ({ moduli: [PRIME], values: new Uint32Array(4096).fill(value) });
+  const words = (value) => wordsOf(Array(4096).fill(value));
   const printsOf = (term) => {
-    const prints = new Fingerprints(1, 1024);
-    prints.addWords(hash('head'), words(term), words(PRIME - 1023));
+    const prints = new Fingerprints();
+    prints.add(weighWords(hash('head'), 1024, words(PRIME - 1023))(words(term)));
     return prints.vectors()[1].values;
   };
   const [many, one] = [printsOf(PRIME - 1), printsOf(0)];

@@ -12,74 +12,34 @@ const WEIGHT_BOUND = twoTo(160);
 const FINGERPRINTS_PER_PRIME = 10;
 const PRODUCTS_PER_REDUCTION = 32;
 
+/** What one round adds to one holder's fingerprints. */
+export type Print =
+  /** The sum of all holders' `integer` is smaller than `bound`. */
+  | { readonly integer: bigint; readonly bound: bigint }
+  | { readonly byPrime: readonly { readonly p: number; readonly prints: readonly number[] }[] };
+
 /**
  * Random linear fingerprints of the difference between what one holder gave the hub and what the
  * hub made of it. If the hub was honest, all holders' fingerprints add up to zero. Each round's
  * weights are hashed from the transcript `head` that ends with the hub's signed answer.
  */
 export class Fingerprints {
-  readonly #self: number;
-  readonly #parties: number;
   readonly #ofWords = new Map<number, number[]>();
   #ofIntegers = 0n;
   /** The sum of all holders' `#ofIntegers` is smaller, so reducing by it hides no difference. */
   #bound = 1n;
 
-  constructor(self: number, parties: number) {
-    this.#self = self;
-    this.#parties = parties;
-  }
-
-  /** Records n·term − total, which over all n holders adds up to n·(Σ terms − total). */
-  addSums(head: Uint8Array, terms: readonly Residues[], totals: readonly bigint[][]): void {
-    const rng = weightsFor(head);
-    const n = BigInt(this.#parties);
-    terms.forEach(({ modulus, values }, v) => {
-      const differences = at(totals, v).map((total, i) => n * at(values, i) - total);
-      this.#ofIntegers += weighted(rng.manyBelow(WEIGHT_BOUND, values.length), differences);
-      this.#bound += BigInt(values.length) * n * n * modulus * WEIGHT_BOUND;
-    });
-  }
-
-  /** As `addSums`, modulo each prime. */
-  addWords(head: Uint8Array, terms: Words, totals: Words): void {
-    const rng = weightsFor(head);
-    const differences = new Float64Array(rowOf(terms, 0).length);
-    const weights = times(
-      FINGERPRINTS_PER_PRIME,
-      () => new Float64Array(new Uint16Array(rng.bytes(2 * differences.length).buffer)),
-    );
-    const n = this.#parties;
-    terms.moduli.forEach((p, r) => {
-      const [term, total] = [rowOf(terms, r), rowOf(totals, r)];
-      for (let i = 0; i < differences.length; i++) {
-        differences[i] = reduce(n * (term[i] as number) - (total[i] as number), p);
-      }
-      const before = this.#ofWords.get(p);
-      const after = weights.map((row, f) => addWeighted(before?.[f] ?? 0, row, differences, p));
-      this.#ofWords.set(p, after);
-    });
-  }
-
-  /**
-   * A product has no linear fingerprint, so one holder multiplies its terms again. This shows that
-   * they were the real terms: each is added here by its sender, and taken off by its checker.
-   */
-  addFactors(
-    head: Uint8Array,
-    terms: readonly Residues[],
-    checked: ReadonlyMap<number, readonly bigint[]>,
-  ): void {
-    const rng = weightsFor(head);
-    const own = terms.flatMap(({ values }) => values);
-    const byHolder = rng.manyBelow(WEIGHT_BOUND, this.#parties);
-    const byProduct = rng.manyBelow(WEIGHT_BOUND, own.length);
-    this.#ofIntegers += at(byHolder, this.#self - 1) * weighted(byProduct, own);
-    for (const [index, factors] of checked) {
-      this.#ofIntegers -= at(byProduct, index) * weighted(byHolder, factors);
+  add(print: Print): void {
+    if ('integer' in print) {
+      this.#ofIntegers += print.integer;
+      this.#bound += print.bound;
+      return;
     }
-    const largest = sum(terms.map(({ modulus, values }) => BigInt(values.length) * modulus));
-    this.#bound += BigInt(this.#parties) * largest * WEIGHT_BOUND ** 2n;
+    for (const { p, prints } of print.byPrime) {
+      const before = this.#ofWords.get(p);
+      const after = prints.map((added, f) => (added + (before?.[f] ?? 0)) % p);
+      this.#ofWords.set(p, after);
+    }
   }
 
   /** What to add to the other holders'. */
@@ -91,6 +51,75 @@ export class Fingerprints {
   }
 }
 
+/** Weighs n·term − total, which over all n holders adds up to n·(Σ terms − total). */
+export function weighSums(
+  head: Uint8Array,
+  parties: number,
+  totals: readonly Residues[],
+): (terms: readonly (readonly bigint[])[]) => Print {
+  const rng = weightsFor(head);
+  const n = BigInt(parties);
+  const weights = totals.map(({ values }) => rng.manyBelow(WEIGHT_BOUND, values.length));
+  const weigh = (rows: readonly (readonly bigint[])[]): bigint =>
+    sum(rows.map((row, v) => weighted(at(weights, v), row)));
+  const ofTotals = weigh(totals.map(({ values }) => values));
+  const bound = n * n * capacity(totals) * WEIGHT_BOUND;
+  return (terms) => ({ integer: n * weigh(terms) - ofTotals, bound });
+}
+
+/** As `weighSums`, modulo each prime. */
+export function weighWords(
+  head: Uint8Array,
+  parties: number,
+  totals: Words,
+): (terms: Words) => Print {
+  const rng = weightsFor(head);
+  const differences = new Float64Array(rowOf(totals, 0).length);
+  const weights = times(
+    FINGERPRINTS_PER_PRIME,
+    () => new Float64Array(new Uint16Array(rng.bytes(2 * differences.length).buffer)),
+  );
+  return (terms) => ({
+    byPrime: totals.moduli.map((p, r) => {
+      const [term, total] = [rowOf(terms, r), rowOf(totals, r)];
+      for (let i = 0; i < differences.length; i++) {
+        differences[i] = reduce(parties * (term[i] as number) - (total[i] as number), p);
+      }
+      return { p, prints: weights.map((row) => weightedModulo(row, differences, p)) };
+    }),
+  });
+}
+
+/**
+ * A product has no linear fingerprint, so one holder multiplies its terms again. This shows that
+ * they were the real terms: each is added here by its sender, and taken off by its checker.
+ */
+export function weighFactors(
+  head: Uint8Array,
+  parties: number,
+  like: readonly Residues[],
+): (
+  holder: number,
+  own: readonly bigint[],
+  checked: ReadonlyMap<number, readonly bigint[]>,
+) => Print {
+  const rng = weightsFor(head);
+  const byHolder = rng.manyBelow(WEIGHT_BOUND, parties);
+  const byProduct = rng.manyBelow(WEIGHT_BOUND, like.flatMap(({ values }) => values).length);
+  const bound = BigInt(parties) * capacity(like) * WEIGHT_BOUND ** 2n;
+  return (holder, own, checked) => {
+    const takenOff = [...checked].map(
+      ([index, factors]) => at(byProduct, index) * weighted(byHolder, factors),
+    );
+    return { integer: at(byHolder, holder - 1) * weighted(byProduct, own) - sum(takenOff), bound };
+  };
+}
+
+/** More than all the numbers in vectors of this shape come to. */
+function capacity(like: readonly Residues[]): bigint {
+  return sum(like.map(({ modulus, values }) => BigInt(values.length) * modulus));
+}
+
 function weightsFor(head: Uint8Array): Rng {
   return new Rng(hash('fingerprint weights', head));
 }
@@ -99,8 +128,8 @@ function weighted(weights: readonly bigint[], values: readonly bigint[]): bigint
   return values.reduce((total, value, i) => total + at(weights, i) * value, 0n);
 }
 
-function addWeighted(start: number, weights: Float64Array, row: Float64Array, p: number): number {
-  let total = start;
+function weightedModulo(weights: Float64Array, row: Float64Array, p: number): number {
+  let total = 0;
   for (let i = 0; i < row.length; ) {
     for (const end = Math.min(row.length, i + PRODUCTS_PER_REDUCTION); i < end; i++) {
       total += (weights[i] as number) * (row[i] as number);

@@ -1,13 +1,15 @@
 import { equalBytes } from '../../codec/bytes.ts';
 import { isRefusal, KeymootError } from '../../codec/error.ts';
 import { digest, hash } from '../../codec/hash.ts';
-import { at, oneTo } from '../../codec/lists.ts';
-import { encodeMessage } from '../../codec/wire.ts';
+import { at, oneTo, times } from '../../codec/lists.ts';
+import { packResidues } from '../../codec/residues.ts';
+import { encodeMessage, MAX_MESSAGE_BYTES } from '../../codec/wire.ts';
 import { holderLabel, type Roster } from '../../identity/roster.ts';
 import { type Signer, verifySignature } from '../../identity/signing.ts';
 import { fault } from '../channel.ts';
 import { chainHead, EMPTY_CHAIN, type Envelope } from '../envelope.ts';
 import { Mailbox } from '../mailbox.ts';
+import { Fingerprints } from './fingerprints.ts';
 import {
   type Contribution,
   commonDigest,
@@ -15,13 +17,23 @@ import {
   HUB_CHAIN,
   openLetter,
   readContribution,
+  Showing,
   signedHead,
 } from './messages.ts';
 import { formOf, type Round, startRound } from './rounds.ts';
 
 /** As in a mesh: long enough for a sleeping laptop or a slow phone. */
-export const HUB_PATIENCE_MS = 10 * 60_000;
+const PATIENCE_MS = 10 * 60_000;
+/** One holder's ring sum, down and then up, on a line of 20 Mbit/s. */
+const CARRYING_MS = 3_000;
 export const FLUSH_MS = 5_000;
+/** More than an envelope and a link add to an answer, for each letter in it. */
+const WRAPPING_BYTES = 1024;
+
+/** How long a hub waits for a holder, whose message may be queued behind everyone else's. */
+export function hubPatienceMs(parties: number): number {
+  return PATIENCE_MS + parties * CARRYING_MS;
+}
 
 export interface HubOptions {
   readonly roster: Roster;
@@ -51,12 +63,15 @@ export class Hub {
   bytesSent = 0;
   readonly #options: HubOptions;
   readonly #mailboxes: readonly Mailbox[];
+  /** What each holder's must be. The hub vouches for those that it passes on. */
+  readonly #fingerprints: readonly Fingerprints[];
   readonly #closing = new Error('The hub is closed.');
   #head = EMPTY_CHAIN;
 
   constructor(options: HubOptions) {
-    const { roster, attempt, patienceMs = HUB_PATIENCE_MS } = options;
+    const { roster, attempt, patienceMs = hubPatienceMs(roster.length) } = options;
     this.#options = options;
+    this.#fingerprints = times(roster.length, () => new Fingerprints());
     this.#mailboxes = oneTo(roster.length).map(
       (holder) =>
         new Mailbox({
@@ -109,7 +124,7 @@ export class Hub {
     for (const mailbox of this.#mailboxes) mailbox.fail(this.#closing);
   }
 
-  /** Takes in each contribution as it comes, so that a sum never has all its terms in memory. */
+  /** Takes in each contribution as it comes, so that little is left to do after the last. */
   async #hear(sequence: number): Promise<Started> {
     const parties = this.#mailboxes.length;
     const awaited = new Set(oneTo(parties));
@@ -122,11 +137,7 @@ export class Hub {
       const { ceremony, tag } = envelope;
       const contribution = await this.#accept(from, envelope);
       const form = hash('round form', ceremony, tag, formOf(contribution));
-      if (started && !equalBytes(form, started.form)) {
-        throw new KeymootError(
-          `${this.nameOf(started.by)} and ${this.nameOf(from)} disagree about the "${tag}" step, so one of them is computing wrongly.`,
-        );
-      }
+      if (started && !equalBytes(form, started.form)) throw this.#discord(started, from, tag);
       try {
         const round = started?.round ?? startRound(contribution, parties, sequence);
         started ??= { by: from, form, ceremony, tag, round };
@@ -138,6 +149,16 @@ export class Hub {
       return started;
     });
     return at(await Promise.all(hearing), 0);
+  }
+
+  #discord({ by, tag: first }: Started, from: number, tag: string): Error {
+    if (first !== tag && [first, tag].includes(Showing.alarm)) {
+      const alarmed = tag === Showing.alarm ? from : by;
+      return fault(this, alarmed, 'raised an alarm over a check that another holder passed');
+    }
+    return new KeymootError(
+      `${this.nameOf(by)} and ${this.nameOf(from)} disagree about the "${tag}" step, so one of them is computing wrongly.`,
+    );
   }
 
   /** Checks all that the other holders will, since they blame the hub for whatever it passes on. */
@@ -158,24 +179,36 @@ export class Hub {
 
     const audience = contribution.kind === 'private' ? oneTo(roster.length) : [EVERYONE];
     if (contribution.letters.length !== audience.length) throw refuse('to the wrong audience');
+    // A holder's answer has a letter from everyone, and must fit in one message.
+    const share = MAX_MESSAGE_BYTES / roster.length - WRAPPING_BYTES;
+    if (contribution.letters.some(({ length }) => length > share))
+      throw refuse('that is too large');
     const opening = audience.map((to, i) =>
       openLetter(signingKey, { ...place, to }, at(contribution.letters, i)),
     );
-    if ((await Promise.all(opening)).includes(undefined)) throw refuse('with a bad signature');
+    const bodies = await Promise.all(opening);
+    if (bodies.includes(undefined)) throw refuse('with a bad signature');
+    if (envelope.tag === Showing.routine || envelope.tag === Showing.alarm) {
+      const due = packResidues(at(this.#fingerprints, from - 1).vectors());
+      if (!bodies.every((body) => body && equalBytes(body, due)))
+        throw fault(this, from, 'signed a fingerprint that does not fit what they had sent');
+    }
     return contribution;
   }
 
   async #answer(sequence: number, { ceremony, tag, round }: Started): Promise<void> {
     const { attempt, signer } = this.#options;
-    const { common, ownFor } = await round.finish();
+    const { common, ownFor, weigh } = await round.finish();
     const place = { attempt, from: HUB_CHAIN, sequence, previous: this.#head };
     const entry = { ceremony, tag, digests: [await commonDigest(common)] };
     this.#head = chainHead(place, entry);
     const signature = await signer.sign(signedHead('hub', this.#head));
     const forAll = encodeMessage({ common, own: [] });
+    const printOf = weigh?.(this.#head);
     this.#mailboxes.forEach((mailbox, i) => {
       const body = ownFor ? encodeMessage({ common, own: ownFor(i + 1) }) : forAll;
       mailbox.post({ kind: 'message', ...place, ...entry, heard: [], signature, body });
+      if (printOf) at(this.#fingerprints, i).add(printOf(i + 1));
     });
   }
 }

@@ -52,6 +52,9 @@ export const HUB = 0;
 /** The hub's chain is the transcript's only one, so it stands first. */
 export const HUB_CHAIN = 1;
 
+/** The rounds in which holders show their fingerprints: before READY, and after a failed check. */
+export const Showing = { routine: 'fingerprints', alarm: 'alarm' } as const;
+
 /** What a sender signs. The roles are kept apart because one person may play both. */
 export function signedHead(role: 'holder' | 'hub', head: Uint8Array): Uint8Array {
   return hash(`${role} in a star`, head);

@@ -5,13 +5,21 @@ import { at } from '../../codec/lists.ts';
 import { packResidues, type Residues, unpackResidues } from '../../codec/residues.ts';
 import { productMod } from '../../math/integers.ts';
 import { addPacked, packWords, zeroWords } from '../words.ts';
+import { type Print, weighFactors, weighSums, weighWords } from './fingerprints.ts';
 import { type Contribution, checkedBy, MAX_TERMS, type Reply, widened } from './messages.ts';
 
 /** The hub's work in one round. It takes the holders' contributions in any order. */
 export interface Round<C extends Contribution = Contribution> {
   /** Throws a `KeymootError` with the cause if the contribution is malformed. */
   add(from: number, contribution: C): void;
-  finish(): Promise<{ common: Reply['common']; ownFor?(holder: number): Reply['own'] }>;
+  finish(): Promise<Outcome>;
+}
+
+interface Outcome {
+  readonly common: Reply['common'];
+  ownFor?(holder: number): Reply['own'];
+  /** Gives what each holder must add to its fingerprints, once the answer has led to `head`. */
+  weigh?(head: Uint8Array): (holder: number) => Print;
 }
 
 type Of<Kind> = Contribution & { kind: Kind };
@@ -27,7 +35,7 @@ export function formOf(contribution: Contribution): Hashable {
 /** A round for contributions with the same form as `first`. */
 export function startRound(first: Contribution, parties: number, sequence: number): Round {
   if ('letters' in first) return relaying(first.kind);
-  if (first.kind === 'words') return addingWords(first);
+  if (first.kind === 'words') return addingWords(first, parties);
   const like = shapeOf(first);
   return first.kind === 'sum' ? adding(like, parties) : multiplying(like, parties, sequence);
 }
@@ -59,26 +67,50 @@ function relaying(kind: 'broadcast' | 'private'): Round<Of<typeof kind>> {
   };
 }
 
-function addingWords(first: Of<'words'>): Round<Of<'words'>> {
+function addingWords(first: Of<'words'>, parties: number): Round<Of<'words'>> {
   const rowLength = Math.floor(first.terms.length / (4 * first.moduli.length));
   const total = zeroWords(first.moduli, rowLength * first.moduli.length);
+  const everyone: Uint8Array[] = [];
   return {
-    add: (_, { terms }) => addPacked(total, terms),
-    finish: async () => ({ common: [packWords(total)] }),
+    add(from, { terms }) {
+      addPacked(total, terms);
+      everyone[from - 1] = terms;
+    },
+    finish: async () => ({
+      common: [packWords(total)],
+      weigh(head) {
+        const weigh = weighWords(head, parties, total);
+        const words = zeroWords(total.moduli, total.values.length);
+        return (holder) => {
+          packWords(words).set(at(everyone, holder - 1));
+          // The answers take as much memory as the terms, so each makes way for the other.
+          everyone[holder - 1] = new Uint8Array();
+          return weigh(words);
+        };
+      },
+    }),
   };
 }
 
 function adding(like: readonly Residues[], parties: number): Round<Terms> {
   let totals = like;
+  const everyone: bigint[][][] = [];
   return {
-    add(_, { terms }) {
+    add(from, { terms }) {
       const vectors = unpackResidues(terms, like);
+      everyone[from - 1] = vectors;
       totals = totals.map(({ modulus, values }, v) => ({
         modulus,
         values: at(vectors, v).map((term, i) => term + at(values, i)),
       }));
     },
-    finish: async () => ({ common: [packResidues(widened(totals, parties))] }),
+    finish: async () => ({
+      common: [packResidues(widened(totals, parties))],
+      weigh(head) {
+        const weigh = weighSums(head, parties, totals);
+        return (holder) => weigh(at(everyone, holder - 1));
+      },
+    }),
   };
 }
 
@@ -100,10 +132,18 @@ function multiplying(like: readonly Residues[], parties: number, sequence: numbe
         values: [productMod(values, modulus)],
       }));
       const packed = columns.map((column) => packResidues([column]));
+      const checks = (holder: number): number[] =>
+        checkedBy(holder, parties, sequence, moduli.length);
       return {
         common: [packResidues(products), ...(await Promise.all(packed.map(digest)))],
-        ownFor: (holder) =>
-          checkedBy(holder, parties, sequence, moduli.length).map((i) => at(packed, i)),
+        ownFor: (holder) => checks(holder).map((i) => at(packed, i)),
+        weigh(head) {
+          const weigh = weighFactors(head, parties, like);
+          return (holder) => {
+            const checked = new Map(checks(holder).map((i) => [i, at(columns, i).values]));
+            return weigh(holder, at(everyone, holder - 1), checked);
+          };
+        },
       };
     },
   };

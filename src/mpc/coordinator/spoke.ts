@@ -5,7 +5,7 @@ import type { Roster } from '../../identity/roster.ts';
 import { type Signer, verifySignature } from '../../identity/signing.ts';
 import { type ChainEntry, chainHead, EMPTY_CHAIN } from '../envelope.ts';
 import { Mailbox } from '../mailbox.ts';
-import { HUB_PATIENCE_MS } from './hub.ts';
+import { hubPatienceMs } from './hub.ts';
 import {
   type Contribution,
   commonDigest,
@@ -17,6 +17,7 @@ import {
 } from './messages.ts';
 
 export interface SpokeOptions {
+  readonly roster: Roster;
   readonly signer: Signer;
   readonly attempt: number;
   readonly coordinator: Roster[number];
@@ -27,6 +28,9 @@ export interface SpokeOptions {
   /** The hub's own. A holder waits twice as long, so that the hub can say who is silent. */
   readonly patienceMs?: number;
 }
+
+/** The coordinator's own answer shows that it broke the rules. Silence shows nothing. */
+export class CoordinatorCaught extends KeymootError {}
 
 /** One holder's line to the hub: a signed contribution goes up, and a signed answer comes down. */
 export class Spoke {
@@ -39,6 +43,7 @@ export class Spoke {
   readonly #self: number;
   readonly #options: SpokeOptions;
   #sent = 0;
+  #read = 0;
 
   constructor(self: number, options: SpokeOptions) {
     this.#self = self;
@@ -46,18 +51,27 @@ export class Spoke {
     this.ceremony = options.provisionalId;
     this.mailbox = new Mailbox({
       attempt: options.attempt,
-      patienceMs: 2 * (options.patienceMs ?? HUB_PATIENCE_MS),
+      patienceMs: 2 * (options.patienceMs ?? hubPatienceMs(options.roster.length)),
       transmit: (frame) => {
         this.bytesSent += frame.length;
         options.transmit(HUB, frame);
       },
-      blame: (deed) => this.blame(deed),
+      blame: (deed) => new KeymootError(`${this.label} ${deed}.`),
     });
   }
 
+  get label(): string {
+    return `${this.#options.coordinator.name} (the coordinator)`;
+  }
+
+  /** Whether every round so far has ended in a good answer. */
+  get isBetweenRounds(): boolean {
+    return this.#read === this.#sent;
+  }
+
   /** An error that names the coordinator, who is no holder and so no `culprit`. */
-  blame(deed: string): KeymootError {
-    return new KeymootError(`${this.#options.coordinator.name} (the coordinator) ${deed}.`);
+  blame(deed: string): CoordinatorCaught {
+    return new CoordinatorCaught(`${this.label} ${deed}.`);
   }
 
   async post(tag: string, contribution: Contribution): Promise<void> {
@@ -86,7 +100,9 @@ export class Spoke {
     this.chain.push(entry);
     this.head = head;
     try {
-      return await read(reply);
+      const result = await read(reply);
+      this.#read++;
+      return result;
     } catch (error) {
       if (!isRefusal(error)) throw error;
       throw this.blame(`sent a wrong "${tag}" answer: ${error.message}`);

@@ -16,7 +16,7 @@ import { HUB, readContribution, readReply, signedHead } from './messages.ts';
 const PRIME = 2147352577;
 const SECRET = 0x5ec2e75ec2e75ec2e7n;
 const WRONG_SUM =
-  'Hal (the coordinator) gave out a wrong sum, unless a holder is lying about what they sent.';
+  "Hal (the coordinator) signed sums that do not fit the holders' signed fingerprints.";
 
 /** One round of every kind. */
 async function everyKind(channel) {

@@ -1,9 +1,9 @@
 import { bigintToBytes, equalBytes } from '../../codec/bytes.ts';
-import { KeymootError } from '../../codec/error.ts';
+import { explain, isRefusal, KeymootError } from '../../codec/error.ts';
 import { digest } from '../../codec/hash.ts';
 import { at } from '../../codec/lists.ts';
 import { packResidues, type Residues, unpackResidues } from '../../codec/residues.ts';
-import { holderLabel, type Roster } from '../../identity/roster.ts';
+import { holderLabel } from '../../identity/roster.ts';
 import { type ExchangeKey, OneWayCipher } from '../../identity/sealing.ts';
 import { productMod } from '../../math/integers.ts';
 import {
@@ -16,7 +16,7 @@ import {
 } from '../channel.ts';
 import { type ChainEntry, transcriptHash } from '../envelope.ts';
 import { addPacked, packWords, type Words, zeroWords } from '../words.ts';
-import { Fingerprints } from './fingerprints.ts';
+import { Fingerprints, weighFactors, weighSums, weighWords } from './fingerprints.ts';
 import { FLUSH_MS } from './hub.ts';
 import {
   type Address,
@@ -25,14 +25,11 @@ import {
   HUB,
   openLetter,
   type Reply,
+  Showing,
   widened,
   writeLetter,
 } from './messages.ts';
-import { Spoke, type SpokeOptions } from './spoke.ts';
-
-export interface StarChannelOptions extends SpokeOptions {
-  readonly roster: Roster;
-}
+import { CoordinatorCaught, Spoke, type SpokeOptions } from './spoke.ts';
 
 /** A round of letters that this holder has posted. */
 interface Relay {
@@ -52,14 +49,14 @@ export class StarChannel implements Channel {
   readonly self: number;
   readonly parties: number;
   readonly attempt: number;
-  readonly #options: StarChannelOptions;
+  readonly #options: SpokeOptions;
   readonly #spoke: Spoke;
-  readonly #fingerprints: Fingerprints;
+  readonly #fingerprints = new Fingerprints();
   #hasUncheckedSums = false;
   #ciphers: { readonly to: OneWayCipher; readonly from: OneWayCipher }[] = [];
   #relay: Relay | undefined;
 
-  constructor(options: StarChannelOptions) {
+  constructor(options: SpokeOptions) {
     const { roster, signer } = options;
     this.self = roster.findIndex((holder) => equalBytes(holder.signingKey, signer.publicKey)) + 1;
     if (this.self === 0) throw new RangeError('The signer is not on the roster.');
@@ -67,7 +64,6 @@ export class StarChannel implements Channel {
     this.attempt = options.attempt;
     this.#options = options;
     this.#spoke = new Spoke(this.self, options);
-    this.#fingerprints = new Fingerprints(this.self, this.parties);
   }
 
   get bytesSent(): number {
@@ -129,21 +125,36 @@ export class StarChannel implements Channel {
     return this.#spoke.hear(tag, ({ common }) => {
       const totals = zeroWords(moduli, values.length);
       addPacked(totals, at(counted(common, 1), 0));
-      this.#fingerprints.addWords(this.#spoke.head, words, totals);
+      this.#fingerprints.add(weighWords(this.#spoke.head, this.parties, totals)(words));
       return totals;
     });
   }
 
-  /** A round in which everyone signs its fingerprints, and everyone adds them up for itself. */
   async checkSums(): Promise<void> {
-    const own = this.#fingerprints.vectors();
-    const totals = await reduceByBroadcast(this, 'fingerprints', 'sum', own);
-    if (totals.flat().some((total) => total !== 0n)) {
-      throw this.#spoke.blame(
-        'gave out a wrong sum, unless a holder is lying about what they sent',
-      );
-    }
+    await this.#showFingerprints(
+      Showing.routine,
+      (hindrance) =>
+        `${hindrance} The sums could not be checked, so a coordinator who altered one cannot be told from a holder who lies.`,
+    );
     this.#hasUncheckedSums = false;
+  }
+
+  /**
+   * What to throw for a check of the ceremony that has failed. A wrong sum fails one just as a
+   * holder's wrong term does, so the sums are checked before any holder is suspected.
+   */
+  async account(failure: unknown): Promise<unknown> {
+    const isSigned = isRefusal(failure) && failure.culprit !== undefined;
+    if (isSigned || !this.#hasUncheckedSums || !this.#spoke.isBetweenRounds) return failure;
+    const showing = this.#showFingerprints(
+      Showing.alarm,
+      (hindrance) =>
+        `${explain(failure)} Or else ${this.#spoke.label} altered a sum: there is no telling which, since the sums could not be checked. ${hindrance}`,
+    );
+    return showing.then(
+      () => failure,
+      (error) => error,
+    );
   }
 
   transcript(): Uint8Array {
@@ -185,6 +196,21 @@ export class StarChannel implements Channel {
     this.drop(HUB, new Error('The channel is closed.'));
   }
 
+  /**
+   * A round in which everyone signs its fingerprints, and everyone adds them up for itself. An honest
+   * hub passes on no false one, so whatever the holders do, its answer adds up to zero.
+   */
+  async #showFingerprints(tag: string, unchecked: (hindrance: string) => string): Promise<void> {
+    const showing = reduceByBroadcast(this, tag, 'sum', this.#fingerprints.vectors());
+    const totals = await showing.catch((error) => {
+      if (!isRefusal(error) || error instanceof CoordinatorCaught) throw error;
+      throw new KeymootError(unchecked(error.message));
+    });
+    if (totals.flat().some((total) => total !== 0n)) {
+      throw this.#spoke.blame("signed sums that do not fit the holders' signed fingerprints");
+    }
+  }
+
   async #postLetters(tag: string, delivery: Delivery, bodies: Uint8Array[]): Promise<void> {
     const { self, attempt } = this;
     const { ceremony, head: previous } = this.#spoke;
@@ -218,8 +244,10 @@ export class StarChannel implements Channel {
 
   #readSums(vectors: readonly Residues[], { common }: Reply): bigint[][] {
     const totals = unpackResidues(at(counted(common, 1), 0), widened(vectors, this.parties));
-    this.#fingerprints.addSums(this.#spoke.head, vectors, totals);
-    return vectors.map(({ modulus }, v) => at(totals, v).map((total) => total % modulus));
+    const whole = vectors.map(({ modulus }, v) => ({ modulus, values: at(totals, v) }));
+    const weigh = weighSums(this.#spoke.head, this.parties, whole);
+    this.#fingerprints.add(weigh(vectors.map(({ values }) => values)));
+    return whole.map(({ modulus, values }) => values.map((total) => total % modulus));
   }
 
   async #readProducts(vectors: readonly Residues[], { common, own }: Reply): Promise<bigint[][]> {
@@ -240,7 +268,8 @@ export class StarChannel implements Channel {
       }
       checked.set(index, factors);
     }
-    this.#fingerprints.addFactors(this.#spoke.head, vectors, checked);
+    const terms = vectors.flatMap(({ values }) => values);
+    this.#fingerprints.add(weighFactors(this.#spoke.head, parties, vectors)(self, terms, checked));
     return products;
   }
 }
