@@ -34,8 +34,8 @@ export interface Seated {
   readonly members: readonly Member[];
 }
 
-export interface LobbyView extends Seated {
-  readonly phase: 'lobby';
+/** Who can get into the room. */
+export interface Reach {
   readonly link: string;
   readonly crossesNetworks: boolean;
   readonly hasTurn: boolean;
@@ -43,6 +43,10 @@ export interface LobbyView extends Seated {
   readonly otherVersions: readonly { readonly name: string; readonly version: string }[];
   /** Nobody new can come in, because the server is lost. */
   readonly serverLost: boolean;
+}
+
+export interface LobbyView extends Seated, Reach {
+  readonly phase: 'lobby';
   /** Present once every seat is taken. */
   readonly safetyWords?: readonly string[];
   /** What to pass to `accept`. Present while the roster and settings can be accepted. */

@@ -5,7 +5,7 @@ import { safetyWords } from '../identity/comparing.ts';
 import type { Undertaking } from './attempt.ts';
 import type { Network, PeerId } from './network.ts';
 import { proposalId, type Status, type Statuses, seatsInTurn, termsOf } from './room-messages.ts';
-import type { Member, RoomView } from './room-view.ts';
+import type { Member, Reach, RoomView } from './room-view.ts';
 import type { NamedText } from './seat-worker.ts';
 import type { Seating } from './seating.ts';
 
@@ -54,6 +54,18 @@ export function viewOf(situation: Situation): RoomView {
   return {
     phase: 'lobby',
     ...seated,
+    ...reachOf(network),
+    safetyWords: isFull ? safetyWords(termsHash(termsOf(proposal))) : undefined,
+    offer: isFull && isSettled ? offer : undefined,
+    setback: notice?.text,
+    setbackStage: notice?.stage,
+    evidence: notice?.evidence,
+  };
+}
+
+/** What a lobby says of the network, in a mesh or a star. */
+export function reachOf(network: Network): Reach {
+  return {
     link: network.link,
     crossesNetworks: network.crossesNetworks,
     hasTurn: network.hasTurn ?? false,
@@ -61,11 +73,6 @@ export function viewOf(situation: Situation): RoomView {
     otherVersions: [...network.contacts.values()].flatMap(
       ({ name, otherVersion: version, gone }) => (version && !gone ? [{ name, version }] : []),
     ),
-    safetyWords: isFull ? safetyWords(termsHash(termsOf(proposal))) : undefined,
-    offer: isFull && isSettled ? offer : undefined,
-    setback: notice?.text,
-    setbackStage: notice?.stage,
-    evidence: notice?.evidence,
   };
 }
 

@@ -1,7 +1,8 @@
 import type { Settings } from '../../ceremony/terms.ts';
 import { explain, KeymootError } from '../../codec/error.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
-import type { Network, PeerId } from '../network.ts';
+import { HUB } from '../../mpc/coordinator/messages.ts';
+import type { Contact, Network, PeerId } from '../network.ts';
 import { Observable } from '../observable.ts';
 import { reportOn } from '../report.ts';
 import type { RoomOptions } from '../room.ts';
@@ -35,6 +36,8 @@ export class Coordinator extends Observable<RoomView> {
   readonly #register: Register;
   readonly #herald: Herald;
   readonly #standings = new Map<PeerId, Standing>();
+  /** The visits that have sent a standing. A reload makes a new contact, and a new link does not. */
+  readonly #heard = new WeakSet<Contact>();
   #service: Service | undefined;
   #accepted: string | undefined;
   #setback: StarSetback | undefined;
@@ -59,7 +62,7 @@ export class Coordinator extends Observable<RoomView> {
     this.#register = new Register(network, proposal, this.#update);
     if (!memory?.engaged) return;
     this.#serve({ reason: `${coordinatorLabel(proposal)} reloaded the page or restarted.` });
-    if (memory.publicKey) this.#service?.offer(memory.publicKey);
+    if (memory.publicKey) this.#service?.offer(memory.publicKey, HUB);
   }
 
   accept(offer: string): void {
@@ -115,8 +118,12 @@ export class Coordinator extends Observable<RoomView> {
       service?.deliver(holder, message.frame);
       return;
     }
-    if (message?.kind === 'standing') this.#standings.set(peer, message.standing);
-    if (message?.kind === 'made') service?.offer(message.publicKey);
+    const contact = this.#network.contacts.get(peer);
+    if (message?.kind === 'standing' && contact) {
+      this.#standings.set(peer, message.standing);
+      this.#heard.add(contact);
+    }
+    if (message?.kind === 'made') service?.offer(message.publicKey, holder);
     if (message?.kind === 'progress' && service) service.progress = message.progress;
     if (!message && holder > 0) {
       const reason = `${labelOf(this.#register.proposal, peer)} sent a malformed message.`;
@@ -152,6 +159,14 @@ export class Coordinator extends Observable<RoomView> {
 
   #isAgreed(): boolean {
     return this.#hasAccepted() && this.#marks().every((marks) => marks & Mark.accepted);
+  }
+
+  /** Nobody accepts until every page is known, or they might have to accept again. */
+  #isSettled(): boolean {
+    return this.#register.proposal.seats.every(({ id }) => {
+      const contact = this.#network.contacts.get(id);
+      return contact && this.#heard.has(contact) && !this.#register.isAbsent(id);
+    });
   }
 
   #serve(setback?: StarSetback): void {
@@ -216,13 +231,14 @@ export class Coordinator extends Observable<RoomView> {
     const signatures = service?.signatures;
     const state = !service ? 'lobby' : service.setback ? 'over' : 'running';
     const fingerprint = service?.made?.key.fingerprint;
-    const bulletin = { state, accepted, marks, setback, fingerprint } as const;
+    const settled = this.#isSettled();
+    const bulletin = { state, settled, accepted, marks, setback, fingerprint } as const;
     this.#herald.announce({ proposal, bulletin, signatures });
 
     const seated = seatedIn(this.#network, proposal, marks, accepted);
     if (!service) {
       const notice = setback && noticeOf(proposal, setback);
-      this.show(lobbyOf(this.#network, proposal, seated, { isOpen: true, notice }));
+      this.show(lobbyOf(this.#network, proposal, seated, { isOpen: settled, notice }));
     } else if (service.made) {
       this.show({ phase: 'coordinated', ...seated, result: service.made });
     } else {

@@ -27,10 +27,11 @@ export class Service {
   made: PublicPart | undefined;
   readonly #options: ServiceOptions;
   readonly #relinking: Patience;
+  /** Those whose copy of the public key waits to be checked. */
+  readonly #unchecked = new Set<number>();
   #awaited: readonly number[] = [];
   #mayHaveSigned = true;
   #checking = Promise.resolve();
-  #unchecked = 0;
 
   /** With a `setback`, it takes up an attempt that a reload or crash has cut off. */
   constructor(options: ServiceOptions, setback?: StarSetback) {
@@ -57,7 +58,7 @@ export class Service {
 
   /** No key can come of the attempt. */
   get isHopeless(): boolean {
-    if (!this.setback || this.made || this.#unchecked > 0) return false;
+    if (!this.setback || this.made || this.#unchecked.size > 0) return false;
     const stops = this.#standings().map((standing) => this.#stopIn(standing));
     return (
       !this.#mayHaveSigned || stops.every(Boolean) || stops.some((stop) => stop?.signed === false)
@@ -101,13 +102,14 @@ export class Service {
     if (!this.setback) this.#options.worker.resend(holder);
   }
 
-  /** Takes a holder's copy of the public key, unless a good one has come already. */
-  offer(publicKey: string): void {
+  /** Takes a holder's copy of the public key, unless a good one, or one of theirs, is here already. */
+  offer(publicKey: string, from: number): void {
     const { proposal, worker, onChange } = this.#options;
-    this.#unchecked++;
+    if (this.made || this.#unchecked.has(from)) return;
+    this.#unchecked.add(from);
     this.#checking = this.#checking.then(async () => {
       this.made ??= await worker.check(termsOf(proposal), publicKey);
-      this.#unchecked--;
+      this.#unchecked.delete(from);
       onChange();
     });
   }

@@ -7,7 +7,7 @@ import { labelOf, termsOf } from '../room-messages.ts';
 import type { Failure, Success } from '../seat-worker.ts';
 import { Patience } from './patience.ts';
 import type { Bulletin, StarProposal, ToHub } from './star-messages.ts';
-import { coordinatorLabel, reportedBy } from './star-view.ts';
+import { coordinatorLabel, hearsay } from './star-view.ts';
 
 export interface SpokeAttemptOptions extends UndertakingOptions {
   readonly proposal: StarProposal;
@@ -61,7 +61,7 @@ export class SpokeAttempt {
     const contact = network.contacts.get(id);
     this.#relinking.watch(contact?.linked ? [] : [id]);
     if (attempt !== proposal.attempt || state !== 'running') {
-      this.drop(reportedBy(label, setback?.reason ?? `${label} ended the ceremony.`));
+      this.drop(hearsay(proposal, setback?.reason ?? `${label} ended the ceremony.`));
     } else if (contact?.left) {
       this.drop(`${label} left during the ceremony.`);
     } else if (this.#relinking.isOver(id)) {

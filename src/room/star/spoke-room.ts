@@ -2,7 +2,7 @@ import { equalBytes, randomBytes, toBase64url } from '../../codec/bytes.ts';
 import { explain, KeymootError } from '../../codec/error.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
 import { Entrance } from '../entrance.ts';
-import type { Network, PeerId } from '../network.ts';
+import type { Contact, Network, PeerId } from '../network.ts';
 import { Observable } from '../observable.ts';
 import { reportOn } from '../report.ts';
 import type { RoomOptions } from '../room.ts';
@@ -22,18 +22,15 @@ import {
   starMemorySchema,
   type ToHub,
 } from './star-messages.ts';
-import {
-  coordinatorLabel,
-  lobbyOf,
-  marked,
-  noticeOf,
-  offerOf,
-  reportedBy,
-  seatedIn,
-} from './star-view.ts';
+import { hearsay, lobbyOf, marked, noticeOf, offerOf, seatedIn } from './star-view.ts';
 
 const SESSION_BYTES = 12;
-const NO_BULLETIN: Bulletin = { state: 'lobby', accepted: false, marks: new Uint8Array() };
+const NO_BULLETIN: Bulletin = {
+  state: 'lobby',
+  settled: false,
+  accepted: false,
+  marks: new Uint8Array(),
+};
 
 /**
  * A holder's place in a star. All that it knows of the others is the coordinator's word, so it runs
@@ -48,6 +45,8 @@ export class SpokeRoom extends Observable<RoomView> {
   /** The coordinator's latest, which may be later than the one that our part is in. */
   #proposal: StarProposal | undefined;
   #bulletin = NO_BULLETIN;
+  /** The coordinator's visit that it came from. After a reload they may have another roster. */
+  #informant: Contact | undefined;
   #own: Pick<Standing, 'accepted' | 'saved'> = {};
   #announced: Uint8Array | undefined;
   #hasSentKey = false;
@@ -137,6 +136,7 @@ export class SpokeRoom extends Observable<RoomView> {
       seats.some(({ id, name }) => id === this.#network.self && name === this.#options.name);
     if (!isWellFormed) throw new KeymootError('The coordinator sent a malformed roster.');
     this.#bulletin = bulletin;
+    this.#informant = this.#network.contacts.get(hub);
     const latest = { ...proposal, seats };
     // The same object keeps its offer, which takes a hash of the whole roster.
     if (!equalBytes(encodeMessage(latest), encodeMessage(this.#proposal))) this.#proposal = latest;
@@ -217,8 +217,7 @@ export class SpokeRoom extends Observable<RoomView> {
     const told = this.#bulletin.setback;
     if (!proposal) return undefined;
     const setback =
-      this.#part.setback ??
-      (told && { ...told, reason: reportedBy(coordinatorLabel(proposal), told.reason) });
+      this.#part.setback ?? (told && { ...told, reason: hearsay(proposal, told.reason) });
     return setback && noticeOf(proposal, setback);
   }
 
@@ -235,7 +234,8 @@ export class SpokeRoom extends Observable<RoomView> {
     this.#entrance?.close();
     this.#entrance = undefined;
 
-    const linked = network.contacts.get(proposal.coordinator.id)?.linked ?? false;
+    const hub = network.contacts.get(proposal.coordinator.id);
+    const linked = hub?.linked ?? false;
     const marks = this.#marks(proposal, linked);
     const seated = seatedIn(network, proposal, marks, this.#bulletin.accepted);
     if (result) return { phase: 'save', ...seated, result };
@@ -243,7 +243,9 @@ export class SpokeRoom extends Observable<RoomView> {
       const waitingFor = unsigned ?? marked(marks, Mark.late);
       return { phase: 'ceremony', ...seated, progress, waitingFor, awaitingSignatures: !!unsigned };
     }
-    const isOpen = linked && this.#bulletin.state === 'lobby' && this.#isOpen(proposal);
+    const { state, settled } = this.#bulletin;
+    const isSettled = linked && hub === this.#informant && state === 'lobby' && settled;
+    const isOpen = isSettled && this.#isOpen(proposal);
     return lobbyOf(network, proposal, seated, { isOpen, notice: this.#notice() });
   }
 

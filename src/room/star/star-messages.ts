@@ -52,6 +52,8 @@ const standingSchema = z.strictObject({
 const bulletinSchema = z.strictObject({
   /** Once the attempt is `over`, no frame is served, but signatures are still passed on. */
   state: z.enum(['lobby', 'running', 'over']),
+  /** Whether every holder's present page has been heard, so that no reload is about to change the offer. */
+  settled: z.boolean(),
   /** Whether the coordinator has accepted the present offer. */
   accepted: z.boolean(),
   marks: bytesSchema(),

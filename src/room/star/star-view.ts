@@ -7,7 +7,7 @@ import type { Network } from '../network.ts';
 import { withoutNames } from '../report.ts';
 import { MAX_REASON_LENGTH, proposalId, termsOf } from '../room-messages.ts';
 import type { LobbyView, Member, Seated } from '../room-view.ts';
-import type { Notice } from '../situation.ts';
+import { type Notice, reachOf } from '../situation.ts';
 import { Mark, type StarProposal, type StarSetback } from './star-messages.ts';
 
 interface Offer {
@@ -40,6 +40,13 @@ export function coordinatorLabel({ coordinator }: StarProposal): string {
 /** Whatever is passed on says whose word it is. */
 export function reportedBy(label: string, reason: string): string {
   return clipped(reason.startsWith(label) ? reason : `${label} reports: ${reason}`);
+}
+
+/** A holder hears of the others through the coordinator alone, who could be making it up. */
+export function hearsay(proposal: StarProposal, reason: string): string {
+  const label = coordinatorLabel(proposal);
+  if (reason.startsWith(label)) return reason;
+  return `${reportedBy(label, reason)} You have only the coordinator's word for that.`;
 }
 
 /** As much of a sentence as a message may carry. */
@@ -92,7 +99,7 @@ export function seatedIn(
   return { settings, members, coordinator: { name: coordinator.name, isSelf, gone, accepted } };
 }
 
-/** `isOpen` says whether this device could run the proposal. */
+/** `isOpen` says whether the proposal is settled, and this device could run it. */
 export function lobbyOf(
   network: Network,
   proposal: StarProposal,
@@ -100,19 +107,12 @@ export function lobbyOf(
   { isOpen, notice }: { isOpen: boolean; notice: Notice | undefined },
 ): LobbyView {
   const offer = offerOf(proposal);
-  const isSettled = isOpen && seated.members.every(({ gone }) => !gone);
   return {
     phase: 'lobby',
     ...seated,
-    link: network.link,
-    crossesNetworks: network.crossesNetworks,
-    hasTurn: network.hasTurn ?? false,
-    serverLost: network.server !== 'joined',
-    otherVersions: [...network.contacts.values()].flatMap(
-      ({ name, otherVersion: version, gone }) => (version && !gone ? [{ name, version }] : []),
-    ),
+    ...reachOf(network),
     safetyWords: offer?.words,
-    offer: isSettled ? offer?.id : undefined,
+    offer: isOpen ? offer?.id : undefined,
     setback: notice?.text,
     setbackStage: notice?.stage,
   };

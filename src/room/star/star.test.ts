@@ -1,4 +1,4 @@
-import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { HubThread } from '../../../workers/hub.ts';
 import { settingsFor } from '../../ceremony/choice.ts';
 import { concatBytes } from '../../codec/bytes.ts';
@@ -136,6 +136,30 @@ describe('a coordinated room', () => {
     expect(ben.view.members.some(({ accepted }) => accepted)).toBe(false);
   });
 
+  test('shows no offer that a reload is about to replace', async () => {
+    internet.delayMs = 400;
+    for (const reloading of [[cy], [ada], [ada, dee]]) {
+      for (const one of reloading) one.room.leave();
+      await until(() => everyone.every(({ view }) => !view.offer));
+      for (const one of reloading) one.open();
+      const offers = new Set();
+      for (const one of everyone)
+        one.room.subscribe(() => one.view.offer && offers.add(one.view.offer));
+      await sim.run(30_000);
+      expect([...offers]).toEqual([ada.view.offer]);
+    }
+  });
+
+  test('keeps the offer, and an acceptance, while a link is rebuilt', async () => {
+    cy.accept();
+    const offers = new Set();
+    ben.room.subscribe(() => offers.add(ben.view.offer));
+    internet.cut('Cy');
+    await sim.run(MINUTE);
+    expect([...offers]).toEqual([ada.view.offer]);
+    expect(ada.view.members[1].accepted).toBe(true);
+  });
+
   test('shows other words to a holder who is shown another roster, and makes no key with them', async () => {
     rewrite('Cy', (message) => {
       const seats = message.proposal.seats.map((seat) =>
@@ -171,6 +195,17 @@ describe('a coordinated room', () => {
     expect(cy.view.message).toContain('not 1024');
   });
 
+  test('checks one public key of a holder at a time, however many they send', async () => {
+    await at(cy, 'search', () => cy.device.freeze());
+    const check = vi.spyOn(HubThread.prototype, 'check');
+    check.mockReturnValue(new Promise((resolve) => sim.after(500, resolve)));
+    for (let i = 0; i < 5; i++)
+      ben.mesh.send(ada.mesh.self, encodeMessage({ kind: 'made', publicKey: 'no key' }));
+    await sim.run(1000);
+    expect(check).toHaveBeenCalledOnce();
+    check.mockRestore();
+  });
+
   test('goes on over rebuilt links, after the server has restarted', async () => {
     await at(cy, 'search', () => {
       internet.stopServer();
@@ -188,7 +223,9 @@ describe('a coordinated room', () => {
     await at(cy, 'search', () => cy.room.leave());
     await until(() => [ada, ben, dee].every(({ view }) => view.setback));
     expect(ada.view.setback).toBe('Cy (holder 2) left during the ceremony.');
-    expect(ben.view.setback).toBe(`Ada (the coordinator) reports: ${ada.view.setback}`);
+    expect(ben.view.setback).toBe(
+      `Ada (the coordinator) reports: ${ada.view.setback} You have only the coordinator's word for that.`,
+    );
     expect(ben.room.report().join()).not.toMatch(/Ada|Ben|Cy|Dee/);
     cy.open();
     await expectOneKey();
