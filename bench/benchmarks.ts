@@ -6,6 +6,7 @@ import { type Options, readArguments } from './options.ts';
 import { benchPaillier } from './paillier.ts';
 import { benchProtocols } from './protocols.ts';
 import { benchScale } from './scale.ts';
+import { benchShare } from './share.ts';
 import { benchSpread } from './spread.ts';
 import { benchTally } from './tally.ts';
 import { benchAgainstTno } from './tno.ts';
@@ -16,10 +17,11 @@ interface Benchmark {
 }
 
 export const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
-  kernel: { measure: benchKernel },
+  kernel: { measure: benchKernel, needsPython: true },
   ceremony: { measure: benchCeremony },
   protocols: { measure: benchProtocols },
   paillier: { measure: benchPaillier, needsPython: true },
+  share: { measure: benchShare, needsPython: true },
   tally: { measure: benchTally },
   audit: { measure: benchAudit },
   custody: { measure: benchCustody },
@@ -29,7 +31,7 @@ export const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
 };
 
 /** `tno` includes `ceremony`, so that its ratio comes from one run. */
-const BY_DEFAULT = ['kernel', 'tno'];
+const BY_DEFAULT = ['kernel', 'share', 'tno'];
 
 export function chosen(): ReturnType<typeof readArguments> {
   const given = readArguments(Object.keys(BENCHMARKS));

@@ -1,9 +1,7 @@
 /** Times the kernels against BigInt inside a browser worker, and posts one report. */
-import { times } from '../src/codec/lists.ts';
 import { createEngine } from '../src/kernel/index.ts';
 import type { Engine, KernelName, Power } from '../src/math/engine.ts';
-import { twoTo } from '../src/math/integers.ts';
-import { Rng, SEED_BYTES } from '../src/math/rng.ts';
+import { ROUNDS, workloads } from './kernel-workloads.ts';
 
 /** Milliseconds for one operation with both lanes full, at best over all rounds. */
 export interface Timing {
@@ -11,34 +9,16 @@ export interface Timing {
   readonly wasmMs: number;
   readonly bigintMs: number;
   readonly extmulMs: number;
-  /** bigintMs / wasmMs. */
-  readonly ratio: number;
+  /** What all three gave, in decimal with commas between. */
+  readonly results: string;
 }
 
 export interface KernelReport {
-  /** Screening: a different 2048-bit modulus each time, and a 1024-bit exponent. */
-  readonly A: Timing & { readonly base2: Timing };
-  /** Encryption: modulo N² of 4096 bits, with a 2048-bit exponent. */
-  readonly B: Timing;
-  /** A decryption share: the same modulus, with a 4200-bit exponent. */
-  readonly C: Timing;
   readonly kernel: KernelName;
+  readonly timings: Readonly<Record<string, Timing>>;
 }
 
 export type KernelMessage = { readonly report: KernelReport } | { readonly error: string };
-
-/** The first rounds warm the compilers up, and the best of the rest is the least disturbed. */
-const ROUNDS = 12;
-
-const rng = new Rng(new Uint8Array(SEED_BYTES));
-
-function oddNumber(bits: number): bigint {
-  return rng.below(twoTo(bits)) | twoTo(bits - 1) | 1n;
-}
-
-function rounded(value: number): number {
-  return Number(value.toFixed(2));
-}
 
 /** The engines take turns, so that whatever else the machine is doing slows them alike. */
 async function measure(
@@ -57,12 +37,7 @@ async function measure(
       }
     }
   }
-  return {
-    wasmMs: rounded(best.wasm),
-    bigintMs: rounded(best.bigint),
-    extmulMs: rounded(best.extmul),
-    ratio: rounded(best.bigint / best.wasm),
-  };
+  return { wasmMs: best.wasm, bigintMs: best.bigint, extmulMs: best.extmul, results: expected };
 }
 
 async function measureAll(): Promise<KernelReport> {
@@ -71,23 +46,11 @@ async function measureAll(): Promise<KernelReport> {
     bigint: await createEngine({ kernel: 'bigint' }),
     extmul: await createEngine({ kernel: 'extmul' }),
   };
-  const screening = times(8, (): Power => {
-    const modulus = oddNumber(2048);
-    return { base: rng.below(modulus), exponent: oddNumber(1024), modulus };
-  });
-  const baseTwo = screening.map((power) => ({ ...power, base: 2n }));
-  const modulus = oddNumber(2048);
-  const paillier = (exponentBits: number): Power[] =>
-    times(2, () => {
-      const base = rng.below(modulus * modulus);
-      return { base, exponent: oddNumber(exponentBits), modulus, squared: true };
-    });
-  return {
-    A: { ...(await measure(engines, screening)), base2: await measure(engines, baseTwo) },
-    B: await measure(engines, paillier(2048)),
-    C: await measure(engines, paillier(4200)),
-    kernel: engines.wasm.kernel,
-  };
+  const timings: Record<string, Timing> = {};
+  for (const [name, batch] of Object.entries(workloads())) {
+    timings[name] = await measure(engines, batch);
+  }
+  return { kernel: engines.wasm.kernel, timings };
 }
 
 measureAll().then(

@@ -2,9 +2,10 @@ import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
 import { build } from 'vite';
 import { chromiumLaunchOptions } from '../scripts/browser.ts';
+import type { Power } from '../src/math/engine.ts';
 import type { KernelMessage, KernelReport } from './kernel-worker.ts';
-
-export type { KernelReport, Timing } from './kernel-worker.ts';
+import { ROUNDS, workloads } from './kernel-workloads.ts';
+import { askPython } from './python.ts';
 
 /** Playwright answers every request to this origin, so nothing listens there. */
 const ORIGIN = 'http://127.0.0.1';
@@ -40,7 +41,7 @@ function firstMessageOf(path: string): Promise<KernelMessage> {
 }
 
 /** Times the kernels and BigInt, turn by turn in one Chromium worker. Throws if they disagree. */
-export async function benchKernel(): Promise<KernelReport> {
+async function inChromium(): Promise<KernelReport> {
   const script = await bundleWorker();
   const browser = await chromium.launch(chromiumLaunchOptions());
   try {
@@ -58,4 +59,32 @@ export async function benchKernel(): Promise<KernelReport> {
   } finally {
     await browser.close();
   }
+}
+
+function onGmp(batch: readonly Power[]): { ms: number; results: string[]; version: string } {
+  const powers = batch.map(({ base, exponent, modulus, squared }) => [
+    base,
+    exponent,
+    squared ? modulus * modulus : modulus,
+  ]);
+  return askPython('gmp_powers.py', { powers, rounds: ROUNDS });
+}
+
+/** GMP runs before the browser and after it, and the better time counts. */
+export async function benchKernel(): Promise<object> {
+  const before = Object.entries(workloads()).map(([name, batch]) => ({
+    name,
+    batch,
+    first: onGmp(batch),
+  }));
+  const { kernel, timings } = await inChromium();
+  const rows = before.map(({ name, batch, first }) => {
+    const timing = timings[name];
+    if (timing?.results !== String(first.results)) throw new Error(`GMP disagrees on ${name}.`);
+    const { wasmMs, extmulMs, bigintMs } = timing;
+    const gmpMs = Math.min(first.ms, onGmp(batch).ms);
+    const ratios = { timesBigint: bigintMs / wasmMs, timesGmp: gmpMs / wasmMs };
+    return [name, { wasmMs, extmulMs, bigintMs, gmpMs, ...ratios }];
+  });
+  return { kernel, gmp: before[0]?.first.version, ...Object.fromEntries(rows) };
 }

@@ -1,10 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as bigint from 'paillier-bigint';
 import { root } from '../scripts/paths.mjs';
 import { at, times } from '../src/codec/lists.ts';
-import { loadShare } from '../src/files/load.ts';
 import { createEngine } from '../src/kernel/index.ts';
 import { enableRelaxedSimd } from '../src/kernel/node.ts';
 import type { Engine } from '../src/math/engine.ts';
@@ -16,21 +14,15 @@ import { fixedBaseMasks, MaskPool } from '../src/paillier/masks.ts';
 import { PrivateKey } from '../src/paillier/private-key.ts';
 import { wholeNumbers } from '../src/paillier/reading.ts';
 import { decryptShare } from '../src/paillier/reveal.ts';
-import { python } from './python.ts';
+import { askPython } from './python.ts';
+import { sampleShare } from './share.ts';
+import { timed } from './timed.ts';
 
 const BATCH = 100;
 /** The three libraries take turns, and each figure is the best of this many. */
 const ROUNDS = 3;
 
 type Figures = Record<string, number>;
-
-/** Processor time, which other work on the machine disturbs less than it does the clock. */
-async function timed<T>(work: () => T | Promise<T>): Promise<[T, number]> {
-  const start = process.cpuUsage();
-  const result = await work();
-  const { user, system } = process.cpuUsage(start);
-  return [result, (user + system) / 1000];
-}
 
 function randomValues(count: number): bigint[] {
   return new Rng().manyBelow(twoTo(64), count);
@@ -75,13 +67,6 @@ async function timePaillierBigint(owner: PrivateKey, values: bigint[]): Promise<
   return { encrypt: encrypting, decrypt: decrypting };
 }
 
-function timePython(owner: PrivateKey, values: bigint[]): Figures {
-  const { p, q } = owner.factors();
-  const input = JSON.stringify({ p: `${p}`, q: `${q}`, values: values.map(String) });
-  const driver = join(root, 'bench', 'python', 'phe_speed.py');
-  return JSON.parse(execFileSync(python, [driver], { input, encoding: 'utf8' })) as Figures;
-}
-
 async function compare(engine: Engine, owner: PrivateKey): Promise<object> {
   const ours: Figures[] = [];
   const js: Figures[] = [];
@@ -90,7 +75,7 @@ async function compare(engine: Engine, owner: PrivateKey): Promise<object> {
     const values = randomValues(BATCH);
     ours.push(await timeKeymoot(engine, owner, values));
     js.push(await timePaillierBigint(owner, values));
-    py.push(timePython(owner, values));
+    py.push(askPython('phe_speed.py', { ...owner.factors(), values }));
   }
   const best = (rounds: Figures[], name: string): number =>
     Math.min(...rounds.map((figures) => figures[name] ?? Number.NaN)) / BATCH;
@@ -115,8 +100,7 @@ async function compare(engine: Engine, owner: PrivateKey): Promise<object> {
 
 /** Decryption shares a second, proof included, under the sample 2-of-3 key. */
 async function shareRates(engine: Engine): Promise<Figures> {
-  const file = readFileSync(join(root, 'fixtures', 'v1', 'share-1.secret.json'));
-  const share = await loadShare(engine, new File([file], 'share'));
+  const share = await sampleShare(engine);
   const masks = fixedBaseMasks(engine, share.key);
   const rate = async (size: number, repeats: number): Promise<number> => {
     const request = await encrypt(engine, share.key, randomValues(size), { masks });

@@ -135,7 +135,7 @@ export function sideBySide(
 }
 
 /** Whether it names this key, or is from another tool and names none. */
-export function mayBeOf(id: string, { keyId: named, origin }: Ciphertext): boolean {
+function mayBeOf(id: string, { keyId: named, origin }: Ciphertext): boolean {
   return named === id || (named === UNNAMED_KEY && origin !== undefined);
 }
 

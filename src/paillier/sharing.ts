@@ -1,7 +1,7 @@
 import { hash } from '../codec/hash.ts';
 import { type Engine, type Power, powers } from '../math/engine.ts';
 import { hashToUnit } from '../math/hash-to.ts';
-import { abs, modPow } from '../math/integers.ts';
+import { abs, bitLength, modPow } from '../math/integers.ts';
 import type { PublicKey } from './public-key.ts';
 
 /** The public facts about how the secret d is shared: enough to check and combine decryptions. */
@@ -45,6 +45,15 @@ export function modSquare({ n }: PublicKey, base: bigint, exponent: bigint): Pow
   return { base, exponent, modulus: n, squared: true };
 }
 
+/** The doubled nonce of a proof, G's longest secret exponent, is so many bits longer than a share. */
+const NONCE_EXTRA_BITS = 257;
+
+/** G^exponent by a table, which checking a share builds and each of its proofs uses again. */
+export function ofGenerator(sharing: Sharing, exponent: bigint): Power {
+  const fixedBase = bitLength(sharing.shareBound) + NONCE_EXTRA_BITS;
+  return { ...modSquare(sharing, sharing.generator, exponent), fixedBase };
+}
+
 /** G = ((1+N)·ρ^N)^γ mod N², for a hashed unit ρ. */
 export async function deriveGenerator(
   engine: Engine,
@@ -78,6 +87,6 @@ export async function isShareOf(
 ): Promise<boolean> {
   const { index, secret } = share;
   if (index < 1 || index > sharing.parties || abs(secret) > sharing.shareBound) return false;
-  const [image] = await powers(engine, [modSquare(sharing, sharing.generator, secret)]);
+  const [image] = await powers(engine, [ofGenerator(sharing, secret)]);
   return image === commitmentAt(sharing, sharing.commitments, index);
 }

@@ -7,8 +7,15 @@ import { CHALLENGE_BOUND, hashToChallenge } from '../math/hash-to.ts';
 import { abs, factorial, productMod, twoTo } from '../math/integers.ts';
 import { lagrangeAtZero } from '../math/lagrange.ts';
 import type { Rng } from '../math/rng.ts';
-import { areUnitsModSquare } from './public-key.ts';
-import { commitmentAt, modSquare, type SecretShare, type Sharing, sharingHash } from './sharing.ts';
+import { areUnitsModSquare, type PublicKey } from './public-key.ts';
+import {
+  commitmentAt,
+  modSquare,
+  ofGenerator,
+  type SecretShare,
+  type Sharing,
+  sharingHash,
+} from './sharing.ts';
 
 /** What is to be decrypted, and the hash of the request that asked for it. */
 export interface Batch {
@@ -41,17 +48,60 @@ export async function decryptPartially(
   if (!areUnitsModSquare(sharing, batch.ciphertexts)) {
     throw new KeymootError('The ciphertext is damaged: its value is not a unit modulo N².');
   }
-  const exponent = 2n * factorial(sharing.parties) * secret;
   const r = rng.below(twoTo(256) * sharing.shareBound);
-  const [generatorNonce, ...values] = await powers(engine, [
-    modSquare(sharing, sharing.generator, 2n * r),
-    ...batch.ciphertexts.map((c) => modSquare(sharing, c, exponent)),
-  ]);
-  const { context, h } = await statement(engine, sharing, batch, index, values);
-  const [batchNonce] = await powers(engine, [modSquare(sharing, h, r)]);
-  const e = challenge(context, generatorNonce, batchNonce);
+  const prove = batch.ciphertexts.length === 1 ? proveOne : proveMany;
+  const { values, context, nonces } = await prove(engine, sharing, { index, secret }, batch, r);
+  const e = challenge(context, ...nonces);
   return { index, values, proof: { e, z: r + e * secret } };
 }
+
+/** The values, and the proof's first message: G^2r and h^r. */
+interface Claim {
+  readonly values: readonly bigint[];
+  readonly context: Uint8Array;
+  readonly nonces: readonly [bigint, bigint];
+}
+
+type Prover = (
+  engine: Engine,
+  sharing: Sharing,
+  share: SecretShare,
+  batch: Batch,
+  r: bigint,
+) => Promise<Claim>;
+
+const proveMany: Prover = async (engine, sharing, { index, secret }, batch, r) => {
+  const delta = factorial(sharing.parties);
+  const values = await powers(
+    engine,
+    batch.ciphertexts.map((c) => modSquare(sharing, c, 2n * delta * secret)),
+  );
+  const { context, weights } = statement(sharing, batch, index, values);
+  const h = await fold(engine, sharing, batch.ciphertexts, weights, 4n * delta);
+  const nonces = await powers(engine, [
+    modSquare(sharing, sharing.generator, 2n * r),
+    modSquare(sharing, h, r),
+  ]);
+  return { values, context, nonces };
+};
+
+/**
+ * The same numbers in half the time. With one ciphertext h^r = (c^r)^(4Δt), so c^r need not wait
+ * for the weight t, and takes the SIMD lane beside the value.
+ */
+const proveOne: Prover = async (engine, sharing, { index, secret }, batch, r) => {
+  const delta = factorial(sharing.parties);
+  const c = at(batch.ciphertexts, 0);
+  const [[generatorNonce], [value, raised]] = await Promise.all([
+    powers(engine, [ofGenerator(sharing, 2n * r)]),
+    powers(engine, [modSquare(sharing, c, 2n * delta * secret), modSquare(sharing, c, r)]),
+  ]);
+  const { context, weights } = statement(sharing, batch, index, [value]);
+  const [batchNonce] = await powers(engine, [
+    modSquare(sharing, raised, 4n * delta * at(weights, 0)),
+  ]);
+  return { values: [value], context, nonces: [generatorNonce, batchNonce] };
+};
 
 export async function isValidPartial(
   engine: Engine,
@@ -64,7 +114,11 @@ export async function isValidPartial(
   if (values.length !== batch.ciphertexts.length) return false;
   if (!areUnitsModSquare(sharing, [...batch.ciphertexts, ...values])) return false;
 
-  const { context, v, h, y } = await statement(engine, sharing, batch, index, values);
+  const { context, v, weights } = statement(sharing, batch, index, values);
+  const [h, y] = await Promise.all([
+    fold(engine, sharing, batch.ciphertexts, weights, 4n * factorial(sharing.parties)),
+    fold(engine, sharing, values, weights, 2n),
+  ]);
   const [gz, hz, ve, ye] = await powers(engine, [
     modSquare(sharing, sharing.generator, 2n * z),
     modSquare(sharing, h, z),
@@ -75,7 +129,7 @@ export async function isValidPartial(
   return e === challenge(context, (gz * ve) % square, (hz * ye) % square);
 }
 
-/** The plaintext residues, from valid partial decryptions of exactly k different holders. */
+/** The plaintext residues, from valid partial decryptions of exactly k holders (Veugen, 3.6). */
 export async function combinePartials(
   engine: Engine,
   sharing: Sharing,
@@ -102,14 +156,13 @@ export async function combinePartials(
   });
 }
 
-/** Folds a batch, by hashed weights tₗ, into one claim: Y = h^sⱼ, where v = G^sⱼ. */
-async function statement(
-  engine: Engine,
+/** Hashed weights tₗ fold a batch into one claim: Y = h^sⱼ, where v = G^sⱼ. */
+export function statement(
   sharing: Sharing,
   { request, ciphertexts }: Batch,
   index: number,
   values: readonly bigint[],
-): Promise<{ context: Uint8Array; v: bigint; h: bigint; y: bigint }> {
+): { context: Uint8Array; v: bigint; weights: bigint[] } {
   const { n, generator } = sharing;
   const v = commitmentAt(sharing, sharing.commitments, index);
   const context = hash(
@@ -118,22 +171,23 @@ async function statement(
     [request, ciphertexts.length, ciphertexts, values],
   );
   const weights = ciphertexts.map((_, l) => hashToChallenge('decryption weight', context, l));
-  const weighted = await engine.pow(
-    [ciphertexts, values].flatMap((bases) =>
-      bases.map((x, l) => modSquare(sharing, x, at(weights, l))),
-    ),
-  );
-  const [h, y] = await powers(engine, [
-    modSquare(
-      sharing,
-      productMod(weighted.slice(0, weights.length), n * n),
-      4n * factorial(sharing.parties),
-    ),
-    modSquare(sharing, productMod(weighted.slice(weights.length), n * n), 2n),
-  ]);
-  return { context, v, h, y };
+  return { context, v, weights };
 }
 
-function challenge(context: Uint8Array, generatorNonce: bigint, batchNonce: bigint): bigint {
+/** (Π xₗ^tₗ)^exponent: h from the ciphertexts, and Y from the values. */
+async function fold(
+  engine: Engine,
+  key: PublicKey,
+  bases: readonly bigint[],
+  weights: readonly bigint[],
+  exponent: bigint,
+): Promise<bigint> {
+  const weighted = await engine.pow(bases.map((x, l) => modSquare(key, x, at(weights, l))));
+  const product = productMod(weighted, key.n * key.n);
+  const [folded] = await powers(engine, [modSquare(key, product, exponent)]);
+  return folded;
+}
+
+export function challenge(context: Uint8Array, generatorNonce: bigint, batchNonce: bigint): bigint {
   return hashToChallenge('decryption challenge', context, generatorNonce, batchNonce);
 }

@@ -31,7 +31,7 @@ export const FLOOD_WORDS = 15;
 export const FLOOD_BOUND: bigint = twoTo(32 * FLOOD_WORDS - 1);
 
 /** A mask is at least 2^80 times what it hides, and so is the flooding over a whole ring element. */
-export const HIDING_BITS = 80;
+const HIDING_BITS = 80;
 
 /** β: before flooding, no coefficient of a product's noise is larger, whatever anyone drew. */
 export function noiseBound(parties: number): bigint {

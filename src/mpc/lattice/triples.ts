@@ -21,7 +21,7 @@ export interface Order {
   readonly count: number;
 }
 
-/** Fills orders for up to δ triples in all, in three rounds. */
+/** Fills orders for up to δ triples in all, in three rounds (Diogenes, appendix D). */
 export type TripleMaker = (orders: readonly Order[]) => Promise<Triple[][]>;
 
 /** Makes the parties' joint key, in one round. */
