@@ -8,11 +8,13 @@ function rounded(_: string, value: unknown): unknown {
 }
 
 function lines(value: unknown, indent: string): string[] {
-  return Object.entries(value as object).flatMap(([name, inner]) =>
-    typeof inner === 'object' && inner !== null
-      ? [`${indent}${name}`, ...lines(inner, `${indent}  `)]
-      : [`${`${indent}${name}`.padEnd(36)}${rounded(name, inner)}`],
-  );
+  return Object.entries(value as object)
+    .filter(([, inner]) => inner !== undefined)
+    .flatMap(([name, inner]) =>
+      typeof inner === 'object' && inner !== null
+        ? [`${indent}${name}`, ...lines(inner, `${indent}  `)]
+        : [`${`${indent}${name}`.padEnd(36)}${rounded(name, inner)}`],
+    );
 }
 
 const { names, json, options } = chosen();

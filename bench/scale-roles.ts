@@ -30,7 +30,7 @@ import {
 import { lattice } from '../src/mpc/lattice/lattice.ts';
 
 /** The search is followed this many mean lengths, and the little that is left is extrapolated. */
-const HORIZON = 3;
+const HORIZON = 2;
 /** About as many candidates as real trial division lets through. */
 const ONE_SURVIVOR_IN = 4;
 

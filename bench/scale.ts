@@ -1,8 +1,8 @@
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { builtCli } from '../scripts/paths.mjs';
+import { settingsFor } from '../src/ceremony/choice.ts';
+import { searchShape } from '../src/ceremony/shape.ts';
+import { MAX_MESH_PARTIES } from '../src/ceremony/terms.ts';
 import { at, oneTo, times } from '../src/codec/lists.ts';
 import { loadKey, loadShare } from '../src/files/load.ts';
 import { createEngine } from '../src/kernel/index.ts';
@@ -11,7 +11,10 @@ import type { Engine } from '../src/math/engine.ts';
 import { Rng } from '../src/math/rng.ts';
 import { encryptResidues } from '../src/paillier/ciphertext.ts';
 import { combinePartials, decryptPartially } from '../src/paillier/threshold.ts';
+import { candidatesOf, expectationOf } from './luck.ts';
+import type { Options } from './options.ts';
 import { measureHolder, measureHubRound } from './scale-roles.ts';
+import { inFolder, simulateInto } from './simulate.ts';
 
 const [FEW, CROWD, THOUSAND] = [8, 64, 1000];
 const RANDOM_SETS = 8;
@@ -19,43 +22,55 @@ const RANDOM_SETS = 8;
 /** Chen et al. (Diogenes), for a 2048-bit modulus, on other hardware and over a real network. */
 const PUBLISHED_SECONDS = { twoParties: 20.5, thousandParties: 352 };
 
-/** A whole ceremony by the built command, in which every holder really computes. */
-export async function measureCrowd(engine: Engine, parties: number, bits: number): Promise<object> {
-  const threshold = Math.floor(parties / 2) + 1;
-  const out = mkdtempSync(join(tmpdir(), 'keymoot-scale-'));
-  const file = (name: string): File => new File([readFileSync(join(out, name))], name);
-  try {
-    const flags = Object.entries({ parties, threshold, bits, out }).map(([k, v]) => `--${k}=${v}`);
-    const printed = execFileSync(process.execPath, [builtCli, 'simulate', '--json', ...flags], {
-      encoding: 'utf8',
-      stdio: ['ignore', 'pipe', 'inherit'],
-    });
-    const key = await loadKey(file('public-key.json'));
-    const rng = new Rng();
-    const message = rng.below(key.n);
-    const ciphertexts = await encryptResidues(engine, key, [message], [rng.unit(key.n)]);
-    const answering = oneTo(parties).map(async (holder) => {
-      const share = await loadShare(engine, file(`share-${holder}.secret.json`));
-      return decryptPartially(engine, key, share, { request: key.ceremony, ciphertexts }, rng);
-    });
-    const partials = await Promise.all(answering);
-    const drawn = times(RANDOM_SETS, () => {
-      const left = [...partials];
-      return times(threshold, () => at(left.splice(Number(rng.below(BigInt(left.length))), 1), 0));
-    });
-    const sets = [partials.slice(0, threshold), partials.slice(-threshold), ...drawn];
-    for (const set of sets) {
-      const [decrypted] = await combinePartials(engine, key, set);
-      if (decrypted !== message) throw new Error('A set of holders decrypted wrongly.');
-    }
-    return { parties, threshold, ...JSON.parse(printed), setsThatDecrypted: sets.length };
-  } finally {
-    rmSync(out, { recursive: true, force: true });
+/** Has the first k holders, the last k and some random k decrypt. Gives the number of sets. */
+async function decryptInSets(engine: Engine, folder: string): Promise<number> {
+  const file = (name: string): File => new File([readFileSync(join(folder, name))], name);
+  const key = await loadKey(file('public-key.json'));
+  const { parties, threshold } = key;
+  const rng = new Rng();
+  const message = rng.below(key.n);
+  const ciphertexts = await encryptResidues(engine, key, [message], [rng.unit(key.n)]);
+  const answering = oneTo(parties).map(async (holder) => {
+    const share = await loadShare(engine, file(`share-${holder}.secret.json`));
+    return decryptPartially(engine, key, share, { request: key.ceremony, ciphertexts }, rng);
+  });
+  const partials = await Promise.all(answering);
+  const drawn = times(RANDOM_SETS, () => {
+    const left = [...partials];
+    return times(threshold, () => at(left.splice(Number(rng.below(BigInt(left.length))), 1), 0));
+  });
+  const sets = [partials.slice(0, threshold), partials.slice(-threshold), ...drawn];
+  for (const set of sets) {
+    const [decrypted] = await combinePartials(engine, key, set);
+    if (decrypted !== message) throw new Error('A set of holders decrypted wrongly.');
   }
+  return sets.length;
+}
+
+/** A whole ceremony by the built command, in which every holder really computes. */
+function measureCrowd(engine: Engine, parties: number, bits: number): Promise<object> {
+  const threshold = Math.floor(parties / 2) + 1;
+  return inFolder(async (out) => {
+    const settings = settingsFor({ parties, threshold, bits });
+    const trial = await simulateInto(out, settings, ({ candidates, seconds }) => {
+      console.error(`${parties} holders: ${candidates} candidates in ${seconds.toFixed(0)} s`);
+      return false;
+    });
+    console.error(`${parties} holders: a key in ${trial.whole?.seconds.toFixed(0)} s`);
+    const { meanCandidates } = searchShape(parties, bits);
+    return {
+      parties,
+      threshold,
+      candidates: candidatesOf(trial),
+      ...trial.whole,
+      ...(trial.marks.length > 1 && expectationOf([trial], meanCandidates)),
+      setsThatDecrypted: await decryptInSets(engine, out),
+    };
+  });
 }
 
 /** Expected figures for the search alone. Seconds are processor time on one core. */
-export async function measureRoles(engine: Engine, bits: number): Promise<object> {
+async function measureRoles(engine: Engine, bits: number): Promise<object> {
   const few = await measureHolder(engine, FEW, bits);
   const crowd = await measureHolder(engine, CROWD, bits);
   const { rounds, ...holder } = await measureHolder(engine, THOUSAND, bits);
@@ -81,12 +96,12 @@ export async function measureRoles(engine: Engine, bits: number): Promise<object
   };
 }
 
-export async function benchScale({ bits }: { bits: number }): Promise<object> {
+/** The roles take a set time. The ceremony must end, so its length is luck, and it comes last. */
+export async function benchScale({ bits, parties }: Options): Promise<object> {
   enableRelaxedSimd();
   const engine = await createEngine();
-  return {
-    bits,
-    ...(await measureRoles(engine, bits)),
-    ceremony: await measureCrowd(engine, CROWD, bits),
-  };
+  const roles = await measureRoles(engine, bits);
+  console.error(`The roles: ${JSON.stringify(roles)}`);
+  const crowd = parties > MAX_MESH_PARTIES ? parties : CROWD;
+  return { bits, ...roles, ceremony: await measureCrowd(engine, crowd, bits) };
 }
