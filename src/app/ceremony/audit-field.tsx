@@ -2,8 +2,11 @@ import type { ReactNode } from 'react';
 import { describeOdds } from '../../ceremony/blame/wording.ts';
 import { costOf } from '../../ceremony/choice.ts';
 import { canAudit, type Settings } from '../../ceremony/terms.ts';
+import { Menu } from '../parts/fields.tsx';
 
-const RUNS = [2, 3, 5, 10, 20];
+const NO_AUDIT = 0;
+const RUNS = [NO_AUDIT, 2, 3, 5, 10, 20];
+const RUN_NAMES = Object.fromEntries(RUNS.map((runs) => [runs, runs ? `${runs} runs` : 'None']));
 
 interface AuditFieldProps {
   settings: Settings;
@@ -15,23 +18,15 @@ export function AuditField({ settings, onChange }: AuditFieldProps): ReactNode {
   const { audit } = settings;
   const times = costOf(settings).seconds / costOf({ ...settings, audit: undefined }).seconds;
   return (
-    <label className="field">
-      Audit for cheating
-      <select
-        value={audit ?? 0}
-        onChange={({ target }) => onChange(Number(target.value) || undefined)}
-      >
-        <option value={0}>None</option>
-        {RUNS.map((runs) => (
-          <option key={runs} value={runs}>
-            {runs} runs
-          </option>
-        ))}
-      </select>
-      <span className="hint">
-        {describeOdds(audit)}
-        {audit && ` It takes about ${Math.round(times)} times as long.`}
-      </span>
-    </label>
+    <Menu
+      label="Audit for cheating"
+      hint={
+        describeOdds(audit) + (audit ? ` It takes about ${Math.round(times)} times as long.` : '')
+      }
+      options={RUNS}
+      names={RUN_NAMES}
+      value={audit ?? NO_AUDIT}
+      onChange={(runs) => onChange(runs || undefined)}
+    />
   );
 }

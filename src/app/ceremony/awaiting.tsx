@@ -5,7 +5,7 @@ import { useWakeLock } from '../hooks/use-wake-lock.ts';
 import { Badge } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { Crowd } from './crowd.tsx';
-import { MemberRow } from './members.tsx';
+import { MemberRows } from './members.tsx';
 
 const GIVE_UP =
   'Stop waiting and go back to the lobby? Your share stays in this browser, in case another holder finishes this key.';
@@ -31,20 +31,13 @@ export function Awaiting({ view, onGiveUp }: AwaitingProps): ReactNode {
         {coordinator ? (
           <Crowd members={members} doneLabel="signed" isDone={(_, i) => !isAwaited(i)} />
         ) : (
-          <ol className="rows" aria-live="polite">
-            {members.map((member, i) => (
-              <MemberRow
-                key={member.id}
-                member={member}
-                index={i + 1}
-                detail={member.gone && 'Away'}
-              >
-                <Badge tone={isAwaited(i) ? 'warning' : 'good'}>
-                  {isAwaited(i) ? 'Awaited' : 'Signed'}
-                </Badge>
-              </MemberRow>
-            ))}
-          </ol>
+          <MemberRows members={members} detail={({ gone }) => (gone ? 'Away' : undefined)}>
+            {(_, i) => (
+              <Badge tone={isAwaited(i) ? 'warning' : 'good'}>
+                {isAwaited(i) ? 'Awaited' : 'Signed'}
+              </Badge>
+            )}
+          </MemberRows>
         )}
         <p>
           Ask {names} to open the same link again, in the same browser.{' '}

@@ -5,11 +5,13 @@ import type { CoordinatedView, LobbyView, Member, Seated } from '../../room/room
 import { fileOf } from '../files.ts';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
-import { Code, KeySummary } from '../parts/key-summary.tsx';
+import { Code } from '../parts/facts.tsx';
+import { KeySummary } from '../parts/key-summary.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { useLeaveQuestion } from '../router.ts';
 import { Crowd } from './crowd.tsx';
+import { ReadyCard } from './members.tsx';
 
 // The parts of a room's screens that differ when it has a coordinator.
 
@@ -93,7 +95,6 @@ export function CrowdReadiness({ view: { members, coordinator } }: { view: Seate
 export function Coordinated({ view }: { view: CoordinatedView }): ReactNode {
   const { members, result } = view;
   const isKey = result.key.purpose !== 'modulus';
-  const ready = members.filter(({ saved }) => saved).length;
   useWakeLock();
   useLeaveQuestion(
     members.some(({ saved, gone }) => !saved && !gone)
@@ -124,9 +125,9 @@ export function Coordinated({ view }: { view: CoordinatedView }): ReactNode {
       lead="You have no share to save. Keep this page open until every holder has saved theirs."
     >
       <div className="columns">
-        <Card title={`Ready: ${ready} of ${members.length}`}>
+        <ReadyCard members={members}>
           <CrowdReadiness view={view} />
-        </Card>
+        </ReadyCard>
         <Card title="The key">
           <KeySummary facts={result.key} />
           {download}

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import type { LobbyView } from '../../room/room-view.ts';
+import { fileOf } from '../files.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Card } from '../parts/page.tsx';
 
 /** The proof that a holder cheated in the last attempt, if there is one. */
 export function Finding({ view: { evidence } }: { view: LobbyView }): ReactNode {
   if (!evidence) return null;
-  const file = new File([evidence.text], evidence.name, { type: 'application/json' });
   return (
     <Card title="There is signed evidence">
       <p>
@@ -15,7 +15,7 @@ export function Finding({ view: { evidence } }: { view: LobbyView }): ReactNode 
         go on without that holder, press Remove beside their name and invite someone else.
       </p>
       <div className="actions">
-        <DownloadButton file={file}>Download the evidence</DownloadButton>
+        <DownloadButton file={fileOf(evidence)}>Download the evidence</DownloadButton>
       </div>
     </Card>
   );

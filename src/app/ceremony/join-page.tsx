@@ -1,32 +1,18 @@
 import { type ReactNode, useState } from 'react';
-import { arriveAt } from '../../../workers/browser/visits.ts';
 import { listed } from '../../codec/text.ts';
-import type { Invitation } from '../../room/invitation.ts';
-import { useOutcome } from '../hooks/use-task.ts';
-import { DeadEnd, Invited } from '../parts/invited.tsx';
 import { NameField, nameIn } from '../parts/name-field.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import type { Route } from '../router.ts';
+import { type Arrival, Arriving } from './arriving.tsx';
 import { RoomScreens } from './room-screens.tsx';
 
 export default function JoinPage({ route }: { route: Route }): ReactNode {
-  return (
-    <Invited link={route.fragment}>{(invitation) => <Join invitation={invitation} />}</Invited>
-  );
+  return <Arriving link={route.fragment}>{(arrival) => <Join {...arrival} />}</Arriving>;
 }
 
-function Join({ invitation }: { invitation: Invitation }): ReactNode {
+function Join({ invitation, visit, inOtherTabs, retry }: Arrival): ReactNode {
   const [name, setName] = useState<string>();
-  const [arrive, setArrive] = useState(() => () => arriveAt(invitation));
-  const { value: arrival, problem } = useOutcome(arrive);
-  const retry = (): void => {
-    setName(undefined);
-    setArrive(() => () => arriveAt(invitation));
-  };
-  if (problem) return <DeadEnd message={problem} onRetry={retry} />;
-  if (!arrival) return null;
-  const { visit, inOtherTabs } = arrival;
   const seated = visit?.name ?? name;
   if (seated)
     return <RoomScreens name={seated} where={invitation} earlier={visit} onRetry={retry} />;

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { oneTo } from '../../codec/lists.ts';
 import { listed, plural } from '../../codec/text.ts';
 import { fewNames } from '../../room/names.ts';
 import type { Place } from '../../room/place.ts';
@@ -11,7 +10,7 @@ import { ShareLink } from '../parts/share-link.tsx';
 import { Help } from './check-page.tsx';
 import { CoordinatorNotice, CrowdLobby } from './coordinated.tsx';
 import { LobbyNotices } from './lobby-notices.tsx';
-import { MemberRow } from './members.tsx';
+import { MemberRows } from './members.tsx';
 import { Promises } from './promises.tsx';
 
 interface LobbyProps {
@@ -82,14 +81,13 @@ export function Lobby({ view, room }: LobbyProps): ReactNode {
 function Holders({ view: { members, settings }, room }: LobbyProps): ReactNode {
   return (
     <Card title={`Holders: ${members.length} of ${settings.parties}`}>
-      <ol className="rows" aria-live="polite">
-        {members.map((member, i) => (
-          <MemberRow
-            key={member.id}
-            member={member}
-            index={i + 1}
-            detail={connections(member, members)}
-          >
+      <MemberRows
+        members={members}
+        seats={settings.parties}
+        detail={(member) => connections(member, members)}
+      >
+        {(member) => (
+          <>
             {member.accepted && <Badge tone="good">Accepted</Badge>}
             {member.removable && (
               <button
@@ -101,17 +99,9 @@ function Holders({ view: { members, settings }, room }: LobbyProps): ReactNode {
                 Remove
               </button>
             )}
-          </MemberRow>
-        ))}
-        {oneTo(settings.parties)
-          .slice(members.length)
-          .map((index) => (
-            <li key={index}>
-              <span className="step empty">{index}</span>
-              <span className="hint">Empty seat</span>
-            </li>
-          ))}
-      </ol>
+          </>
+        )}
+      </MemberRows>
     </Card>
   );
 }

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { type Progress, STAGES, type Stage, typicalSecondsLeft } from '../../ceremony/progress.ts';
 import { plural } from '../../codec/text.ts';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';
-import { Icon } from '../parts/icons.tsx';
-import { Card, Page } from '../parts/page.tsx';
+import { Card, Page, Step } from '../parts/page.tsx';
+import { StopButton } from '../parts/stop-button.tsx';
 import { useLeaveQuestion } from '../router.ts';
 import { FunnelPicture } from './funnel.tsx';
 
@@ -66,17 +66,7 @@ export function Making({ progress, waitingFor, onStop, children }: MakingProps):
           <p className="unseen" role="status">
             {STAGE_NAMES[stage]}
           </p>
-          {onStop && (
-            <div className="actions">
-              <button
-                type="button"
-                className="small"
-                onClick={() => confirm('Stop making the key, for everyone?') && onStop()}
-              >
-                Stop
-              </button>
-            </div>
-          )}
+          {onStop && <StopButton onStop={onStop} />}
         </Card>
       </div>
       {children}
@@ -87,17 +77,12 @@ export function Making({ progress, waitingFor, onStop, children }: MakingProps):
 function Stages({ current }: { current: Stage }): ReactNode {
   return (
     <ol className="stages">
-      {STAGES.map((stage, i) => {
-        const done = i < STAGES.indexOf(current);
-        return (
-          <li key={stage} aria-current={stage === current ? 'step' : undefined}>
-            <span className={done ? 'step done' : 'step'} aria-hidden="true">
-              {done ? <Icon name="check" /> : i + 1}
-            </span>
-            {STAGE_NAMES[stage]}
-          </li>
-        );
-      })}
+      {STAGES.map((stage, i) => (
+        <li key={stage} aria-current={stage === current ? 'step' : undefined}>
+          <Step number={i + 1} done={i < STAGES.indexOf(current)} />
+          {STAGE_NAMES[stage]}
+        </li>
+      ))}
     </ol>
   );
 }

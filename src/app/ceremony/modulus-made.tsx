@@ -3,7 +3,7 @@ import { plural } from '../../codec/text.ts';
 import type { Success } from '../../room/seat-worker.ts';
 import { fileOf } from '../files.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
-import { Code } from '../parts/key-summary.tsx';
+import { CodeFact, Fact, Facts } from '../parts/facts.tsx';
 import { ManyNames } from '../parts/many-names.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
@@ -17,20 +17,15 @@ export function ModulusMade({ result }: { result: Success }): ReactNode {
       lead="Nobody kept a share of its factors, so there is no secret to look after."
     >
       <Card title="The modulus">
-        <dl className="facts">
-          <dt>Fingerprint</dt>
-          <dd>
-            <Code label="fingerprint">{fingerprint}</Code>
-          </dd>
-          <dt>Signed by</dt>
-          <dd>
+        <Facts>
+          <CodeFact name="Fingerprint">{fingerprint}</CodeFact>
+          <Fact name="Signed by">
             <ManyNames names={holders} />
-          </dd>
-          <dt>Strength</dt>
-          <dd>
+          </Fact>
+          <Fact name="Strength">
             {bits} bits; resists {plural(colluders, 'colluding maker')}
-          </dd>
-        </dl>
+          </Fact>
+        </Facts>
         {rehearsal && (
           <Notice tone="warning">
             <strong>This is a rehearsal.</strong> One computer could have kept the factors, so use

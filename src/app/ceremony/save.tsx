@@ -14,7 +14,7 @@ import { Card, Page } from '../parts/page.tsx';
 import { useLeaveQuestion } from '../router.ts';
 import { CrowdReadiness } from './coordinated.tsx';
 import { EncryptWithIt, KeyMade } from './key-made.tsx';
-import { MemberRow } from './members.tsx';
+import { MemberRows, ReadyCard } from './members.tsx';
 
 interface SaveProps {
   view: SaveView;
@@ -103,13 +103,11 @@ export function Save({ view, seat, onSaved }: SaveProps): ReactNode {
           </Card>
         </div>
         <div className="stack loose">
-          <Card
-            title={`Ready: ${members.filter((member) => member.saved).length} of ${members.length}`}
-          >
+          <ReadyCard members={members}>
             {view.coordinator ? <CrowdReadiness view={view} /> : <Readiness members={members} />}
             <OldShares view={view} />
             {saved && <EncryptWithIt result={result} />}
-          </Card>
+          </ReadyCard>
           <KeyMade result={result} />
         </div>
       </div>
@@ -121,15 +119,11 @@ export function Readiness({ members }: { members: readonly Member[] }): ReactNod
   const awaited = members.filter(({ saved }) => !saved).map(({ name }) => name);
   return (
     <>
-      <ol className="rows" aria-live="polite">
-        {members.map((member, i) => (
-          <MemberRow key={member.id} member={member} index={i + 1} detail={adviceOn(member)}>
-            <Badge tone={member.saved ? 'good' : 'warning'}>
-              {member.saved ? 'Ready' : 'Not saved yet'}
-            </Badge>
-          </MemberRow>
-        ))}
-      </ol>
+      <MemberRows members={members} detail={adviceOn}>
+        {({ saved }) => (
+          <Badge tone={saved ? 'good' : 'warning'}>{saved ? 'Ready' : 'Not saved yet'}</Badge>
+        )}
+      </MemberRows>
       {awaited.length === 0 ? (
         <Notice tone="good">
           Everyone has saved a working share of the same key. It is ready to use.

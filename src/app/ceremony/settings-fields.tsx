@@ -15,7 +15,7 @@ import {
   TEST_NAMES,
   type TestName,
 } from '../../ceremony/terms.ts';
-import { times } from '../../codec/lists.ts';
+import { between, Choice, Menu } from '../parts/fields.tsx';
 import { AuditField } from './audit-field.tsx';
 
 /** Chromium allows a page 500 connections in all, and a link that is rebuilt may count again. */
@@ -53,10 +53,6 @@ const METHOD_NAMES: Readonly<Record<MultiplierName | TestName, string>> = {
 
 const WAYS = ['To one another', 'Through me, as coordinator'] as const;
 
-function between(least: number, most: number): number[] {
-  return times(most - least + 1, (i) => least + i);
-}
-
 interface SettingsFieldsProps {
   settings: Settings;
   onChange(settings: Settings): void;
@@ -71,67 +67,62 @@ export function SettingsFields({ settings, onChange }: SettingsFieldsProps): Rea
   return (
     <>
       <Choice
-        legend="What the key is for"
+        label="What the key is for"
         options={AIMS}
         names={AIM_NAMES}
         value={settings.purpose}
         onChange={setPurpose}
-      >
-        {AIM_HINTS[settings.purpose]} Everyone signs this choice, and it cannot be changed later.
-      </Choice>
-      <Count
+        hint={`${AIM_HINTS[settings.purpose]} Everyone signs this choice, and it cannot be changed later.`}
+      />
+      <Menu
         label="Number of holders"
-        least={MIN_PARTIES}
-        most={MAX_BROWSER_PARTIES}
+        options={between(MIN_PARTIES, MAX_BROWSER_PARTIES)}
         value={settings.parties}
         onChange={(parties) => change({ parties, threshold: undefined })}
-      >
-        {isCoordinated(settings)
-          ? `You coordinate, and are not counted. To hold a share too, open the link in another tab. The command “keymoot host” can coordinate up to ${MAX_PARTIES.toLocaleString('en')}.`
-          : `Count yourself. With more than ${MAX_MESH_PARTIES}, everyone connects through you.`}
-      </Count>
+        hint={
+          isCoordinated(settings)
+            ? `You coordinate, and are not counted. To hold a share too, open the link in another tab. The command “keymoot host” can coordinate up to ${MAX_PARTIES.toLocaleString('en')}.`
+            : `Count yourself. With more than ${MAX_MESH_PARTIES}, everyone connects through you.`
+        }
+      />
       {settings.purpose !== 'modulus' && (
         <Threshold settings={settings} onChange={(threshold) => change({ threshold })} />
       )}
       <Choice
-        legend="Key size, in bits"
+        label="Key size, in bits"
         options={KEY_SIZES}
         value={settings.bits}
         onChange={(bits) => change({ bits })}
-      >
-        {SIZE_HINTS[settings.bits]}
-      </Choice>
+        hint={SIZE_HINTS[settings.bits]}
+      />
       <AuditField settings={settings} onChange={(audit) => change({ audit })} />
       <details>
         <summary>For experts</summary>
         <div className="stack loose">
           <Choice
-            legend="How shares are multiplied"
+            label="How shares are multiplied"
             options={fittingMultipliers(settings)}
             names={METHOD_NAMES}
             value={settings.multiplier}
             onChange={(multiplier) => change({ multiplier })}
-          >
-            These all resist the colluders that the threshold promises. The first is the cheapest.
-          </Choice>
+            hint="These all resist the colluders that the threshold promises. The first is the cheapest."
+          />
           <Choice
-            legend="How candidates are tested"
+            label="How candidates are tested"
             options={TEST_NAMES}
             names={METHOD_NAMES}
             value={settings.test ?? DEFAULT_TEST}
             onChange={(test) => change({ test })}
-          >
-            The first is the faster. The result gets the same public certificate either way.
-          </Choice>
+            hint="The first is the faster. The result gets the same public certificate either way."
+          />
           {settings.parties <= MAX_MESH_PARTIES && (
             <Choice
-              legend="How holders connect"
+              label="How holders connect"
               options={WAYS}
               value={WAYS[settings.coordinated ? 1 : 0]}
               onChange={(way) => change({ coordinated: way === WAYS[1] || undefined })}
-            >
-              As a coordinator you hold no share, and holders need reach nobody but you.
-            </Choice>
+              hint="As a coordinator you hold no share, and holders need reach nobody but you."
+            />
           )}
         </div>
       </details>
@@ -158,35 +149,15 @@ interface ThresholdProps {
 }
 
 function Threshold({ settings, onChange }: ThresholdProps): ReactNode {
-  const label = 'How many must agree to decrypt';
-  const shared = { value: settings.threshold, onChange, children: thresholdHint(settings) };
-  return settings.parties > MAX_MESH_PARTIES ? (
-    <Count label={label} least={2} most={settings.parties} {...shared} />
-  ) : (
-    <Choice legend={label} options={between(2, settings.parties)} {...shared} />
-  );
-}
-
-interface CountProps {
-  label: string;
-  least: number;
-  most: number;
-  value: number;
-  onChange(value: number): void;
-  children: ReactNode;
-}
-
-function Count({ label, least, most, value, onChange, children }: CountProps): ReactNode {
+  const Control = settings.parties > MAX_MESH_PARTIES ? Menu : Choice;
   return (
-    <label className="field">
-      {label}
-      <select value={value} onChange={({ target }) => onChange(Number(target.value))}>
-        {between(least, most).map((count) => (
-          <option key={count}>{count}</option>
-        ))}
-      </select>
-      <span className="hint">{children}</span>
-    </label>
+    <Control
+      label="How many must agree to decrypt"
+      hint={thresholdHint(settings)}
+      options={between(2, settings.parties)}
+      value={settings.threshold}
+      onChange={onChange}
+    />
   );
 }
 
@@ -200,36 +171,4 @@ function thresholdHint(settings: Settings): string {
       : 'A higher number is harder to abuse, and a lower one is harder to lose.',
     slower ? `A number above ${usual.threshold} takes longer to make.` : '',
   ].join(' ');
-}
-
-interface ChoiceProps<T extends string | number> {
-  legend: string;
-  options: readonly T[];
-  names?: Readonly<Record<T, string>>;
-  value: T;
-  onChange(value: T): void;
-  children: ReactNode;
-}
-
-function Choice<T extends string | number>(props: ChoiceProps<T>): ReactNode {
-  const { legend, options, names, value, onChange, children } = props;
-  return (
-    <fieldset>
-      <legend>{legend}</legend>
-      <div className="choices">
-        {options.map((option) => (
-          <label key={option}>
-            <input
-              type="radio"
-              name={legend}
-              checked={option === value}
-              onChange={() => onChange(option)}
-            />
-            {names?.[option] ?? option}
-          </label>
-        ))}
-      </div>
-      <p className="hint">{children}</p>
-    </fieldset>
-  );
 }

@@ -1,33 +1,19 @@
 import { type ReactNode, useState } from 'react';
-import { arriveAt } from '../../../workers/browser/visits.ts';
-import type { Invitation } from '../../room/invitation.ts';
 import { useBench } from '../bench.ts';
+import { type Arrival, Arriving } from '../ceremony/arriving.tsx';
 import { RoomScreens } from '../ceremony/room-screens.tsx';
-import { useOutcome } from '../hooks/use-task.ts';
-import { DeadEnd, Invited } from '../parts/invited.tsx';
 import { NameField, nameIn } from '../parts/name-field.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import type { Route } from '../router.ts';
 import { nameOn, ShareStep } from './share-step.tsx';
 
 export default function ChangePage({ route }: { route: Route }): ReactNode {
-  return (
-    <Invited link={route.fragment}>{(invitation) => <Join invitation={invitation} />}</Invited>
-  );
+  return <Arriving link={route.fragment}>{(arrival) => <Join {...arrival} />}</Arriving>;
 }
 
-function Join({ invitation }: { invitation: Invitation }): ReactNode {
+function Join({ invitation, visit, retry }: Arrival): ReactNode {
   const { share } = useBench();
   const [entry, setEntry] = useState<{ name: string; share?: File }>();
-  const [arrive, setArrive] = useState(() => () => arriveAt(invitation));
-  const { value: arrival, problem } = useOutcome(arrive);
-  const retry = (): void => {
-    setEntry(undefined);
-    setArrive(() => () => arriveAt(invitation));
-  };
-  if (problem) return <DeadEnd message={problem} onRetry={retry} />;
-  if (!arrival) return null;
-  const { visit } = arrival;
   const seated = visit && !visit.withShare ? { name: visit.name } : entry;
   if (seated) {
     const earlier = visit?.name === seated.name ? visit : undefined;

@@ -1,7 +1,8 @@
-import { Fragment, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { ChangeSettings } from '../../ceremony/custody/plan.ts';
 import { AFTERWARDS, changeRows, oldSharesWarning } from '../../ceremony/custody/wording.ts';
 import type { SaveView } from '../../room/room-view.ts';
+import { Fact, Facts } from '../parts/facts.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 
@@ -9,14 +10,13 @@ import { Card } from '../parts/page.tsx';
 export function ChangeTerms({ settings }: { settings: ChangeSettings }): ReactNode {
   return (
     <Card title={`What this ${settings.change.kind} does`}>
-      <dl className="facts">
+      <Facts>
         {changeRows(settings).map(([label, value]) => (
-          <Fragment key={label}>
-            <dt>{label}</dt>
-            <dd>{value}</dd>
-          </Fragment>
+          <Fact key={label} name={label}>
+            {value}
+          </Fact>
         ))}
-      </dl>
+      </Facts>
       <p>
         It stays the same key, so all that is encrypted with it can still be revealed. If anything
         goes wrong on the way, the old shares are untouched.

@@ -1,10 +1,12 @@
 import type { ReactNode } from 'react';
 import type { SaveView } from '../../room/room-view.ts';
 import { KeyMade } from '../ceremony/key-made.tsx';
+import { ReadyCard } from '../ceremony/members.tsx';
 import { Readiness } from '../ceremony/save.tsx';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';
 import { Busy } from '../parts/notice.tsx';
-import { Card, Page } from '../parts/page.tsx';
+import { Page } from '../parts/page.tsx';
+import { StopButton } from '../parts/stop-button.tsx';
 import { useLeaveQuestion } from '../router.ts';
 import { OldShares } from './change-terms.tsx';
 
@@ -25,15 +27,7 @@ export function Changing({ waitingFor, onStop, children }: ChangingProps): React
       lead="Keep this page open. It takes a few seconds, and the old shares are untouched."
     >
       <Busy>Waiting for: {waitingFor}</Busy>
-      <div className="actions">
-        <button
-          type="button"
-          className="small"
-          onClick={() => confirm('Stop, for everyone?') && onStop()}
-        >
-          Stop
-        </button>
-      </div>
+      <StopButton onStop={onStop} />
       {children}
     </Page>
   );
@@ -49,10 +43,10 @@ export function HandedOver({ view }: { view: SaveView }): ReactNode {
       lead="You get no new share. Stay until the new holders have saved theirs."
     >
       <div className="columns">
-        <Card title={`Ready: ${members.filter(({ saved }) => saved).length} of ${members.length}`}>
+        <ReadyCard members={members}>
           <Readiness members={members} />
           <OldShares view={view} />
-        </Card>
+        </ReadyCard>
         <KeyMade result={result} />
       </div>
     </Page>

@@ -1,9 +1,8 @@
 import { type ReactNode, useCallback } from 'react';
 import { joinAsk } from '../../../workers/browser/sessions.ts';
 import type { Answerer, Delivery } from '../../room/asking.ts';
-import type { Invitation } from '../../room/invitation.ts';
-import { useSession, useView } from '../hooks/use-session.ts';
-import { Connecting, DeadEnd, Invited } from '../parts/invited.tsx';
+import { useView } from '../hooks/use-session.ts';
+import { Connecting, DeadEnd, Visiting } from '../parts/invited.tsx';
 import { Busy, Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import type { Route } from '../router.ts';
@@ -11,15 +10,10 @@ import { PROVE_LEAD, Proving } from './prove-page.tsx';
 
 export default function CheckUpLinkPage({ route }: { route: Route }): ReactNode {
   return (
-    <Invited link={route.fragment}>{(invitation) => <Arrive invitation={invitation} />}</Invited>
+    <Visiting link={route.fragment} join={joinAsk}>
+      {(answerer) => <Answer answerer={answerer} />}
+    </Visiting>
   );
-}
-
-function Arrive({ invitation }: { invitation: Invitation }): ReactNode {
-  const open = useCallback(() => joinAsk(invitation), [invitation]);
-  const { value: session, problem } = useSession(open);
-  if (session) return <Answer answerer={session.live} />;
-  return problem ? <DeadEnd message={problem} /> : <Connecting />;
 }
 
 function Answer({ answerer }: { answerer: Answerer }): ReactNode {

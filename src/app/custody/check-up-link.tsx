@@ -1,11 +1,9 @@
 import { type ReactNode, useCallback, useState } from 'react';
 import { atDesk } from '../../../workers/browser/page.ts';
 import { openAsk } from '../../../workers/browser/sessions.ts';
-import type { Asker, Receipt } from '../../room/asking.ts';
-import { useSession, useView } from '../hooks/use-session.ts';
+import type { Receipt } from '../../room/asking.ts';
+import { AskerLink } from '../parts/asker-link.tsx';
 import { NameField, nameIn } from '../parts/name-field.tsx';
-import { Busy, Problem } from '../parts/notice.tsx';
-import { ShareLink } from '../parts/share-link.tsx';
 
 interface LinkProps {
   keyFile: File;
@@ -45,18 +43,5 @@ function Open({ keyFile, checkUp, name, onAnswers }: LinkProps & { name: string 
     const request = new Uint8Array(await checkUp.arrayBuffer());
     return openAsk(name, { request, note: '', onPart }, 'checkup');
   }, [keyFile, checkUp, name, onAnswers]);
-  const { value: session, problem } = useSession(open);
-  return session ? <Shown asker={session.live} /> : <Problem>{problem}</Problem>;
-}
-
-function Shown({ asker }: { asker: Asker }): ReactNode {
-  const view = useView(asker);
-  if (view.phase !== 'open')
-    return view.phase === 'closed' ? <Problem>{view.message}</Problem> : <Busy>Connecting…</Busy>;
-  return (
-    <>
-      <ShareLink label="Check-up link" link={view.link} crossesNetworks={view.crossesNetworks} />
-      <p className="hint">The link works while this page is open.</p>
-    </>
-  );
+  return <AskerLink label="Check-up link" open={open} />;
 }

@@ -4,17 +4,17 @@ import { ROLES, type Role } from '../../ceremony/custody/change.ts';
 import type { Plan } from '../../ceremony/custody/plan.ts';
 import { oldSharesWarning } from '../../ceremony/custody/wording.ts';
 import { MAX_MESH_PARTIES, type Settings } from '../../ceremony/terms.ts';
-import { times } from '../../codec/lists.ts';
+import { at } from '../../codec/lists.ts';
 import type { KeyFacts } from '../../files/facts.ts';
 import { checkRoomSettings } from '../../room/seating.ts';
 import { useBench } from '../bench.ts';
 import { RoomScreens } from '../ceremony/room-screens.tsx';
 import { useTask } from '../hooks/use-task.ts';
+import { between, Menu } from '../parts/fields.tsx';
 import { KeySummary } from '../parts/key-summary.tsx';
 import { Notice, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { nameOn, ShareStep } from './share-step.tsx';
-import './custody.css';
 
 const ROLE_NAMES: Readonly<Record<Role, string>> = {
   stays: 'Comes, and gets a new share',
@@ -102,41 +102,36 @@ function ReshareForm({ facts, holder, onPlan }: ReshareFormProps): ReactNode {
     <div className="stack loose">
       <p>It takes {facts.threshold} of the present holders, with their shares.</p>
       {rows.map(({ name, index }) => (
-        <label className="field" key={index}>
-          <span>
-            <bdi>{name}</bdi>
-            {index === holder && ' (you)'}
-          </span>
-          <select
-            className="sentence"
-            value={roles[index - 1]}
-            onChange={({ target }) => setRoles(roles.with(index - 1, target.value as Role))}
-          >
-            {ROLES.filter((role) => role !== 'absent' || index !== holder).map((role) => (
-              <option key={role} value={role}>
-                {ROLE_NAMES[role]}
-              </option>
-            ))}
-          </select>
-        </label>
+        <Menu
+          key={index}
+          label={
+            <>
+              <bdi>{name}</bdi>
+              {index === holder && ' (you)'}
+            </>
+          }
+          options={ROLES.filter((role) => role !== 'absent' || index !== holder)}
+          names={ROLE_NAMES}
+          value={at(roles, index - 1)}
+          onChange={(role) => setRoles(roles.with(index - 1, role))}
+        />
       ))}
-      <Count
+      <Menu
         label="New holders, counting anyone who has lost their share"
-        least={0}
-        most={MAX_MESH_PARTIES - facts.threshold}
+        options={between(0, MAX_MESH_PARTIES - facts.threshold)}
         value={newcomers}
         onChange={setNewcomers}
       />
-      <Count
+      <Menu
         label={`How many of the ${parties} must agree to decrypt`}
-        least={2}
-        most={Math.max(2, parties)}
+        hint={
+          threshold === parties &&
+          'With everyone needed, one lost share file loses the key for good.'
+        }
+        options={between(2, Math.max(2, parties))}
         value={threshold}
         onChange={setWanted}
       />
-      {threshold === parties && (
-        <p className="hint">With everyone needed, one lost share file loses the key for good.</p>
-      )}
       <div className="actions">
         <button
           type="button"
@@ -146,26 +141,5 @@ function ReshareForm({ facts, holder, onPlan }: ReshareFormProps): ReactNode {
         </button>
       </div>
     </div>
-  );
-}
-
-interface CountProps {
-  label: string;
-  least: number;
-  most: number;
-  value: number;
-  onChange(value: number): void;
-}
-
-function Count({ label, least, most, value, onChange }: CountProps): ReactNode {
-  return (
-    <label className="field">
-      {label}
-      <select value={value} onChange={({ target }) => onChange(Number(target.value))}>
-        {times(most - least + 1, (i) => least + i).map((count) => (
-          <option key={count}>{count}</option>
-        ))}
-      </select>
-    </label>
   );
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { changeBench, type Loaded, useBench } from '../bench.ts';
+import { type Loaded, useBench } from '../bench.ts';
 import { Card } from '../parts/page.tsx';
-import { FileSlot } from '../use/file-slot.tsx';
+import { ShareSlot } from '../use/file-slot.tsx';
 
 export function nameOn({ facts: { key, holder = 0 } }: Loaded): string {
   return key?.holders[holder - 1] ?? '';
@@ -19,12 +19,7 @@ export function ShareStep({
   const { share } = useBench();
   return (
     <Card step={step} done={share !== undefined} title={title}>
-      <FileSlot
-        noun="your share"
-        kinds={['key-share']}
-        loaded={share}
-        onChange={(loaded) => changeBench(() => ({ share: loaded }))}
-      />
+      <ShareSlot />
       <p className="hint">Your share stays on this computer, and its file is not changed.</p>
       {children}
     </Card>

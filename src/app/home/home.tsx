@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { OFFLINE_PAGE } from '../../files/safe-sheet.ts';
 import { OFFLINE } from '../offline.ts';
-import { Icon, type IconName } from '../parts/icons.tsx';
 import { Page } from '../parts/page.tsx';
+import { type Tile, Tiles } from '../parts/tiles.tsx';
 import { Identify } from './identify.tsx';
 import { KeptShares } from './kept-shares.tsx';
 
-const TOOLS: readonly { page: string; icon: IconName; title: string; text: string }[] = [
+const TOOLS: readonly Tile[] = [
   {
     page: 'tallies',
     icon: 'check',
@@ -59,17 +59,7 @@ export function Home(): ReactNode {
         {!OFFLINE && <KeptShares />}
         <section className="stack" aria-labelledby="tools">
           <h2 id="tools">Already have a key?</h2>
-          <ul className="tools">
-            {TOOLS.map(({ page, icon, title, text }) => (
-              <li key={page}>
-                <a className="card" href={`#/${page}`}>
-                  <Icon name={icon} />
-                  <strong>{title}</strong>
-                  <span>{text}</span>
-                </a>
-              </li>
-            ))}
-          </ul>
+          <Tiles tiles={TOOLS} />
           <p>
             To keep a key alive for years, <a href="#/custody">check who still has their share</a>
             {!OFFLINE && (

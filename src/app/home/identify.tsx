@@ -5,9 +5,10 @@ import { load } from '../files.ts';
 import { useOutcome } from '../hooks/use-task.ts';
 import { ForTheSafe } from '../keeping/for-the-safe.tsx';
 import { DownloadButton } from '../parts/download-button.tsx';
+import { CodeFact, Facts } from '../parts/facts.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Icon } from '../parts/icons.tsx';
-import { Code, KeySummary } from '../parts/key-summary.tsx';
+import { KeySummary } from '../parts/key-summary.tsx';
 import { Badge, Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 import { go } from '../router.ts';
@@ -66,12 +67,9 @@ function Report({ file }: { file: File }): ReactNode {
       </p>
       {key && <KeySummary facts={key} />}
       {request && (
-        <dl className="facts">
-          <dt>Request code</dt>
-          <dd>
-            <Code label="request code">{request.code}</Code>
-          </dd>
-        </dl>
+        <Facts>
+          <CodeFact name="Request code">{request.code}</CodeFact>
+        </Facts>
       )}
       {values && <Numbers values={values} label="The proved numbers" />}
       <ul className="checks">

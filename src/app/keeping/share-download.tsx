@@ -3,9 +3,9 @@ import { atLocksmith } from '../../../workers/browser/page.ts';
 import { suggestPassphrase } from '../../files/passphrase.ts';
 import { download } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';
+import { Form } from '../parts/fields.tsx';
 import { Icon } from '../parts/icons.tsx';
 import { Busy, Problem } from '../parts/notice.tsx';
-import './keeping.css';
 
 interface ShareDownloadProps {
   file(): Promise<File>;
@@ -26,13 +26,7 @@ export function ShareDownload({ file, primary, onDone }: ShareDownloadProps): Re
     onDone?.();
   };
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        task.run(save);
-      }}
-    >
+    <Form onSubmit={() => task.run(save)}>
       <label className="tick">
         <input
           type="checkbox"
@@ -50,7 +44,7 @@ export function ShareDownload({ file, primary, onDone }: ShareDownloadProps): Re
         {task.busy && locking && <Busy>Locking…</Busy>}
       </div>
       <Problem>{task.problem}</Problem>
-    </form>
+    </Form>
   );
 }
 

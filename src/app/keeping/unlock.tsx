@@ -1,9 +1,10 @@
-import { type FormEvent, type ReactNode, useEffect, useId, useRef } from 'react';
+import { type ReactNode, useEffect, useId, useRef } from 'react';
 import { createRoot } from 'react-dom/client';
 import { atLocksmith } from '../../../workers/browser/page.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { toPlainText } from '../../codec/text.ts';
 import { useTask } from '../hooks/use-task.ts';
+import { Form } from '../parts/fields.tsx';
 import { Busy, Problem } from '../parts/notice.tsx';
 import './keeping.css';
 
@@ -42,9 +43,8 @@ function UnlockDialog({ file, onEnd }: { file: File; onEnd(opened?: File): void 
   const close = (): void => dialog.current?.close();
   useEffect(() => dialog.current?.showModal(), []);
 
-  const submit = (event: FormEvent<HTMLFormElement>): void => {
-    event.preventDefault();
-    const passphrase = String(new FormData(event.currentTarget).get('passphrase'));
+  const submit = (form: FormData): void => {
+    const passphrase = String(form.get('passphrase'));
     task.run(async () => {
       opened.current = await atLocksmith((locksmith) => locksmith.unlock(file, passphrase));
       close();
@@ -53,7 +53,7 @@ function UnlockDialog({ file, onEnd }: { file: File; onEnd(opened?: File): void 
 
   return (
     <dialog ref={dialog} aria-labelledby={titleId} onClose={() => onEnd(opened.current)}>
-      <form className="card" onSubmit={submit}>
+      <Form className="card" onSubmit={submit}>
         <h2 id={titleId}>This file is under a passphrase</h2>
         <p className="hint">
           <bdi>{toPlainText(file.name)}</bdi> is opened on this computer, and only until you close
@@ -73,7 +73,7 @@ function UnlockDialog({ file, onEnd }: { file: File; onEnd(opened?: File): void 
           {task.busy && <Busy>Opening…</Busy>}
         </div>
         <Problem>{task.problem}</Problem>
-      </form>
+      </Form>
     </dialog>
   );
 }

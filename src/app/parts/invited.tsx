@@ -1,6 +1,8 @@
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useCallback, useMemo } from 'react';
+import type { Session } from '../../../workers/browser/sessions.ts';
 import { explain } from '../../codec/error.ts';
 import { Invitation } from '../../room/invitation.ts';
+import { useSession } from '../hooks/use-session.ts';
 import { Problem } from './notice.tsx';
 import { Page } from './page.tsx';
 
@@ -19,6 +21,29 @@ export function Invited({ link, children }: InvitedProps): ReactNode {
     }
   }, [link]);
   return typeof parsed === 'string' ? <DeadEnd message={parsed} /> : children(parsed);
+}
+
+interface Visit<T> {
+  /** Must not change between renders. */
+  join(invitation: Invitation): Promise<Session<T>>;
+  children(live: T): ReactNode;
+}
+
+/** Shows its children once it is connected to the page that made the link. */
+export function Visiting<T>({ link, ...visit }: Visit<T> & { link: string }): ReactNode {
+  return (
+    <Invited link={link}>{(invitation) => <Joined invitation={invitation} {...visit} />}</Invited>
+  );
+}
+
+function Joined<T>({
+  invitation,
+  join,
+  children,
+}: Visit<T> & { invitation: Invitation }): ReactNode {
+  const { value, problem } = useSession(useCallback(() => join(invitation), [join, invitation]));
+  if (problem) return <DeadEnd message={problem} />;
+  return value ? children(value.live) : <Connecting />;
 }
 
 export function DeadEnd({ message, onRetry }: { message: string; onRetry?(): void }): ReactNode {

@@ -1,28 +1,24 @@
-import { type ReactNode, useId } from 'react';
+import type { ReactNode } from 'react';
 import { MAX_NAME_LENGTH, nameProblem } from '../../identity/roster.ts';
+import { Field } from './fields.tsx';
 
 /** Goes in a form, whose data then has a checked `name`. Read it with `nameIn`. */
 export function NameField({ hint }: { hint: string }): ReactNode {
-  const hintId = useId();
   return (
-    <div className="field">
-      <label className="field">
-        Your name
+    <Field label="Your name" hint={hint}>
+      {(ties) => (
         <input
+          {...ties}
           name="name"
           required
           maxLength={MAX_NAME_LENGTH}
           autoComplete="name"
-          aria-describedby={hintId}
           onChange={({ target }) =>
             target.setCustomValidity(nameProblem(target.value.trim()) ?? '')
           }
         />
-      </label>
-      <span className="hint" id={hintId}>
-        {hint}
-      </span>
-    </div>
+      )}
+    </Field>
   );
 }
 

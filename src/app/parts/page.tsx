@@ -42,14 +42,18 @@ export function Card({ title, step, done, children }: CardProps): ReactNode {
   return (
     <section className="card" aria-labelledby={id}>
       <h2>
-        {step && (
-          <span className={done ? 'step done' : 'step'} aria-hidden="true">
-            {done ? <Icon name="check" /> : step}
-          </span>
-        )}
+        {step && <Step number={step} done={done} />}
         <span id={id}>{title}</span>
       </h2>
       {children}
     </section>
+  );
+}
+
+export function Step({ number, done }: { number: number; done?: boolean }): ReactNode {
+  return (
+    <span className={done ? 'step done' : 'step'} aria-hidden="true">
+      {done ? <Icon name="check" /> : number}
+    </span>
   );
 }

@@ -7,14 +7,15 @@ import type { EntryFacts, TallyFacts } from '../../files/tally/facts.ts';
 import type { Contribution } from '../../tally/contribution.ts';
 import { MAX_LABEL_LENGTH } from '../../tally/definition.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
+import { Code } from '../parts/facts.tsx';
+import { Field, Form } from '../parts/fields.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
-import { Code } from '../parts/key-summary.tsx';
 import { Notice, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { type Route, useLeaveQuestion } from '../router.ts';
 import { Ballot } from './ballot.tsx';
 import { EntryMade } from './entry-made.tsx';
-import { Field, textIn } from './fields.tsx';
+import { textIn } from './fields.tsx';
 import { Figures, Preview } from './figures.tsx';
 import { useHanded } from './hand-over.tsx';
 import { Warnings } from './lists.tsx';
@@ -122,13 +123,7 @@ function Contribute({ source, tally, earlier }: ContributeProps): ReactNode {
           </p>
         )}
         {!isPoll && rows && <Preview sum={definition} rows={rows} />}
-        <form
-          className="stack"
-          onSubmit={(event) => {
-            event.preventDefault();
-            if (contribution) task.run(() => enter(contribution));
-          }}
-        >
+        <Form onSubmit={() => contribution && task.run(() => enter(contribution))}>
           {!me && (
             <Field
               label="Your name"
@@ -151,7 +146,7 @@ function Contribute({ source, tally, earlier }: ContributeProps): ReactNode {
               Send my {noun}
             </button>
           </div>
-        </form>
+        </Form>
         {task.busy && (
           <Working
             fraction={fraction}

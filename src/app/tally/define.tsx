@@ -12,18 +12,17 @@ import {
 } from '../../tally/definition.ts';
 import { useBench } from '../bench.ts';
 import { useTask } from '../hooks/use-task.ts';
+import { Choice, Field, Form } from '../parts/fields.tsx';
 import { Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { go } from '../router.ts';
 import { KeyStep } from '../use/file-slot.tsx';
-import { CountField, Field, ListField, listIn, Pick, textIn } from './fields.tsx';
+import { CountField, ListField, listIn, textIn } from './fields.tsx';
 
 type Kind = TallySpec['kind'];
 
-const AUDIENCES = [
-  ['invited', 'Only people I list'],
-  ['anyone', 'Anyone with the link'],
-] as const;
+const AUDIENCES = ['invited', 'anyone'] as const;
+const AUDIENCE_NAMES = { invited: 'Only people I list', anyone: 'Anyone with the link' };
 const USUAL_MAX_ROWS = 10_000;
 
 function specIn(form: FormData, kind: Kind): TallySpec {
@@ -47,7 +46,7 @@ function specIn(form: FormData, kind: Kind): TallySpec {
 export function Define({ kind }: { kind: Kind }): ReactNode {
   const bench = useBench();
   const key = bench.key?.facts.kind === 'public-key' ? bench.key : undefined;
-  const [audience, setAudience] = useState<(typeof AUDIENCES)[number][0]>('invited');
+  const [audience, setAudience] = useState<(typeof AUDIENCES)[number]>('invited');
   const task = useTask();
   const create = async (form: FormData): Promise<void> => {
     if (!key) return;
@@ -79,15 +78,7 @@ export function Define({ kind }: { kind: Kind }): ReactNode {
           <a href="#/new">create one</a> or <a href="#/rehearse">try one alone</a>.
         </p>
       )}
-      <form
-        className="stack loose"
-        // Not `action`, which would empty the form when a definition is refused.
-        onSubmit={(event) => {
-          event.preventDefault();
-          const form = new FormData(event.currentTarget);
-          task.run(() => create(form));
-        }}
-      >
+      <Form className="stack loose" onSubmit={(form) => task.run(() => create(form))}>
         <Card step={2} title="What you ask">
           <Field label={kind === 'poll' ? 'Question' : 'Title'}>
             {(ties) => (
@@ -103,9 +94,10 @@ export function Define({ kind }: { kind: Kind }): ReactNode {
           {kind === 'poll' ? <PollFields /> : <SumFields />}
         </Card>
         <Card step={3} title="Who takes part">
-          <Pick
-            legend="Who may enter?"
+          <Choice
+            label="Who may enter?"
             options={AUDIENCES}
+            names={AUDIENCE_NAMES}
             value={audience}
             onChange={setAudience}
           />
@@ -154,7 +146,7 @@ export function Define({ kind }: { kind: Kind }): ReactNode {
             </span>
           )}
         </div>
-      </form>
+      </Form>
     </Page>
   );
 }

@@ -3,7 +3,7 @@ import type { Entered } from '../../files/tally/contribute.ts';
 import type { TallyFacts } from '../../files/tally/facts.ts';
 import { download } from '../files.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
-import { Code } from '../parts/key-summary.tsx';
+import { Code } from '../parts/facts.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { useLeaveQuestion } from '../router.ts';

@@ -1,26 +1,5 @@
-import { type ReactNode, useId } from 'react';
-
-interface FieldProps {
-  label: string;
-  hint?: ReactNode;
-  /** Gets the attributes that tie the control to its label and hint. */
-  children(ties: { id: string; 'aria-describedby': string | undefined }): ReactNode;
-}
-
-export function Field({ label, hint, children }: FieldProps): ReactNode {
-  const id = useId();
-  return (
-    <div className="field">
-      <label htmlFor={id}>{label}</label>
-      {children({ id, 'aria-describedby': hint ? `${id}-hint` : undefined })}
-      {hint && (
-        <span className="hint" id={`${id}-hint`}>
-          {hint}
-        </span>
-      )}
-    </div>
-  );
-}
+import type { ReactNode } from 'react';
+import { Field } from '../parts/fields.tsx';
 
 interface CountFieldProps {
   label: string;
@@ -69,39 +48,4 @@ export function listIn(form: FormData, name: string): string[] {
     .split('\n')
     .map(textIn)
     .filter(Boolean);
-}
-
-interface PickProps<T extends string> {
-  legend: string;
-  /** Each value with its label. */
-  options: readonly (readonly [T, string])[];
-  value: T | undefined;
-  onChange(value: NoInfer<T>): void;
-}
-
-export function Pick<T extends string>({
-  legend,
-  options,
-  value,
-  onChange,
-}: PickProps<T>): ReactNode {
-  const name = useId();
-  return (
-    <fieldset>
-      <legend>{legend}</legend>
-      <div className="choices">
-        {options.map(([option, label]) => (
-          <label key={option}>
-            <input
-              type="radio"
-              name={name}
-              checked={option === value}
-              onChange={() => onChange(option)}
-            />
-            {label}
-          </label>
-        ))}
-      </div>
-    </fieldset>
-  );
 }

@@ -12,19 +12,16 @@ import {
 import { decimalText } from '../../tally/decimals.ts';
 import type { Sum } from '../../tally/definition.ts';
 import { useOutcome } from '../hooks/use-task.ts';
+import { Choice, Field, Form } from '../parts/fields.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Notice, Problem } from '../parts/notice.tsx';
-import { Field, Pick } from './fields.tsx';
 import { LongList } from './lists.tsx';
 import { Working } from './progress.tsx';
 import { Table, TableDownloads } from './table.tsx';
 import { asCells, blankRow, type Typed, TypedRows, withFieldNames } from './typed-rows.tsx';
 
-const WAYS = [
-  ['file', 'Load a spreadsheet'],
-  ['paste', 'Paste cells'],
-  ['type', 'Type them'],
-] as const;
+const WAYS = ['file', 'paste', 'type'] as const;
+const WAY_NAMES = { file: 'Load a spreadsheet', paste: 'Paste cells', type: 'Type them' };
 const ROWS_PREVIEWED = 5;
 
 interface FiguresProps {
@@ -35,7 +32,7 @@ interface FiguresProps {
 
 /** Takes a sum's rows in any of three ways, and settles every doubt about them. */
 export function Figures({ sum, onRows }: FiguresProps): ReactNode {
-  const [way, setWay] = useState<(typeof WAYS)[number][0]>(sum.maxRows > 1 ? 'file' : 'type');
+  const [way, setWay] = useState<(typeof WAYS)[number]>(sum.maxRows > 1 ? 'file' : 'type');
   const [typed, setTyped] = useState<Typed>([blankRow(sum)]);
   const [pasted, setPasted] = useState('');
   const [source, setSource] = useState<File | string>();
@@ -56,13 +53,14 @@ export function Figures({ sum, onRows }: FiguresProps): ReactNode {
   useEffect(() => onRows(reading?.ok ? reading.rows : undefined), [reading, onRows]);
   const worded = (text: string): string =>
     way === 'type' ? withFieldNames(sum, typed, text) : text;
-  const headers = `${listed(headersOf(sum).map((name) => `“${name}”`))}`;
+  const headers = listed(headersOf(sum).map((name) => `“${name}”`));
 
   return (
     <>
-      <Pick
-        legend="How will you give them?"
+      <Choice
+        label="How will you give them?"
         options={WAYS}
+        names={WAY_NAMES}
         value={way}
         onChange={(next) => {
           setWay(next);
@@ -107,13 +105,7 @@ export function Figures({ sum, onRows }: FiguresProps): ReactNode {
         </Field>
       )}
       {way === 'type' && (
-        <form
-          className="stack"
-          onSubmit={(event) => {
-            event.preventDefault();
-            read(asCells(sum, typed));
-          }}
-        >
+        <Form onSubmit={() => read(asCells(sum, typed))}>
           <TypedRows
             sum={sum}
             typed={typed}
@@ -125,7 +117,7 @@ export function Figures({ sum, onRows }: FiguresProps): ReactNode {
           <div className="actions">
             <button type="submit">Check my figures</button>
           </div>
-        </form>
+        </Form>
       )}
       {source && !reading && !problem && <Working fraction={undefined}>Reading…</Working>}
       <Problem>{problem}</Problem>

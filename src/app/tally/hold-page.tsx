@@ -1,11 +1,10 @@
-import { type ReactNode, useCallback, useMemo, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import { visitPostbox } from '../../../workers/browser/tally-sessions.ts';
 import type { Courier } from '../../room/courier.ts';
-import type { Invitation } from '../../room/invitation.ts';
-import { useSession, useView } from '../hooks/use-session.ts';
+import { useView } from '../hooks/use-session.ts';
 import { OFFLINE } from '../offline.ts';
 import { FileDrop } from '../parts/file-drop.tsx';
-import { Connecting, DeadEnd, Invited } from '../parts/invited.tsx';
+import { Connecting, DeadEnd, Visiting } from '../parts/invited.tsx';
 import { Busy, Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import type { Route } from '../router.ts';
@@ -20,7 +19,9 @@ const NONE: readonly File[] = [];
 export default function HoldPage({ route }: { route: Route }): ReactNode {
   if (OFFLINE || !route.fragment.startsWith('#/hold/')) return <ByFile />;
   return (
-    <Invited link={route.fragment}>{(invitation) => <Join invitation={invitation} />}</Invited>
+    <Visiting link={route.fragment} join={visitPostbox}>
+      {(courier) => <ByLink courier={courier} />}
+    </Visiting>
   );
 }
 
@@ -44,14 +45,6 @@ function ByFile(): ReactNode {
       <Holder request={request} endorsements={NONE} />
     </Page>
   );
-}
-
-function Join({ invitation }: { invitation: Invitation }): ReactNode {
-  const { value: session, problem } = useSession(
-    useCallback(() => visitPostbox(invitation), [invitation]),
-  );
-  if (problem) return <DeadEnd message={problem} />;
-  return session ? <ByLink courier={session.live} /> : <Connecting />;
 }
 
 function ByLink({ courier }: { courier: Courier }): ReactNode {

@@ -8,11 +8,11 @@ import { changeBench, useBench } from '../bench.ts';
 import { load } from '../files.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
+import { CodeFact, Fact, Facts } from '../parts/facts.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
-import { Code } from '../parts/key-summary.tsx';
 import { Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
-import { FileSlot } from '../use/file-slot.tsx';
+import { ShareSlot } from '../use/file-slot.tsx';
 import { type Sent, SentNotice } from './handing.tsx';
 import { Names, Warnings } from './lists.tsx';
 import { useProgress, Working } from './progress.tsx';
@@ -41,12 +41,7 @@ export function Holder(props: HolderProps): ReactNode {
   return (
     <>
       <Card title="Your share">
-        <FileSlot
-          noun="your share"
-          kinds={['key-share']}
-          loaded={share}
-          onChange={(loaded) => changeBench(() => ({ share: loaded }))}
-        />
+        <ShareSlot />
         {rehearsal && (
           <div className="actions">
             {rehearsal.shares.map((file, i) => (
@@ -225,30 +220,23 @@ function Asked({ question }: { question: TallyQuestion }): ReactNode {
         As <strong>{key.holders[holder - 1]}</strong>, you would help to reveal {reveals}, to
         whoever has your part and {plural(key.threshold - 1, 'other')}.
       </p>
-      <dl className="facts">
-        <dt>Title</dt>
-        <dd>
+      <Facts>
+        <Fact name="Title">
           <strong>{definition.title}</strong>
-        </dd>
-        <dt>Entries</dt>
-        <dd>
+        </Fact>
+        <Fact name="Entries">
           {names.length.toLocaleString('en')}
           {tally.invited > 0 && ` of ${tally.invited.toLocaleString('en')} invited`}; the minimum is{' '}
           {definition.minimum}
-        </dd>
-        <dt>Who entered</dt>
-        <dd className="stack">
-          <Names names={names} />
-        </dd>
-        <dt>Tally code</dt>
-        <dd>
-          <Code label="tally code">{tally.code}</Code>
-        </dd>
-        <dt>Request code</dt>
-        <dd>
-          <Code label="request code">{code}</Code>
-        </dd>
-      </dl>
+        </Fact>
+        <Fact name="Who entered">
+          <div className="stack">
+            <Names names={names} />
+          </div>
+        </Fact>
+        <CodeFact name="Tally code">{tally.code}</CodeFact>
+        <CodeFact name="Request code">{code}</CodeFact>
+      </Facts>
       <Notice tone="good">
         This browser has checked all {entryCount(names.length)} and added them up itself. It cannot
         tell whether the people are real, so look over the names.

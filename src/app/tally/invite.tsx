@@ -3,7 +3,7 @@ import type { Organised } from '../../../workers/browser/organiser.ts';
 import { invitationRows, linkAt } from '../../files/tally/organise.ts';
 import type { PostboxView } from '../../room/postbox.ts';
 import { OFFLINE } from '../offline.ts';
-import { Code } from '../parts/key-summary.tsx';
+import { Code } from '../parts/facts.tsx';
 import { Card } from '../parts/page.tsx';
 import { LinkReach, ShareLink } from '../parts/share-link.tsx';
 import { LongList } from './lists.tsx';

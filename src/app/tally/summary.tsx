@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { listed } from '../../codec/text.ts';
 import type { TallyFacts } from '../../files/tally/facts.ts';
-import { Code } from '../parts/key-summary.tsx';
+import { CodeFact, Fact, Facts } from '../parts/facts.tsx';
 import { Notice } from '../parts/notice.tsx';
 
 /** What a tally reveals and who can reveal it. */
@@ -9,33 +9,27 @@ export function TallySummary({ tally }: { tally: TallyFacts }): ReactNode {
   const { key, reveals, invited, code } = tally;
   return (
     <>
-      <dl className="facts">
-        <dt>What is revealed</dt>
-        <dd>{reveals}</dd>
-        <dt>The holders</dt>
-        <dd>
+      <Facts>
+        <Fact name="What is revealed">{reveals}</Fact>
+        <Fact
+          name="The holders"
+          hint={`If ${key.threshold} of them agreed to cheat, they could read a single entry.`}
+        >
           Any {key.threshold} of {listed(key.holders)}
-          <span className="hint">
-            If {key.threshold} of them agreed to cheat, they could read a single entry.
-          </span>
-        </dd>
-        <dt>Fingerprint</dt>
-        <dd>
-          <Code label="fingerprint">{key.fingerprint}</Code>
-          <span className="hint">
-            Anyone can make a key under those names, so confirm this with one of the holders.
-          </span>
-        </dd>
-        <dt>Who may enter</dt>
-        <dd>
+        </Fact>
+        <CodeFact
+          name="Fingerprint"
+          hint="Anyone can make a key under those names, so confirm this with one of the holders."
+        >
+          {key.fingerprint}
+        </CodeFact>
+        <Fact name="Who may enter">
           {invited > 0 ? `${invited.toLocaleString('en')} invited people` : 'Anyone with the link'}
-        </dd>
-        <dt>Tally code</dt>
-        <dd>
-          <Code label="tally code">{code}</Code>
-          <span className="hint">Everyone who takes part should see the same code.</span>
-        </dd>
-      </dl>
+        </Fact>
+        <CodeFact name="Tally code" hint="Everyone who takes part should see the same code.">
+          {code}
+        </CodeFact>
+      </Facts>
       {key.rehearsal && (
         <Notice tone="warning">
           <strong>This is a rehearsal.</strong> One computer made the whole key, so enter nothing

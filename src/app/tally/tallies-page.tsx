@@ -4,9 +4,9 @@ import { useBench } from '../bench.ts';
 import { useOutcome } from '../hooks/use-task.ts';
 import { OFFLINE } from '../offline.ts';
 import { FileDrop } from '../parts/file-drop.tsx';
-import { Icon, type IconName } from '../parts/icons.tsx';
 import { Badge, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
+import { type Tile, Tiles } from '../parts/tiles.tsx';
 import type { Route } from '../router.ts';
 import { KeyStep } from '../use/file-slot.tsx';
 import { Define } from './define.tsx';
@@ -14,24 +14,35 @@ import { useHanded } from './hand-over.tsx';
 import { Organise } from './organise.tsx';
 import { useProgress, Working } from './progress.tsx';
 
-type Tool = readonly [page: string, icon: IconName, title: string, text: string];
-
-/** Links that are made on the offline page would lead nowhere. */
-const STARTS: readonly Tool[] = OFFLINE
-  ? []
-  : [
-      [
-        'tallies/poll',
-        'check',
-        'Start a poll',
-        'A secret vote, of which only the count comes out.',
-      ],
-      ['tallies/sum', 'sum', 'Start a sum', 'Pool figures or spreadsheets, and learn only totals.'],
-    ];
-const TOOLS: readonly Tool[] = [
-  ...STARTS,
-  ['hold', 'key', 'Answer as a holder', 'An organiser has sent you a request as a file.'],
-  ['record', 'file', 'Check a result', 'Recheck a record, and find your receipt in it.'],
+const STARTS: readonly Tile[] = [
+  {
+    page: 'tallies/poll',
+    icon: 'check',
+    title: 'Start a poll',
+    text: 'A secret vote, of which only the count comes out.',
+  },
+  {
+    page: 'tallies/sum',
+    icon: 'sum',
+    title: 'Start a sum',
+    text: 'Pool figures or spreadsheets, and learn only totals.',
+  },
+];
+const TOOLS: readonly Tile[] = [
+  // Links that are made on the offline page would lead nowhere.
+  ...(OFFLINE ? [] : STARTS),
+  {
+    page: 'hold',
+    icon: 'key',
+    title: 'Answer as a holder',
+    text: 'An organiser has sent you a request as a file.',
+  },
+  {
+    page: 'record',
+    icon: 'file',
+    title: 'Check a result',
+    text: 'Recheck a record, and find your receipt in it.',
+  },
 ];
 const STATES = { open: 'Open', closed: 'With the holders', revealed: 'Revealed' } as const;
 
@@ -74,17 +85,7 @@ function Overview({ onFile }: { onFile(file: File): void }): ReactNode {
           </ul>
         </Card>
       )}
-      <ul className="tools">
-        {TOOLS.map(([page, icon, title, text]) => (
-          <li key={page}>
-            <a className="card" href={`#/${page}`}>
-              <Icon name={icon} />
-              <strong>{title}</strong>
-              <span>{text}</span>
-            </a>
-          </li>
-        ))}
-      </ul>
+      <Tiles tiles={TOOLS} />
       <FileDrop
         label="Carry on with a tally from elsewhere"
         hint="Load its file or its request, from another browser or the command line."

@@ -4,7 +4,7 @@ import { headersOf } from '../../files/sheets/headers.ts';
 import { GROUP_HEADER } from '../../files/sheets/table.ts';
 import { decimalText } from '../../tally/decimals.ts';
 import type { Sum } from '../../tally/definition.ts';
-import { Field } from './fields.tsx';
+import { Field } from '../parts/fields.tsx';
 import { spaced } from './table.tsx';
 
 /** What was typed into each row, in the order of `headersOf`. */

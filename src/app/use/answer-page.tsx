@@ -1,10 +1,10 @@
-import { type ReactNode, useCallback } from 'react';
+import type { ReactNode } from 'react';
 import { joinAsk } from '../../../workers/browser/sessions.ts';
 import type { Answerer, Delivery } from '../../room/asking.ts';
-import type { Invitation } from '../../room/invitation.ts';
-import { useSession, useView } from '../hooks/use-session.ts';
+import { useView } from '../hooks/use-session.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
-import { Connecting, DeadEnd, Invited } from '../parts/invited.tsx';
+import { Fact, Facts } from '../parts/facts.tsx';
+import { Connecting, DeadEnd, Visiting } from '../parts/invited.tsx';
 import { Busy, Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import type { Route } from '../router.ts';
@@ -12,16 +12,10 @@ import { HolderSteps } from './holder-steps.tsx';
 
 export default function AnswerPage({ route }: { route: Route }): ReactNode {
   return (
-    <Invited link={route.fragment}>{(invitation) => <Join invitation={invitation} />}</Invited>
+    <Visiting link={route.fragment} join={joinAsk}>
+      {(answerer) => <Answer answerer={answerer} />}
+    </Visiting>
   );
-}
-
-function Join({ invitation }: { invitation: Invitation }): ReactNode {
-  const { value: session, problem } = useSession(
-    useCallback(() => joinAsk(invitation), [invitation]),
-  );
-  if (problem) return <DeadEnd message={problem} />;
-  return session ? <Answer answerer={session.live} /> : <Connecting />;
 }
 
 function Answer({ answerer }: { answerer: Answerer }): ReactNode {
@@ -37,18 +31,12 @@ function Answer({ answerer }: { answerer: Answerer }): ReactNode {
       lead="Your part goes straight to whoever made this link."
     >
       <Card step={1} done title="The request">
-        <dl className="facts">
-          <dt>From</dt>
-          <dd>
+        <Facts>
+          <Fact name="From">
             Someone who gives their name as <bdi>{view.asker}</bdi>
-          </dd>
-          {view.note && (
-            <>
-              <dt>They say it is</dt>
-              <dd>{view.note}</dd>
-            </>
-          )}
-        </dl>
+          </Fact>
+          {view.note && <Fact name="They say it is">{view.note}</Fact>}
+        </Facts>
       </Card>
       <HolderSteps request={view.request} onPart={send}>
         {(part) => (

@@ -2,13 +2,10 @@ import { type ReactNode, useCallback, useState } from 'react';
 import { atDesk } from '../../../workers/browser/page.ts';
 import { openAsk } from '../../../workers/browser/sessions.ts';
 import { at } from '../../codec/lists.ts';
-import { plural } from '../../codec/text.ts';
-import { type Asker, MAX_NOTE_LENGTH, type Receipt } from '../../room/asking.ts';
+import { MAX_NOTE_LENGTH, type Receipt } from '../../room/asking.ts';
 import { changeBench } from '../bench.ts';
-import { useSession, useView } from '../hooks/use-session.ts';
+import { AskerLink } from '../parts/asker-link.tsx';
 import { NameField, nameIn } from '../parts/name-field.tsx';
-import { Busy, Problem } from '../parts/notice.tsx';
-import { ShareLink } from '../parts/share-link.tsx';
 
 /** Past this, whoever sends more is not a holder, and each part costs time to check again. */
 const MAX_PARTS_KEPT = 64;
@@ -69,21 +66,5 @@ function OpenLink({ keyFile, request, name, note }: AskProps & Introduction): Re
     };
     return openAsk(name, { request: new Uint8Array(await request.arrayBuffer()), note, onPart });
   }, [keyFile, request, name, note]);
-  const { value: session, problem } = useSession(open);
-  return session ? <LinkState asker={session.live} /> : <Problem>{problem}</Problem>;
-}
-
-function LinkState({ asker }: { asker: Asker }): ReactNode {
-  const view = useView(asker);
-  if (view.phase === 'opening') return <Busy>Connecting…</Busy>;
-  if (view.phase === 'closed') return <Problem>{view.message}</Problem>;
-  return (
-    <>
-      <ShareLink label="Decryption link" link={view.link} crossesNetworks={view.crossesNetworks} />
-      <p className="hint">
-        The link works while this page is open. It is open in{' '}
-        {plural(view.visitors, 'other browser')}.
-      </p>
-    </>
-  );
+  return <AskerLink label="Decryption link" open={open} />;
 }

@@ -10,6 +10,7 @@ import { FileDrop } from '../parts/file-drop.tsx';
 import { Busy, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { FileRow, KeyStep } from './file-slot.tsx';
+import { NumberForm } from './number-form.tsx';
 import { Total } from './total.tsx';
 
 export default function EncryptPage(): ReactNode {
@@ -43,32 +44,21 @@ function EncryptForm({ keyFile }: { keyFile: File }): ReactNode {
     setTyped((now) => (now === typed ? '' : now));
   };
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
+    <div className="stack">
+      <NumberForm
+        label="A whole number or a decimal"
+        value={typed}
+        onChange={setTyped}
         // A second press would put the number into the total twice.
-        if (!task.busy) task.run(encrypt);
-      }}
-    >
-      <div className="inline-form">
-        <label className="field">
-          A whole number or a decimal
-          <input
-            required
-            autoComplete="off"
-            spellCheck={false}
-            value={typed}
-            onChange={({ target }) => setTyped(target.value)}
-          />
-        </label>
+        onSubmit={() => task.busy || task.run(encrypt)}
+      >
         <button type="submit" className="primary">
           Encrypt
         </button>
-      </div>
+      </NumberForm>
       <p className="hint">Such as 42 or -80.10. How many decimal places you type is not hidden.</p>
       <Problem>{task.problem}</Problem>
-    </form>
+    </div>
   );
 }
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Kind } from '../../files/load.ts';
-import { changeBench, type Loaded } from '../bench.ts';
+import { changeBench, type Loaded, useBench } from '../bench.ts';
 import { load } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';
 import { FileDrop } from '../parts/file-drop.tsx';
@@ -72,6 +72,17 @@ export function FileRow({
       </span>
       {children}
     </li>
+  );
+}
+
+export function ShareSlot(): ReactNode {
+  return (
+    <FileSlot
+      noun="your share"
+      kinds={['key-share']}
+      loaded={useBench().share}
+      onChange={(share) => changeBench(() => ({ share }))}
+    />
   );
 }
 

@@ -3,12 +3,13 @@ import { atDesk } from '../../../workers/browser/page.ts';
 import { plural } from '../../codec/text.ts';
 import type { Question } from '../../files/actions.ts';
 import { isMultiplying, SERVICE_EFFECTS } from '../../files/services.ts';
-import { changeBench, useBench } from '../bench.ts';
+import { useBench } from '../bench.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
-import { Code, KeySummary } from '../parts/key-summary.tsx';
+import { CodeFact, Facts } from '../parts/facts.tsx';
+import { KeySummary } from '../parts/key-summary.tsx';
 import { Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
-import { FileSlot } from './file-slot.tsx';
+import { ShareSlot } from './file-slot.tsx';
 
 interface HolderStepsProps {
   request: File | undefined;
@@ -40,12 +41,7 @@ export function HolderSteps({ request, onPart, children }: HolderStepsProps): Re
   return (
     <>
       <Card step={2} done={share !== undefined && !problem} title="Your share">
-        <FileSlot
-          noun="your share"
-          kinds={['key-share']}
-          loaded={share}
-          onChange={(loaded) => changeBench(() => ({ share: loaded }))}
-        />
+        <ShareSlot />
         <Problem>{problem}</Problem>
         <p className="hint">
           Your share stays on this computer. Only a part made for this one request goes out.
@@ -87,12 +83,9 @@ function Asked({ question: { key, holder, request } }: { question: Question }): 
         <strong>{plural(request.count, multiplying ? 'pair' : 'number')}</strong>{' '}
         {multiplying ? 'for' : 'to'} whoever has your part and {plural(key.threshold - 1, 'other')}.
       </p>
-      <dl className="facts">
-        <dt>Request code</dt>
-        <dd>
-          <Code label="request code">{request.code}</Code>
-        </dd>
-      </dl>
+      <Facts>
+        <CodeFact name="Request code">{request.code}</CodeFact>
+      </Facts>
       <KeySummary facts={key} />
       <Notice tone="info">
         {multiplying

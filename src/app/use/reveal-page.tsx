@@ -6,8 +6,8 @@ import { changeBench, type Loaded, setRequest, useBench } from '../bench.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
 import { OFFLINE } from '../offline.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
+import { CodeFact, Facts } from '../parts/facts.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
-import { Code } from '../parts/key-summary.tsx';
 import { Busy, Notice, Problem, type Tone } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { AskByLink } from './ask-by-link.tsx';
@@ -44,13 +44,11 @@ export default function RevealPage(): ReactNode {
           onChange={setRequest}
         />
         {request?.facts.request && (
-          <dl className="facts">
-            <dt>Request code</dt>
-            <dd>
-              <Code label="request code">{request.facts.request.code}</Code>
-              <span className="hint">Read this to the holders, who should see the same.</span>
-            </dd>
-          </dl>
+          <Facts>
+            <CodeFact name="Request code" hint="Read this to the holders, who should see the same.">
+              {request.facts.request.code}
+            </CodeFact>
+          </Facts>
         )}
         {key?.facts.key && request && !fits && (
           <Problem>This total was made with another key than the one above.</Problem>

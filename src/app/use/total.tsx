@@ -8,6 +8,7 @@ import { DownloadButton } from '../parts/download-button.tsx';
 import { Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 import { go } from '../router.ts';
+import { NumberForm } from './number-form.tsx';
 
 /** Adds the terms up, and then multiplies the total, or the only term, by a plain number. */
 export function Total({
@@ -83,25 +84,14 @@ function Multiply({ loadedKey, subject, noun }: MultiplyProps): ReactNode {
   };
   return (
     <Card title="Multiply, if you need to">
-      <form
-        className="inline-form"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (!task.busy) task.run(multiply);
-        }}
+      <NumberForm
+        label={`Multiply the ${noun} by`}
+        value={factor}
+        onChange={setFactor}
+        onSubmit={() => task.busy || task.run(multiply)}
       >
-        <label className="field">
-          Multiply the {noun} by
-          <input
-            required
-            autoComplete="off"
-            spellCheck={false}
-            value={factor}
-            onChange={({ target }) => setFactor(target.value)}
-          />
-        </label>
         <button type="submit">Multiply</button>
-      </form>
+      </NumberForm>
       {task.busy && <Busy>Multiplying…</Busy>}
       <Problem>{task.problem}</Problem>
       {product ? (

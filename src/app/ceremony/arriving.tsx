@@ -1,0 +1,30 @@
+import { type ReactNode, useState } from 'react';
+import { arriveAt } from '../../../workers/browser/visits.ts';
+import type { Invitation } from '../../room/invitation.ts';
+import { useOutcome } from '../hooks/use-task.ts';
+import { DeadEnd, Invited } from '../parts/invited.tsx';
+
+/** What this browser knows of a room, before it takes a seat there. */
+export interface Arrival extends Awaited<ReturnType<typeof arriveAt>> {
+  readonly invitation: Invitation;
+  /** Starts again from the link. */
+  retry(): void;
+}
+
+type Show = (arrival: Arrival) => ReactNode;
+
+export function Arriving({ link, children }: { link: string; children: Show }): ReactNode {
+  return (
+    <Invited link={link}>
+      {(invitation) => <Look invitation={invitation} show={children} />}
+    </Invited>
+  );
+}
+
+function Look({ invitation, show }: { invitation: Invitation; show: Show }): ReactNode {
+  const [arrive, setArrive] = useState(() => () => arriveAt(invitation));
+  const { value, problem } = useOutcome(arrive);
+  const retry = (): void => setArrive(() => () => arriveAt(invitation));
+  if (problem) return <DeadEnd message={problem} onRetry={retry} />;
+  return value && show({ ...value, invitation, retry });
+}
