@@ -15,13 +15,14 @@ export default defineConfig({
   // One ceremony fills every core, and its length is a matter of luck.
   workers: 1,
   timeout: 10 * 60_000,
-  expect: { timeout: 30_000 },
+  // These cost nothing when all is well, and a busy machine can be ten times slower.
+  expect: { timeout: 120_000 },
   retries: 0,
   forbidOnly: Boolean(process.env.CI),
   use: {
     baseURL,
     acceptDownloads: true,
-    actionTimeout: 60_000,
+    actionTimeout: 120_000,
     screenshot: 'only-on-failure',
     launchOptions: chromiumLaunchOptions(),
   },

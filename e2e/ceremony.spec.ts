@@ -35,7 +35,7 @@ async function expectOnlySignalling({ requests, lines }, link) {
     expect(JSON.stringify(sent).length).toBeLessThan(40_000);
     for (const { to, sealed } of relays) {
       expect(Buffer.from(sealed, 'base64url').toString('latin1')).not.toMatch(
-        /Adaeze|candidate|sdp/,
+        /Adaeze|candidate|ice-ufrag/,
       );
       const { note } = await openNote(invitation, { from: received[0].self, to }, sealed);
       kinds.add(note.signal?.type ?? note.kind);
@@ -52,9 +52,9 @@ test('three people make a 2048-bit key, and later reveal a total from the files 
   const prepare = watchServer(traffic);
   const ada = await person({ prepare });
   const ben = await person({ prepare });
-  // Held in mid-search, so that the ceremony's screen stays long enough to be read.
+  // Held early in the search, before luck could end it, so that its screen can be read.
   const cy = await person({
-    prepare: (page) => Promise.all([prepare(page), holdAfter(700_000)(page)]),
+    prepare: (page) => Promise.all([prepare(page), holdAfter(100_000)(page)]),
   });
   const everyone = [ada, ben, cy];
   const shares = [];
@@ -69,6 +69,7 @@ test('three people make a 2048-bit key, and later reveal a total from the files 
     await expect(ada.getByRole('img', { name: 'The link as a QR code' })).toBeVisible();
     await ada.context().grantPermissions(['clipboard-read', 'clipboard-write']);
     await press(ada, 'Copy link');
+    await expect(ada.getByText('Copied.')).toBeVisible();
     expect(await ada.evaluate(() => navigator.clipboard.readText())).toBe(link);
     await enter(ben, link, 'Ben');
     await look(ada, 'invite');
@@ -80,10 +81,10 @@ test('three people make a 2048-bit key, and later reveal a total from the files 
     await expect(terms).toContainText('One holder alone learns nothing');
     await expect(terms).toContainText('It sees no names, shares or numbers');
     await expect(ben.getByText('Connected to Adaeze and Cy <b>')).toBeVisible();
-    const words = await ada.getByLabel('Safety words').getByRole('listitem').allTextContents();
-    expect(words).toHaveLength(12);
+    const words = (page) => page.getByLabel('Safety words').getByRole('listitem');
+    await expect(words(ada)).toHaveCount(12);
     for (const page of [ben, cy])
-      await expect(page.getByLabel('Safety words').getByRole('listitem')).toHaveText(words);
+      await expect(words(page)).toHaveText(await words(ada).allTextContents());
   });
 
   await test.step('nothing starts until the last holder accepts', async () => {

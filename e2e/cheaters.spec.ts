@@ -24,7 +24,6 @@ test('a holder who runs altered code is named, with evidence, and removed', asyn
   for (const page of [ada, ben]) {
     await expect(page.getByRole('alert')).toContainText(
       /^Cy \(holder 3\) sent something .*"trial division"/,
-      { timeout: 90_000 },
     );
   }
   await look(ben, 'blame');
@@ -35,9 +34,7 @@ test('a holder who runs altered code is named, with evidence, and removed', asyn
   const outsider = await person();
   const transcript = join(root, 'fixtures', 'cheaters', 'transcript.json');
   await load(outsider, 'Not sure what a file is?', evidence, transcript);
-  await expect(outsider.getByRole('heading', { name: 'Evidence against Cy' })).toBeVisible({
-    timeout: 60_000,
-  });
+  await expect(outsider.getByRole('heading', { name: 'Evidence against Cy' })).toBeVisible();
   await expect(outsider.getByText('1 of 2 ceremonies kept, after 1 restart')).toBeVisible();
   await look(outsider, 'evidence');
 });
@@ -48,6 +45,7 @@ test('audited mode gives its odds and its cost, and a guest sees them before acc
   const [ada, ben] = [await person(), await person()];
   await ada.getByRole('link', { name: 'Create a key' }).click();
   await ada.getByLabel('Your name').fill('Ada');
+  await ada.getByText('Stronger protection').click();
   await ada.getByLabel('Audit for cheating').selectOption('3');
   await expect(ada.getByText(/1 time in 3 .* It takes about \d+ times as long/)).toBeVisible();
   await look(ada, 'create-audited');

@@ -38,8 +38,8 @@ test('a holder who distrusts the server does everything in one downloaded page, 
   const page = await context.newPage();
   const go = (name) => page.getByRole('navigation').getByRole('link', { name }).click();
   await page.goto(pathToFileURL(path).href);
-  await expect(page.getByRole('link', { name: 'Create a key' })).toHaveCount(0);
   await look(page, 'offline-home');
+  await expect(page.getByRole('link', { name: 'Create a key' })).toHaveCount(0);
 
   await load(page, 'Not sure what a file is?', sample('public-key'));
   await expect(page.getByText('All 3 holders signed the key.')).toBeVisible();

@@ -34,6 +34,7 @@ const SIZES = { desktop: { width: 1200, height: 800 }, phone: { width: 360, heig
 
 /** Checks a screen in both themes and at both widths. With KEYMOOT_SCREENSHOTS set, saves pictures there. */
 export async function look(page, name) {
+  await page.getByRole('heading', { level: 1 }).waitFor();
   for (const [device, colorScheme] of [
     ['phone', 'dark'],
     ['desktop', 'light'],
@@ -45,8 +46,12 @@ export async function look(page, name) {
       violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
       name,
     ).toEqual([]);
-    const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+    const { overflow, menuRows } = await page.evaluate(() => ({
+      overflow: document.documentElement.scrollWidth - innerWidth,
+      menuRows: new Set([...document.querySelectorAll('nav a')].map((a) => a.offsetTop)).size,
+    }));
     expect(overflow, `${name} fits a ${device}`).toBeLessThanOrEqual(0);
+    expect(menuRows, `rows of the menu on a ${device}`).toBe(1);
     const folder = process.env.KEYMOOT_SCREENSHOTS;
     if (folder)
       await page.screenshot({ path: join(folder, `${name}-${device}.png`), fullPage: true });
@@ -70,7 +75,10 @@ export function holdAfter(limit) {
       };
       window.release = () => {
         left = Number.POSITIVE_INFINITY;
-        for (const [channel, packet] of held.splice(0)) send.call(channel, packet);
+        for (const [channel, packet] of held.splice(0)) {
+          // A link that was silent for long may have been rebuilt meanwhile.
+          if (channel.readyState === 'open') send.call(channel, packet);
+        }
       };
     }, limit);
 }

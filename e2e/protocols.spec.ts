@@ -11,7 +11,7 @@ async function createPage(person, holders, ...choices) {
   const page = await person({ path: '/#/new' });
   await page.getByLabel('Your name').fill('Ada');
   await page.getByLabel('Number of holders').selectOption(holders);
-  await page.getByText('For experts').click();
+  for (const fold of ['Stronger protection', 'For experts']) await page.getByText(fold).click();
   for (const name of choices) await choose(page, name);
   return page;
 }
@@ -66,12 +66,22 @@ test('two people make a modulus alone, with no choice of method, and keep no sha
   await look(ada, 'modulus');
 });
 
-test('an expert rehearses a 2-of-2 key by oblivious transfer', async ({ person }, info) => {
-  const page = await createPage(person, '2', 'Oblivious transfer');
+test('an expert rehearses a 2-of-2 key for tallies by oblivious transfer', async ({
+  person,
+}, info) => {
+  const page = await createPage(person, '2', 'Polls and sums only', 'Oblivious transfer');
   await press(page, 'Try it alone first');
   await keyMade(page);
   const shares = [];
   for (const j of [1, 2]) shares.push(read(await download(page, `Share ${j}`, info.outputPath())));
   expect(shares[0].publicKey).toMatchObject({ multiplier: 'ot', threshold: 2, colluders: 1 });
   expect(factorByPooling(shares, 2048)).toHaveLength(2);
+
+  // Its holders would refuse a plain number, so nothing leads there unwarned.
+  await expect(page.getByRole('button', { name: 'Encrypt numbers' })).toHaveCount(0);
+  await press(page, 'Run a poll or a sum');
+  await page.getByRole('link', { name: 'Start a poll' }).click();
+  await expect(page.getByRole('button', { name: 'Create the poll' })).toBeEnabled();
+  await page.getByRole('link', { name: 'Encrypt', exact: true }).click();
+  await expect(page.getByText('its holders will refuse')).toBeVisible();
 });

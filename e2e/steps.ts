@@ -33,6 +33,7 @@ export async function host(
   await page.getByRole('link', { name: 'Create a key' }).click();
   await page.getByLabel('Your name').fill(name);
   if (parties) await page.getByLabel('Number of holders').selectOption(String(parties));
+  if (bits) await page.getByText('Stronger protection').click();
   for (const choice of [threshold, bits]) {
     if (choice) await page.getByRole('radio', { name: String(choice), exact: true }).check();
   }

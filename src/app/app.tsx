@@ -37,13 +37,13 @@ const PAGES = new Map<string, ComponentType<{ route: Route }>>([
   ...ONLINE_PAGES,
 ]);
 
-const MENU = [
+const MENU: readonly (readonly [page: string, label: string, rest?: string])[] = [
   ['new', 'New key'],
-  ['tallies', 'Polls and sums'],
+  ['tallies', 'Polls', ' and sums'],
   ['encrypt', 'Encrypt'],
   ['decrypt', 'Decrypt'],
   ['reveal', 'Reveal'],
-] as const;
+];
 
 function pageFor({ page }: Route): ComponentType<{ route: Route }> {
   if (!isSecureContext) return Insecure;
@@ -63,13 +63,14 @@ export function App(): ReactNode {
           Keymoot
         </a>
         <nav aria-label="Tools">
-          {MENU.filter(([page]) => PAGES.has(page)).map(([page, label]) => (
+          {MENU.filter(([page]) => PAGES.has(page)).map(([page, label, rest]) => (
             <a
               key={page}
               href={`#/${page}`}
               aria-current={page === route.page ? 'page' : undefined}
             >
               {label}
+              {rest && <span className="wide-only">{rest}</span>}
             </a>
           ))}
         </nav>
@@ -85,7 +86,7 @@ export function App(): ReactNode {
         <p>
           {OFFLINE
             ? 'This is the offline page: it works from your disk, and connects to nothing.'
-            : 'All the work is done in your browser. You are trusting whoever serves this page.'}{' '}
+            : 'All the work is done in your browser. You are trusting whoever runs this site.'}{' '}
           Keymoot has not been audited.
         </p>
         {!OFFLINE && (

@@ -21,7 +21,9 @@ export function AuditField({ settings, onChange }: AuditFieldProps): ReactNode {
     <Menu
       label="Audit for cheating"
       hint={
-        describeOdds(audit) + (audit ? ` It takes about ${Math.round(times)} times as long.` : '')
+        audit
+          ? `${describeOdds(audit)} It takes about ${Math.round(times)} times as long.`
+          : `${describeOdds(audit)} An audit makes several keys, and takes all but one apart to check everyone.`
       }
       options={RUNS}
       names={RUN_NAMES}

@@ -72,7 +72,8 @@ function Check({ report }: { report?(): string[] }): ReactNode {
         <p role="status">One working relay is enough to take part, whatever the other ways say.</p>
       )}
       <p className="hint">
-        The report is for a bug ticket. It holds no secret, name, link or network address.
+        The report is for whoever helps you, or for a bug ticket. It holds no secret, name, link or
+        network address.
       </p>
     </>
   );

@@ -130,6 +130,7 @@ export function Coordinated({ view }: { view: CoordinatedView }): ReactNode {
         </ReadyCard>
         <Card title="The key">
           <KeySummary facts={result.key} />
+          <p>The public key is what you need to start a poll or to encrypt. It is not secret.</p>
           {download}
         </Card>
       </div>

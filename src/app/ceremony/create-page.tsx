@@ -3,13 +3,15 @@ import { settingsFor } from '../../ceremony/choice.ts';
 import { isCoordinated } from '../../ceremony/terms.ts';
 import { NameField, nameIn } from '../parts/name-field.tsx';
 import { Card, Page } from '../parts/page.tsx';
+import type { Route } from '../router.ts';
 import { Promises } from './promises.tsx';
 import { Rehearsal } from './rehearsal-page.tsx';
 import { RoomScreens } from './room-screens.tsx';
 import { SettingsFields } from './settings-fields.tsx';
 
-export default function CreatePage(): ReactNode {
-  const [settings, setSettings] = useState(() => settingsFor({}));
+export default function CreatePage({ route }: { route: Route }): ReactNode {
+  const purpose = route.fragment === '#/new/tallies' ? 'tallies' : undefined;
+  const [settings, setSettings] = useState(() => settingsFor({ purpose }));
   const [name, setName] = useState<string>();
   const [rehearsing, setRehearsing] = useState(false);
   if (rehearsing) return <Rehearsal settings={settings} />;
@@ -18,7 +20,7 @@ export default function CreatePage(): ReactNode {
     <Page
       wide
       title="Create a key"
-      lead="Every holder must be online at the same time, for a few minutes."
+      lead="A key is shared among a few trusted people, its holders. You get a link to send them, and you must all be online together for a few minutes."
     >
       <div className="columns">
         <Card title="Settings">

@@ -8,7 +8,7 @@ import { Card } from '../parts/page.tsx';
 export function Finding({ view: { evidence } }: { view: LobbyView }): ReactNode {
   if (!evidence) return null;
   return (
-    <Card title="There is signed evidence">
+    <Card title="There is evidence of what went wrong">
       <p>
         That key is abandoned, and nothing was encrypted with it. Anyone can check the evidence on
         the home page, or with “keymoot verify”. It cannot tell cheating from a faulty computer. To

@@ -13,11 +13,11 @@ export function FunnelPicture({ progress }: { progress: Progress | undefined }):
   } = progress?.funnel ?? {};
   const isCertified = ['dealing', 'trial', 'signing'].includes(progress?.stage ?? '');
   const rows = [
-    ['Secret pairs sieved', sieved],
+    ['Secret pairs drawn', sieved],
     ['Multiplied into candidates', opened],
-    ['With no small factor', passedTrialDivision],
-    ['Passed the prime test', passedScreen],
-    ['Certified as the key', Number(isCertified)],
+    ['Passed the quick test', passedTrialDivision],
+    ['Passed the full test', passedScreen],
+    ['Proved, and kept as the key', Number(isCertified)],
   ] as const;
   return (
     <ol className="funnel">

@@ -19,7 +19,7 @@ function Join({ invitation, visit, inOtherTabs, retry }: Arrival): ReactNode {
   return (
     <Page
       title="You are invited to hold a share of a key"
-      lead="You and the other holders will make a key together, and each keep one file. It will take several of those files to reveal anything that is encrypted with it."
+      lead="You and the other holders will make a key together, and each keep one secret file: your share. It will take several shares to reveal anything that is locked with the key."
     >
       {inOtherTabs.length > 0 && (
         <Notice tone="warning">

@@ -28,32 +28,45 @@ export function KeyMade({ result }: { result: Success }): ReactNode {
   return (
     <Card title="The key">
       <KeySummary facts={key} />
+      <p>
+        The public key is what you need to start a poll or to encrypt, and the transcript records
+        how it was made. Neither file is secret.
+      </p>
       <div className="actions">
         <DownloadButton file={fileOf(result.publicKey)}>Download the public key</DownloadButton>
         <DownloadButton file={fileOf(result.transcript)}>Download the transcript</DownloadButton>
       </div>
-      <p className="hint" data-figures={JSON.stringify(figures)}>
-        Neither file is secret. The key passed a trial decryption and is signed by every holder. It
-        took {seconds.toFixed(1)} seconds
-        {!key.renewed && ` and ${figures.candidates.toLocaleString('en')} candidates`}, on{' '}
-        {KERNELS[kernel]}, and this holder sent {(bytesSent / 1e6).toFixed(1)} MB.
-      </p>
+      <details>
+        <summary>How it went</summary>
+        <p className="hint" data-figures={JSON.stringify(figures)}>
+          The key passed a trial decryption and is signed by every holder. It took{' '}
+          {seconds.toFixed(1)} seconds
+          {!key.renewed && ` and ${figures.candidates.toLocaleString('en')} candidates`}, on{' '}
+          {KERNELS[kernel]}, and this holder sent {(bytesSent / 1e6).toFixed(1)} MB.
+        </p>
+      </details>
     </Card>
   );
 }
 
-export function EncryptWithIt({ result }: { result: Success }): ReactNode {
+/** The ways on from a new key. Its holders may have agreed to reveal nothing but tallies. */
+export function NextSteps({ result }: { result: Success }): ReactNode {
   const task = useTask();
-  const open = async (): Promise<void> => {
+  const open = async (page: string): Promise<void> => {
     const key = await load(fileOf(result.publicKey));
     changeBench(() => ({ key }));
-    go('encrypt');
+    go(page);
   };
   return (
     <div className="actions">
-      <button type="button" className="primary" onClick={() => task.run(open)}>
-        Encrypt numbers with this key
+      <button type="button" className="primary" onClick={() => task.run(() => open('tallies'))}>
+        Run a poll or a sum
       </button>
+      {result.key.purpose === 'general' && (
+        <button type="button" onClick={() => task.run(() => open('encrypt'))}>
+          Encrypt numbers with this key
+        </button>
+      )}
       <Problem>{task.problem}</Problem>
     </div>
   );

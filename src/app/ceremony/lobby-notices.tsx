@@ -34,7 +34,8 @@ export function LobbyNotices({ view }: { view: LobbyView }): ReactNode {
         <Notice tone="warning">
           These holders cannot connect: {stuck}. They can go through any holder who reaches both.
           Otherwise each should run the connection check below, or try another network.
-          {!view.hasTurn && ' This server has no TURN relay, which would get round most firewalls.'}
+          {!view.hasTurn &&
+            ' Whoever runs this site could also add a relay (TURN), which gets round most firewalls.'}
         </Notice>
       )}
       <Detours pairs={pairs} members={members} />

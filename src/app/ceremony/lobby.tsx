@@ -41,7 +41,7 @@ export function Lobby({ view, room }: LobbyProps): ReactNode {
           ? `Waiting for ${plural(missing, 'more holder')} to open the link.`
           : away.length > 0
             ? `Waiting for ${fewNames(away)} to open the link again.`
-            : 'Everyone is here. Nothing starts until each of you accepts.'
+            : 'Everyone is here. Read the terms and compare the safety words: nothing starts until each of you accepts.'
       }
     >
       <LobbyNotices view={view} />
@@ -50,7 +50,10 @@ export function Lobby({ view, room }: LobbyProps): ReactNode {
         <div className="columns">
           <div className="stack loose">
             <Card title="Invite the others">
-              <p>Anyone with this link can take a seat, so send it to the holders only.</p>
+              <p>
+                Send this link to the other holders and nobody else, since anyone who has it can
+                take a seat. Keep this page open.
+              </p>
               {link}
             </Card>
             {holders}

@@ -11,7 +11,7 @@ export const STAGE_NAMES: Readonly<Record<Stage, string>> = {
   opening: 'Setting up private channels',
   search: 'Searching for two secret primes',
   certificate: 'Proving that the key is well made',
-  dealing: 'Dealing the shares',
+  dealing: 'Making the shares',
   trial: 'Running a trial decryption',
   signing: 'Signing the public key',
 };
@@ -33,7 +33,7 @@ export function Making({ progress, waitingFor, onStop, children }: MakingProps):
     <Page
       wide
       title="Making the key"
-      lead="Keep this page open. Nobody, on any computer, ever sees the whole key."
+      lead="Keep this page open: there is nothing to do but wait. Nobody, on any computer, ever sees the whole key."
     >
       <dl className="figures">
         <div>
@@ -50,23 +50,23 @@ export function Making({ progress, waitingFor, onStop, children }: MakingProps):
         </div>
       </dl>
       <div className="columns">
-        <Card title="From sieve to key">
-          <FunnelPicture progress={progress} />
-          <p className="hint">
-            The search is a lottery
-            {progress &&
-              ` that takes ${progress.meanCandidates.toLocaleString('en')} candidates on average`}
-            . Each has the same chance, so the time left does not count down, and one search in
-            twenty takes three times as long.
-          </p>
-        </Card>
-        <Card title="Stage">
+        <Card title="Progress">
           <Stages current={stage} />
           {progress?.activity && <p role="status">{progress.activity}</p>}
           <p className="unseen" role="status">
             {STAGE_NAMES[stage]}
           </p>
           {onStop && <StopButton onStop={onStop} />}
+        </Card>
+        <Card title="The search">
+          <FunnelPicture progress={progress} />
+          <p className="hint">
+            Your computers draw secret numbers together until a pair makes a good key
+            {progress &&
+              `, which takes ${progress.meanCandidates.toLocaleString('en')} candidates on average`}
+            . It is a lottery, so the time left does not count down, and one search in twenty takes
+            three times as long.
+          </p>
         </Card>
       </div>
       {children}

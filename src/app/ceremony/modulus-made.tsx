@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { plural } from '../../codec/text.ts';
 import type { Success } from '../../room/seat-worker.ts';
 import { fileOf } from '../files.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { CodeFact, Fact, Facts } from '../parts/facts.tsx';
+import { describeColluders } from '../parts/key-summary.tsx';
 import { ManyNames } from '../parts/many-names.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
@@ -23,7 +23,7 @@ export function ModulusMade({ result }: { result: Success }): ReactNode {
             <ManyNames names={holders} />
           </Fact>
           <Fact name="Strength">
-            {bits} bits; resists {plural(colluders, 'colluding maker')}
+            {bits} bits. {describeColluders(colluders)} of its factors.
           </Fact>
         </Facts>
         {rehearsal && (

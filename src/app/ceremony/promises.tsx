@@ -6,13 +6,13 @@ import { isCoordinated, type Settings } from '../../ceremony/terms.ts';
 import { colludersResisted } from '../../ceremony/trust.ts';
 import { plural } from '../../codec/text.ts';
 import { ChangeTerms } from '../custody/change-terms.tsx';
+import { describeColluders } from '../parts/key-summary.tsx';
 import { Card } from '../parts/page.tsx';
 
 /** What a key with these settings does and does not protect, for reading before anyone commits. */
 export function Promises({ settings }: { settings: Settings }): ReactNode {
   if (isChange(settings)) return <ChangeTerms settings={settings} />;
   const { parties, threshold, bits, purpose } = settings;
-  const colluders = colludersResisted(settings);
   const isKey = purpose !== 'modulus';
   const title = isKey
     ? `What a ${threshold}-of-${parties} key of ${bits} bits means`
@@ -21,13 +21,10 @@ export function Promises({ settings }: { settings: Settings }): ReactNode {
     <Card title={title}>
       <dl className="promises">
         {isKey ? <KeyPromises settings={settings} /> : <ModulusPromises />}
-        <dt>How many colluders it resists</dt>
+        <dt>If holders collude</dt>
         <dd>
-          {colluders === 1
-            ? 'One holder alone learns'
-            : `Up to ${colluders} holders working together learn`}{' '}
-          nothing, provided that everyone runs this page unaltered while the{' '}
-          {isKey ? 'key' : 'modulus'} is made.
+          {describeColluders(colludersResisted(settings))}, provided that everyone runs this page
+          unaltered while the {isKey ? 'key' : 'modulus'} is made.
         </dd>
         {settings.audit && (
           <>
@@ -35,9 +32,9 @@ export function Promises({ settings }: { settings: Settings }): ReactNode {
             <dd>{describeOdds(settings.audit)}</dd>
           </>
         )}
-        <dt>What it costs to make</dt>
+        <dt>How long it takes to make</dt>
         <dd>
-          On a home connection it typically takes {describeCost(settings)}. One try in twenty takes
+          On a home connection, {describeCost(settings)}. It is partly luck: one try in twenty takes
           three times that.
         </dd>
         {isCoordinated(settings) && <CoordinatorPromises settings={settings} />}
@@ -63,7 +60,7 @@ function KeyPromises({ settings }: { settings: Settings }): ReactNode {
       <dd>
         {purpose === 'tallies'
           ? "Polls and sums only. Each holder's software checks the entries, and refuses to open anything but their total."
-          : "Any numbers. Holders may be asked to open anything, and cannot tell a total from one person's number."}
+          : "Any numbers, as well as polls and sums. Holders may be asked to open anything, and cannot tell a total from one person's number."}
       </dd>
       <dt>Who can decrypt</dt>
       <dd>

@@ -9,7 +9,7 @@ import type { Outcome } from '../hooks/use-task.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
-import { EncryptWithIt, KeyMade } from './key-made.tsx';
+import { KeyMade, NextSteps } from './key-made.tsx';
 import { Making } from './making.tsx';
 import { ModulusMade } from './modulus-made.tsx';
 
@@ -39,6 +39,9 @@ export function Rehearsal({ settings }: { settings: Settings }): ReactNode {
     return (
       <Page title="The rehearsal stopped">
         <Problem>{problem}</Problem>
+        <p>
+          <a href="#/">Go to the home page</a>
+        </p>
       </Page>
     );
   }
@@ -49,13 +52,18 @@ export function Rehearsal({ settings }: { settings: Settings }): ReactNode {
     <Page
       wide
       title="Your rehearsal key is made"
-      lead="That was the real ceremony, with you in every seat. In a real room, each holder would get just one of these shares."
+      lead="It was made just as a real key is, but with you in every seat. In a real room, each holder would get just one of these shares."
     >
       <div className="columns">
         <div className="stack loose">
           <Card title="Try it out">
-            <p>Encrypt a few numbers, add them, and then play the holders to reveal the total.</p>
-            <EncryptWithIt result={value.result} />
+            <p>
+              {settings.purpose === 'general'
+                ? 'Run a small poll, or encrypt and add a few numbers.'
+                : 'Run a small poll.'}{' '}
+              Then play the holders to reveal the total, without reloading this tab.
+            </p>
+            <NextSteps result={value.result} />
           </Card>
           <Card title="The shares">
             <p>

@@ -13,7 +13,7 @@ import { Badge, Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { useLeaveQuestion } from '../router.ts';
 import { CrowdReadiness } from './coordinated.tsx';
-import { EncryptWithIt, KeyMade } from './key-made.tsx';
+import { KeyMade, NextSteps } from './key-made.tsx';
 import { MemberRows, ReadyCard } from './members.tsx';
 
 interface SaveProps {
@@ -45,7 +45,11 @@ export function Save({ view, seat, onSaved }: SaveProps): ReactNode {
     <Page
       wide
       title={result.key.renewed ? 'The new shares are made' : 'The key is made'}
-      lead="Now save your share. It is the one file that you must keep, and keep secret."
+      lead={
+        saved
+          ? 'Your share is saved. You will need that file each time you help to reveal a total.'
+          : 'Now save your share. It is the one file that you must keep, and keep secret.'
+      }
     >
       <div className="columns">
         <div className="stack loose">
@@ -85,20 +89,22 @@ export function Save({ view, seat, onSaved }: SaveProps): ReactNode {
               {erased ? (
                 <Notice tone="good">Your file is now the only copy of your share.</Notice>
               ) : (
-                <div className="actions">
+                <>
                   <p>
-                    This browser keeps a copy, in case the tab closed too soon. Anyone who uses it
-                    could get that.
+                    This browser kept a copy, in case the tab closed too soon. Anyone who uses this
+                    computer could get at it.
                   </p>
-                  <button type="button" onClick={() => task.run(erase)}>
-                    Erase it from this browser
-                  </button>
+                  <div className="actions">
+                    <button type="button" onClick={() => task.run(erase)}>
+                      Erase it from this browser
+                    </button>
+                  </div>
                   <Problem>{task.problem}</Problem>
-                </div>
+                </>
               )}
             </Card>
           )}
-          <Card title="Keep these beside it">
+          <Card title="Keep these with your share">
             <ForTheSafe facts={result.key} holder={result.index} />
           </Card>
         </div>
@@ -106,7 +112,7 @@ export function Save({ view, seat, onSaved }: SaveProps): ReactNode {
           <ReadyCard members={members}>
             {view.coordinator ? <CrowdReadiness view={view} /> : <Readiness members={members} />}
             <OldShares view={view} />
-            {saved && <EncryptWithIt result={result} />}
+            {saved && <NextSteps result={result} />}
           </ReadyCard>
           <KeyMade result={result} />
         </div>

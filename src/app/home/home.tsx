@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { OFFLINE_PAGE } from '../../files/safe-sheet.ts';
 import { OFFLINE } from '../offline.ts';
-import { Page } from '../parts/page.tsx';
+import { Page, Step } from '../parts/page.tsx';
 import { type Tile, Tiles } from '../parts/tiles.tsx';
 import { Identify } from './identify.tsx';
 import { KeptShares } from './kept-shares.tsx';
@@ -22,8 +22,8 @@ const TOOLS: readonly Tile[] = [
   {
     page: 'decrypt',
     icon: 'key',
-    title: 'Decrypt a share',
-    text: 'You hold a share, and someone has asked you to help reveal a total.',
+    title: 'Decrypt your part',
+    text: 'You are a holder, and someone has asked you to help reveal a total.',
   },
   {
     page: 'reveal',
@@ -33,6 +33,21 @@ const TOOLS: readonly Tile[] = [
   },
 ];
 
+const STEPS = [
+  [
+    'Make a key together',
+    'A few trusted people, the holders, each keep one secret file: their share of the key.',
+  ],
+  [
+    'Collect votes or figures',
+    'Each is locked on the device of whoever gives it, and they are added up unopened.',
+  ],
+  [
+    'Reveal the total',
+    'It takes several holders together, such as any two of three. One alone can open nothing.',
+  ],
+] as const;
+
 export function Home(): ReactNode {
   return (
     <div className="home">
@@ -41,12 +56,12 @@ export function Home(): ReactNode {
         title="Add up secret numbers. Reveal only the total."
         lead={
           OFFLINE
-            ? 'This copy checks files, encrypts, makes decryption shares and reveals totals, with the network off. To make a new key, use a Keymoot site.'
-            : 'A few people open one link and, in seconds, make a key that none of them ever holds whole. Anyone can then encrypt figures or votes and add them, and it takes several holders together to reveal the total.'
+            ? "This copy checks files, encrypts, makes holders' parts and reveals totals, with the network off. To make a new key, use a Keymoot site."
+            : 'For secret ballots, salary surveys and pooled figures. A few people open one link and, in seconds, make a key that none of them ever holds whole.'
         }
       >
         {!OFFLINE && (
-          <div className="actions hero-actions">
+          <div className="actions">
             <a className="button primary" href="#/new">
               Create a key
             </a>
@@ -57,11 +72,13 @@ export function Home(): ReactNode {
           </div>
         )}
         {!OFFLINE && <KeptShares />}
+        {!OFFLINE && <HowItWorks />}
         <section className="stack" aria-labelledby="tools">
           <h2 id="tools">Already have a key?</h2>
           <Tiles tiles={TOOLS} />
           <p>
-            To keep a key alive for years, <a href="#/custody">check who still has their share</a>
+            To look after a key over the years,{' '}
+            <a href="#/custody">check who still has their share</a>
             {!OFFLINE && (
               <>
                 , or <a href="#/renew">renew the shares or change the holders</a>
@@ -82,5 +99,20 @@ export function Home(): ReactNode {
         </section>
       </Page>
     </div>
+  );
+}
+
+function HowItWorks(): ReactNode {
+  return (
+    <ol className="how" aria-label="How it works">
+      {STEPS.map(([title, text], i) => (
+        <li key={title}>
+          <Step number={i + 1} />
+          <p>
+            <strong>{title}</strong> {text}
+          </p>
+        </li>
+      ))}
+    </ol>
   );
 }

@@ -72,7 +72,10 @@ function Report({ file }: { file: File }): ReactNode {
         </Facts>
       )}
       {values && <Numbers values={values} label="The proved numbers" />}
-      <ul className="checks">
+      <div className="actions">
+        <Uses loaded={loaded} />
+      </div>
+      <ul className="checks" aria-label="What was checked">
         {checked.map((check) => (
           <li key={check}>
             <Icon name="check" />
@@ -81,9 +84,6 @@ function Report({ file }: { file: File }): ReactNode {
         ))}
       </ul>
       {unchecked && <Notice tone="info">{unchecked}</Notice>}
-      <div className="actions">
-        <Uses loaded={loaded} />
-      </div>
       {loaded.facts.kind === 'key-share' && key && holder && (
         <ForTheSafe facts={key} holder={holder} />
       )}
@@ -109,6 +109,7 @@ function Uses({ loaded }: { loaded: Loaded }): ReactNode {
     case 'public-key':
       return (
         <>
+          {use('tallies', 'Run a poll or a sum', asKey)}
           {use('encrypt', 'Encrypt with this key', asKey)}
           {use('reveal', 'Reveal a total with it', asKey)}
         </>

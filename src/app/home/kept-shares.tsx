@@ -4,6 +4,7 @@ import { atDesk } from '../../../workers/browser/page.ts';
 import { listed } from '../../codec/text.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
 import { ShareDownload } from '../keeping/share-download.tsx';
+import { Fact } from '../parts/facts.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { KeySummary } from '../parts/key-summary.tsx';
 import { Notice, Problem } from '../parts/notice.tsx';
@@ -34,18 +35,20 @@ function Kept({ share, onChange }: { share: KeptShare; onChange(): void }): Reac
     if (confirm(question))
       task.run(() => atDesk((desk) => desk.eraseKeptShare(share)).then(onChange));
   };
-  const date = new Date(madeAt).toLocaleString(undefined, {
+  const date = new Date(madeAt).toLocaleString('en-GB', {
     dateStyle: 'long',
     timeStyle: 'short',
   });
   return (
-    <Card title={`This browser holds the share of ${key.holders[index - 1]}, from ${date}`}>
-      <KeySummary facts={key} />
+    <Card title={`This browser holds the share of ${key.holders[index - 1]}`}>
+      <KeySummary facts={key}>
+        <Fact name="Made on">{date}</Fact>
+      </KeySummary>
       {signed ? (
         <>
           <p>
-            Anyone who uses this browser can get it. Make sure that you have the file, then erase
-            this copy.
+            It is a spare copy, and anyone who uses this browser can get it. Make sure that you have
+            the file, then erase this copy.
           </p>
           <ShareDownload file={() => atDesk((desk) => desk.keptShareFile(share))} />
         </>
@@ -59,7 +62,7 @@ function Kept({ share, onChange }: { share: KeptShare; onChange(): void }): Reac
                 completes when they return.
               </>
             ) : (
-              'The ceremony broke off before every signature reached you.'
+              'Making the key broke off at the last step, before every signature reached you.'
             )}
           </Notice>
           <p>

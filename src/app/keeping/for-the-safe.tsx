@@ -22,8 +22,8 @@ export function ForTheSafe({ facts, holder }: { facts: KeyFacts; holder: number 
   return (
     <>
       <p>
-        The sheet has the fingerprint, the holders and how to decrypt later.{' '}
-        {!OFFLINE && 'The offline page does that from your disk, even if this site is gone. '}
+        The sheet says whose share this is and how to use it, for whoever finds it years from now.{' '}
+        {!OFFLINE && 'The offline page works from your disk, even if this site is gone. '}
         {OFFLINE ? 'It is not secret.' : 'Neither is secret.'}
       </p>
       <div className="actions">

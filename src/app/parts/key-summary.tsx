@@ -6,20 +6,32 @@ import { CodeFact, Fact, Facts } from './facts.tsx';
 import { ManyNames } from './many-names.tsx';
 import { Notice } from './notice.tsx';
 
-export function KeySummary({ facts }: { facts: KeyFacts }): ReactNode {
+interface KeySummaryProps {
+  facts: KeyFacts;
+  /** More facts, to stand first. */
+  children?: ReactNode;
+}
+
+export function KeySummary({ facts, children }: KeySummaryProps): ReactNode {
   const { fingerprint, holders, threshold, colluders, bits, rehearsal } = facts;
   return (
     <>
       <Facts>
+        {children}
         <CodeFact name="Fingerprint">{fingerprint}</CodeFact>
         <Fact name="Who can decrypt">
           Any {threshold} of <ManyNames names={holders} />
         </Fact>
         <Fact name="Strength">
-          {bits} bits; resists {plural(colluders, 'colluding holder')}
+          {bits} bits. {describeColluders(colluders)}.
         </Fact>
+        {facts.purpose === 'tallies' && <Fact name="Made for">Polls and sums only</Fact>}
         {facts.audit && <Fact name="Audit">{describeAudit(facts.audit)}</Fact>}
-        {facts.renewed && <Fact name="Epoch">{describeEpoch(facts)}</Fact>}
+        {facts.renewed && (
+          <Fact name="Renewed">
+            {plural(facts.renewed.epoch, 'time')}: this is epoch {describeEpoch(facts)}
+          </Fact>
+        )}
       </Facts>
       {rehearsal && (
         <Notice tone="warning">
@@ -29,4 +41,10 @@ export function KeySummary({ facts }: { facts: KeyFacts }): ReactNode {
       )}
     </>
   );
+}
+
+export function describeColluders(colluders: number): string {
+  return colluders === 1
+    ? 'One holder alone learns nothing'
+    : `Up to ${colluders} holders working together learn nothing`;
 }

@@ -59,8 +59,8 @@ export function LinkReach({ link, crossesNetworks }: Omit<ShareLinkProps, 'label
   ) : (
     !crossesNetworks && (
       <Notice tone="warning">
-        This server names no STUN server, so people on different networks may be unable to connect.
-        Whoever runs it can add <code>--stun</code>.
+        People on different networks may be unable to connect through this site. Whoever runs it can
+        mend that by naming a STUN server with <code>--stun</code>.
       </Notice>
     )
   );

@@ -134,7 +134,7 @@ export function AskHolders({ organised, ledger, asking, change }: AskHoldersProp
       </Card>
       <Card title="Their answers">
         <p className="standing" role="status">
-          {answerers.length} of the {key.threshold} parts that it takes
+          {answerers.length} of the {key.threshold} parts needed are in
         </p>
         <LongList items={[...key.holders.entries()]} className="rows" first={20}>
           {([i, name]) => (

@@ -67,15 +67,15 @@ export function Define({ kind }: { kind: Kind }): ReactNode {
       <KeyStep loaded={key} />
       {key?.facts.key?.purpose === 'general' && (
         <Notice tone="warning">
-          This key is for general use, so its holders could be tricked into opening one person's
-          entry, and everyone who takes part will be told so. A key made for polls and sums only
-          rules that out.
+          This key was made for any numbers, so its holders could be tricked into opening one
+          person's entry, and everyone who takes part will be told so. A key made for polls and sums
+          only rules that out.
         </Notice>
       )}
       {!key && (
         <p className="hint">
           The key's holders are the ones who will reveal the result. If you have no key yet,{' '}
-          <a href="#/new">create one</a> or <a href="#/rehearse">try one alone</a>.
+          <a href="#/new/tallies">create one</a> or <a href="#/rehearse">try one alone</a>.
         </p>
       )}
       <Form className="stack loose" onSubmit={(form) => task.run(() => create(form))}>
@@ -117,7 +117,7 @@ export function Define({ kind }: { kind: Kind }): ReactNode {
           <CountField
             label="Fewest entries"
             name="minimum"
-            hint="With fewer, nothing is revealed. The higher it is, the less a result says about any one person."
+            hint="If fewer people take part, nothing is revealed. The higher it is, the less a result says about any one person."
             min={MIN_ENTRIES}
             max={MAX_ENTRIES}
             first={MIN_ENTRIES}
@@ -197,8 +197,9 @@ function SumFields(): ReactNode {
           </fieldset>
         ))}
         <p className="hint">
-          The bounds hold for each row, such as one employee. Write them with the decimal places
-          that figures may have: 0.00 allows cents, and 0 only whole numbers.
+          A column is one figure that you ask for. The lowest and highest hold for each row, such as
+          one employee. Write them with the decimal places that figures may have: 0.00 allows cents,
+          and 0 only whole numbers.
         </p>
         <div className="actions">
           <button
@@ -214,7 +215,7 @@ function SumFields(): ReactNode {
       <CountField
         label="Most rows in one entry"
         name="maxRows"
-        hint="Choose 1 if each person gives one figure for each column."
+        hint="An entry is all that one person sends. Choose 1 if they give a single figure for each column, and not a spreadsheet."
         min={1}
         max={MAX_ROWS}
         first={USUAL_MAX_ROWS}

@@ -4,11 +4,10 @@ import type { TallyFacts } from '../../files/tally/facts.ts';
 import { download } from '../files.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Code } from '../parts/facts.tsx';
-import { Notice } from '../parts/notice.tsx';
+import { Busy, Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { useLeaveQuestion } from '../router.ts';
 import { deliver, type Sent } from './handing.tsx';
-import { Working } from './progress.tsx';
 
 interface EntryMadeProps {
   source: File | string;
@@ -42,9 +41,7 @@ export function EntryMade({ source, tally, entered, noun }: EntryMadeProps): Rea
   };
   return (
     <Page title={titles[state]} lead={tally.definition.title}>
-      {state === 'sending' && (
-        <Working fraction={undefined}>Looking for the organiser's page…</Working>
-      )}
+      {state === 'sending' && <Busy>Looking for the organiser's page…</Busy>}
       {state === 'delivered' && (
         <Notice tone="good">
           Delivered. The organiser's page has checked and stored it, and you can close this one.

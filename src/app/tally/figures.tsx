@@ -14,9 +14,8 @@ import type { Sum } from '../../tally/definition.ts';
 import { useOutcome } from '../hooks/use-task.ts';
 import { Choice, Field, Form } from '../parts/fields.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
-import { Notice, Problem } from '../parts/notice.tsx';
+import { Busy, Notice, Problem } from '../parts/notice.tsx';
 import { LongList } from './lists.tsx';
-import { Working } from './progress.tsx';
 import { Table, TableDownloads } from './table.tsx';
 import { asCells, blankRow, type Typed, TypedRows, withFieldNames } from './typed-rows.tsx';
 
@@ -119,7 +118,7 @@ export function Figures({ sum, onRows }: FiguresProps): ReactNode {
           </div>
         </Form>
       )}
-      {source && !reading && !problem && <Working fraction={undefined}>Reading…</Working>}
+      {source && !reading && !problem && <Busy>Reading…</Busy>}
       <Problem>{problem}</Problem>
       {reading?.ok === false && (
         <>

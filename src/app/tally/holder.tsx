@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { atClerk } from '../../../workers/browser/at-clerk.ts';
-import { listed, plural } from '../../codec/text.ts';
+import { listed } from '../../codec/text.ts';
 import type { TallyQuestion } from '../../files/tally/hold.ts';
 import type { Handover } from '../../room/courier.ts';
 import { entryCount } from '../../tally/list.ts';
@@ -13,6 +13,7 @@ import { FileDrop } from '../parts/file-drop.tsx';
 import { Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 import { ShareSlot } from '../use/file-slot.tsx';
+import { partsNeeded } from '../use/holder-steps.tsx';
 import { type Sent, SentNotice } from './handing.tsx';
 import { Names, Warnings } from './lists.tsx';
 import { useProgress, Working } from './progress.tsx';
@@ -149,7 +150,9 @@ function Decision({ share, request, endorsements, send }: DecisionProps): ReactN
     <>
       <Asked question={question} />
       {(question.tally.definition.strict || !(made.answer || question.repeat)) && (
-        <Card title="Agree on the list with the other holders">
+        <Card
+          title={`Agree on the list with the other holders${question.tally.definition.strict ? '' : ' (optional)'}`}
+        >
           <p>
             To endorse is to promise that you will reveal this tally over these entries and no
             others. Once {need} holders have, nobody can get a second total by asking someone else.
@@ -218,7 +221,7 @@ function Asked({ question }: { question: TallyQuestion }): ReactNode {
     <Card title="What is being asked">
       <p>
         As <strong>{key.holders[holder - 1]}</strong>, you would help to reveal {reveals}, to
-        whoever has your part and {plural(key.threshold - 1, 'other')}.
+        whoever has {partsNeeded(key.threshold)}.
       </p>
       <Facts>
         <Fact name="Title">

@@ -22,7 +22,7 @@ export function Invite({
   return (
     <Card step={1} title="Invite people">
       {OFFLINE || (!open && personal.length === 0) ? (
-        <p>Its links are where the tally was started.</p>
+        <p>The links to send out are in the browser where this was started.</p>
       ) : open ? (
         <>
           <ShareLink

@@ -5,14 +5,13 @@ import type { Organised, Organiser } from '../../../workers/browser/organiser.ts
 import type { Ledger } from '../../files/inbox/inbox.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
-import { Problem } from '../parts/notice.tsx';
+import { Busy, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { go } from '../router.ts';
 import { AskHolders } from './ask-holders.tsx';
 import { Collect } from './collect.tsx';
 import { Invite } from './invite.tsx';
 import { Names, Warnings } from './lists.tsx';
-import { Working } from './progress.tsx';
 import type { Change } from './rejections.tsx';
 import { Results } from './results.tsx';
 import { TallySummary } from './summary.tsx';
@@ -32,7 +31,12 @@ export function Organise({ id }: { id: string }): ReactNode {
   if (value) return <Overview {...value} />;
   return (
     <Page title={problem ? 'This tally does not open' : 'Opening…'}>
-      {problem ? <Problem>{problem}</Problem> : <Working fraction={undefined}>Reading…</Working>}
+      <Problem>{problem}</Problem>
+      {problem ? (
+        <a href="#/tallies">See the polls and sums in this browser</a>
+      ) : (
+        <Busy>Reading…</Busy>
+      )}
     </Page>
   );
 }

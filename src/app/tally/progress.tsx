@@ -24,7 +24,8 @@ export function Working({ fraction, children }: WorkingProps): ReactNode {
   return (
     <div className="working">
       <Busy>{children}</Busy>
-      <progress aria-label={children} value={fraction} />
+      {/* A bar with no value is animated, and drawing it takes time from the work. */}
+      {fraction !== undefined && <progress aria-label={children} value={fraction} />}
     </div>
   );
 }

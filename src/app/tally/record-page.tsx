@@ -27,7 +27,7 @@ export default function RecordPage(): ReactNode {
     return (
       <Page
         title="Check a result"
-        lead="A record holds all of a poll or sum. Your browser works the result out again from it, so you need not take the organiser's word."
+        lead="Ask the organiser for the record, the one file that holds all of a poll or sum. Your browser works the result out again from it, so you need not take the organiser's word."
       >
         <FileDrop label="Load the record" onFiles={([next]) => setFile(next)} />
         {file && !problem && <Working fraction={fraction}>Checking everything…</Working>}

@@ -88,7 +88,7 @@ function Overview({ onFile }: { onFile(file: File): void }): ReactNode {
       <Tiles tiles={TOOLS} />
       <FileDrop
         label="Carry on with a tally from elsewhere"
-        hint="Load its file or its request, from another browser or the command line."
+        hint="If a poll or sum was started in another browser or a terminal, load its file or its request."
         onFiles={([file]) => onFile(file)}
       />
     </Page>

@@ -11,8 +11,8 @@ export default function DecryptPage(): ReactNode {
   const { request } = useBench();
   return (
     <Page
-      title="Decrypt a share"
-      lead="For holders. You make your part of the answer, which reveals nothing by itself."
+      title="Decrypt your part"
+      lead="For holders who are asked to help reveal a total. Your share makes one part of the answer, which you send back. A part reveals nothing by itself."
     >
       <Card step={1} done={request !== undefined} title="The request">
         <FileSlot
@@ -22,7 +22,9 @@ export default function DecryptPage(): ReactNode {
           loaded={request}
           onChange={setRequest}
         />
-        {!request && <p className="hint">This is the encrypted total that you were sent.</p>}
+        {!request && (
+          <p className="hint">This is the file that you were sent by whoever wants the total.</p>
+        )}
       </Card>
       <HolderSteps request={request?.file}>
         {(part) => (

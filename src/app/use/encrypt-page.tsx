@@ -7,7 +7,7 @@ import { load, REQUEST_KINDS } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
-import { Busy, Problem } from '../parts/notice.tsx';
+import { Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { FileRow, KeyStep } from './file-slot.tsx';
 import { NumberForm } from './number-form.tsx';
@@ -18,11 +18,17 @@ export default function EncryptPage(): ReactNode {
   return (
     <Page
       title="Encrypt and add"
-      lead="Anyone with the public key can do this. Nothing leaves your browser."
+      lead="Lock a number with the public key, or add up locked numbers without opening them. Nothing leaves your browser."
     >
       <KeyStep loaded={key} kinds={['public-key', 'owner-key']} />
       {key && (
         <>
+          {key.facts.key?.purpose === 'tallies' && (
+            <Notice tone="warning">
+              This key is for polls and sums only, so its holders will refuse to reveal anything
+              that is encrypted on this page. <a href="#/tallies">Start a poll or a sum</a> instead.
+            </Notice>
+          )}
           <Card step={2} title="The numbers">
             <EncryptForm keyFile={key.file} />
             <Terms terms={terms} />

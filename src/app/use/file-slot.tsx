@@ -102,6 +102,12 @@ export function KeyStep({ loaded: onBench, kinds = ['public-key'] }: KeyStepProp
         loaded={loaded}
         onChange={(key) => changeBench(() => ({ key }))}
       />
+      {!loaded && (
+        <p className="hint">
+          Its name ends in “public-key.json”, and any holder can give it to you. It is inside every
+          share too: drop yours on the home page to get it.
+        </p>
+      )}
       {loaded?.facts.key && <KeySummary facts={loaded.facts.key} />}
       {loaded?.facts.kind === 'owner-key' && (
         <p>

@@ -5,7 +5,7 @@ import type { Question } from '../../files/actions.ts';
 import { isMultiplying, SERVICE_EFFECTS } from '../../files/services.ts';
 import { useBench } from '../bench.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
-import { CodeFact, Facts } from '../parts/facts.tsx';
+import { CodeFact } from '../parts/facts.tsx';
 import { KeySummary } from '../parts/key-summary.tsx';
 import { Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
@@ -81,12 +81,11 @@ function Asked({ question: { key, holder, request } }: { question: Question }): 
         As <strong>{key.holders[holder - 1]}</strong>, you would help to{' '}
         {multiplying ? 'multiply' : 'reveal'}{' '}
         <strong>{plural(request.count, multiplying ? 'pair' : 'number')}</strong>{' '}
-        {multiplying ? 'for' : 'to'} whoever has your part and {plural(key.threshold - 1, 'other')}.
+        {multiplying ? 'for' : 'to'} whoever has {partsNeeded(key.threshold)}.
       </p>
-      <Facts>
+      <KeySummary facts={key}>
         <CodeFact name="Request code">{request.code}</CodeFact>
-      </Facts>
-      <KeySummary facts={key} />
+      </KeySummary>
       <Notice tone="info">
         {multiplying
           ? 'Go on only if you trust whoever asks'
@@ -95,4 +94,8 @@ function Asked({ question: { key, holder, request } }: { question: Question }): 
       </Notice>
     </>
   );
+}
+
+export function partsNeeded(threshold: number): string {
+  return `your part and ${threshold === 2 ? 'that of one other holder' : `those of ${threshold - 1} other holders`}`;
 }

@@ -32,7 +32,7 @@ export default function RevealPage(): ReactNode {
   return (
     <Page
       title="Reveal a total"
-      lead="Collect a part from enough holders. Each part's proof is checked before it counts."
+      lead="Ask each holder for their part of the answer. Every part is checked, and the total shows once enough are in."
     >
       <KeyStep loaded={key} />
       <Card step={2} done={request !== undefined} title="The encrypted total">
@@ -43,6 +43,12 @@ export default function RevealPage(): ReactNode {
           loaded={request}
           onChange={setRequest}
         />
+        {!request && (
+          <p className="hint">
+            This is the file that “Encrypt” made. For a poll or sum, go to{' '}
+            <a href="#/tallies">its own page</a>.
+          </p>
+        )}
         {request?.facts.request && (
           <Facts>
             <CodeFact name="Request code" hint="Read this to the holders, who should see the same.">
@@ -83,13 +89,12 @@ function Collect({ loadedKey, asked }: { loadedKey: Loaded; asked: Loaded }): Re
             </div>
           </details>
         )}
+        <p>
+          {byLink ? 'Or send' : 'Send'} them the request as a file. They load it under “Decrypt”,
+          and each sends a part back.
+        </p>
         <div className="actions">
-          <DownloadButton kind="small" file={request}>
-            Download the request
-          </DownloadButton>
-          <span className="hint">
-            {byLink ? 'Or send' : 'Send'} them this file, and load the parts that they send back.
-          </span>
+          <DownloadButton file={request}>Download the request</DownloadButton>
         </div>
         <FileDrop multiple label="Load the holders' parts" onFiles={addParts} />
         {combination?.parts.map(({ status, message }, i) => (

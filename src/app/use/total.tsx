@@ -107,7 +107,9 @@ function Multiply({ loadedKey, subject, noun }: MultiplyProps): ReactNode {
           />
         </>
       ) : (
-        <p className="hint">Such as 3, -1 or 0.25. The result shows only its decimal places.</p>
+        <p className="hint">
+          Such as 3, -1 or 0.25. The file gives away only how many decimal places it has.
+        </p>
       )}
     </Card>
   );

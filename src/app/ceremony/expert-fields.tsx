@@ -1,0 +1,72 @@
+import type { ReactNode } from 'react';
+import { fittingMultipliers } from '../../ceremony/choice.ts';
+import {
+  DEFAULT_TEST,
+  MAX_MESH_PARTIES,
+  type MultiplierName,
+  type Settings,
+  TEST_NAMES,
+  type TestName,
+} from '../../ceremony/terms.ts';
+import { Choice } from '../parts/fields.tsx';
+
+const PRODUCTS = ['key', 'modulus'] as const;
+const PRODUCT_NAMES = { key: 'A Paillier key', modulus: 'An RSA modulus alone' };
+
+const METHOD_NAMES: Readonly<Record<MultiplierName | TestName, string>> = {
+  shamir: 'Shamir sharing',
+  replicated: 'Replicated sharing',
+  ot: 'Oblivious transfer',
+  lattice: 'Lattice encryption',
+  'boneh-franklin': 'Boneh–Franklin',
+  'miller-rabin': 'Miller–Rabin',
+};
+
+const WAYS = ['To one another', 'Through me, as coordinator'] as const;
+
+interface ExpertFieldsProps {
+  settings: Settings;
+  change(changes: Partial<Settings>): void;
+}
+
+export function ExpertFields({ settings, change }: ExpertFieldsProps): ReactNode {
+  return (
+    <div className="stack loose">
+      <Choice
+        label="What to make"
+        hint="A modulus is for accumulators and delay functions: a number that nobody can factor. There are no shares, and nothing can be decrypted."
+        options={PRODUCTS}
+        names={PRODUCT_NAMES}
+        value={settings.purpose === 'modulus' ? 'modulus' : 'key'}
+        onChange={(product) =>
+          change({ purpose: product === 'key' ? 'general' : product, threshold: undefined })
+        }
+      />
+      <Choice
+        label="How shares are multiplied"
+        options={fittingMultipliers(settings)}
+        names={METHOD_NAMES}
+        value={settings.multiplier}
+        onChange={(multiplier) => change({ multiplier })}
+        hint="These all resist the colluders that the threshold promises. The first is the cheapest."
+      />
+      <Choice
+        label="How candidates are tested"
+        options={TEST_NAMES}
+        names={METHOD_NAMES}
+        value={settings.test ?? DEFAULT_TEST}
+        onChange={(test) => change({ test })}
+        hint="The first is the faster. The result gets the same public certificate either way."
+      />
+      {settings.parties <= MAX_MESH_PARTIES && (
+        <Choice
+          label="How holders connect"
+          options={WAYS}
+          value={WAYS[settings.coordinated ? 1 : 0]}
+          onChange={(way) => change({ coordinated: way === WAYS[1] || undefined })}
+          hint="As a coordinator you hold no share, and holders need reach nobody but you."
+        />
+      )}
+    </div>
+  );
+}
