@@ -3,14 +3,14 @@ import type { Success } from '../../room/seat-worker.ts';
 import { fileOf } from '../files.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { CodeFact, Fact, Facts } from '../parts/facts.tsx';
-import { describeColluders } from '../parts/key-summary.tsx';
+import { describeStrength } from '../parts/key-summary.tsx';
 import { ManyNames } from '../parts/many-names.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 
 /** The end of a ceremony for a modulus alone, which leaves no share to save. */
 export function ModulusMade({ result }: { result: Success }): ReactNode {
-  const { fingerprint, holders, bits, colluders, rehearsal } = result.key;
+  const { fingerprint, holders, rehearsal } = result.key;
   return (
     <Page
       title={rehearsal ? 'Your rehearsal modulus is made' : 'The modulus is made'}
@@ -22,9 +22,7 @@ export function ModulusMade({ result }: { result: Success }): ReactNode {
           <Fact name="Signed by">
             <ManyNames names={holders} />
           </Fact>
-          <Fact name="Strength">
-            {bits} bits. {describeColluders(colluders)} of its factors.
-          </Fact>
+          <Fact name="Strength">{describeStrength(result.key)} of its factors</Fact>
         </Facts>
         {rehearsal && (
           <Notice tone="warning">

@@ -18,8 +18,9 @@ export function ChangeTerms({ settings }: { settings: ChangeSettings }): ReactNo
         ))}
       </Facts>
       <p>
-        It stays the same key, so all that is encrypted with it can still be revealed. If anything
-        goes wrong on the way, the old shares are untouched.
+        It stays the same key, so all that is encrypted with it can still be revealed. The epoch
+        only counts how often its shares have been renewed. If anything goes wrong on the way, the
+        old shares are untouched.
       </p>
       <Notice tone="warning">{oldSharesWarning(settings.change)}</Notice>
     </Card>

@@ -40,7 +40,11 @@ export function HandedOver({ view }: { view: SaveView }): ReactNode {
     <Page
       wide
       title="You have handed the key over"
-      lead="You get no new share. Stay until the new holders have saved theirs."
+      lead={
+        members.every(({ saved }) => saved)
+          ? 'The new holders have saved their shares, so you can close this page.'
+          : 'You get no new share. Stay until the new holders have saved theirs.'
+      }
     >
       <div className="columns">
         <ReadyCard members={members}>

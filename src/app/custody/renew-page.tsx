@@ -51,7 +51,9 @@ export default function RenewPage(): ReactNode {
       <ShareStep>{key && <KeySummary facts={key} />}</ShareStep>
       {key && holder && (
         <>
-          <Notice tone="warning">{oldSharesWarning(key)}</Notice>
+          <Notice tone="warning">
+            <strong>Renewing does not cancel the old shares.</strong> {oldSharesWarning(key)}
+          </Notice>
           <Card title="Refresh: new shares for the same holders">
             <p>
               Old shares do not combine with new ones, so one that was copied or stolen is of no use
@@ -100,7 +102,10 @@ function ReshareForm({ facts, holder, onPlan }: ReshareFormProps): ReactNode {
   const rows = facts.holders.map((name, i) => ({ name, index: i + 1 }));
   return (
     <div className="stack loose">
-      <p>It takes {facts.threshold} of the present holders, with their shares.</p>
+      <p>
+        It takes {facts.threshold} of the present holders, with their shares. Only those who come
+        and stay, and the new holders, get a new share.
+      </p>
       {rows.map(({ name, index }) => (
         <Menu
           key={index}

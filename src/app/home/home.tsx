@@ -57,7 +57,7 @@ export function Home(): ReactNode {
         lead={
           OFFLINE
             ? "This copy checks files, encrypts, makes holders' parts and reveals totals, with the network off. To make a new key, use a Keymoot site."
-            : 'For secret ballots, salary surveys and pooled figures. A few people open one link and, in seconds, make a key that none of them ever holds whole.'
+            : 'For secret ballots, salary surveys and pooled figures. A few people open one link and, in seconds, make a key that nobody holds whole.'
         }
       >
         {!OFFLINE && (

@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Session } from '../../../workers/browser/sessions.ts';
-import { plural } from '../../codec/text.ts';
 import type { Asker } from '../../room/asking.ts';
 import { useSession, useView } from '../hooks/use-session.ts';
 import { Busy, Problem } from './notice.tsx';
-import { ShareLink } from './share-link.tsx';
+import { describeVisitors, ShareLink } from './share-link.tsx';
 
 interface AskerLinkProps {
   label: string;
@@ -26,8 +25,7 @@ function Opened({ label, asker }: { label: string; asker: Asker }): ReactNode {
     <>
       <ShareLink label={label} link={view.link} crossesNetworks={view.crossesNetworks} />
       <p className="hint">
-        Send it to the holders. It works while this page is open, and is open in{' '}
-        {plural(view.visitors, 'other browser')}.
+        Send it to the holders. It works while this page is open. {describeVisitors(view.visitors)}
       </p>
     </>
   );

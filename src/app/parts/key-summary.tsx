@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { describeAudit } from '../../ceremony/blame/wording.ts';
-import { plural } from '../../codec/text.ts';
 import { describeEpoch, type KeyFacts } from '../../files/facts.ts';
 import { CodeFact, Fact, Facts } from './facts.tsx';
 import { ManyNames } from './many-names.tsx';
@@ -13,7 +12,7 @@ interface KeySummaryProps {
 }
 
 export function KeySummary({ facts, children }: KeySummaryProps): ReactNode {
-  const { fingerprint, holders, threshold, colluders, bits, rehearsal } = facts;
+  const { fingerprint, holders, threshold, rehearsal } = facts;
   return (
     <>
       <Facts>
@@ -22,14 +21,13 @@ export function KeySummary({ facts, children }: KeySummaryProps): ReactNode {
         <Fact name="Who can decrypt">
           Any {threshold} of <ManyNames names={holders} />
         </Fact>
-        <Fact name="Strength">
-          {bits} bits. {describeColluders(colluders)}.
-        </Fact>
+        <Fact name="Strength">{describeStrength(facts)}</Fact>
         {facts.purpose === 'tallies' && <Fact name="Made for">Polls and sums only</Fact>}
         {facts.audit && <Fact name="Audit">{describeAudit(facts.audit)}</Fact>}
         {facts.renewed && (
           <Fact name="Renewed">
-            {plural(facts.renewed.epoch, 'time')}: this is epoch {describeEpoch(facts)}
+            {facts.renewed.epoch === 1 ? 'Once' : `${facts.renewed.epoch} times`} (epoch{' '}
+            {describeEpoch(facts)})
           </Fact>
         )}
       </Facts>
@@ -41,6 +39,10 @@ export function KeySummary({ facts, children }: KeySummaryProps): ReactNode {
       )}
     </>
   );
+}
+
+export function describeStrength({ bits, colluders }: KeyFacts): string {
+  return `${bits} bits, and made so that ${describeColluders(colluders).toLowerCase()}`;
 }
 
 export function describeColluders(colluders: number): string {

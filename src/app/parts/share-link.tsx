@@ -1,5 +1,6 @@
 import { type ReactNode, useMemo, useRef, useState } from 'react';
 import { encode } from 'uqr';
+import { plural } from '../../codec/text.ts';
 import { isLoopback } from '../../room/invitation.ts';
 import { Notice } from './notice.tsx';
 
@@ -46,6 +47,12 @@ export function ShareLink({ label, link, crossesNetworks }: ShareLinkProps): Rea
       <LinkReach link={link} crossesNetworks={crossesNetworks} />
     </>
   );
+}
+
+export function describeVisitors(count: number): string {
+  return count === 0
+    ? 'Nobody else has it open now.'
+    : `It is open in ${plural(count, 'other browser')}.`;
 }
 
 /** Warns of a link that others may be unable to use. */

@@ -1,7 +1,6 @@
 import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
 import { atOrganiser } from '../../../workers/browser/at-clerk.ts';
 import type { Organised } from '../../../workers/browser/organiser.ts';
-import { plural } from '../../codec/text.ts';
 import type { Asking, Ledger } from '../../files/inbox/inbox.ts';
 import { linkAt } from '../../files/tally/organise.ts';
 import type { Handover } from '../../room/courier.ts';
@@ -13,7 +12,7 @@ import { Code } from '../parts/facts.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Badge, Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
-import { ShareLink } from '../parts/share-link.tsx';
+import { describeVisitors, ShareLink } from '../parts/share-link.tsx';
 import { Holder } from './holder.tsx';
 import { LongList } from './lists.tsx';
 import { useProgress, Working } from './progress.tsx';
@@ -112,8 +111,8 @@ export function AskHolders({ organised, ledger, asking, change }: AskHoldersProp
               crossesNetworks={hold.crossesNetworks}
             />
             <p className="hint">
-              It works whenever this page is open{twoStages && ', for both stages'}. It is open in{' '}
-              {plural(hold.visitors, 'other browser')}.
+              It works whenever this page is open{twoStages && ', for both stages'}.{' '}
+              {describeVisitors(hold.visitors)}
             </p>
           </>
         )}
@@ -134,7 +133,7 @@ export function AskHolders({ organised, ledger, asking, change }: AskHoldersProp
       </Card>
       <Card title="Their answers">
         <p className="standing" role="status">
-          {answerers.length} of the {key.threshold} parts needed are in
+          {answerers.length} of the {key.threshold} parts needed
         </p>
         <LongList items={[...key.holders.entries()]} className="rows" first={20}>
           {([i, name]) => (

@@ -97,7 +97,7 @@ function Contribute({ source, tally, earlier }: ContributeProps): ReactNode {
           replaces it.
         </Notice>
       )}
-      <Card step={1} title="Before you enter">
+      <Card step={1} title={isPoll ? 'Before you vote' : 'Before you enter'}>
         <TallySummary tally={tally} />
         <Warnings warnings={tally.warnings} />
       </Card>
@@ -115,7 +115,13 @@ function Contribute({ source, tally, earlier }: ContributeProps): ReactNode {
         </Card>
       </fieldset>
       <Card step={3} title="Check and send">
-        {!contribution && <p className="hint">What you are about to send will show here.</p>}
+        {!contribution && (
+          <p className="hint">
+            {isPoll
+              ? 'Choose above first.'
+              : 'Once your figures are checked above, they will show here.'}
+          </p>
+        )}
         {isPoll && choices && (
           <p>
             {choices.length === 0 ? 'You abstain' : 'You vote for '}

@@ -142,7 +142,8 @@ function About({
           </>
         )}
         <p className="hint">
-          It is kept in this browser alone, and clearing the site's data erases it.
+          This {tally.definition.kind} is kept in this browser alone, and clearing the site's data
+          erases it.
         </p>
         <div className="actions">
           <DownloadButton kind="small" file={() => atOrganiser((o) => o.file(tally.id, 'tally'))}>
