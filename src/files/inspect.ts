@@ -128,7 +128,7 @@ export function inspect(
   });
 }
 
-export async function examineKey(
+async function examineKey(
   engine: Engine,
   key: GroupKey,
   given?: GroupKey,

@@ -9,6 +9,19 @@ import { defineFormat, embedded, type Format } from './format.ts';
 
 const common = { version: 1, maxBytes: 2 ** 16 };
 
+/** The fields that make a public key one of python-paillier's too. */
+export const pythonKeyFields = {
+  kty: z.literal('DAJ'),
+  alg: z.literal('PAI-GN1'),
+  key_ops: z.tuple([z.literal('encrypt')]),
+  kid: keyIdField,
+  n: packedNatural,
+};
+
+export function pythonKeyOf({ n }: PublicKey): z.output<z.ZodMiniObject<typeof pythonKeyFields>> {
+  return { kty: 'DAJ', alg: 'PAI-GN1', key_ops: ['encrypt'], kid: keyId({ n }), n };
+}
+
 function checkId(kid: string, key: PublicKey): void {
   if (kid === keyId(key)) return;
   throw new KeymootError('The key is damaged: its modulus does not match its id.');
@@ -18,24 +31,12 @@ export const ownerKeyFormat: Format<PublicKey> = defineFormat({
   ...common,
   kind: 'owner-key',
   noun: "single owner's public key",
-  schema: z.strictObject({
-    kty: z.literal('DAJ'),
-    alg: z.literal('PAI-GN1'),
-    key_ops: z.tuple([z.literal('encrypt')]),
-    kid: keyIdField,
-    n: packedNatural,
-  }),
+  schema: z.strictObject(pythonKeyFields),
   fromFields({ kid, n }): PublicKey {
     checkId(kid, { n });
     return importKey({ n });
   },
-  toFields: ({ n }: PublicKey) => ({
-    kty: 'DAJ' as const,
-    alg: 'PAI-GN1' as const,
-    key_ops: ['encrypt'] as ['encrypt'],
-    kid: keyId({ n }),
-    n,
-  }),
+  toFields: pythonKeyOf,
 });
 
 export function privateKeyOf(p: bigint, q: bigint, { n }: PublicKey): PrivateKey {

@@ -2,8 +2,8 @@ import { randomBytes } from '../codec/bytes.ts';
 import { isPlainText } from '../codec/text.ts';
 import { safetyWords } from '../identity/comparing.ts';
 
-export const MIN_PASSPHRASE_LENGTH = 12;
-export const MAX_PASSPHRASE_LENGTH = 1000;
+const MIN_PASSPHRASE_LENGTH = 12;
+const MAX_PASSPHRASE_LENGTH = 1000;
 
 /** 66 bits, and each guess costs a run of scrypt. */
 const SUGGESTED_WORDS = 6;

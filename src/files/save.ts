@@ -43,7 +43,7 @@ export function toFile<T>(format: Format<T>, value: T, name: string): File {
   return new File([formatJson(format.write(value))], `${name}.json`, { type: 'application/json' });
 }
 
-export function keyPrefix(key: GroupKey): string {
+function keyPrefix(key: GroupKey): string {
   const epoch = key.epoch > 0 ? `-epoch-${key.epoch}` : '';
   return `${key.rehearsal ? 'rehearsal' : 'key'}-${fingerprint(key).slice(0, 4)}${epoch}`;
 }

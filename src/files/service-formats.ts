@@ -15,7 +15,7 @@ import {
 } from './number-formats.ts';
 
 /** The second round's request holds every holder's masks, at several kilobytes for each pair. */
-export const MAX_PAIRS = 1000;
+const MAX_PAIRS = 1000;
 
 const common = { version: 1, maxBytes: MAX_LIST_BYTES };
 

@@ -4,8 +4,8 @@ import { type Combination, combineFiles } from '../files/actions.ts';
 import { publicKeyFile } from '../files/save.ts';
 import type { Engine } from '../math/engine.ts';
 import { fixedBaseMasks, freshMasks, MaskPool, type Masks } from '../paillier/masks.ts';
+import { moreNeeded } from '../paillier/parts.ts';
 import type { PublicKey } from '../paillier/public-key.ts';
-import { moreNeeded } from '../paillier/reveal.ts';
 import { type Content, sourceOf } from './content.ts';
 import { engineFor, type Working } from './engine.ts';
 

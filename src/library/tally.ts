@@ -1,14 +1,16 @@
 // Polls and sums, which docs/tally-library.md describes. Every text given or returned is a file of
 // the app and the command line.
 import { KeymootError } from '../codec/error.ts';
-import type { Source } from '../files/load.ts';
-import { loadKey } from '../files/load.ts';
+import { loadKey, type Source } from '../files/load.ts';
 import type { Store } from '../files/store.ts';
+import { attachEndorsements, closeTally } from '../files/tally/close.ts';
 import { enterTally, openTally } from '../files/tally/contribute.ts';
+import { defineTally, type NewTally, type TallySpec } from '../files/tally/define.ts';
 import type { TallyFacts } from '../files/tally/facts.ts';
-import * as hold from '../files/tally/hold.ts';
+import { answerTally, endorseTally, reviewTally } from '../files/tally/hold.ts';
+import { exportHolderRecord, importHolderRecord } from '../files/tally/holder-record.ts';
 import { isTallyLink } from '../files/tally/links.ts';
-import * as organise from '../files/tally/organise.ts';
+import type { TallyQuestion } from '../files/tally/question.ts';
 import { combineTally, type VerifiedRecord, verifyRecord } from '../files/tally/results.ts';
 import type { Standing } from '../files/tally/standing.ts';
 import { mantissaAt, type Plain, toDecimal } from '../paillier/decimal.ts';
@@ -39,7 +41,7 @@ export interface Contributor extends Working {
 
 /** One holder's side of tallies. It checks each entry once, however often it is asked. */
 export interface Holding {
-  review(request: Content): Promise<hold.TallyQuestion>;
+  review(request: Content): Promise<TallyQuestion>;
   endorse(request: Content): Promise<string>;
   answer(request: Content): Promise<string>;
   exportRecord(): Promise<string>;
@@ -81,9 +83,9 @@ function contributionOf(definition: Definition, input: Input): Contribution {
 /** A link is the app's address followed by a fragment. The personal ones are secret. */
 export async function define(
   publicKey: Content,
-  spec: organise.TallySpec,
-): Promise<{ tally: string } & Pick<organise.NewTally, 'fragment' | 'invitations'>> {
-  const made = await organise.defineTally(sourceOf(publicKey, 'The public key'), spec);
+  spec: TallySpec,
+): Promise<{ tally: string } & Pick<NewTally, 'fragment' | 'invitations'>> {
+  const made = await defineTally(sourceOf(publicKey, 'The public key'), spec);
   return { tally: await made.file.text(), fragment: made.fragment, invitations: made.invitations };
 }
 
@@ -110,7 +112,7 @@ export async function close(
   entries: readonly Content[],
   options?: Working,
 ): Promise<Standing & { request: string; rejected: string[] }> {
-  const { request, refusal, verdicts, standing } = await organise.closeTally(
+  const { request, refusal, verdicts, standing } = await closeTally(
     workFor(options),
     sourceOf(tally, 'The tally'),
     numbered(entries, 'Entry'),
@@ -128,9 +130,7 @@ export async function attach(
 ): Promise<string> {
   const holders = key === undefined ? undefined : await loadKey(sourceOf(key, 'The key'));
   const asked = sourceOf(request, 'The request');
-  return (
-    await organise.attachEndorsements(asked, numbered(endorsements, 'Endorsement'), holders)
-  ).text();
+  return (await attachEndorsements(asked, numbered(endorsements, 'Endorsement'), holders)).text();
 }
 
 /** `store` is the holder's record of what they revealed. A second total is refused only while it lasts. */
@@ -141,19 +141,19 @@ export async function holder(
 ): Promise<Holding> {
   const file = await openSecret(share, 'The share', options);
   const work = workFor(options);
-  const asked = (request: Content): Parameters<typeof hold.endorseTally> => [
+  const asked = (request: Content): Parameters<typeof endorseTally> => [
     work,
     store,
     file,
     sourceOf(request, 'The request'),
   ];
   return {
-    review: async (request) => hold.reviewTally(...asked(request)),
-    endorse: async (request) => (await hold.endorseTally(...asked(request))).text(),
-    answer: async (request) => (await hold.answerTally(...asked(request))).text(),
-    exportRecord: async () => (await hold.exportHolderRecord(work.engine, store, file)).text(),
+    review: async (request) => reviewTally(...asked(request)),
+    endorse: async (request) => (await endorseTally(...asked(request))).text(),
+    answer: async (request) => (await answerTally(...asked(request))).text(),
+    exportRecord: async () => (await exportHolderRecord(work.engine, store, file)).text(),
     async importRecord(record) {
-      await hold.importHolderRecord(work.engine, store, file, sourceOf(record, 'The record'));
+      await importHolderRecord(work.engine, store, file, sourceOf(record, 'The record'));
     },
   };
 }

@@ -10,9 +10,9 @@ export const MAX_COLUMNS = 32;
 export const MAX_GROUPS = 32;
 export const MAX_ROWS = 1_000_000;
 export const DEFAULT_MAX_ROWS = 100_000;
-export const MAX_PLACES = 9;
+const MAX_PLACES = 9;
 /** Of a bound, counting its decimal places. */
-export const MAX_BOUND_DIGITS = 24;
+const MAX_BOUND_DIGITS = 24;
 export const MAX_TITLE_LENGTH = 200;
 export const MAX_LABEL_LENGTH = 100;
 

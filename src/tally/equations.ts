@@ -9,8 +9,8 @@ import { abs, mod, productMod } from '../math/integers.ts';
 import { Rng } from '../math/rng.ts';
 import type { PublicKey } from '../paillier/public-key.ts';
 import { modSquare } from '../paillier/sharing.ts';
-import { applyForms, type Proved } from './proof.ts';
-import type { Statement } from './statement.ts';
+import type { Proved } from './proof.ts';
+import { applyForms, type Statement } from './statement.ts';
 
 /** Says for each entry whether all its equations hold. */
 export type EquationCheck = (

@@ -3,14 +3,14 @@
  * Damgård and Jurik): one of the uᵢ = c·(1 − mᵢN) is an N-th power, whose root the author knows.
  */
 import { at, chunks } from '../codec/lists.ts';
-import { type Engine, powers } from '../math/engine.ts';
+import type { Engine } from '../math/engine.ts';
 import { isUnit } from '../math/euclid.ts';
 import { CHALLENGE_BOUND, hashToChallenge } from '../math/hash-to.ts';
 import { mod, productMod, sum } from '../math/integers.ts';
 import type { Rng } from '../math/rng.ts';
 import { encryptResidues } from '../paillier/ciphertext.ts';
 import type { PublicKey } from '../paillier/public-key.ts';
-import { branchCount, type Claim, type Form, type Statement, valueIn } from './statement.ts';
+import { applyForms, branchCount, type Claim, type Statement, valueIn } from './statement.ts';
 import { runsOf, type Work } from './work.ts';
 
 /** For one allowed value: z^N = ±a·uᵢ^e mod N². */
@@ -38,35 +38,6 @@ function challengeFor(
   commitments: readonly bigint[],
 ): bigint {
   return hashToChallenge('tally proof', context, position, field, allowed, commitments);
-}
-
-/** Each form over values that multiply: ciphertexts modulo N², or their randomness modulo N. */
-export async function applyForms(
-  engine: Engine,
-  { n }: PublicKey,
-  forms: readonly Form[],
-  bases: readonly bigint[],
-  squared: boolean,
-): Promise<bigint[]> {
-  const raised = await powers(
-    engine,
-    forms
-      .flat()
-      .filter(({ weight }) => weight !== 1n)
-      .map(({ cell, weight }) => ({
-        base: at(bases, cell),
-        exponent: weight,
-        modulus: n,
-        squared,
-      })),
-  );
-  let next = 0;
-  return forms.map((form) =>
-    productMod(
-      form.map(({ cell, weight }) => (weight === 1n ? at(bases, cell) : at(raised, next++))),
-      squared ? n * n : n,
-    ),
-  );
 }
 
 /** Uniform units. One gcd serves for all, since a draw that is no unit would factor N. */

@@ -11,9 +11,9 @@ import { hasGroups } from './definition.ts';
 import type { Endorsement } from './endorsement.ts';
 import type { Entry } from './entry.ts';
 import type { CheckedList } from './list.ts';
-import { applyForms } from './proof.ts';
 import { groupResult, pollResult, type Result } from './result.ts';
 import { type Pack, shapeOf, unpack } from './shape.ts';
+import { applyForms } from './statement.ts';
 import type { Tally, WholeTally } from './tally.ts';
 
 /** A request to the holders. It names no ciphertext to decrypt: each holder works those out. */
@@ -75,11 +75,6 @@ function revealedPacks(tally: Tally, counts: readonly number[]): (readonly Pack[
   );
 }
 
-/** What a request is known by, before anything in it has been checked. */
-export function stageHash(list: Uint8Array, isSecond: boolean): Uint8Array {
-  return hash('tally request', list, isSecond);
-}
-
 /** Works out what may be decrypted. Groups take two stages: first their sizes, then their totals. */
 export async function stageOf(
   engine: Engine,
@@ -91,7 +86,7 @@ export async function stageOf(
   const batchOf = async (packs: readonly Pack[], isSecond: boolean): Promise<Batch> => {
     const forms = packs.map((pack) => pack.form);
     const ciphertexts = await applyForms(engine, key, forms, sums, true);
-    return { request: stageHash(list.hash, isSecond), ciphertexts };
+    return { request: hash('tally request', list.hash, isSecond), ciphertexts };
   };
   const shape = shapeOf(key, tally.definition);
   if (!hasGroups(tally.definition)) {

@@ -1,5 +1,7 @@
 import { at, times } from '../codec/lists.ts';
-import { bitLength, sum, twoTo } from '../math/integers.ts';
+import { type Engine, powers } from '../math/engine.ts';
+import { bitLength, productMod, sum, twoTo } from '../math/integers.ts';
+import type { PublicKey } from '../paillier/public-key.ts';
 
 /** A whole-number combination of an entry's cells, each of which is one ciphertext. */
 export type Form = readonly { readonly cell: number; readonly weight: bigint }[];
@@ -26,6 +28,35 @@ export function scaled(form: Form, factor: bigint): Form {
 
 export function valueIn(form: Form, values: readonly bigint[]): bigint {
   return sum(form.map(({ cell, weight }) => weight * at(values, cell)));
+}
+
+/** Each form over values that multiply: ciphertexts modulo N², or their randomness modulo N. */
+export async function applyForms(
+  engine: Engine,
+  { n }: PublicKey,
+  forms: readonly Form[],
+  bases: readonly bigint[],
+  squared: boolean,
+): Promise<bigint[]> {
+  const raised = await powers(
+    engine,
+    forms
+      .flat()
+      .filter(({ weight }) => weight !== 1n)
+      .map(({ cell, weight }) => ({
+        base: at(bases, cell),
+        exponent: weight,
+        modulus: n,
+        squared,
+      })),
+  );
+  let next = 0;
+  return forms.map((form) =>
+    productMod(
+      form.map(({ cell, weight }) => (weight === 1n ? at(bases, cell) : at(raised, next++))),
+      squared ? n * n : n,
+    ),
+  );
 }
 
 /** One for each allowed value of each claim. */

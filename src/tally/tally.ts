@@ -21,7 +21,7 @@ import { branchCount } from './statement.ts';
 export const NONCE_BYTES = 16;
 /** Of ciphertexts and proofs, in one entry and in all the entries of a tally. */
 export const MAX_ENTRY_BYTES = 16 * 2 ** 20;
-export const MAX_LIST_BYTES = 256 * 2 ** 20;
+const MAX_LIST_BYTES = 256 * 2 ** 20;
 
 /** All that a contributor needs, and that a link carries. */
 export interface Tally {

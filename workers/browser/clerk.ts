@@ -13,14 +13,9 @@ import {
 import { template, toCsv, toXlsx } from '../../src/files/sheets/write.ts';
 import { type Entered, enterTally, openTally } from '../../src/files/tally/contribute.ts';
 import type { EntryFacts, TallyFacts } from '../../src/files/tally/facts.ts';
-import {
-  answerTally,
-  endorseTally,
-  exportHolderRecord,
-  importHolderRecord,
-  reviewTally,
-  type TallyQuestion,
-} from '../../src/files/tally/hold.ts';
+import { answerTally, endorseTally, reviewTally } from '../../src/files/tally/hold.ts';
+import { exportHolderRecord, importHolderRecord } from '../../src/files/tally/holder-record.ts';
+import type { TallyQuestion } from '../../src/files/tally/question.ts';
 import { receiptIn, type VerifiedRecord, verifyRecord } from '../../src/files/tally/results.ts';
 import type { Engine } from '../../src/math/engine.ts';
 import type { Contribution } from '../../src/tally/contribution.ts';
@@ -85,18 +80,11 @@ export class Clerk {
     contribution: Contribution,
     report: Report,
   ): Promise<Entered> {
-    const { id } = await openTally(source);
-    const entered = await enterTally(
-      await this.#work(report),
-      this.#store,
-      source,
-      name,
-      contribution,
-    );
-    const others = (await this.madeHere(id)).filter(
-      ({ author }) => author !== entered.entry.author,
-    );
-    await this.#shelf.put(`receipts.${id}`, [...others, entered.entry]);
+    const work = await this.#work(report);
+    const entered = await enterTally(work, this.#store, source, name, contribution);
+    const { tally, entry } = entered;
+    const others = (await this.madeHere(tally)).filter(({ author }) => author !== entry.author);
+    await this.#shelf.put(`receipts.${tally}`, [...others, entry]);
     return entered;
   }
 

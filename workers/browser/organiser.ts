@@ -3,14 +3,10 @@ import { fromBase64url, toBase64url } from '../../src/codec/bytes.ts';
 import { Inbox, type Ledger } from '../../src/files/inbox/inbox.ts';
 import { Shelf } from '../../src/files/inbox/shelf.ts';
 import { about, loadKey, parse } from '../../src/files/load.ts';
+import { defineTally, type NewTally, type TallySpec } from '../../src/files/tally/define.ts';
 import { type TallyFacts, tallyFacts } from '../../src/files/tally/facts.ts';
+import type { PersonalLink } from '../../src/files/tally/invitations.ts';
 import { fragmentFor } from '../../src/files/tally/links.ts';
-import {
-  defineTally,
-  type NewTally,
-  type PersonalLink,
-  type TallySpec,
-} from '../../src/files/tally/organise.ts';
 import { tallyFile } from '../../src/files/tally/saving.ts';
 import { Identity } from '../../src/identity/signing.ts';
 import { Invitation } from '../../src/room/invitation.ts';

@@ -3,14 +3,9 @@ import { KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
 import { listed } from '../../codec/text.ts';
 import type { Source } from '../../files/load.ts';
-import {
-  answerTally,
-  endorseTally,
-  exportHolderRecord,
-  importHolderRecord,
-  reviewTally,
-  type TallyQuestion,
-} from '../../files/tally/hold.ts';
+import { answerTally, endorseTally, reviewTally } from '../../files/tally/hold.ts';
+import { exportHolderRecord, importHolderRecord } from '../../files/tally/holder-record.ts';
+import type { TallyQuestion } from '../../files/tally/question.ts';
 import { entryCount } from '../../tally/list.ts';
 import { compute } from '../compute.ts';
 import { canAsk, confirm } from '../confirm.ts';

@@ -4,16 +4,10 @@ import { KeymootError } from '../../codec/error.ts';
 import { listed, plural } from '../../codec/text.ts';
 import { loadKey } from '../../files/load.ts';
 import { toCsv } from '../../files/sheets/write.ts';
+import { attachEndorsements, type Closing, closeTally } from '../../files/tally/close.ts';
+import { defineTally, type TallySpec } from '../../files/tally/define.ts';
+import { invitationRows, linkAt } from '../../files/tally/invitations.ts';
 import { inviteesIn } from '../../files/tally/invitees.ts';
-import {
-  attachEndorsements,
-  type Closing,
-  closeTally,
-  defineTally,
-  invitationRows,
-  linkAt,
-  type TallySpec,
-} from '../../files/tally/organise.ts';
 import { DEFAULT_MAX_ROWS, MIN_ENTRIES } from '../../tally/definition.ts';
 import { entryCount } from '../../tally/list.ts';
 import { canAsk, confirm } from '../confirm.ts';

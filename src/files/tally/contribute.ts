@@ -22,6 +22,8 @@ export async function openTally(source: Source | string): Promise<TallyFacts> {
 }
 
 export interface Entered {
+  /** The tally's id. */
+  readonly tally: string;
   /** For the organiser. */
   readonly file: File;
   readonly entry: EntryFacts;
@@ -82,6 +84,7 @@ export async function enterTally(
   const hash = await entryHash(entry);
   const { title } = tally.definition;
   return {
+    tally: toBase64url(entry.tally),
     file: entryFile(entry, hash),
     entry: entryFacts({ entry, hash }),
     receipt: receiptFile({ title, name, tally: entry.tally, entry: hash }),

@@ -5,10 +5,11 @@ import { formatJson } from '../json.ts';
 import { KINDS, parse } from '../load.ts';
 import { memoryStore } from '../store.ts';
 import { refusal, sample as sampleOfKey } from '../testing/samples.ts';
+import { attachEndorsements, checkEntries } from './close.ts';
 import { enterTally } from './contribute.ts';
 import { TALLY_FORMATS } from './formats.ts';
-import { importHolderRecord, reviewTally } from './hold.ts';
-import { attachEndorsements, checkEntries } from './organise.ts';
+import { reviewTally } from './hold.ts';
+import { importHolderRecord } from './holder-record.ts';
 import { receiptIn, verifyRecord } from './results.ts';
 import { findReceipt } from './standing.ts';
 

@@ -6,15 +6,9 @@ import { seeded } from '../../testing/known-factors.ts';
 import { edited, POLL, Scene, shareOf, work } from '../../testing/tally-scene.ts';
 import { memoryStore } from '../store.ts';
 import { refusal } from '../testing/samples.ts';
-import {
-  answerTally,
-  endorseTally,
-  exportHolderRecord,
-  importHolderRecord,
-  reviewTally,
-} from './hold.ts';
-import { Guard } from './holder-record.ts';
-import { attachEndorsements } from './organise.ts';
+import { attachEndorsements } from './close.ts';
+import { answerTally, endorseTally, reviewTally } from './hold.ts';
+import { exportHolderRecord, Guard, importHolderRecord } from './holder-record.ts';
 
 const { made } = await Scene.of({ ...POLL, minimum: 5 });
 const entries = await new Scene(made).votes('aabbbcabca');

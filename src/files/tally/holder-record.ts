@@ -1,14 +1,17 @@
 import * as z from 'zod/mini';
 import type { KeyShare } from '../../ceremony/group-key.ts';
-import { equalBytes, randomBytes, toBase64url } from '../../codec/bytes.ts';
+import { equalBytes, randomBytes, toBase64url, toHex } from '../../codec/bytes.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { hash } from '../../codec/hash.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
 import { Identity, verifySignature } from '../../identity/signing.ts';
+import type { Engine } from '../../math/engine.ts';
 import { keyId, type PublicKey } from '../../paillier/public-key.ts';
 import { entryCount } from '../../tally/list.ts';
+import { about, loadOne, loadShare, type Source } from '../load.ts';
 import type { Store } from '../store.ts';
 import { type HolderRecord, type Note, noteField } from './formats.ts';
+import { holderRecordFile } from './saving.ts';
 
 /** A claim is a note that may yet be withdrawn. The others are kept for ever. */
 type Mark = Note['deed'] | 'claimed';
@@ -149,4 +152,29 @@ export async function checkHolderRecord(record: HolderRecord, share?: KeyShare):
   if (!equalBytes(record.signingKey, new Identity(share.signingSecret).publicKey)) {
     throw new KeymootError("This is another holder's record, not yours.");
   }
+}
+
+export async function exportHolderRecord(
+  engine: Engine,
+  store: Store,
+  shareFile: Source,
+): Promise<File> {
+  const share = await loadShare(engine, shareFile);
+  const notes = await new Guard(store, share.key).notes();
+  return holderRecordFile(await signRecord(share, notes), share.index);
+}
+
+/** Adds the holder's own record to this device's, and gives the number of tallies in the file. */
+export async function importHolderRecord(
+  engine: Engine,
+  store: Store,
+  shareFile: Source,
+  file: Source,
+): Promise<number> {
+  const share = await loadShare(engine, shareFile);
+  const record = await loadOne(file, 'holder-record');
+  await about(file, () => checkHolderRecord(record, share));
+  const { notes } = record;
+  await new Guard(store, share.key).merge(notes);
+  return new Set(notes.map((note) => toHex(note.tally))).size;
 }

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { KEY, POLL } from '../../testing/tally-scene.ts';
 import { refusal } from '../testing/samples.ts';
 import { openTally } from './contribute.ts';
+import { defineTally } from './define.ts';
 import { fragmentFor, readLink } from './links.ts';
-import { defineTally } from './organise.ts';
 
 const { fragment } = await defineTally(KEY, POLL);
 

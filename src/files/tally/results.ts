@@ -1,9 +1,11 @@
+import type { GroupKey } from '../../ceremony/group-key.ts';
 import { at } from '../../codec/lists.ts';
 import { requestCode } from '../../paillier/reveal.ts';
 import { combinePartials } from '../../paillier/threshold.ts';
 import { receiptCode } from '../../tally/entry.ts';
+import type { CheckedList } from '../../tally/list.ts';
 import type { Result } from '../../tally/result.ts';
-import { partsFor, resultOf, stageOf } from '../../tally/stages.ts';
+import { type ClosedTally, partsFor, resultOf, type Stage, stageOf } from '../../tally/stages.ts';
 import type { Work } from '../../tally/work.ts';
 import { about, loadDecryptionShare, loadKey, loadOne, parse, type Source } from '../load.ts';
 import { judgeParts, type PartVerdict } from '../parts.ts';
@@ -31,6 +33,30 @@ export interface TallyCombination {
   readonly record?: File;
 }
 
+export interface CheckedRequest {
+  readonly key: GroupKey;
+  readonly closed: ClosedTally;
+  readonly list: CheckedList;
+  readonly stage: Stage;
+  /** As the holders see it. */
+  readonly code: string;
+}
+
+/** Checks all that is in a closed tally, and works out what it asks the holders to decrypt. */
+export async function checkRequest(
+  work: Work,
+  keyFile: Source,
+  request: Source,
+): Promise<CheckedRequest> {
+  const key = await loadKey(keyFile);
+  const closed = await loadClosedTally(request);
+  return about(request, async () => {
+    const list = await checkClosed(work, closed, key);
+    const stage = await stageOf(work.engine, key, list, closed.firstStage);
+    return { key, closed, list, stage, code: requestCode(stage.batch.request) };
+  });
+}
+
 /** A bad part is reported and left out. Only a bad key or request is an error. */
 export async function combineTally(
   work: Work,
@@ -39,14 +65,11 @@ export async function combineTally(
   partFiles: readonly Source[],
 ): Promise<TallyCombination> {
   const { engine } = work;
-  const key = await loadKey(keyFile);
-  const closed = await loadClosedTally(request);
-  const list = await about(request, () => checkClosed(work, closed, key));
-  const stage = await about(request, () => stageOf(engine, key, list, closed.firstStage));
+  const { key, closed, list, stage, code } = await checkRequest(work, keyFile, request);
   const collected = partsFor(engine, key, stage.batch);
   const progress = {
     tally: tallyFacts(closed.tally),
-    code: requestCode(stage.batch.request),
+    code,
     count: list.entries.length,
     parts: await judgeParts(key, partFiles, loadDecryptionShare, collected),
     missing: collected.missing,
