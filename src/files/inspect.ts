@@ -72,7 +72,7 @@ const DESCRIBERS: Describers = {
     ...(await examineKey(engine, key, given)),
     title: 'A public key',
     secrecy: 'It is not secret: give it to anyone.',
-    use: 'Use it to encrypt and add numbers, and to combine decryption shares.',
+    use: "Use it to encrypt and add numbers, and to combine the holders' parts.",
   }),
   async 'key-share'(share, { engine, key: given }) {
     await checkWholeShare(engine, share);
@@ -85,7 +85,7 @@ const DESCRIBERS: Describers = {
       secret: true,
       title: `The key share of ${holderLabel(share.key.roster, share.index)}`,
       secrecy: 'It is secret: keep it safe, keep a backup, and never send it to anyone.',
-      use: 'Use it to make your decryption share when the holders agree to reveal a total.',
+      use: 'Use it to make your part when the holders agree to reveal a total.',
     };
   },
   async transcript(transcript, { engine }) {

@@ -72,7 +72,7 @@ describe('files of version 1', () => {
 
   test.each([
     ['public-key.json', 'public-key', false, /encrypt/],
-    ['share-2.secret.json', 'key-share', true, /make your decryption share/],
+    ['share-2.secret.json', 'key-share', true, /make your part/],
     ['transcript.json', 'transcript', false, /record/],
     ['ciphertext.json', 'ciphertext', false, /ask the holders/],
     ['list.json', 'ciphertext-list', false, /ask the holders/],

@@ -46,7 +46,7 @@ const OPEN_WARNING =
   "Anyone with the link can enter, under any name and any number of times. Made-up entries can sway the result, and can fill the minimum so that the total gives away a real person's entry.";
 
 const GENERAL_KEY_WARNING =
-  "This key is for general use, so its holders also decrypt bare numbers, and one of those could be a single person's entry in disguise. A key made for tallies only rules that out.";
+  "This key was made for any numbers, so its holders could be tricked into opening one person's entry. A key made for polls and sums only rules that out.";
 
 export function tallyCode(id: Uint8Array): string {
   return readableCode(id, 4);

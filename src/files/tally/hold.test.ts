@@ -196,7 +196,7 @@ describe('endorsements', () => {
 
     const given = [second, second, elsewhere, forged];
     expect(await why(scene.answer(1, request, given))).toMatch(
-      /strict.*2 of the 3.*Holder 3 has not/,
+      /strict.*takes 3 holders.*there are 2; .*Holder 3 has not/,
     );
     expect((await review(scene, 1, request, given)).warnings.join()).toMatch(
       /another list.*damaged or forged/,

@@ -12,7 +12,7 @@ test('a link says what is revealed, by whom, and at what risk', async () => {
   expect(fragment.length).toBeLessThan(1200);
   expect(key).toMatchObject({ holders: ['Holder 1', 'Holder 2', 'Holder 3'], threshold: 2 });
   expect(reveals).toMatch(/at least 3 .* votes for each option/);
-  expect(warnings.join()).toMatch(/^Anyone with the link.*key is for general use/);
+  expect(warnings.join()).toMatch(/^Anyone with the link.*key was made for any numbers/);
 });
 
 test('one that is cut or mistyped anywhere is refused', () => {

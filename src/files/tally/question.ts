@@ -80,7 +80,7 @@ function someOf(names: readonly string[]): string {
 }
 
 function shortfall({ endorsements: { have, need, absent } }: Backing): string {
-  return `Counting you, ${have} of the ${need} holders it takes ${have === 1 ? 'has' : 'have'} endorsed this list of entries; ${someOf(absent)} ${absent.length === 1 ? 'has' : 'have'} not.`;
+  return `It takes ${need} holders to endorse this list of entries, and counting you there ${have === 1 ? 'is' : 'are'} ${have}; ${someOf(absent)} ${absent.length === 1 ? 'has' : 'have'} not.`;
 }
 
 export function strictRefusal(backing: Backing): string {
