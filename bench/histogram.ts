@@ -1,7 +1,7 @@
 import { at, times } from '../src/codec/lists.ts';
 import { mean } from './luck.ts';
 
-const PANEL = { width: 380, height: 280, left: 44, right: 20, top: 58, bottom: 44 };
+const PANEL = { width: 380, height: 280, left: 44, right: 26, top: 58, bottom: 44 };
 const MOST_BARS = 16;
 
 /** It has a ground of its own, since a page's theme need not be the system's. */

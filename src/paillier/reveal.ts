@@ -15,8 +15,6 @@ import {
   type PartialDecryption,
 } from './threshold.ts';
 
-export { moreNeeded } from './parts.ts';
-
 /** The ciphertexts that someone asks the holders to reveal. */
 export type Request = readonly Ciphertext[];
 

@@ -4,7 +4,10 @@ import type { Noise } from './noise.ts';
 import { FLOOD_BOUND, P, SCALE } from './parameters.ts';
 import type { Rings } from './ring.ts';
 
-/** d = s·c + Δ·m + noise, where s is the sum of everyone's secrets. All are held as slots. */
+/**
+ * d = s·c + Δ·m + noise, where s is the sum of everyone's secrets. All are held as slots.
+ * In docs/lattice.md the public key's (c, d) is (g, k), and a fresh encryption's is (h, d).
+ */
 export interface Ciphertext {
   readonly c: Words;
   readonly d: Words;
