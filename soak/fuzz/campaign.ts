@@ -31,7 +31,9 @@ export type Report =
 export interface Score {
   accepted: number;
   refused: number;
+  /** In seconds of CPU, as is the total. */
   slowest: number;
+  total: number;
 }
 
 export interface Results {
@@ -40,6 +42,8 @@ export interface Results {
   readonly findings: string[];
   kindsWithoutSample: readonly string[];
 }
+
+const noScore = (): Score => ({ accepted: 0, refused: 0, slowest: 0, total: 0 });
 
 type Log = (line: string) => void;
 
@@ -52,7 +56,7 @@ async function runProcess(plan: Plan, results: Results, log: Log): Promise<boole
   });
   const ended = once(child, 'close');
   const watchdog = setTimeout(() => child.kill('SIGKILL'), MAX_SILENCE_MS);
-  let score: Score = { accepted: 0, refused: 0, slowest: 0 };
+  let score: Score = noScore();
   let replay: string | undefined;
   const found = (fault: string): void => {
     results.findings.push(`${replay}\n${fault}`);
@@ -63,17 +67,17 @@ async function runProcess(plan: Plan, results: Results, log: Log): Promise<boole
     watchdog.refresh();
     const report: Report = JSON.parse(line);
     if ('target' in report) {
-      score = results.scores.get(report.target) ?? { accepted: 0, refused: 0, slowest: 0 };
+      score = results.scores.get(report.target) ?? noScore();
       results.scores.set(report.target, score);
       replay = `FUZZ_SEED=${plan.seed} FUZZ_ONLY='^${report.target}$' FUZZ_CASE=${report.index}`;
     } else if ('accepted' in report) {
       score[report.accepted ? 'accepted' : 'refused']++;
       score.slowest = Math.max(score.slowest, report.seconds);
+      score.total += report.seconds;
     } else if ('finished' in report) {
-      const { refused, accepted, slowest } = score;
-      log(
-        `${report.finished}: ${refused} refused, ${accepted} accepted, slowest ${slowest.toFixed(2)} s`,
-      );
+      const { refused, accepted, slowest, total } = score;
+      const took = `${total.toFixed(1)} s, slowest ${slowest.toFixed(2)} s`;
+      log(`${report.finished}: ${refused} refused, ${accepted} accepted, ${took}`);
     } else if ('fault' in report) {
       found(report.fault);
     } else {

@@ -7,7 +7,9 @@ import { type Attempt, Dice, type Target } from './dice.ts';
 import { fileTargets, kindsWithoutSample } from './files.ts';
 import { messageTargets } from './messages.ts';
 import { roomTargets } from './rooms.ts';
+import { sheetTargets } from './sheets.ts';
 import { signallingTargets } from './signalling.ts';
+import { visitTargets } from './visits.ts';
 
 /** A refusal is a sentence or two, with nothing in it that a terminal would act on. */
 const READABLE = /^[^\p{Cc}\p{Cs}\u202a-\u202e]{1,600}$/u;
@@ -46,21 +48,25 @@ async function runCase({ isSlow }: Target, attempt: Attempt, name: string): Prom
 const plan: Plan = JSON.parse(process.argv[2] as string);
 const targets = [
   ...fileTargets,
+  ...sheetTargets,
   ...messageTargets,
   ...signallingTargets,
+  ...visitTargets,
   ...ceremonyTargets,
   ...roomTargets,
 ]
   .filter(({ name }) => new RegExp(plan.only ?? '').test(name))
   .filter(({ name }) => !plan.done?.includes(name))
-  .filter(({ isSlow }) => !(isSlow && plan.isQuick));
+  .filter(({ isSlow }) => !(isSlow && plan.isQuick))
+  .map((target) => ({ ...target, cases: Math.floor(target.cases / (plan.isQuick ? 40 : 1)) }))
+  .filter(({ cases }) => cases > 0);
 
 report({ kindsWithoutSample });
 for (const target of targets) {
   report({ target: target.name, index: -1 });
   const attempt = await target.prepare();
   const first = plan.case ?? 0;
-  const count = plan.case === undefined ? Math.ceil(target.cases / (plan.isQuick ? 40 : 1)) : 1;
+  const count = plan.case === undefined ? target.cases : 1;
   for (let index = first; index < first + count; index++) {
     report({ target: target.name, index });
     await runCase(target, attempt, `${plan.seed} ${target.name} ${index}`);

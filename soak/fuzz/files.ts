@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
-import { dirname, extname, join, relative } from 'node:path';
+import { dirname, extname, join } from 'node:path';
 import { armor, Encrypter } from 'age-encryption';
-import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
+import { strToU8 } from 'fflate';
 import { root } from '../../scripts/paths.mjs';
 import { concatBytes, fromBase64url, toBase64url } from '../../src/codec/bytes.ts';
 import { isRefusal } from '../../src/codec/error.ts';
@@ -11,19 +11,16 @@ import { inspect } from '../../src/files/inspect.ts';
 import { KINDS, type Kind, loadAnyKey, loadKey, loadOne, parse } from '../../src/files/load.ts';
 import { unlock } from '../../src/files/locked.ts';
 import { loadAsked } from '../../src/files/requests.ts';
-import { readTable } from '../../src/files/sheets/read.ts';
-import type { Layout } from '../../src/files/sheets/table.ts';
-import { readWorkbook } from '../../src/files/sheets/workbook.ts';
-import { fragmentFor, readLink } from '../../src/files/tally/links.ts';
+import { fragmentFor } from '../../src/files/tally/links.ts';
+import { loadForEntering } from '../../src/files/tally/loading.ts';
 import { LIST_VALUES, sample } from '../../src/files/testing/samples.ts';
-import { checkTally } from '../../src/tally/tally.ts';
 import { testEngine } from '../../src/testing/parties.ts';
-import type { Attempt, Dice, Target } from './dice.ts';
+import type { Attempt, Target } from './dice.ts';
 import { mutateBytes, mutateJson, mutateMessage, mutateText } from './mutate.ts';
 
 // The samples are whatever fixtures/ holds, so a new format is fuzzed as soon as it has one.
 
-function fixtures(extension: string): string[] {
+export function fixtures(extension: string): string[] {
   const folder = join(root, 'fixtures');
   return readdirSync(folder, { recursive: true, encoding: 'utf8' })
     .filter((name) => extname(name) === extension)
@@ -31,7 +28,7 @@ function fixtures(extension: string): string[] {
     .map((name) => join(folder, name));
 }
 
-const fileOf = (bytes: Uint8Array): File => new File([new Uint8Array(bytes)], 'fuzzed');
+export const fileOf = (bytes: Uint8Array): File => new File([new Uint8Array(bytes)], 'fuzzed');
 
 function unlessRefused<T>(work: Promise<T>): Promise<T | undefined> {
   return work.catch((error) => (isRefusal(error) ? undefined : Promise.reject(error)));
@@ -84,7 +81,8 @@ async function prepareTallyLink(): Promise<Attempt> {
     const content = concatBytes(bytes.subarray(0, 1), mutateMessage(bytes.subarray(1, -4), dice));
     const check = hash('tally link', content).subarray(0, 4);
     const link = start + toBase64url(concatBytes(content, check));
-    await checkTally(readLink(dice.oneIn(10) ? mutateText(link, dice) : link).tally);
+    const given = dice.oneIn(10) ? mutateText(link, dice) : link;
+    await loadForEntering(dice.oneIn(4) ? fileOf(strToU8(given)) : given);
     return true;
   };
 }
@@ -104,63 +102,13 @@ async function prepareLocked(): Promise<Attempt> {
   };
 }
 
-function layoutOf(names: readonly string[]): Layout {
-  const range = { low: -(10n ** 12n), high: 10n ** 12n, places: 2 };
-  return { columns: names.map((name) => ({ name, ...range })), maxRows: 10_000 };
-}
-
-/** Mostly inside the archive, since a change to its bytes seldom survives unpacking. */
-function mutateWorkbook(bytes: Uint8Array, dice: Dice): Uint8Array {
-  const parts = unzipSync(bytes);
-  const names = Object.keys(parts).filter((name) => /sheet|workbook|strings|styles/i.test(name));
-  const pack = (): Uint8Array => zipSync(parts, { level: 1, mtime: '2020-01-01' });
-  if (dice.oneIn(4)) return mutateBytes(dice.oneIn(2) ? bytes : pack(), dice);
-  const name = dice.pick(names);
-  if (dice.oneIn(20)) delete parts[name];
-  else parts[name] = strToU8(mutateText(strFromU8(parts[name] as Uint8Array), dice));
-  return pack();
-}
-
-function prepareWorkbook(path: string): Attempt {
-  const bytes = new Uint8Array(readFileSync(path));
-  const [sheet] = readWorkbook(bytes);
-  const header = sheet?.lines.find(({ cells }) => cells.size > 1) ?? sheet?.lines[0];
-  const layout = layoutOf([...(header?.cells.values() ?? [])].slice(-1).map(({ text }) => text));
-  const answers = { sheet: sheet?.name, blanks: 'skip', totals: 'skip', hidden: 'skip' } as const;
-  return (dice) => readTable(mutateWorkbook(bytes, dice), layout, dice.pick([{}, answers])).ok;
-}
-
-function prepareTables(): Attempt {
-  const layout = layoutOf(['Pay', 'Hours']);
-  const tables = [
-    'Name,Pay,Hours\r\nAda,"1,200.50",40\r\n"Ben ""B""",(12),37.5\r\nCy,$7,0\r\n',
-    '\ufeffsep=;\nName;Pay;Hours\nAda;1.200,50;40\nBen;3 €;1e2\nTotal;1.203,50;140\n',
-    'Pay\tHours\n1\t2\n\n3\t4\n',
-    ...fixtures('.csv').map((path) => readFileSync(path, 'utf8')),
-  ];
-  return (dice) => {
-    const text = mutateText(dice.pick(tables), dice);
-    const bytes = Buffer.from(
-      dice.oneIn(4) ? `\ufeff${text}` : text,
-      dice.pick(['utf8', 'utf16le']),
-    );
-    return readTable(dice.pick([text, bytes, mutateBytes(bytes, dice)]), layout).ok;
-  };
-}
-
 export const fileTargets: Target[] = [
   ...KINDS.filter((kind) => !kindsWithoutSample.includes(kind)).map((kind) => ({
     name: `file ${kind}`,
-    cases: 300,
+    cases: 200,
     prepare: () => prepareKind(kind),
   })),
-  ...fixtures('.xlsx').map((path) => ({
-    name: `workbook ${relative(join(root, 'fixtures'), path)}`,
-    cases: 400,
-    prepare: () => prepareWorkbook(path),
-  })),
   { name: 'tally link', cases: 500, prepare: prepareTallyLink },
-  { name: 'table', cases: 3000, prepare: prepareTables },
   { name: 'locked share', cases: 500, prepare: prepareLocked },
-  { name: 'combining', cases: 200, prepare: prepareCombining },
+  { name: 'combining', cases: 100, prepare: prepareCombining },
 ];

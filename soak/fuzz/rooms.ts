@@ -1,108 +1,173 @@
 import assert from 'node:assert/strict';
+import { decode } from '@msgpack/msgpack';
+import { settingsFor } from '../../src/ceremony/choice.ts';
+import { type Plan, settingsOfPlan } from '../../src/ceremony/custody/plan.ts';
 import { concatBytes } from '../../src/codec/bytes.ts';
-import { Identity } from '../../src/identity/signing.ts';
-import { Answerer, Asker } from '../../src/room/asking.ts';
-import { Invitation } from '../../src/room/invitation.ts';
-import { Mesh } from '../../src/room/mesh.ts';
-import type { OpenNetwork } from '../../src/room/network.ts';
-import { Device, Internet } from '../../src/testing/internet.ts';
-import { testEngine } from '../../src/testing/parties.ts';
+import { at, times } from '../../src/codec/lists.ts';
+import type { RoomTable } from '../../src/testing/holders.ts';
+import type { Internet } from '../../src/testing/internet.ts';
+import { makeKey, testEngine } from '../../src/testing/parties.ts';
 import { Simulation } from '../../src/testing/simulation.ts';
 import type { Attempt, Dice, Target } from './dice.ts';
 import { mutateBytes, mutateJson, mutateMessage } from './mutate.ts';
+import { tinyRooms } from './tiny.ts';
 
 // Real rooms over a simulated internet, so that what a schema lets through reaches the code that
-// acts on it.
+// acts on it. A clean run lists the messages by kind. Each case replays it, and damages one of them.
 
-type Damage = (internet: Internet, dice: Dice) => void;
+/** How long a room goes on after the damage: some dozens of hops. */
+const AFTERMATH_MS = 400;
+const MAX_DAMAGED_COPIES = 4;
 
-/** One person sends damaged packets among their good ones. A packet's first byte says where it goes. */
-const fromPeer: Damage = (internet, dice) => {
-  const rogue = dice.pick(['Ada', 'Ben']);
+/** Gives the messages to send in place of this one. `damaged` makes a bad copy of it. */
+type Meddle = <T>(kind: string, message: T, damaged: (dice: Dice) => T) => T[];
+type Tap = (internet: Internet, meddle: Meddle) => void;
+
+interface Scene {
+  readonly table: RoomTable;
+  gather(): Promise<unknown>;
+}
+type Stage = (sim: Simulation) => Scene;
+
+/** A packet's first byte says where it goes. */
+export function damagedPacket(packet: Uint8Array, dice: Dice): Uint8Array {
+  if (dice.oneIn(5)) return mutateBytes(packet, dice);
+  return concatBytes(packet.subarray(0, 1), mutateMessage(packet.subarray(1), dice));
+}
+
+/** A message's field names tell, say, a status in the lobby from one in the last step. */
+function shapeOf(value: unknown, depth = 2): string {
+  if (depth === 0 || Object.getPrototypeOf(value ?? 0) !== Object.prototype) return '';
+  return Object.entries(value as object)
+    .map(([name, field]) => `${name}(${shapeOf(field, depth - 1)})`)
+    .join();
+}
+
+const peers: Tap = (internet, meddle) => {
   internet.tamper = (from, _to, packet) => {
-    if (from !== rogue || !dice.oneIn(3)) return [packet];
-    const inside = concatBytes(packet.subarray(0, 1), mutateMessage(packet.subarray(1), dice));
-    return [dice.oneIn(5) ? mutateBytes(packet, dice) : inside, packet];
+    const shape = packet[0] === 0 ? shapeOf(decode(packet.subarray(1))) : packet[0];
+    return meddle(`${from === 'Ada'} ${shape}`, packet, (dice) => damagedPacket(packet, dice));
   };
 };
 
-const fromServer: Damage = (internet, dice) => {
-  const plug = internet.plug.bind(internet);
-  internet.plug = (device) => {
-    const options = plug(device);
-    function dial(url: string): object {
-      return new Proxy(new options.WebSocket(url), {
-        set(socket, name, value) {
-          const hear = ({ data }: { data: string }): void => {
-            const damaged = (): string =>
-              new TextDecoder().decode(mutateJson(Buffer.from(data), dice));
-            value({ data: dice.oneIn(10) ? damaged() : data });
-          };
-          return Reflect.set(socket, name, name === 'onmessage' ? hear : value);
-        },
-      });
-    }
-    return { ...options, WebSocket: dial as unknown as typeof options.WebSocket };
-  };
+const server: Tap = (internet, meddle) => {
+  internet.tamperWithServer = (text) =>
+    meddle(JSON.parse(text).type, text, (dice) =>
+      new TextDecoder().decode(mutateJson(Buffer.from(text), dice)),
+    );
 };
 
-function assertNoFault(views: readonly object[]): void {
-  const shown = JSON.stringify(views, (_, value) => (typeof value === 'bigint' ? 0 : value));
-  assert.doesNotMatch(shown, /internal fault/);
+export function assertNoFault(shown: unknown): void {
+  const text = JSON.stringify(shown, (_, value) => (typeof value === 'bigint' ? 0 : value));
+  assert.doesNotMatch(text, /internal fault/);
 }
 
-function simulated(run: (sim: Simulation, dice: Dice) => Promise<boolean>): Attempt {
-  return (dice) => {
-    const sim = new Simulation(dice.below(2 ** 30));
-    return run(sim, dice).finally(() => sim.end());
-  };
-}
-
-async function prepareRoom(damage: Damage): Promise<Attempt> {
-  // Not before now, because it allows a tiny key size that the readers of files must not see.
-  const { RoomTable } = await import('../../src/testing/holders.ts');
-  await testEngine();
-  return simulated(async (sim, dice) => {
-    const table = new RoomTable(sim);
-    damage(table.internet, dice);
-    await table.join('Ben');
-    await table.join('Cy');
-    const isMade = await table.makeKey(table.holders, 300);
-    assertNoFault(table.holders.map(({ view }) => view));
-    for (const holder of table.holders) holder.crash();
-    return isMade;
-  });
-}
-
-function prepareAsking(): Attempt {
-  return simulated(async (sim, dice) => {
-    const internet = new Internet(sim);
-    const host = new Identity();
-    const invitation = Invitation.create('ask', host.publicKey);
-    const network = (name: string, signer: Identity): OpenNetwork => {
-      const own = { invitation, name, signer, create: signer === host };
-      return (listener) => new Mesh({ ...internet.plug(new Device(name)), ...own }, listener);
+/** Plays a room until it has a key or `isOver`, and says whether nobody met any trouble. */
+async function play(
+  stage: Stage,
+  tap: Tap,
+  meddle: Meddle,
+  isOver: () => boolean,
+): Promise<boolean> {
+  const sim = new Simulation('fuzz');
+  try {
+    const { table, gather } = stage(sim);
+    const { internet, holders } = table;
+    const troubles = new Set<string>();
+    tap(internet, meddle);
+    await gather();
+    const look = (): boolean => {
+      for (const holder of holders) {
+        const { view } = holder;
+        if (view.phase === 'closed') troubles.add(view.message);
+        if (view.phase === 'lobby' && view.setback) troubles.add(view.setback);
+        holder.accept();
+      }
+      return holders.every(({ view }) => view.phase === 'save' || view.phase === 'coordinated');
     };
-    fromPeer(internet, dice);
-    const asker = new Asker({
-      openNetwork: network('Ada', host),
-      request: new Uint8Array(100),
-      note: 'The total',
-      onPart: async () => ({ good: true, message: 'Thank you.' }),
-    });
-    await sim.run(1000);
-    const answerer = new Answerer(invitation, network('Ben', new Identity()));
-    await sim.run(5000);
-    if (answerer.view().phase === 'asked') answerer.send(new Uint8Array(100));
-    await sim.run(30_000);
-    const view = answerer.view();
-    assertNoFault([asker.view(), view]);
-    return view.phase === 'asked' && view.delivery?.state === 'delivered';
-  });
+    const ended = await sim.runUntil(() => look() || isOver(), 60_000);
+    await sim.runUntil(look, AFTERMATH_MS);
+    for (const { room, view } of holders) if (view.phase === 'save') room.markSaved();
+    await sim.run(AFTERMATH_MS);
+
+    assertNoFault([...troubles, ...holders.map(({ view, room }) => [view, room.report()])]);
+    const keys = holders.flatMap(({ view }) =>
+      'result' in view ? view.result.publicKey.text : [],
+    );
+    assert(new Set(keys).size <= 1, 'The holders have different keys.');
+    for (const holder of holders) holder.crash();
+    return ended && troubles.size === 0;
+  } finally {
+    sim.end();
+  }
+}
+
+async function prepare(staging: () => Promise<Stage>, tap: Tap): Promise<Attempt> {
+  await testEngine();
+  const stage = await staging();
+  const counts = new Map<string, number>();
+  const count: Meddle = (kind, message) => {
+    counts.set(kind, (counts.get(kind) ?? 0) + 1);
+    return [message];
+  };
+  assert(await play(stage, tap, count, () => false), 'The room fails with nobody meddling.');
+
+  return async (dice) => {
+    const [chosen, total] = dice.pick([...counts]);
+    let ahead = dice.below(total);
+    const strike: Meddle = (kind, message, damaged) => {
+      if (kind !== chosen || ahead-- !== 0) return [message];
+      const copies = times(1 + dice.below(MAX_DAMAGED_COPIES), () => damaged(dice));
+      return dice.oneIn(2) ? copies : [...copies, message];
+    };
+    const isUntroubled = await play(stage, tap, strike, () => ahead < 0);
+    assert(ahead < 0, 'The replay never came to the chosen message.');
+    return isUntroubled;
+  };
+}
+
+/** Ada and Cy have no direct link, so that packets are passed on too. */
+async function mesh(): Promise<Stage> {
+  const { RoomTable } = await tinyRooms();
+  return (sim) => {
+    const table = new RoomTable(sim);
+    table.internet.blocked.add('Ada Cy');
+    return { table, gather: () => table.join('Ben').then(() => table.join('Cy')) };
+  };
+}
+
+async function star(): Promise<Stage> {
+  const { RoomTable, TINY_SIZE } = await tinyRooms();
+  const settings = { ...settingsFor({ coordinated: true, threshold: 2 }), bits: TINY_SIZE };
+  return (sim) => {
+    const table = new RoomTable(sim, settings.parties, { settings });
+    const gather = async (): Promise<void> => {
+      for (const name of ['Ben', 'Cy', 'Dee']) await table.join(name);
+    };
+    return { table, gather };
+  };
+}
+
+async function reshare(): Promise<Stage> {
+  const { RoomTable, TINY_SIZE } = await tinyRooms();
+  const old = await makeKey({ bits: TINY_SIZE });
+  const [{ share }, { share: cys }] = [at(old, 0), at(old, 2)];
+  const roles = ['leaves', 'absent', 'stays'] as const;
+  const plan: Plan = { kind: 'reshare', roles: [...roles], newcomers: 1, threshold: 2 };
+  const settings = settingsOfPlan(share.key, plan);
+  return (sim) => {
+    const table = new RoomTable(sim, settings.parties, { settings, share });
+    return { table, gather: () => table.join('Dee').then(() => table.join('Cy', cys)) };
+  };
+}
+
+function target(name: string, cases: number, staging: () => Promise<Stage>, tap: Tap): Target {
+  return { name: `room ${name}`, cases, isSlow: true, prepare: () => prepare(staging, tap) };
 }
 
 export const roomTargets: Target[] = [
-  { name: 'asking by link', cases: 200, prepare: prepareAsking },
-  { name: 'room and peer', cases: 80, isSlow: true, prepare: () => prepareRoom(fromPeer) },
-  { name: 'room and server', cases: 80, isSlow: true, prepare: () => prepareRoom(fromServer) },
+  target('and peer', 50, mesh, peers),
+  target('and server', 30, mesh, server),
+  target('and coordinator', 50, star, peers),
+  target('for a reshare', 30, reshare, peers),
 ];

@@ -65,6 +65,8 @@ export class Internet {
   readonly blocked = new Set<string>();
   /** Sees each message on a link, and gives those to send in its place. */
   tamper = (_from: string, _to: string, message: Uint8Array): Uint8Array[] => [message];
+  /** The same for what the server says. */
+  tamperWithServer = (text: string): string[] => [text];
   readonly #sim: Simulation;
   readonly #sockets = new Set<Socket>();
   readonly #ends = new Map<string, End>();
@@ -151,11 +153,11 @@ export class Internet {
       hear: (message) => {
         this.signalled++;
         this.#carry(socket, () =>
-          device.run(() =>
-            message === 'closed'
-              ? client.onclose()
-              : client.onmessage({ data: JSON.stringify(message) }),
-          ),
+          device.run(() => {
+            if (message === 'closed') return client.onclose();
+            for (const data of this.tamperWithServer(JSON.stringify(message)))
+              client.onmessage({ data });
+          }),
         );
       },
     };

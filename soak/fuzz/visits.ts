@@ -1,0 +1,77 @@
+import { Identity } from '../../src/identity/signing.ts';
+import { Answerer, Asker } from '../../src/room/asking.ts';
+import { Courier, type Handover } from '../../src/room/courier.ts';
+import { Invitation } from '../../src/room/invitation.ts';
+import { Mesh } from '../../src/room/mesh.ts';
+import type { OpenNetwork } from '../../src/room/network.ts';
+import { Postbox } from '../../src/room/postbox.ts';
+import { Device, Internet } from '../../src/testing/internet.ts';
+import { Simulation } from '../../src/testing/simulation.ts';
+import type { Attempt, Target } from './dice.ts';
+import { assertNoFault, damagedPacket } from './rooms.ts';
+
+// Ben visits Ada by her link, and one of them sends damaged packets among the good ones.
+
+interface Visit {
+  readonly sim: Simulation;
+  readonly invitation: Invitation;
+  readonly ada: OpenNetwork;
+  readonly ben: OpenNetwork;
+}
+
+function visiting(
+  occasion: Invitation['occasion'],
+  run: (visit: Visit) => Promise<boolean>,
+): Attempt {
+  return (dice) => {
+    const sim = new Simulation(dice.below(2 ** 30));
+    const internet = new Internet(sim);
+    const host = new Identity();
+    const invitation = Invitation.create(occasion, host.publicKey);
+    const network = (name: string, signer: Identity): OpenNetwork => {
+      const own = { invitation, name, signer, create: signer === host };
+      return (listener) => new Mesh({ ...internet.plug(new Device(name)), ...own }, listener);
+    };
+    const rogue = dice.pick(['Ada', 'Ben']);
+    internet.tamper = (from, _to, packet) =>
+      from === rogue && dice.oneIn(2) ? [damagedPacket(packet, dice), packet] : [packet];
+    const [ada, ben] = [network('Ada', host), network('Ben', new Identity())];
+    return run({ sim, invitation, ada, ben }).finally(() => sim.end());
+  };
+}
+
+async function ask({ sim, invitation, ada, ben }: Visit): Promise<boolean> {
+  const asker = new Asker({
+    openNetwork: ada,
+    request: new Uint8Array(100),
+    note: 'The total',
+    onPart: async () => ({ good: true, message: 'Thank you.' }),
+  });
+  await sim.run(1000);
+  const answerer = new Answerer(invitation, ben);
+  await sim.run(5000);
+  if (answerer.view().phase === 'asked') answerer.send(new Uint8Array(100));
+  await sim.run(30_000);
+  const view = answerer.view();
+  assertNoFault([asker.view(), view]);
+  return view.phase === 'asked' && view.delivery?.state === 'delivered';
+}
+
+async function post({ sim, invitation, ada, ben }: Visit): Promise<boolean> {
+  const postbox = new Postbox(ada, async () => {});
+  postbox.pin([{ kind: 'request', label: 'first', file: new File([new Uint8Array(100)], '') }]);
+  await sim.run(1000);
+  const courier = new Courier(invitation, ben);
+  let handover: Handover | undefined;
+  void courier.hand(new File([new Uint8Array(100)], '')).then((ended) => {
+    handover = ended;
+  });
+  await sim.run(30_000);
+  assertNoFault([postbox.view(), courier.view(), handover]);
+  return handover?.state === 'delivered' && courier.view().pins.length === 1;
+}
+
+export const visitTargets: Target[] = [
+  { name: 'asking by link', cases: 120, prepare: () => visiting('ask', ask) },
+  { name: 'postbox', cases: 120, prepare: () => visiting('hold', post) },
+];
