@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { settingsFor } from '../ceremony/choice.ts';
 import { type Plan, settingsOfPlan } from '../ceremony/custody/plan.ts';
 import { type KeyShare, sharesId } from '../ceremony/group-key.ts';
 import { checkKey, checkShare } from '../ceremony/key-checks.ts';
@@ -77,6 +78,15 @@ export function troubledCeremony(seed: number): Promise<Story> {
   });
 }
 
+/** The same in a star, where Ada coordinates and has no share. */
+export function troubledCrowd(seed: number): Promise<Story> {
+  const settings = { ...settingsFor({ coordinated: true, threshold: 2 }), bits: TINY_SIZE };
+  return troubled(seed, (sim) => ({
+    table: new RoomTable(sim, 3, { settings }),
+    guests: NAMES.map((name) => [name]),
+  }));
+}
+
 let oldShares: Promise<KeyShare[]> | undefined;
 
 /**
@@ -118,7 +128,8 @@ async function troubled(seed: number, gather: (sim: Simulation) => Company): Pro
     internet.delayMs = 1 + sim.roll(200);
     internet.tamper = (_from, _to, message) =>
       sim.roll(20) === 0 ? [message, message] : [message];
-    if (sim.roll(5) === 0) internet.blocked.add(at(['Ada Cy', 'Ben Cy'], sim.roll(2)));
+    const isMesh = table.invitation.occasion !== 'crowd';
+    if (isMesh && sim.roll(5) === 0) internet.blocked.add(at(['Ada Cy', 'Ben Cy'], sim.roll(2)));
     for (const guest of guests) await table.join(...guest);
     const mishaps = planMishaps(sim, table);
 
@@ -130,12 +141,13 @@ async function troubled(seed: number, gather: (sim: Simulation) => Company): Pro
       if (runs && !running) attempts++;
       running = runs || (running && views.every(({ phase }) => phase !== 'lobby'));
       gathered ||= views.some((view) => view.phase === 'ceremony' && view.awaitingSignatures);
-      return views.every(({ phase }) => phase === 'save');
+      return views.every(({ phase }) => phase === 'save' || phase === 'coordinated');
     }, 60 * MINUTE);
     const reports = holders.flatMap(({ room }) => room.report());
     assert(done, ['It hung.', ...mishaps, ...reports].join('\n'));
     sim.end();
-    return { mishaps, attempts, gathered, fingerprint: await checkOutcome(holders) };
+    const sharers = holders.filter(({ view }) => view.phase === 'save');
+    return { mishaps, attempts, gathered, fingerprint: await checkOutcome(sharers) };
   } catch (error) {
     throw new Error(`Seed ${seed}: ${(error as Error).message}`, { cause: error });
   } finally {
@@ -165,10 +177,13 @@ function planMishaps(sim: Simulation, table: RoomTable): string[] {
       happened.push(`${kind} of ${victim.name} at ${when}`);
       MISHAPS[kind]?.(sim, table, victim);
     };
+    // A coordinator takes no steps, so is struck at a holder's.
+    const coordinates = table.invitation.occasion === 'crowd' && victim === table.holders[0];
+    const pacer = coordinates ? at(table.holders, 1 + sim.roll(NAMES.length)) : victim;
     const moment = at(['lobby', 'anywhere', 'anywhere', 'last', 'last', 'last'], sim.roll(6));
     if (moment === 'lobby')
       sim.after(sim.roll(4 * table.internet.delayMs), () => strike('the start'));
-    else atStep(victim, moment === 'last', sim.roll(moment === 'last' ? 17 : 90), strike);
+    else atStep(pacer, moment === 'last', sim.roll(moment === 'last' ? 17 : 90), strike);
   }
   return happened;
 }
