@@ -1,9 +1,12 @@
 // What signing, blame and an audit cost, with every party on one thread, in processor time.
+
+import { keptRun } from '../src/ceremony/blame/audit-record.ts';
 import { type Evidence, testify } from '../src/ceremony/blame/evidence.ts';
 import { Inquest } from '../src/ceremony/blame/inquest.ts';
-import { replay } from '../src/ceremony/blame/replay.ts';
 import type { Seat } from '../src/ceremony/ceremony.ts';
+import { settingsFor } from '../src/ceremony/choice.ts';
 import { findDealt } from '../src/ceremony/steps.ts';
+import { MAX_AUDIT_RUNS, type Settings, TOY_SIZE } from '../src/ceremony/terms.ts';
 import { digest, hash } from '../src/codec/hash.ts';
 import { at, times } from '../src/codec/lists.ts';
 import { evidenceFormat } from '../src/files/evidence.ts';
@@ -13,26 +16,22 @@ import { collect } from '../src/mpc/channel.ts';
 import { meddle } from '../src/testing/meddling.ts';
 import { fulfilled, makeKey, runAll, seatParties, testEngine } from '../src/testing/parties.ts';
 
-const AUDIT_RUNS = 2;
+import { cpuSeconds } from './cpu.ts';
 
-interface Options {
-  readonly parties: number;
-  readonly bits: number;
-}
+const CHANNEL_REPEATS = 4;
 
 /** For each round, the length of one party's broadcast, or of its message to each party. */
 type Traffic = number[][];
 
 async function timed<T>(work: () => Promise<T>): Promise<{ seconds: number; value: T }> {
-  const before = process.cpuUsage();
+  const before = cpuSeconds();
   const value = await work();
-  const { user, system } = process.cpuUsage(before);
-  return { seconds: (user + system) / 1e6, value };
+  return { seconds: cpuSeconds() - before, value };
 }
 
 /** The steps before READY over signed channels, from these seeds, and all that a replay needs. */
 async function signedRun(
-  options: Options,
+  options: Settings,
   seeds: readonly Uint8Array[],
   traffic: Traffic,
 ): Promise<Evidence> {
@@ -67,7 +66,7 @@ async function signedRun(
 }
 
 /** The same rounds with nothing to compute: all the signing, hashing, encrypting and framing. */
-async function carry(options: Options, traffic: Traffic): Promise<void> {
+async function carry(options: Settings, traffic: Traffic): Promise<void> {
   const carrying = runAll(seatParties(options), async (channel) => {
     await channel.secure(hash('bench id'), new ExchangeKey(hash('bench key', channel.self)));
     for (const lengths of traffic) {
@@ -81,7 +80,7 @@ async function carry(options: Options, traffic: Traffic): Promise<void> {
 }
 
 /** Each party hashes every body that it sends, and one from each party. */
-async function hashBodies({ parties }: Options, traffic: Traffic): Promise<void> {
+async function hashBodies({ parties }: Settings, traffic: Traffic): Promise<void> {
   for (const lengths of traffic) {
     const own = [...lengths, ...times(parties, (j) => at(lengths, j % lengths.length))];
     const everyone = times(parties, () => own).flat();
@@ -89,63 +88,79 @@ async function hashBodies({ parties }: Options, traffic: Traffic): Promise<void>
   }
 }
 
-/** The channel is timed alone, since the difference of two whole ceremonies is mostly noise. */
-async function signing(options: Options): Promise<object> {
-  const engine = await testEngine();
+/** The mean of several goes, after one in which the compiler warms up. */
+async function meanSeconds(work: () => Promise<void>): Promise<number> {
+  await work();
+  const { seconds } = await timed(async () => {
+    for (let go = 0; go < CHANNEL_REPEATS; go++) await work();
+  });
+  return seconds / CHANNEL_REPEATS;
+}
+
+/**
+ * The channel is timed alone, since the difference of two whole ceremonies is mostly noise. What it
+ * takes to make identities and agree on ciphers is no part of signing, so that is taken off.
+ */
+async function signing(options: Settings): Promise<object> {
   const seeds = times(options.parties, (i) => hash('bench seed', i));
-  await signedRun(options, seeds, []);
   const traffic: Traffic = [];
   const ceremony = await timed(() => signedRun(options, seeds, traffic));
-  const channel = await timed(() => carry(options, traffic));
-  const signed = await timed(async () => {
-    await carry(
-      options,
-      traffic.map((lengths) => lengths.map(() => 0)),
-    );
-    await hashBodies(options, traffic);
-  });
-  const percentOf = ({ seconds }: { seconds: number }): number =>
-    (100 * seconds) / (ceremony.seconds - seconds);
-  const replayed = await timed(() => replay(engine, ceremony.value, seeds, async () => true));
+  const empty = traffic.map((lengths) => lengths.map(() => 0));
+  const setUp = await meanSeconds(() => carry(options, []));
+  const channel = (await meanSeconds(() => carry(options, traffic))) - setUp;
+  const signed =
+    (await meanSeconds(async () => {
+      await carry(options, empty);
+      await hashBodies(options, traffic);
+    })) - setUp;
+  const percentOf = (seconds: number): number => (100 * seconds) / (ceremony.seconds - seconds);
   return {
     rounds: traffic.length,
     ceremonySeconds: ceremony.seconds,
     signingAndHashingPercent: percentOf(signed),
     withEncryptionAndFramingPercent: percentOf(channel),
-    replaySeconds: replayed.seconds,
     evidenceBytes: formatJson(evidenceFormat.write(ceremony.value)).length,
   };
 }
 
 /** A search's length is luck, so the audit is set against the very runs that it began with. */
-async function audit(options: Options): Promise<object> {
-  const before = process.cpuUsage();
-  const marks: number[] = [];
-  let candidates = 0;
-  const onProgress: Seat['onProgress'] = ({ stage, activity, funnel }) => {
-    const { user, system } = process.cpuUsage(before);
-    if (activity?.startsWith('Replaying')) marks.push((user + system) / 1e6);
-    else if (stage === 'trial') candidates += funnel.opened;
+async function audit(options: Settings, runs: number): Promise<object> {
+  const { parties } = options;
+  const marks = new Map<string, number>();
+  const onProgress: Seat['onProgress'] = ({ activity = '' }) => {
+    if (!marks.has(activity)) marks.set(activity, cpuSeconds());
   };
-  const { seconds } = await timed(() =>
-    makeKey({
-      ...options,
-      audit: AUDIT_RUNS,
-      alter: (seat, index) => (index === 1 ? { ...seat, onProgress } : seat),
-    }),
+  const { seconds, value } = await timed(() =>
+    makeKey({ ...options, audit: runs, alter: (seat) => ({ ...seat, onProgress }) }),
   );
-  const plainSeconds = at(marks, 0) / AUDIT_RUNS;
+  // Each run has its own activity, and the next after the last is the first replay.
+  const starts = [...marks.values()].slice(0, runs + 1);
+  const lengths = times(runs, (run) => at(starts, run + 1) - at(starts, run));
+  const played = at(starts, runs) - at(starts, 0);
+  const kept = keptRun({ runs, coins: at(value, 0).share.key.audit?.coins ?? [] });
+  const replayOverPlain = (seconds - played) / parties / (played - at(lengths, kept));
   return {
-    runs: AUDIT_RUNS,
-    candidatesPerRun: candidates / AUDIT_RUNS,
-    plainSeconds,
+    runs,
+    plainSeconds: played / runs,
     auditedSeconds: seconds,
-    timesPlain: seconds / plainSeconds,
-    holdersTimesRuns: options.parties * AUDIT_RUNS,
+    timesPlain: (runs * seconds) / played,
+    holdersTimesRuns: parties * runs,
+    replayOverPlain,
+    /** J + n(J − 1) replays stay within n·J for every J on offer if a replay is within this. */
+    replayLimit: ((parties - 1) * MAX_AUDIT_RUNS) / (parties * (MAX_AUDIT_RUNS - 1)),
   };
 }
 
-export async function benchAudit({ parties, bits }: Options): Promise<object> {
-  const options = { parties, bits };
-  return { ...options, signing: await signing(options), audit: await audit(options) };
+export async function benchAudit({
+  parties,
+  bits,
+}: Pick<Settings, 'parties' | 'bits'>): Promise<object> {
+  const settings = settingsFor({ parties, bits });
+  await makeKey({ ...settings, bits: TOY_SIZE });
+  const audits = [];
+  for (const runs of [2, Math.min(parties + 1, MAX_AUDIT_RUNS)]) {
+    audits.push(await audit(settings, runs));
+  }
+  const { multiplier } = settings;
+  return { parties, bits, multiplier, signing: await signing(settings), audits };
 }

@@ -1,4 +1,6 @@
 // Refresh and reshare against one ceremony, with every party on one thread, in processor time.
+
+import { settingsFor } from '../src/ceremony/choice.ts';
 import type { Plan } from '../src/ceremony/custody/plan.ts';
 import type { KeyShare } from '../src/ceremony/group-key.ts';
 import { searchShape } from '../src/ceremony/shape.ts';
@@ -8,13 +10,9 @@ import { shareFile } from '../src/files/save.ts';
 import { bitLength } from '../src/math/integers.ts';
 import { changed } from '../src/testing/custody.ts';
 import { makeKey } from '../src/testing/parties.ts';
+import { cpuSeconds } from './cpu.ts';
 
 const CHANGES = 10;
-
-function cpuSeconds(): number {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1e6;
-}
 
 function sizeOf(shares: readonly KeyShare[]): object {
   const share = at(shares, 0);
@@ -34,8 +32,7 @@ async function ceremony(
   let opened = 0;
   const started = cpuSeconds();
   const outcomes = await makeKey({
-    parties,
-    bits,
+    ...settingsFor({ parties, bits }),
     alter: (seat) => ({
       ...seat,
       onProgress({ stage, funnel }) {

@@ -32,6 +32,8 @@ export type Wire = (
 
 export interface TableOptions extends Partial<Settings> {
   readonly seed?: string;
+  readonly attempt?: number;
+  readonly rehearsal?: boolean;
   readonly wire?: Wire;
   readonly patienceMs?: number;
 }
@@ -50,6 +52,8 @@ export function testEngine(): Promise<Engine> {
 /** Parties in one thread, joined by real signed channels. All that they draw follows from the seed. */
 export function seatParties({
   seed = 'seed',
+  attempt = 1,
+  rehearsal = true,
   wire,
   patienceMs,
   ...chosen
@@ -60,13 +64,13 @@ export function seatParties({
     name: NAMES[i] ?? `Holder ${i + 1}`,
     signingKey: publicKey,
   }));
-  const terms = { ...settings, roster, rehearsal: true };
+  const terms = { ...settings, roster, rehearsal };
   const channels: SignedChannel[] = identities.map(
     (signer, i) =>
       new SignedChannel({
         roster,
         signer,
-        attempt: 1,
+        attempt,
         provisionalId: termsHash(terms),
         patienceMs,
         transmit(to, frame) {

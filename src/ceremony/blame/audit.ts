@@ -4,14 +4,26 @@ import { KeymootError } from '../../codec/error.ts';
 import { HASH_BYTES, hash } from '../../codec/hash.ts';
 import { at, oneTo } from '../../codec/lists.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
+import type { Engine } from '../../math/engine.ts';
 import { type Channel, collect, fault, publishBytes } from '../../mpc/channel.ts';
 import { SignedChannel } from '../../mpc/signed-channel.ts';
 import { ceremonyId } from '../opening.ts';
-import { type Dealt, findDealt } from '../steps.ts';
+import { type Dealt, findDealt, type Player } from '../steps.ts';
 import { AUDIT_TAGS, type Audit, coinPromise, keptRun, restartsSchema } from './audit-record.ts';
 import { isGenuine, type Testimony, testify, testimonySchema } from './evidence.ts';
 import type { Attendee, Inquest, OwnRun } from './inquest.ts';
 import { judge } from './judge.ts';
+import { remembering } from './remembering.ts';
+import { Tape } from './tape.ts';
+
+/** For the tapes of all runs together. */
+const MAX_TAPED_BYTES = 64 * 2 ** 20;
+
+/** Spares a holder their own side of a replay, or at least its heavy arithmetic if the tape ran out. */
+interface OwnSide {
+  readonly tape: Tape;
+  readonly engine: Engine;
+}
 
 export interface Auditor extends Attendee {
   /** Why this holder's earlier attempts at this key ended. The key will record it. */
@@ -29,7 +41,7 @@ export async function runAudited(
   inquest: Inquest,
   runs: number,
 ): Promise<Dealt & { audit: Audit }> {
-  const { channel, engine } = seat;
+  const { channel } = seat;
   if (!(channel instanceof SignedChannel)) {
     throw new KeymootError(
       'Audited mode needs every holder linked to every other, with no coordinator.',
@@ -38,9 +50,16 @@ export async function runAudited(
   const secret = (use: string, run = 0): Uint8Array =>
     seat.seed ? hash('audit secret', seat.seed, use, run) : randomBytes(HASH_BYTES);
   const dealt: Dealt[] = [];
+  const sides: OwnSide[] = [];
+  const steps = (player: Player): Promise<Dealt> => {
+    const room = sides.reduce((left, { tape }) => left - tape.bytes, MAX_TAPED_BYTES);
+    const [tape, engine] = [new Tape(channel, room), remembering(player.engine)];
+    sides.push({ tape, engine });
+    return findDealt({ ...player, channel: tape.channel, engine });
+  };
   for (const run of oneTo(runs)) {
     const activity = `Ceremony ${run} of ${runs}. One will be kept, and the rest audited.`;
-    dealt.push(await inquest.play(findDealt, secret('seed', run), activity));
+    dealt.push(await inquest.play(steps, secret('seed', run), activity));
   }
 
   const last = at(dealt, runs - 1).sharing.ceremony;
@@ -57,12 +76,14 @@ export async function runAudited(
     if (liar >= 0) throw fault(channel, liar + 1, 'showed another coin than they had promised');
     const kept = keptRun({ runs, coins });
     const discarded = inquest.runs.filter((_, i) => i !== kept);
+    sides.splice(kept, 1);
 
     const opened = await openSeeds(seat, discarded, channel.position().round);
     const messages = channel.witness.messagesSince(1);
     for (const [i, { run }] of discarded.entries()) {
       inquest.report(`Replaying discarded ceremony ${i + 1} of ${runs - 1}.`);
-      const verdict = await judge(engine, { ...run, testimonies: at(opened, i), messages });
+      const { engine, tape } = at(sides, i);
+      const verdict = await judge(engine, { ...run, testimonies: at(opened, i), messages }, tape);
       if (verdict) throw verdict;
     }
     const restarts = await publishAs(channel, AUDIT_TAGS.restarts, restartsSchema, [

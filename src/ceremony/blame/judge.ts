@@ -8,8 +8,10 @@ import type { Engine } from '../../math/engine.ts';
 import { type SignedMessage, signedPart, transcriptHash } from '../../mpc/envelope.ts';
 import { seedCommitment } from '../opening.ts';
 import type { Stage } from '../progress.ts';
-import { type Evidence, isGenuine, type Testimony } from './evidence.ts';
+import { type Evidence, isGenuine } from './evidence.ts';
+import { hasGrounds } from './grounds.ts';
 import { type Round, replay } from './replay.ts';
+import type { Tape } from './tape.ts';
 
 /** Who cheated, as their own signature shows. */
 export class Blame extends KeymootError {
@@ -37,6 +39,7 @@ export class Unproved extends KeymootError {
 }
 
 const TWO_FACED = 'sent different messages to different holders';
+const NOTHING_HEARD = toHex(transcriptHash([]));
 
 /**
  * The verdict on a run, or nothing if it was honest and nobody said otherwise. The testimonies must
@@ -45,6 +48,7 @@ const TWO_FACED = 'sent different messages to different holders';
 export async function judge(
   engine: Engine,
   evidence: Evidence,
+  tape?: Tape,
 ): Promise<Blame | Unproved | undefined> {
   const { terms, attempt, testimonies, commitments } = evidence;
   const liar = testimonies.find(
@@ -56,7 +60,7 @@ export async function judge(
     return new Blame({ ...evidence, testimonies: [liar], messages: [] }, liar.holder, deed);
   }
   const silent = oneTo(terms.parties).filter((j) => testimonies.every((t) => t.holder !== j));
-  if (silent.length === 0) return judgeByReplay(engine, evidence);
+  if (silent.length === 0) return judgeByReplay(engine, evidence, tape);
 
   const names = listed(silent.map((holder) => holderLabel(terms.roster, holder)));
   const sentence = `An alarm was raised, and no seed came from ${names}, so the ceremony cannot be replayed. That proves nothing: a lost connection looks the same, and a cheater can make another holder seem silent.`;
@@ -67,7 +71,7 @@ export async function judge(
 export async function findTwoFaced(evidence: Evidence): Promise<Blame | undefined> {
   const groups = byHeard(evidence);
   // First messages follow nothing fresh, so an honest holder signs one in every attempt.
-  groups.delete(toHex(transcriptHash([])));
+  groups.delete(NOTHING_HEARD);
   for (const holder of oneTo(evidence.terms.parties)) {
     for (const group of groups.values()) {
       const theirs = group.filter(({ from }) => from === holder);
@@ -84,41 +88,43 @@ export async function findTwoFaced(evidence: Evidence): Promise<Blame | undefine
 async function judgeByReplay(
   engine: Engine,
   evidence: Evidence,
+  tape: Tape | undefined,
 ): Promise<Blame | Unproved | undefined> {
   const { terms, start, testimonies } = evidence;
   const groups = byHeard(evidence);
   const lastSent = Math.max(...testimonies.map(({ round }) => round));
-  const honest = new Set<string>();
+  const course = new Map<string, readonly Uint8Array[] | undefined>([[NOTHING_HEARD, undefined]]);
   let last = start.heads;
   let blame: Blame | undefined;
   const seeds = testimonies.map(({ seed }) => seed);
-  const end = await replay(engine, evidence, seeds, async (round) => {
+  const goesOn = async (round: Round): Promise<boolean> => {
     last = round.heads;
-    for (const head of round.heads) honest.add(toHex(head));
     // The first round is the commitments, so no signature in it is yet tied to a seed.
-    if (round.number > start.round + 1) {
+    const isTied = round.number > start.round + 1;
+    course.set(toHex(round.heard), isTied ? round.heads : undefined);
+    if (isTied) {
       blame = await findDeviation(evidence, round, groups.get(toHex(round.heard)) ?? []);
     }
     // One round more than anyone sent shows that all checks of the last one pass.
     return !blame && round.number <= lastSent;
-  });
+  };
+  const end = await replay(engine, evidence, seeds, goesOn, tape);
   if (blame) return blame;
   if (end === 'failed') {
     return new Unproved('The ceremony fails in a replay too, so nobody is to blame.');
   }
 
-  const afterwards = end === 'finished' ? transcriptHash(last) : new Uint8Array();
-  const isFalse = ({ messages }: Testimony): boolean =>
-    messages.every(({ head, heard }) => honest.has(toHex(head)) || equalBytes(heard, afterwards));
+  const afterwards = toHex(transcriptHash(last));
+  if (end === 'finished') course.set(afterwards, undefined);
   const alarms = testimonies.filter(({ alarm }) => alarm);
-  const accuser = alarms.find(isFalse);
+  const accuser = alarms.find((alarm) => !hasGrounds(terms.roster, course, alarm));
   if (accuser) {
     const deed = 'raised a false alarm: a replay shows that all they had received was right';
     return new Blame({ ...evidence, messages: [] }, accuser.holder, deed);
   }
   if (alarms.length === 0) {
     // A replay that had drifted from the run would fit no message, and so find no fault.
-    if (end === 'finished' && groups.has(toHex(afterwards))) return undefined;
+    if (end === 'finished' && groups.has(afterwards)) return undefined;
     return new Unproved('The replay does not end where the ceremony did, so it clears nobody.');
   }
   const accusers = alarms.map(({ holder }) => holder);

@@ -1,16 +1,18 @@
 import { isRefusal } from '../../codec/error.ts';
 import { digest } from '../../codec/hash.ts';
 import { at, oneTo } from '../../codec/lists.ts';
-import type { Residues } from '../../codec/residues.ts';
+import { packResidues, type Residues, unpackResidues } from '../../codec/residues.ts';
 import { holderLabel } from '../../identity/roster.ts';
 import { type ExchangeKey, OneWayCipher } from '../../identity/sealing.ts';
 import type { Engine } from '../../math/engine.ts';
-import { publishBytes, type Reduction, reduceByBroadcast } from '../../mpc/channel.ts';
+import { combine, publishBytes, type Reduction } from '../../mpc/channel.ts';
 import { type ChainEntry, chainHead, transcriptHash } from '../../mpc/envelope.ts';
 import type { CeremonyChannel } from '../opening.ts';
 import type { Stage } from '../progress.ts';
 import { findCertified, findDealt } from '../steps.ts';
 import type { Run } from './evidence.ts';
+import { remembering } from './remembering.ts';
+import type { Tape } from './tape.ts';
 
 /** One round as it should have gone. */
 export interface Round {
@@ -33,21 +35,33 @@ interface Post {
   readonly bodies: readonly Uint8Array[];
 }
 
-/** Hands in a party's message, and gives everyone's once the round is over. */
-type Submit = (party: number, post: Post) => Promise<readonly Post[]>;
+/** A round that is over. */
+interface Heard {
+  readonly posts: readonly Post[];
+  /** What a `reduce` comes to, once the first party has worked that out for all. */
+  totals?: bigint[][];
+}
 
-/** Plays every party honestly from its seed, for as long as `goesOn` says after each round. */
+/** Hands in a party's message, and gives everyone's once the round is over. */
+type Submit = (party: number, post: Post) => Promise<Heard>;
+
+/**
+ * Plays every party honestly from its seed, for as long as `goesOn` says after each round. A holder
+ * who has a tape of their own side needs only the others played.
+ */
 export function replay(
-  engine: Engine,
+  given: Engine,
   run: Run,
   seeds: readonly Uint8Array[],
   goesOn: (round: Round) => Promise<boolean>,
+  tape?: Tape,
 ): Promise<ReplayEnd> {
   const { terms, start } = run;
+  const engine = remembering(given);
   return new Promise((end, reject) => {
     let { round: number, heads } = start;
     let stage: Stage = 'opening';
-    const waiting = new Map<number, { post: Post; resume(posts: readonly Post[]): void }>();
+    const waiting = new Map<number, { post: Post; resume(heard: Heard): void }>();
 
     const finishRound = async (): Promise<void> => {
       const everyone = [...waiting].sort(([a], [b]) => a - b).map(([, party]) => party);
@@ -56,7 +70,8 @@ export function replay(
       const heard = transcriptHash(heads);
       heads = posts.map(({ head }) => head);
       const round = { number: ++number, stage, tag: at(posts, 0).tag, heard, heads };
-      if (await goesOn(round)) for (const { resume } of everyone) resume(posts);
+      const over = { posts };
+      if (await goesOn(round)) for (const { resume } of everyone) resume(over);
       else end('stopped');
     };
     const submit: Submit = (party, post) =>
@@ -68,6 +83,7 @@ export function replay(
     const steps = terms.purpose === 'modulus' ? findCertified : findDealt;
     const playing = seeds.map(async (seed, i) => {
       const channel = new ReplayChannel(run, i + 1, submit);
+      if (tape?.isWhole && tape.holder === channel.self) return tape.play(channel);
       const onProgress = (progress: { stage: Stage }): void => {
         stage = progress.stage;
       };
@@ -87,11 +103,11 @@ class ReplayChannel implements CeremonyChannel {
   readonly attempt: number;
   readonly #run: Run;
   readonly #submit: Submit;
-  readonly #heads: Uint8Array[];
+  #heads: Uint8Array[];
   #ceremony: Uint8Array;
   #sequence: number;
   #ciphers: readonly OneWayCipher[] = [];
-  #posts: Promise<readonly Post[]> = Promise.resolve([]);
+  #heard: Promise<Heard> = Promise.resolve({ posts: [] });
 
   constructor(run: Run, self: number, submit: Submit) {
     this.self = self;
@@ -123,13 +139,21 @@ class ReplayChannel implements CeremonyChannel {
   }
 
   async receive(_tag: string, from: number): Promise<Uint8Array> {
-    const { head, bodies } = at(await this.#posts, from - 1);
+    const { head, bodies } = at((await this.#heard).posts, from - 1);
     this.#heads[from - 1] = head;
     return new Uint8Array(at(bodies, bodies.length === 1 ? 0 : this.self - 1));
   }
 
-  reduce(tag: string, how: Reduction, vectors: readonly Residues[]): Promise<bigint[][]> {
-    return reduceByBroadcast(this, tag, how, vectors);
+  async reduce(tag: string, how: Reduction, vectors: readonly Residues[]): Promise<bigint[][]> {
+    await this.broadcast(tag, packResidues(vectors));
+    const heard = await this.#heard;
+    this.#heads = heard.posts.map(({ head }) => head);
+    heard.totals ??= combine(
+      how,
+      vectors,
+      heard.posts.map(({ bodies }) => unpackResidues(at(bodies, 0), vectors)),
+    );
+    return heard.totals.map((values) => [...values]);
   }
 
   transcript(): Uint8Array {
@@ -154,6 +178,6 @@ class ReplayChannel implements CeremonyChannel {
       previous: at(this.#heads, from - 1),
     };
     const head = chainHead(place, { ceremony: this.#ceremony, tag, digests });
-    this.#posts = this.#submit(from, { tag, head, bodies });
+    this.#heard = this.#submit(from, { tag, head, bodies });
   }
 }

@@ -1,0 +1,32 @@
+import { toHex } from '../../codec/bytes.ts';
+import { type Hashable, hash } from '../../codec/hash.ts';
+import type { Engine } from '../../math/engine.ts';
+
+/**
+ * An engine that computes each batch once. A replay asks for exactly the batches of its run, and
+ * every party in it asks for the public ones. Some answers are as secret as the seed, so the engine
+ * must be kept no longer than that is.
+ */
+export function remembering(engine: Engine): Engine {
+  const raised = once<bigint>();
+  const divided = once<boolean>();
+  return {
+    kernel: engine.kernel,
+    pow: (batch) =>
+      raised(
+        batch.map(({ base, exponent, modulus, squared }) => [base, exponent, modulus, !!squared]),
+        () => engine.pow(batch),
+      ),
+    trialDivide: (batch) => divided(batch, () => engine.trialDivide(batch)),
+  };
+}
+
+function once<T>(): (question: Hashable, work: () => Promise<T[]>) => Promise<T[]> {
+  const answers = new Map<string, Promise<T[]>>();
+  return async (question, work) => {
+    const name = toHex(hash('remembered batch', question));
+    const answer = answers.get(name) ?? work();
+    answers.set(name, answer);
+    return [...(await answer)];
+  };
+}

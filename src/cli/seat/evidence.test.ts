@@ -1,0 +1,37 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { findingIn } from '../../../workers/seat-results.ts';
+import { inspect } from '../../files/inspect.ts';
+import { spoil, withCheater } from '../../testing/cheaters.ts';
+import { testEngine } from '../../testing/parties.ts';
+import { Sitting } from './sitting.ts';
+
+const { errors, table } = await withCheater(spoil(/^certificate$/));
+
+test.each([
+  ['stops if unattended', false, 'after proved cheating'],
+  ['waits for the next attempt if attended', true, 'The room closed.'],
+])('a terminal saves the evidence once, and %s', async (_, asks, ending) => {
+  const folder = mkdtempSync(join(tmpdir(), 'keymoot-evidence-'));
+  const said = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+  onTestFinished(() => {
+    said.mockRestore();
+    rmSync(folder, { recursive: true });
+  });
+  const { evidence } = findingIn(errors[0]);
+  const lobby = { phase: 'lobby', settings: table.terms, members: [], otherVersions: [], evidence };
+  const views = [lobby, { ...lobby }, { ...lobby }, { ...lobby }];
+  const room = {
+    view: () => views.shift() ?? { phase: 'closed', message: 'The room closed.' },
+    subscribe: () => () => {},
+  };
+  await expect(new Sitting(room, asks, folder).untilKey()).rejects.toThrow(ending);
+
+  const [name, ...others] = readdirSync(folder);
+  expect(others).toEqual([]);
+  expect(said.mock.calls.join()).toContain(name);
+  const saved = new File([readFileSync(join(folder, name))], name);
+  expect((await inspect(await testEngine(), saved)).title).toBe('Evidence against Cy (holder 3)');
+});
