@@ -1,9 +1,8 @@
-"""Checks the transcript of a Keymoot key ceremony, from docs/transcript.md alone.
+"""Checks the transcript of a Keymoot ceremony, refresh or reshare, from docs/transcript.md alone.
 
     python3 verify_transcript.py transcript.json [more.json ...]
 
-It uses only Python's standard library, and shares no code with Keymoot.
-It exits with 0 if every file passes, and with 1 if any does not.
+It uses only Python's standard library, and exits with 1 unless every file passes.
 """
 
 import base64
@@ -12,6 +11,7 @@ import json
 import math
 import re
 import sys
+from types import SimpleNamespace as Record
 
 
 class Refused(Exception):
@@ -23,61 +23,61 @@ def need(condition, what):
         raise Refused(what)
 
 
-# Reading. No field may be missing or extra.
+# Reading.
 
-def fields(value, required, optional=""):
-    need(isinstance(value, dict), "an object is malformed")
-    need(set(value) - set(optional.split()) == set(required.split()), "a field is missing or unknown")
-    return value
-
-
-def listed(value, read):
-    need(isinstance(value, list), "a list is malformed")
-    return [read(item) for item in value]
-
-
-def typed(kind):
-    def read(value):
-        need(type(value) is kind, "a field has the wrong type")
-        return value
-    return read
+def read(shape, value):
+    """No field may be missing or extra. In a shape, the name of an optional one ends with "?"."""
+    if isinstance(shape, list):
+        return [read(shape[0], item) for item in read(list, value)]
+    if isinstance(shape, dict):
+        shapes = {name.rstrip("?"): inner for name, inner in shape.items()}
+        required = {name for name in shape if name[-1] != "?"}
+        need(required <= set(read(dict, value)) <= set(shapes), "a field is missing or unknown")
+        return Record(**{n: read(shapes[n], value[n]) if n in value else None for n in shapes})
+    need(not isinstance(shape, type) or type(value) is shape, "a field has the wrong type")
+    return value if isinstance(shape, type) else shape(read(str, value))
 
 
-number, text, boolean = typed(int), typed(str), typed(bool)
-
-
-def binary(value, length=None):
-    data = base64.urlsafe_b64decode(text(value) + "==")
-    need(base64.urlsafe_b64encode(data).decode().rstrip("=") == value, "bad base64url")
-    need(length in (None, len(data)), "a field has the wrong length")
+def binary(text, length=32):
+    data = base64.urlsafe_b64decode(text + "==")
+    need(base64.urlsafe_b64encode(data).decode().rstrip("=") == text and length in (None, len(data)), "bad bytes")
     return data
 
 
-def digest(value):
-    return binary(value, 32)
+def packed(text):
+    need(binary(text, None)[0], "a number starts with a zero byte")
+    return int.from_bytes(binary(text, None), "big")
 
 
-def packed(value):
-    return int.from_bytes(binary(value), "big")
+def decimal(text):
+    need(re.fullmatch("0|[1-9][0-9]*", text), "a number is malformed")
+    return int(text)
 
 
-def decimal(value):
-    need(re.fullmatch("0|[1-9][0-9]*", text(value)), "a number is malformed")
-    return int(value)
+SIGNATURES = [lambda text: binary(text, 64)]
+EPOCH = {"holders": [{"name": str, "signingKey": binary}], "threshold": int, "colluders": int, "transcript": binary,
+         "F": decimal, "gamma": decimal, "G": decimal, "S": decimal, "commitments": [decimal], "signatures": SIGNATURES,
+         "handOver?": {"kind": str, "previous": binary, "dealers": [int], "signatures": SIGNATURES}}
+KEY = {**EPOCH, "format": str, "version": int, "kty": str, "alg": str, "key_ops": [str], "n": packed, "epoch": int,
+       "kid": lambda text: binary(text, 16), "purpose": str, "rehearsal": bool, "multiplier": str, "ceremony": binary,
+       "generatorSeed": binary, "certificate": {"squareRoots": [packed], "nthRoots": [packed]}, "history?": [EPOCH],
+       "audit?": {"runs": int, "coins": [binary], "restarts": [[str]]}}
+FILE = {"format": str, "version": int, "publicKey": KEY, "attempt": int, "ready": SIGNATURES,
+        "chains": [[{"ceremony": binary, "tag": str, "digests": [binary]}]],
+        "omitted?": {"rounds": int, "heads": [binary]}}
 
 
 # Hashing.
 
 def encode(value):
+    if isinstance(value, Record):  # A holder.
+        value = [value.name, value.signingKey]
     if isinstance(value, list):
         return b"l" + len(value).to_bytes(4, "big") + b"".join(map(encode, value))
     if isinstance(value, int):
-        letter, size = b"-" if value < 0 else b"+", max(1, (value.bit_length() + 7) // 8)
-        value = abs(value).to_bytes(size, "big")
-    elif isinstance(value, str):
-        letter, value = b"s", value.encode()
+        letter, value = b"+", value.to_bytes(max(1, (value.bit_length() + 7) // 8), "big")
     else:
-        letter = b"b"
+        letter, value = (b"s", value.encode()) if isinstance(value, str) else (b"b", value)
     return letter + len(value).to_bytes(4, "big") + value
 
 
@@ -91,8 +91,7 @@ def below(bound, domain, *parts):
 
 
 def first(wanted, bound, domain, *parts):
-    values = (below(bound, domain, *parts, counter) for counter in range(10_000))
-    return next(filter(wanted, values))
+    return next(filter(wanted, (below(bound, domain, *parts, counter) for counter in range(10_000))))
 
 
 def jacobi(a, n):
@@ -105,7 +104,6 @@ def jacobi(a, n):
 
 
 # Ed25519 (RFC 8032), for verifying only.
-
 P = 2**255 - 19
 ORDER = 2**252 + 27742317777372353535851937790883648493
 D = -121665 * pow(121666, -1, P) % P
@@ -141,12 +139,12 @@ BASE = point((4 * pow(5, -1, P) % P).to_bytes(32, "little"))
 
 def all_signed(roster, message, signatures, what):
     need(len(signatures) == len(roster), f"{what} has the wrong number of signatures")
-    for (name, key), signature in zip(roster, signatures):
-        r, s = signature[:32], int.from_bytes(signature[32:], "little")
+    for holder, signature in zip(roster, signatures):
+        key, r, s = holder.signingKey, signature[:32], int.from_bytes(signature[32:], "little")
         k = int.from_bytes(hashlib.sha512(r + key + message).digest(), "little") % ORDER
         left, right = multiple(s, BASE), add(point(r), multiple(k, point(key)))
         same = all((left[i] * right[2] - right[i] * left[2]) % P == 0 for i in (0, 1))
-        need(s < ORDER and same, f"{what} lacks a valid signature from {name!r}")
+        need(s < ORDER and same, f"{what} lacks a valid signature from {holder.name!r}")
 
 
 # The checklist.
@@ -168,102 +166,104 @@ def check_certificate(n, ceremony, squares, nths):
         need(pow(x, n, n) == y, "an N-th root is wrong")
 
 
-def check_dealing(n, ceremony, parties, k, dealing):
-    scale, gamma, seed, generator, bound, commitments = dealing
-    delta, square = math.factorial(parties), n * n
-    need(math.gcd(n, delta) == 1 and (scale, gamma) == (delta, 2 * delta), "F or gamma is wrong")
-    coefficient = 2**130 * k * delta * (parties + 1) * 2**128 * parties * square
-    need(bound == 2 * parties**k * coefficient, "S is wrong")
-    rho = first(lambda y: math.gcd(y, n) == 1, n, "generator", ceremony, seed)
-    need(generator == pow((1 + n) * pow(rho, n, square), gamma, square), "G was not hashed")
-    need(len(commitments) == k, "there are not k commitments")
-    need(all(0 < a < square and math.gcd(a, n) == 1 for a in commitments), "a commitment is no unit")
-    need(commitments[0] == (1 + gamma * scale * n) % square, "the shares make no working key")
+def check_first_epoch(key, epoch):
+    """Gives I, the bound on the random coefficients of its dealing."""
+    n, parties, k, delta = key.n, len(epoch.holders), epoch.threshold, math.factorial(len(epoch.holders))
+    resists = {"shamir": (parties - 1) // 2, "replicated": 1, "ot": parties - 1, "lattice": parties - 1}
+    coefficient = 2**130 * k * delta * (parties + 1) * 2**128 * parties * n**2
+    rho = first(lambda y: math.gcd(y, n) == 1, n, "generator", key.ceremony, key.generatorSeed)
+    need(not epoch.handOver and epoch.colluders == min(resists[key.multiplier], k - 1), "its origin is misstated")
+    need([epoch.F, epoch.gamma, epoch.S] == [delta, 2 * delta, 2 * parties**k * coefficient], "F, gamma or S is wrong")
+    need(epoch.G == pow((1 + n) * pow(rho, n, n**2), epoch.gamma, n**2), "G was not hashed")
+    return coefficient
 
 
-def check_audit(ceremony, parties, chains, runs, coins, restarts):
-    need(2 <= runs <= 20, "the audit has too few or too many runs")
-    need(len(chains) == len(coins) == len(restarts) == parties, "the audit leaves a holder out")
-    kept = below(runs, "audit toss", coins)
-    for holder, (chain, coin) in enumerate(zip(chains, coins), 1):
-        ids = [of for of, tag, _ in chain if tag == "exchange key"]
-        tags = [tag for _, tag, _ in chain[-4:]]
-        need(len(ids) == runs and ids[kept] == ceremony, "the toss did not fall on this key")
-        need(tags == [f"audit: {t}" for t in ("promise", "coin", "seeds", "restarts")], "no audit")
-        for (_, _, digests), body in zip(chain[-4:], (H("audit promise", ids[-1], holder, coin), coin)):
-            need(digests == [hashlib.sha256(body).digest()], "a coin is not the one promised")
-    return f"ceremony {kept + 1} of {runs} kept by a fair toss; restarts: {max(map(len, restarts))}"
+def check_hand_over(n, old, new, coefficient):
+    """Takes the I of the old epoch, and gives that of the new."""
+    how, parties, k = new.handOver, len(new.holders), new.threshold
+    need(how and how.previous == old.header and parties <= 16, "an epoch does not follow from the last")
+    need(how.dealers == [j for j in range(1, len(old.holders) + 1) if j in how.dealers], "the dealers are wrong")
+    new.dealers = [old.holders[j - 1] for j in how.dealers]
+    if how.kind == "refresh":
+        need(new.dealers == old.holders == new.holders and k == old.threshold, "a refresh left out or changed holders")
+        due, kept = [old.F, old.gamma, old.G], old.S
+    else:
+        need(how.kind == "reshare" and len(new.dealers) >= old.threshold, "too few holders handed the key over")
+        delta, before = math.factorial(parties), math.factorial(len(old.holders))
+        due, kept = [delta * before * old.F, delta * old.gamma, pow(old.G, delta, n**2)], 0
+        coefficient = 2**130 * k * delta * before**2 * old.S
+    due += [kept + len(new.dealers) * 2 * parties ** (k - 1) * coefficient, min(old.colluders, k - 1)]
+    need([new.F, new.gamma, new.G, new.S, new.colluders] == due, "an epoch has the wrong numbers")
+    all_signed(new.dealers, new.header, how.signatures, "a hand-over")
+    return coefficient
 
 
-def read_holder(value):
-    return [text(fields(value, "name signingKey")["name"]), digest(value["signingKey"])]
+def check_epochs(key):
+    n, audit, epochs = key.n, key.audit, [*(key.history or []), key]
+    need(len(epochs) == key.epoch + 1 and key.history != [], "the history has the wrong length")
+    for number, e in enumerate(epochs):
+        parties, k, how = len(e.holders), e.threshold, e.handOver
+        dealing = [e.F, e.gamma, key.generatorSeed, e.G, e.S, e.commitments]
+        sharing = H("sharing", [key.ceremony, number, n, parties, k], dealing)
+        more = [[how.kind, how.previous, how.dealers]] if how else []
+        more += [["audit", audit.runs, audit.coins, audit.restarts]] if audit else []
+        roots = [key.certificate.squareRoots, key.certificate.nthRoots]
+        body = H("key body", [sharing, key.multiplier, e.colluders, e.transcript], roots, *more)
+        e.header, e.dealers = H("key header", n, e.holders, k, key.purpose, number, key.rehearsal, body), []
+        all_signed(e.holders, e.header, e.signatures, f"epoch {number} of the key")
+        need(2 <= k <= parties == len({h.signingKey for h in e.holders}), "a roster or a threshold is wrong")
+        need(len(e.commitments) == k, "there are not k commitments")
+        need(all(0 < a < n**2 and math.gcd(a, n) == 1 for a in e.commitments), "a commitment is no unit")
+        need(e.commitments[0] == (1 + e.gamma * e.F * n) % n**2, "the shares make no working key")
+        coefficient = check_hand_over(n, epochs[number - 1], e, coefficient) if number else check_first_epoch(key, e)
 
 
-def read_entry(value):
-    fields(value, "ceremony tag digests")
-    return digest(value["ceremony"]), text(value["tag"]), listed(value["digests"], digest)
+def check_messages(file, key):
+    count, omitted = len(file.chains), file.omitted
+    rounds, heads = (omitted.rounds, omitted.heads) if omitted else (0, [bytes(32)] * count)
+    too_long = rounds + 4 > min(2**16, 2**20 // (count * (count + 4))) and all(len(chain) == 4 for chain in file.chains)
+    need(len(heads) == count and (too_long or not omitted), "messages are left out")
+    for i, chain in enumerate(file.chains):
+        for position, entry in enumerate(chain, rounds + 1):
+            heads[i] = H("message", entry.ceremony, file.attempt, i + 1, position, entry.tag, heads[i], entry.digests)
+    need(H("transcript", heads) == key.transcript, "these are not the messages that made the key")
+    leavers = [one for one in key.dealers if all(one.signingKey != h.signingKey for h in key.holders)]
+    all_signed(key.holders + leavers, H("ready", key.ceremony, key.transcript), file.ready, "the transcript")
 
 
-def read_audit(value):
-    restarts = listed(fields(value, "runs coins restarts")["restarts"], lambda lines: listed(lines, text))
-    return [number(value["runs"]), listed(value["coins"], digest), restarts]
-
-
-def read_signatures(value):
-    return listed(value, lambda signature: binary(signature, 64))
+def check_audit(file, key, audit):
+    need(2 <= audit.runs <= 20, "the audit has too few or too many runs")
+    need(len(file.chains) == len(audit.coins) == len(audit.restarts) == len(key.holders), "the audit lacks a holder")
+    kept = below(audit.runs, "audit toss", audit.coins)
+    for holder, (chain, coin) in enumerate(zip(file.chains, audit.coins), 1):
+        ids, ending = [entry.ceremony for entry in chain if entry.tag == "exchange key"], chain[-4:]
+        shown = len(ids) == audit.runs and ids[kept] == key.ceremony and all(e.ceremony == ids[-1] for e in ending)
+        need(shown or file.omitted, "the toss did not fall on this key")
+        need([e.tag for e in ending] == [f"audit: {t}" for t in ("promise", "coin", "seeds", "restarts")], "no audit")
+        for entry, body in zip(ending, (H("audit promise", ending[0].ceremony, holder, coin), coin)):
+            need(entry.digests == [hashlib.sha256(body).digest()], "a coin is not the one promised")
+    return f"ceremony {kept + 1} of {audit.runs} kept by a fair toss; restarts: {max(map(len, audit.restarts))}"
 
 
 def verify(file):
-    key = fields(file, "format version publicKey attempt chains ready")["publicKey"]
-    need("handOver" not in key, "this is a refresh or a reshare: give the ceremony's transcript")
-    fields(key, """format version kty alg key_ops kid n holders threshold colluders purpose rehearsal
-        multiplier epoch ceremony transcript F gamma generatorSeed G S commitments certificate
-        signatures""", "audit")
-    labels = [file["format"], key["format"], key["kty"], key["alg"], key["key_ops"]]
-    need(labels == ["keymoot/transcript", "keymoot/public-key", "DAJ", "PAI-GN1", ["encrypt"]], "wrong kind")
-    need([number(v) for v in (file["version"], key["version"], key["epoch"])] == [1, 1, 0], "wrong version")
-
-    n, roster, k = packed(key["n"]), listed(key["holders"], read_holder), number(key["threshold"])
-    purpose, rehearsal, multiplier = text(key["purpose"]), boolean(key["rehearsal"]), text(key["multiplier"])
-    ceremony, transcript, parties = digest(key["ceremony"]), digest(key["transcript"]), len(roster)
-    resists = {"shamir": (parties - 1) // 2, "replicated": 1, "ot": parties - 1, "lattice": parties - 1}
-    need(binary(key["kid"]) == H("key id", n)[:16], "the key id is wrong")
-    need(n.bit_length() in (2048, 3072, 4096) + (1024,) * rehearsal, "N has the wrong size")
-    need(2 <= k <= parties == len({key for _, key in roster}), "the roster or the threshold is wrong")
-    need(purpose in ("general", "tallies"), "the purpose is unknown")
-    need(number(key["colluders"]) == min(resists[multiplier], k - 1), "the colluders are misstated")
-
-    dealing = [decimal(key["F"]), decimal(key["gamma"]), digest(key["generatorSeed"])]
-    dealing += [decimal(key["G"]), decimal(key["S"]), listed(key["commitments"], decimal)]
-    certificate = fields(key["certificate"], "squareRoots nthRoots")
-    roots = [listed(certificate[name], packed) for name in ("squareRoots", "nthRoots")]
-    audit = read_audit(key["audit"]) if "audit" in key else None
-    sharing = H("sharing", [ceremony, 0, n, parties, k], dealing)
-    more = [["audit", *audit]] if audit else []
-    body = H("key body", [sharing, multiplier, key["colluders"], transcript], roots, *more)
-    header = H("key header", n, roster, k, purpose, 0, rehearsal, body)
-    all_signed(roster, header, read_signatures(key["signatures"]), "the key")
-
-    chains, heads = listed(file["chains"], lambda chain: listed(chain, read_entry)), []
-    for holder, chain in enumerate(chains, 1):
-        head = bytes(32)
-        for position, (of, tag, digests) in enumerate(chain, 1):
-            head = H("message", of, number(file["attempt"]), holder, position, tag, head, digests)
-        heads.append(head)
-    need(H("transcript", heads) == transcript, "these are not the messages that made the key")
-    all_signed(roster, H("ready", ceremony, transcript), read_signatures(file["ready"]), "the transcript")
-
-    check_certificate(n, ceremony, *roots)
-    check_dealing(n, ceremony, parties, k, dealing)
-    code = base64.b32encode(H("fingerprint", n, roster, k, purpose)[:20]).decode()
+    key, n = file.publicKey, file.publicKey.n
+    labels = [file.format, file.version, key.format, key.version, key.kty, key.alg, key.key_ops]
+    need(labels == ["keymoot/transcript", 1, "keymoot/public-key", 1, "DAJ", "PAI-GN1", ["encrypt"]], "wrong kind")
+    need(key.kid == H("key id", n)[:16] and key.purpose in ("general", "tallies"), "the key id or the purpose is wrong")
+    need(n.bit_length() in (2048, 3072, 4096) + (1024,) * key.rehearsal, "N has the wrong size")
+    check_epochs(key)
+    check_messages(file, key)
+    check_certificate(n, key.ceremony, key.certificate.squareRoots, key.certificate.nthRoots)
+    code = base64.b32encode(H("fingerprint", n, key.holders, key.threshold, key.purpose)[:20]).decode()
     code = code.translate(str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", "0123456789ABCDEFGHJKMNPQRSTVWXYZ"))
     return [
-        f"Fingerprint: {'-'.join(re.findall('....', code))}{' (a rehearsal key)' * rehearsal}",
-        f"Holders: any {k} of {', '.join(repr(name) for name, _ in roster)}",
+        f"Fingerprint: {'-'.join(re.findall('....', code))}{' (a rehearsal key)' * key.rehearsal}",
+        f"Holders: any {key.threshold} of {', '.join(repr(holder.name) for holder in key.holders)}",
         "Signatures: every holder signed the key and the messages",
+        f"Epochs after the ceremony, each following from the last: {key.epoch}",
         "Certificate: N is a product of two primes",
         "Dealing: the commitments make a working key",
-        f"Audit: {check_audit(ceremony, parties, chains, *audit) if audit else 'none'}",
+        f"Audit: {check_audit(file, key, key.audit) if key.audit and not key.epoch else 'none in this file'}",
         "Not shown: who the holders really are, or that the primes are large and secret",
     ]
 
@@ -274,11 +274,11 @@ def main(paths):
     for path in paths:
         try:
             with open(path, "rb") as source:
-                print(f"{path}: passed", *verify(json.load(source)), sep="\n  ")
+                print(f"{path}: passed", *verify(read(FILE, json.load(source))), sep="\n  ")
         except Refused as error:
             failed = True
             print(f"{path}: REFUSED: {error}")
-        except (OSError, ValueError, TypeError, LookupError, OverflowError, RecursionError):
+        except (OSError, ValueError, TypeError, LookupError, ArithmeticError, RecursionError):
             failed = True
             print(f"{path}: REFUSED: it cannot be read as a transcript")
     return int(failed)

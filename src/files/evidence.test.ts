@@ -5,8 +5,11 @@ import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { root } from '../../scripts/paths.mjs';
 import { testPython } from '../../scripts/python.ts';
+import { headsOf } from '../ceremony/transcript.ts';
+import { fromBase64url, toBase64url } from '../codec/bytes.ts';
 import { testEngine } from '../testing/parties.ts';
 import { inspect } from './inspect.ts';
+import { parse } from './load.ts';
 import { refusal } from './testing/samples.ts';
 
 const engine = await testEngine();
@@ -88,7 +91,7 @@ describe('a transcript', () => {
     expect((await examine(read('v1/transcript.json'))).unchecked).toContain('There was no audit');
   });
 
-  test.each(['v1/transcript.json', 'cheaters/transcript.json'])(
+  test.each(['v1/transcript.json', 'cheaters/transcript.json', 'custody/transcript.json'])(
     '%s passes the second verifier',
     async (name) => {
       const { code, output } = await python([pathOf(name)]);
@@ -99,9 +102,9 @@ describe('a transcript', () => {
     },
   );
 
-  test('is refused by both verifiers if any field is altered', async () => {
+  async function expectRefusedByBoth(files) {
     const paths = [];
-    for (const [where, altered] of alterations(audited)) {
+    for (const [where, altered] of files) {
       await expect(examine(altered), where).rejects.toMatchObject({ name: 'KeymootError' });
       paths.push(join(folder, `${where}.json`));
       writeFileSync(paths.at(-1), JSON.stringify(altered));
@@ -110,5 +113,64 @@ describe('a transcript', () => {
     const lines = output.trim().split('\n');
     expect(lines.filter((line) => !line.includes('REFUSED'))).toEqual([]);
     expect([code, lines.length]).toEqual([1, paths.length]);
+  }
+
+  test('is refused by both verifiers if any field is altered', () =>
+    expectRefusedByBoth(alterations(audited)));
+
+  test('of a reshare is refused by both if a link of its chain is altered', () => {
+    const reshared = read('custody/transcript.json');
+    const { publicKey } = reshared;
+    const { history, handOver } = publicKey;
+    const links = [
+      ...[...alterations(handOver, 'handOver')].map(([where, to]) => [where, { handOver: to }]),
+      ...[...alterations(history[1], 'history')].map(([where, to]) => [
+        where,
+        { history: history.with(1, to) },
+      ]),
+    ];
+    return expectRefusedByBoth(
+      links.map(([where, change]) => [
+        where,
+        { ...reshared, publicKey: { ...publicKey, ...change } },
+      ]),
+    );
+  });
+
+  test('is refused by both if a number is spelt with a leading zero byte', () => {
+    const padded = (text) => toBase64url(Uint8Array.of(0, ...fromBase64url(text)));
+    const { n, certificate } = audited.publicKey;
+    const withKey = (change) => ({ ...audited, publicKey: { ...audited.publicKey, ...change } });
+    return expectRefusedByBoth([
+      ['n', withKey({ n: padded(n) })],
+      ...Object.entries(certificate).map(([name, roots]) => [
+        name,
+        withKey({ certificate: { ...certificate, [name]: roots.with(0, padded(roots[0])) } }),
+      ]),
+    ]);
+  });
+
+  test('that is abridged passes both, but not if it is altered or was short enough to be whole', async () => {
+    const long = read('cheaters/abridged-transcript.json');
+    expect((await examine(long)).title).toContain('transcript');
+    expect((await python([pathOf('cheaters/abridged-transcript.json')])).code).toBe(0);
+    const { omitted } = long;
+    const { value } = await parse(new File([JSON.stringify(audited)], 'whole'), ['transcript']);
+    const rounds = value.chains[0].length - 4;
+    const heads = headsOf({
+      ...value,
+      chains: value.chains.map((chain) => chain.slice(0, rounds)),
+    });
+    const cut = {
+      chains: audited.chains.map((chain) => chain.slice(rounds)),
+      omitted: { rounds, heads: heads.map(toBase64url) },
+    };
+    await expectRefusedByBoth([
+      ['cut', { ...audited, ...cut }],
+      ...[...alterations({ omitted })].map(([where, change]) => [
+        where,
+        { ...long, omitted: undefined, ...change },
+      ]),
+    ]);
   });
 });

@@ -37,11 +37,22 @@ export function bytes(length?: number): Field<Uint8Array> {
   });
 }
 
-/** A big-endian number in base64url, as python-paillier writes a modulus. */
-export const packedNatural: Field<bigint> = z.codec(base64url, z.bigint(), {
-  decode: (text) => bytesToBigint(fromBase64url(text) as Uint8Array),
-  encode: (value) => toBase64url(bigintToBytes(value)),
-});
+const packing = {
+  decode: (text: string): bigint => bytesToBigint(fromBase64url(text) ?? new Uint8Array()),
+  encode: (value: bigint): string => toBase64url(bigintToBytes(value)),
+};
+
+/** A big-endian number in base64url, as python-paillier writes a modulus. It has one spelling. */
+export const packedNatural: Field<bigint> = z.codec(
+  base64url.check(
+    z.refine((text) => text.length <= MAX_DIGITS && packing.encode(packing.decode(text)) === text),
+  ),
+  z.bigint(),
+  packing,
+);
+
+/** The same from another tool, which may write leading zero bytes. */
+export const looselyPackedNatural: Field<bigint> = z.codec(base64url, z.bigint(), packing);
 
 export const hashField = bytes(HASH_BYTES);
 

@@ -5,7 +5,7 @@ import { CHANGE_KINDS } from '../ceremony/custody/change.ts';
 import { MAX_EPOCH } from '../ceremony/custody/plan.ts';
 import type { Epoch, GroupKey, KeyShare } from '../ceremony/group-key.ts';
 import { MAX_MESH_PARTIES, MAX_PARTIES, MULTIPLIER_NAMES, PURPOSES } from '../ceremony/terms.ts';
-import type { Transcript } from '../ceremony/transcript.ts';
+import { abridged, MAX_CHAIN_LENGTH, type Transcript } from '../ceremony/transcript.ts';
 import { KeymootError } from '../codec/error.ts';
 import { nameSchema } from '../identity/roster.ts';
 import { SIGNATURE_BYTES, SIGNING_KEY_BYTES } from '../identity/signing.ts';
@@ -25,9 +25,6 @@ import {
 import { defineFormat, embedded, type Format } from './format.ts';
 
 const MIB = 2 ** 20;
-
-/** A search that gives up has sent fewer messages than this. */
-const MAX_CHAIN_LENGTH = 2 ** 16;
 
 const signatures = list(bytes(SIGNATURE_BYTES), 0, MAX_PARTIES);
 
@@ -185,6 +182,9 @@ const chainEntry = z.strictObject({
 export const CHAIN_FIELDS = {
   attempt: count(0, 2 ** 32 - 1),
   chains: list(list(chainEntry, 1, MAX_CHAIN_LENGTH), 1, MAX_PARTIES),
+  omitted: z.optional(
+    z.strictObject({ rounds: count(1, 2 ** 32 - 1), heads: list(hashField, 1, MAX_MESH_PARTIES) }),
+  ),
 };
 
 export const transcriptFormat: Format<Transcript> = defineFormat({
@@ -196,8 +196,9 @@ export const transcriptFormat: Format<Transcript> = defineFormat({
     publicKey: embedded(publicKeyFormat),
     attempt: CHAIN_FIELDS.attempt,
     ready: signatures,
+    omitted: CHAIN_FIELDS.omitted,
     chains: CHAIN_FIELDS.chains,
   }),
   fromFields: ({ publicKey, ...same }): Transcript => ({ ...same, key: publicKey }),
-  toFields: ({ key, ...same }: Transcript) => ({ ...same, publicKey: key }),
+  toFields: ({ key, ...same }: Transcript) => ({ ...abridged(same), publicKey: key }),
 });

@@ -45,23 +45,31 @@ export function restartCount({ restarts }: Audit): number {
   return Math.max(...restarts.map(({ length }) => length));
 }
 
-/** Whether a holder's messages show J runs, then a fair toss that fell on `ceremony`, then seeds. */
-export async function showsAudit(
+/** Whether a holder's messages show J runs, of which the toss fell on `ceremony`. */
+export function showsRuns(
+  chain: readonly ChainEntry[],
+  audit: Audit,
+  ceremony: Uint8Array,
+): boolean {
+  const ids = chain.filter(({ tag }) => tag === 'exchange key').map((entry) => entry.ceremony);
+  return (
+    ids.length === audit.runs &&
+    equalBytes(at(ids, keptRun(audit)), ceremony) &&
+    chain.slice(-4).every((entry) => equalBytes(entry.ceremony, at(ids, audit.runs - 1)))
+  );
+}
+
+/** Whether they end with a fair toss, and then seeds. Those rounds carry the last run's id. */
+export async function showsToss(
   chain: readonly ChainEntry[],
   holder: number,
   audit: Audit,
-  ceremony: Uint8Array,
 ): Promise<boolean> {
-  const ids = chain.filter(({ tag }) => tag === 'exchange key').map((entry) => entry.ceremony);
   const ending = chain.slice(-4);
   const coin = audit.coins[holder - 1];
   const tags = ending.map(({ tag }) => tag).join();
-  if (!coin || ids.length !== audit.runs || tags !== Object.values(AUDIT_TAGS).join()) return false;
+  if (!coin || tags !== Object.values(AUDIT_TAGS).join()) return false;
   const sent = async (round: number, body: Uint8Array): Promise<boolean> =>
     equalBytes(at(at(ending, round).digests, 0), await digest(body));
-  return (
-    equalBytes(at(ids, keptRun(audit)), ceremony) &&
-    (await sent(0, coinPromise(at(ids, audit.runs - 1), holder, coin))) &&
-    sent(1, coin)
-  );
+  return (await sent(0, coinPromise(at(ending, 0).ceremony, holder, coin))) && sent(1, coin);
 }

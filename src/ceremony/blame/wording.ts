@@ -2,6 +2,7 @@ import { plural } from '../../codec/text.ts';
 import { holderLabel } from '../../identity/roster.ts';
 import { keyAt } from '../custody/epochs.ts';
 import type { GroupKey } from '../group-key.ts';
+import type { Transcript } from '../transcript.ts';
 import { keptRun, restartCount } from './audit-record.ts';
 
 /** What a choice of J, or of no audit, promises. */
@@ -36,6 +37,17 @@ export function auditFindings(key: GroupKey): string[] {
   return [
     `The holders signed that they ran ${audit.runs} ceremonies, kept number ${keptRun(audit) + 1} by a toss, and replayed the rest. If anyone cheated, the chance that it went unseen is ${odds}.`,
     ...[...accounts].map(([account, j]) => `${account} So says ${holderLabel(roster, j)}.`),
+  ];
+}
+
+/** The lines of a checklist on the messages of a transcript that has passed. */
+export function messageFindings({ key, omitted }: Transcript): string[] {
+  const shown = omitted ? 'a fair toss and' : 'each run, a fair toss, and';
+  return [
+    ...(key.audit && key.epoch === 0 ? [`The messages show ${shown} a round of seeds.`] : []),
+    omitted
+      ? `Every holder signed this record of the messages. It was too long for a file, so one hash for each holder stands for the first ${omitted.rounds} rounds.`
+      : 'Every holder signed this record of the messages.',
   ];
 }
 

@@ -4,7 +4,13 @@ import { at } from '../../codec/lists.ts';
 import { hasDistinctKeys, rosterParts } from '../../identity/roster.ts';
 import { type GroupKey, headerHash } from '../group-key.ts';
 import { MAX_MESH_PARTIES } from '../terms.ts';
-import { derive } from './epochs.ts';
+import { derive, keyAt } from './epochs.ts';
+
+/** Whether two checked keys are the same, or one came of the other. */
+export function areOfOneLine(a: GroupKey, b: GroupKey): boolean {
+  const shared = Math.min(a.epoch, b.epoch);
+  return equalBytes(headerHash(keyAt(a, shared)), headerHash(keyAt(b, shared)));
+}
 
 /** Whether an epoch is what a refresh or a reshare of the one before gives, signatures apart. */
 export function follows(key: GroupKey, from: GroupKey): boolean {

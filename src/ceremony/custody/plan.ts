@@ -72,11 +72,26 @@ export function stepOf({ parties, threshold, change }: ChangeSettings): Step {
   };
 }
 
+/** What a key with more holders than a mesh can never do, to be said before it is made and after. */
+export function limitOnChanges({
+  parties,
+  threshold,
+}: Pick<Settings, 'parties' | 'threshold'>): string | undefined {
+  if (parties <= MAX_MESH_PARTIES) return undefined;
+  const most = MAX_MESH_PARTIES;
+  return threshold > most
+    ? `A key that takes more than ${most} holders to decrypt can never be refreshed or reshared, so a lost share cannot be replaced.`
+    : `A key of more than ${most} holders cannot be refreshed. Any ${threshold} of them can reshare it to ${most} or fewer, with the rest marked as away.`;
+}
+
 /** All that can be checked without the key. */
 export function checkChange(settings: ChangeSettings): void {
   const { change } = settings;
   const { kind, parties, threshold, dealers } = stepOf(settings);
   const staying = holdersWho(change, 'stays').length;
+  const isTooMany = Math.max(parties, dealers, change.threshold) > MAX_MESH_PARTIES;
+  const limit = limitOnChanges({ parties: change.holders.length, threshold: change.threshold });
+  if (isTooMany && limit) throw new KeymootError(limit);
   if (dealers < change.threshold) {
     throw new KeymootError(
       `It takes the shares of ${change.threshold} holders to hand the key over, not ${dealers}.`,
@@ -86,9 +101,6 @@ export function checkChange(settings: ChangeSettings): void {
     throw new KeymootError(
       `A ${kind} gives shares to ${MIN_PARTIES} to ${MAX_MESH_PARTIES} holders, not ${parties}.`,
     );
-  }
-  if (dealers > MAX_MESH_PARTIES) {
-    throw new KeymootError(`At most ${MAX_MESH_PARTIES} holders can hand a key over.`);
   }
   checkThreshold(parties, threshold);
   const isSame =

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { signersOf, withSignatures } from '../../ceremony/custody/epochs.ts';
 import { headerHash } from '../../ceremony/group-key.ts';
 import { Identity } from '../../identity/signing.ts';
+import { changed } from '../../testing/custody.ts';
 import { edited, KEY, POLL, Scene, shareOf, work } from '../../testing/tally-scene.ts';
 import { answerRequest, combineFiles } from '../actions.ts';
 import { Inbox } from '../inbox/inbox.ts';
@@ -15,7 +16,7 @@ import { defineTally } from '../tally/organise.ts';
 import { combineTally, verifyRecord } from '../tally/results.ts';
 import { refusal, SAMPLES, sample } from '../testing/samples.ts';
 import { answerCheckUpFile, askCheckUp, reportOnCheckUp } from './check-up.ts';
-import { loadRehearsalShares } from './rehearsal.ts';
+import { loadRehearsalShares, planReshare } from './rehearsal.ts';
 
 const { engine } = work;
 const kept = (name) => new File([readFileSync(`${SAMPLES}/../custody/${name}`)], name);
@@ -95,6 +96,16 @@ test('a strict tally from before a reshare is endorsed and revealed by the new h
   const { result, record } = await combineTally(work, NEW_KEY, await asked(), parts);
   expect(result.totals.map(({ total }) => total)).toEqual(['1', '2', '0']);
   await verifyRecord(work, record);
+});
+
+test("an organiser's key is renewed only by one that came of it", async () => {
+  const scene = await Scene.of(POLL);
+  const inbox = new Inbox(memoryStore());
+  const old = await Promise.all([1, 3].map((j) => loadShare(engine, shareOf(j))));
+  const [{ key: fork }] = await changed(old, planReshare(old, 2, 2));
+  await inbox.start(publicKeyFile(fork), scene.made.file);
+  await inbox.renew(KEY);
+  expect(await why(inbox.renew(NEW_KEY))).toMatch(/did not come of epoch 1/);
 });
 
 test('a sum with groups is finished after a reshare between its two stages', async () => {

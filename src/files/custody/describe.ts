@@ -1,7 +1,7 @@
+import { areOfOneLine } from '../../ceremony/custody/chain.ts';
 import { type CheckUp, type CheckUpAnswer, checkAskedOf } from '../../ceremony/custody/check-up.ts';
 import { dealersOf, keyAt } from '../../ceremony/custody/epochs.ts';
-import { fingerprint, type GroupKey, headerHash } from '../../ceremony/group-key.ts';
-import { equalBytes } from '../../codec/bytes.ts';
+import { fingerprint, type GroupKey } from '../../ceremony/group-key.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { oneTo } from '../../codec/lists.ts';
 import { listed } from '../../codec/text.ts';
@@ -51,8 +51,7 @@ export function historyOf(key: GroupKey): string[] {
 /** Refuses a `thing` of the `given` key unless it is of the same epoch, and says which is stale. */
 export function checkNotStale(thing: string, key: GroupKey, given: GroupKey): void {
   if (key.n !== given.n) return;
-  const shared = Math.min(key.epoch, given.epoch);
-  if (!equalBytes(headerHash(keyAt(key, shared)), headerHash(keyAt(given, shared)))) {
+  if (!areOfOneLine(key, given)) {
     throw new KeymootError(
       `This ${thing} and the given key have the same modulus but different histories, so their shares do not combine.`,
     );

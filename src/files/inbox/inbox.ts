@@ -1,3 +1,4 @@
+import { areOfOneLine } from '../../ceremony/custody/chain.ts';
 import type { GroupKey } from '../../ceremony/group-key.ts';
 import { explain, isRefusal, KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
@@ -66,7 +67,13 @@ export class Inbox {
 
   /** Takes the key of a later epoch. Parts made with the old shares no longer count. */
   async renew(file: File): Promise<void> {
-    if ((await loadKey(file)).epoch <= (await this.#key()).epoch) return;
+    const [offered, key] = [await loadKey(file), await this.#key()];
+    if (!areOfOneLine(offered, key)) {
+      throw new KeymootError(
+        `${toPlainText(file.name)}: This key did not come of epoch ${key.epoch}, which the tally uses here, so ask its holders for their newest public key.`,
+      );
+    }
+    if (offered.epoch <= key.epoch) return;
     const ledger = await this.ledger();
     if (ledger.result) return;
     const asking = ledger.asking && { ...ledger.asking, endorsers: [], answerers: [] };

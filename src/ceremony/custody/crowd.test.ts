@@ -1,0 +1,96 @@
+import { expect, test } from 'vitest';
+import { hash } from '../../codec/hash.ts';
+import { oneTo, times } from '../../codec/lists.ts';
+import { loadShare } from '../../files/load.ts';
+import { sample } from '../../files/testing/samples.ts';
+import { Identity } from '../../identity/signing.ts';
+import { powers } from '../../math/engine.ts';
+import { evaluate, factorial } from '../../math/integers.ts';
+import { mulIntBound } from '../../mpc/arithmetic.ts';
+import { deriveGenerator, modSquare } from '../../paillier/sharing.ts';
+import { changed } from '../../testing/custody.ts';
+import { testEngine } from '../../testing/parties.ts';
+import { dealingBounds } from '../dealing.ts';
+import { headerHash } from '../group-key.ts';
+import { secretLimit } from '../inversion.ts';
+import { checkKey, checkShare } from '../key-checks.ts';
+import { settingsOfPlan } from './plan.ts';
+
+const PARTIES = 20;
+const engine = await testEngine();
+
+/** The sample key's secret, dealt to a crowd as their own ceremony would have. */
+async function crowdShares() {
+  const [one, two] = await Promise.all(
+    [1, 2].map((j) => loadShare(engine, sample(`share-${j}.secret.json`))),
+  );
+  const d = (2n * one.secret - two.secret) / one.key.scale;
+  const scale = factorial(PARTIES);
+  const group = { ...one.key, scale, gamma: 2n * scale };
+  const generator = await deriveGenerator(engine, group);
+  const { piece } = dealingBounds(PARTIES, 2, mulIntBound(PARTIES, secretLimit(PARTIES, group.n)));
+  const polynomial = [scale * d, 12_345n];
+  const identities = times(PARTIES, (i) => new Identity(hash('crowd', i)));
+  const unsigned = {
+    ...group,
+    generator,
+    parties: PARTIES,
+    multiplier: 'lattice',
+    roster: identities.map(({ publicKey }, i) => ({
+      name: `Holder ${i + 1}`,
+      signingKey: publicKey,
+    })),
+    shareBound: BigInt(PARTIES) * piece,
+    commitments: await powers(
+      engine,
+      polynomial.map((a) => modSquare(group, generator, a)),
+    ),
+  };
+  const signatures = await Promise.all(
+    identities.map((identity) => identity.sign(headerHash(unsigned))),
+  );
+  return oneTo(PARTIES).map((index) => ({
+    key: { ...unsigned, signatures },
+    index,
+    secret: evaluate(polynomial, BigInt(index)),
+    signingSecret: identities[index - 1].exportSecret(),
+  }));
+}
+
+const shares = await crowdShares();
+const [{ key }] = shares;
+const reshare = (roleOf, newcomers = 0) => ({
+  kind: 'reshare',
+  roles: oneTo(PARTIES).map(roleOf),
+  newcomers,
+  threshold: 2,
+});
+
+test('k holders of a crowd reshare its key to a smaller roster', async () => {
+  const next = await changed(
+    shares,
+    reshare((j) => ({ 5: 'leaves', 19: 'stays' })[j] ?? 'absent', 1),
+  );
+  expect(next.map(({ index }) => index)).toEqual([1, 2]);
+  await checkKey(next[0].key);
+  for (const share of next) await checkShare(engine, share);
+});
+
+test.each([
+  [
+    'a refresh',
+    2,
+    { kind: 'refresh' },
+    'cannot be refreshed. Any 2 of them can reshare it to 16 or fewer',
+  ],
+  ['a reshare that keeps everyone', 2, reshare(() => 'stays'), 'with the rest marked as away'],
+  ['a reshare by too many', 2, reshare(() => 'leaves', 3), 'with the rest marked as away'],
+  [
+    'a threshold above 16',
+    17,
+    reshare((j) => (j < 3 ? 'stays' : 'absent')),
+    'can never be refreshed or reshared',
+  ],
+])('a crowd is told what it can do instead of %s', (_, threshold, plan, advice) => {
+  expect(() => settingsOfPlan({ ...key, threshold }, plan)).toThrow(advice);
+});
