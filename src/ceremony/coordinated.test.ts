@@ -16,6 +16,17 @@ test('holders who meet only through a hub sign one key and one transcript', asyn
   for (const { transcript } of outcomes) await checkTranscript(transcript);
 }, 120_000);
 
+test('a hub whose wrong sum fails a check is named, and no holder suspected', async () => {
+  const star = dishonestStar({}, (tag, reply) =>
+    tag === 'divide phi'
+      ? { ...reply, common: [reply.common[0].map((sum) => (sum + 8) % 24)] }
+      : reply,
+  );
+  for (const error of failures(await attemptStarCeremony(star))) {
+    expect(error.message).toMatch(/^Hal \(the coordinator\) signed sums that do not fit/);
+  }
+}, 120_000);
+
 test('a hub that shifts one coefficient to learn the secret is caught before anyone signs', async () => {
   const { whole, spare } = await loadRings();
   // Above the flooding and below Δ/2, so every triple stays right and the ceremony goes on.

@@ -5,6 +5,7 @@ import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
 import type { Signer } from '../../identity/signing.ts';
 import type { Engine } from '../../math/engine.ts';
 import { SEED_BYTES } from '../../math/rng.ts';
+import { StarChannel } from '../../mpc/coordinator/star-channel.ts';
 import { SignedChannel } from '../../mpc/signed-channel.ts';
 import { ceremonyId, type Opening } from '../opening.ts';
 import type { Progress } from '../progress.ts';
@@ -92,6 +93,7 @@ export class Inquest {
         },
       });
     } catch (error) {
+      if (channel instanceof StarChannel) throw await channel.account(error);
       // A clean replay blames the accuser, so only what a replay would show too is worth an alarm.
       const isFailedCheck = isRefusal(error) && !engineFailed && !this.#mesh?.witness.sawMishap;
       throw await this.#explain(error, isAgreed && isFailedCheck);
