@@ -12,17 +12,9 @@ import { SIGNATURE_BYTES, SIGNING_KEY_BYTES } from '../identity/signing.ts';
 import { tagSchema } from '../mpc/envelope.ts';
 import { NTH_ROOTS } from '../paillier/nth-roots.ts';
 import { keyId } from '../paillier/public-key.ts';
-import {
-  bytes,
-  count,
-  hashField,
-  integer,
-  keyIdField,
-  list,
-  natural,
-  packedNatural,
-} from './fields.ts';
+import { bytes, count, hashField, integer, list, natural, packedNatural } from './fields.ts';
 import { defineFormat, embedded, type Format } from './format.ts';
+import { pythonKeyFields, pythonKeyOf } from './owner-formats.ts';
 
 const MIB = 2 ** 20;
 
@@ -102,12 +94,7 @@ export const publicKeyFormat: Format<GroupKey> = defineFormat({
   version: 1,
   maxBytes: MAX_KEY_BYTES,
   schema: z.strictObject({
-    // These five make it a python-paillier key too.
-    kty: z.literal('DAJ'),
-    alg: z.literal('PAI-GN1'),
-    key_ops: z.tuple([z.literal('encrypt')]),
-    kid: keyIdField,
-    n: packedNatural,
+    ...pythonKeyFields,
     holders,
     threshold: epochSchema.shape.threshold,
     colluders: epochSchema.shape.colluders,
@@ -147,10 +134,7 @@ export const publicKeyFormat: Format<GroupKey> = defineFormat({
   toFields: ({ parties, history, ...same }: GroupKey) => ({
     ...toEpochFields(same),
     ...(history && { history: history.map(toEpochFields) }),
-    kty: 'DAJ' as const,
-    alg: 'PAI-GN1' as const,
-    key_ops: ['encrypt'] as ['encrypt'],
-    kid: keyId(same),
+    ...pythonKeyOf(same),
   }),
 });
 
