@@ -1,7 +1,8 @@
 import { memoryStore, type Store } from '../files/store.ts';
+import { closeTally } from '../files/tally/close.ts';
 import { enterTally } from '../files/tally/contribute.ts';
+import { defineTally, type NewTally, type TallySpec } from '../files/tally/define.ts';
 import { answerTally } from '../files/tally/hold.ts';
-import { closeTally, defineTally, type NewTally, type TallySpec } from '../files/tally/organise.ts';
 import { combineTally, type TallyCombination } from '../files/tally/results.ts';
 import { sample } from '../files/testing/samples.ts';
 import type { Contribution } from '../tally/contribution.ts';

@@ -9,11 +9,10 @@ import type { Result } from '../../tally/result.ts';
 import type { Work } from '../../tally/work.ts';
 import { about, loadKey, parse } from '../load.ts';
 import type { Store } from '../store.ts';
-import { checkClosed } from '../tally/checks.ts';
+import { attachEndorsements, checkEntries, closeTally } from '../tally/close.ts';
 import { type EntryFacts, entryFacts, type TallyFacts, tallyFacts } from '../tally/facts.ts';
-import { loadClosedTally, loadTally } from '../tally/loading.ts';
-import { attachEndorsements, checkEntries, closeTally } from '../tally/organise.ts';
-import { combineTally, type TallyCombination } from '../tally/results.ts';
+import { loadTally } from '../tally/loading.ts';
+import { checkRequest, combineTally, type TallyCombination } from '../tally/results.ts';
 import { endorsementFile } from '../tally/saving.ts';
 import { standing } from '../tally/standing.ts';
 import { Shelf } from './shelf.ts';
@@ -162,11 +161,10 @@ export class Inbox {
   /** Closes the tally over the entries that this request lists. */
   async closeWith(work: Work, request: File, reasons: (string | undefined)[] = []): Promise<void> {
     const ledger = await this.ledger();
-    const { code } = await combineTally(work, await this.#shelf.file('key'), request, []);
+    const { code, closed, list } = await checkRequest(work, await this.#shelf.file('key'), request);
     if (ledger.asking?.code === code || ledger.asking?.first?.code === code) return;
     stillOpen(ledger);
-    const closed = await loadClosedTally(request);
-    const entries = (await checkClosed(work, closed, await this.#key())).entries.map(entryFacts);
+    const entries = list.entries.map(entryFacts);
     const endorsers = closed.endorsements.map(({ index }) => index);
     for (const endorsement of closed.endorsements) {
       const file = endorsementFile(closed.tally, endorsement);
@@ -226,7 +224,7 @@ export class Inbox {
     await this.#shelf.putFile(slotOf(holder), file);
     const { next, counts, record, result } = combined;
     if (next) {
-      const { code } = await combineTally(work, key, next, []);
+      const { code } = await checkRequest(work, key, next);
       await this.#shelf.putFile(`request.${code}`, next);
       const first = { code: asking.code, counts };
       return this.#save({ ...ledger, asking: { ...asking, code, answerers: [], first } });
