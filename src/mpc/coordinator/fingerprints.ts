@@ -10,6 +10,7 @@ const WEIGHT_BOUND = twoTo(160);
 
 /** Ten weights of 16 bits for each word do as much, and their products are exact in doubles. */
 const FINGERPRINTS_PER_PRIME = 10;
+const AT_ONCE = 5;
 const PRODUCTS_PER_REDUCTION = 32;
 
 /** What one round adds to one holder's fingerprints. */
@@ -74,18 +75,18 @@ export function weighWords(
   totals: Words,
 ): (terms: Words) => Print {
   const rng = weightsFor(head);
-  const differences = new Float64Array(rowOf(totals, 0).length);
-  const weights = times(
-    FINGERPRINTS_PER_PRIME,
-    () => new Float64Array(new Uint16Array(rng.bytes(2 * differences.length).buffer)),
+  const { length } = rowOf(totals, 0);
+  const blocks = times(
+    FINGERPRINTS_PER_PRIME / AT_ONCE,
+    () => new Float64Array(new Uint16Array(rng.bytes(2 * AT_ONCE * length).buffer)),
   );
+  const weigh = (words: Words): number[][] =>
+    totals.moduli.map((p, r) => blocks.flatMap((block) => weighRow(block, rowOf(words, r), p)));
+  const ofTotals = weigh(totals);
   return (terms) => ({
-    byPrime: totals.moduli.map((p, r) => {
-      const [term, total] = [rowOf(terms, r), rowOf(totals, r)];
-      for (let i = 0; i < differences.length; i++) {
-        differences[i] = reduce(parties * (term[i] as number) - (total[i] as number), p);
-      }
-      return { p, prints: weights.map((row) => weightedModulo(row, differences, p)) };
+    byPrime: weigh(terms).map((ofTerms, r) => {
+      const [p, taken] = [at(totals.moduli, r), at(ofTotals, r)];
+      return { p, prints: ofTerms.map((x, f) => reduce(parties * x - at(taken, f), p)) };
     }),
   });
 }
@@ -128,15 +129,25 @@ function weighted(weights: readonly bigint[], values: readonly bigint[]): bigint
   return values.reduce((total, value, i) => total + at(weights, i) * value, 0n);
 }
 
-function weightedModulo(weights: Float64Array, row: Float64Array, p: number): number {
-  let total = 0;
-  for (let i = 0; i < row.length; ) {
+/** Five fingerprints in one pass, since the hub does this for every holder. */
+function weighRow(weights: Float64Array, row: Uint32Array, p: number): number[] {
+  let [a, b, c, d, e] = [0, 0, 0, 0, 0];
+  for (let i = 0, w = 0; i < row.length; ) {
     for (const end = Math.min(row.length, i + PRODUCTS_PER_REDUCTION); i < end; i++) {
-      total += (weights[i] as number) * (row[i] as number);
+      const word = row[i] as number;
+      a += word * (weights[w++] as number);
+      b += word * (weights[w++] as number);
+      c += word * (weights[w++] as number);
+      d += word * (weights[w++] as number);
+      e += word * (weights[w++] as number);
     }
-    total = reduce(total, p);
+    a = reduce(a, p);
+    b = reduce(b, p);
+    c = reduce(c, p);
+    d = reduce(d, p);
+    e = reduce(e, p);
   }
-  return total;
+  return [a, b, c, d, e];
 }
 
 /** x mod p, in [0, p), for an integer x below 2^53. */
