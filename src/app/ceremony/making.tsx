@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { type Progress, STAGES, type Stage, typicalSecondsLeft } from '../../ceremony/progress.ts';
 import { plural } from '../../codec/text.ts';
+import { useSampled } from '../hooks/use-sampled.ts';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';
 import { Card, Page, Step } from '../parts/page.tsx';
 import { StopButton } from '../parts/stop-button.tsx';
@@ -16,6 +17,9 @@ export const STAGE_NAMES: Readonly<Record<Stage, string>> = {
   signing: 'Signing the public key',
 };
 
+/** Each change of the figures costs a frame, and drawing competes with the search for a core. */
+const REDRAW_MS = 1000;
+
 interface MakingProps {
   progress: Progress | undefined;
   waitingFor: string;
@@ -23,12 +27,13 @@ interface MakingProps {
   children?: ReactNode;
 }
 
-export function Making({ progress, waitingFor, onStop, children }: MakingProps): ReactNode {
+export function Making({ onStop, children, ...live }: MakingProps): ReactNode {
   useWakeLock();
   useLeaveQuestion(
     'The key is still being made, and leaving stops that for everyone. Leave anyway?',
   );
-  const stage = progress?.stage ?? 'opening';
+  const { stage = 'opening', activity } = live.progress ?? {};
+  const { progress, waitingFor } = useSampled(live, REDRAW_MS);
   return (
     <Page
       wide
@@ -52,7 +57,7 @@ export function Making({ progress, waitingFor, onStop, children }: MakingProps):
       <div className="columns">
         <Card title="Progress">
           <Stages current={stage} />
-          {progress?.activity && <p role="status">{progress.activity}</p>}
+          {activity && <p role="status">{activity}</p>}
           <p className="unseen" role="status">
             {STAGE_NAMES[stage]}
           </p>
