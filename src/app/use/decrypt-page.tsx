@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react';
-import { ASKED_KINDS } from '../../files/services.ts';
-import { setRequest, useBench } from '../bench.ts';
+import { useBench } from '../bench.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
-import { FileSlot } from './file-slot.tsx';
+import { RequestSlot } from './file-slot.tsx';
 import { HolderSteps } from './holder-steps.tsx';
 
 export default function DecryptPage(): ReactNode {
@@ -15,13 +14,7 @@ export default function DecryptPage(): ReactNode {
       lead="For holders who are asked to help reveal a total. Your share makes one part of the answer, which you send back. A part reveals nothing by itself."
     >
       <Card step={1} done={request !== undefined} title="The request">
-        <FileSlot
-          noun="the request"
-          kinds={ASKED_KINDS}
-          tallyPage="hold"
-          loaded={request}
-          onChange={setRequest}
-        />
+        <RequestSlot noun="the request" tallyPage="hold" />
         {!request && (
           <p className="hint">This is the file that you were sent by whoever wants the total.</p>
         )}

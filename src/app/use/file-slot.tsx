@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Kind } from '../../files/load.ts';
-import { changeBench, type Loaded, useBench } from '../bench.ts';
+import { ASKED_KINDS } from '../../files/services.ts';
+import { changeBench, type Loaded, setRequest, useBench } from '../bench.ts';
 import { load } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';
 import { FileDrop } from '../parts/file-drop.tsx';
@@ -21,7 +22,7 @@ interface FileSlotProps {
 }
 
 /** A place for one file, which is checked as it arrives. */
-export function FileSlot({ noun, kinds, loaded, tallyPage, onChange }: FileSlotProps): ReactNode {
+function FileSlot({ noun, kinds, loaded, tallyPage, onChange }: FileSlotProps): ReactNode {
   const task = useTask();
   const take = async (file: File): Promise<void> => {
     if (!tallyPage || !(await divertClosedTally(file, tallyPage)))
@@ -72,6 +73,12 @@ export function FileRow({
       </span>
       {children}
     </li>
+  );
+}
+
+export function RequestSlot(props: Pick<FileSlotProps, 'noun' | 'tallyPage'>): ReactNode {
+  return (
+    <FileSlot {...props} kinds={ASKED_KINDS} loaded={useBench().request} onChange={setRequest} />
   );
 }
 

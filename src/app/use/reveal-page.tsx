@@ -1,8 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
 import { atDesk } from '../../../workers/browser/page.ts';
 import type { PartVerdict } from '../../files/parts.ts';
-import { ASKED_KINDS } from '../../files/services.ts';
-import { changeBench, type Loaded, setRequest, useBench } from '../bench.ts';
+import { changeBench, type Loaded, useBench } from '../bench.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
 import { OFFLINE } from '../offline.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
@@ -11,7 +10,7 @@ import { FileDrop } from '../parts/file-drop.tsx';
 import { Busy, Notice, Problem, type Tone } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { AskByLink } from './ask-by-link.tsx';
-import { FileSlot, KeyStep } from './file-slot.tsx';
+import { KeyStep, RequestSlot } from './file-slot.tsx';
 import { Result } from './result.tsx';
 
 const TONES: Readonly<Record<PartVerdict['status'], Tone>> = {
@@ -36,13 +35,7 @@ export default function RevealPage(): ReactNode {
     >
       <KeyStep loaded={key} />
       <Card step={2} done={request !== undefined} title="The encrypted total">
-        <FileSlot
-          noun="the encrypted total"
-          kinds={ASKED_KINDS}
-          tallyPage="tallies"
-          loaded={request}
-          onChange={setRequest}
-        />
+        <RequestSlot noun="the encrypted total" tallyPage="tallies" />
         {!request && (
           <p className="hint">
             This is the file that “Encrypt” made. For a poll or sum, go to{' '}
