@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { describeOdds } from '../../ceremony/blame/wording.ts';
 import { describeCoordinatorCost, describeCost } from '../../ceremony/choice.ts';
-import { isChange } from '../../ceremony/custody/plan.ts';
+import { isChange, limitOnChanges } from '../../ceremony/custody/plan.ts';
 import { isCoordinated, type Settings } from '../../ceremony/terms.ts';
 import { colludersResisted } from '../../ceremony/trust.ts';
 import { plural } from '../../codec/text.ts';
@@ -34,8 +34,8 @@ export function Promises({ settings }: { settings: Settings }): ReactNode {
         )}
         <dt>How long it takes to make</dt>
         <dd>
-          On a home connection, {describeCost(settings)}. It is partly luck: one try in twenty takes
-          three times that.
+          On a home connection it typically takes {describeCost(settings)}. It is partly luck: one
+          try in twenty takes three times that.
         </dd>
         {isCoordinated(settings) && <CoordinatorPromises settings={settings} />}
         <dt>What the server can see</dt>
@@ -53,6 +53,7 @@ export function Promises({ settings }: { settings: Settings }): ReactNode {
 function KeyPromises({ settings }: { settings: Settings }): ReactNode {
   const { parties, threshold, purpose } = settings;
   const spare = parties - threshold;
+  const limit = limitOnChanges(settings);
   const everyone = parties === 2 ? 'Both' : `All ${parties}`;
   return (
     <>
@@ -76,6 +77,12 @@ function KeyPromises({ settings }: { settings: Settings }): ReactNode {
           ? 'None. If one share file is lost, nothing can ever be decrypted, and nobody can restore it.'
           : `${plural(spare, 'share file')}. If ${spare + 1} are lost, nothing can ever be decrypted, and nobody can restore them.`}
       </dd>
+      {limit && (
+        <>
+          <dt>Later changes</dt>
+          <dd>{limit}</dd>
+        </>
+      )}
     </>
   );
 }

@@ -2,7 +2,7 @@ import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react
 import { atOrganiser } from '../../../workers/browser/at-clerk.ts';
 import type { Organised } from '../../../workers/browser/organiser.ts';
 import type { Asking, Ledger } from '../../files/inbox/inbox.ts';
-import { linkAt } from '../../files/tally/organise.ts';
+import { linkAt } from '../../files/tally/invitations.ts';
 import type { Handover } from '../../room/courier.ts';
 import type { Pin } from '../../room/postbox.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { atOrganiser } from '../../../workers/browser/at-clerk.ts';
+import type { TallySpec } from '../../files/tally/define.ts';
 import { namesIn } from '../../files/tally/invitees.ts';
-import type { TallySpec } from '../../files/tally/organise.ts';
 import {
   MAX_COLUMNS,
   MAX_ENTRIES,

@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { atClerk } from '../../../workers/browser/at-clerk.ts';
 import { listed } from '../../codec/text.ts';
-import type { TallyQuestion } from '../../files/tally/hold.ts';
+import type { TallyQuestion } from '../../files/tally/question.ts';
 import type { Handover } from '../../room/courier.ts';
 import { entryCount } from '../../tally/list.ts';
 import { changeBench, useBench } from '../bench.ts';

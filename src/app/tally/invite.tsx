@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { Organised } from '../../../workers/browser/organiser.ts';
-import { invitationRows, linkAt } from '../../files/tally/organise.ts';
+import { invitationRows, linkAt } from '../../files/tally/invitations.ts';
 import type { PostboxView } from '../../room/postbox.ts';
 import { OFFLINE } from '../offline.ts';
 import { Code } from '../parts/facts.tsx';
