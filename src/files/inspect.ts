@@ -1,4 +1,4 @@
-import { auditFindings, transcriptLimits } from '../ceremony/blame/wording.ts';
+import { auditFindings, messageFindings, transcriptLimits } from '../ceremony/blame/wording.ts';
 import { signersOf } from '../ceremony/custody/epochs.ts';
 import type { GroupKey } from '../ceremony/group-key.ts';
 import { checkKey, checkKeyProofs } from '../ceremony/key-checks.ts';
@@ -97,10 +97,7 @@ const DESCRIBERS: Describers = {
       checked: [
         `Those who took part were ${listed(signersOf(key).map(({ name }) => name))}.`,
         ...examined.checked,
-        ...(key.audit && key.epoch === 0
-          ? ['The messages show each run, a fair toss, and a round of seeds.']
-          : []),
-        'Every holder signed this record of the messages.',
+        ...messageFindings(transcript),
       ],
       unchecked: `${transcriptLimits(key)} ${examined.unchecked}`,
       title: `The transcript of a ${key.handOver?.kind ?? 'key ceremony'}`,

@@ -6,7 +6,7 @@ import {
   modulusFingerprint,
   type SignedModulus,
 } from '../ceremony/modulus.ts';
-import { checkChains } from '../ceremony/transcript.ts';
+import { abridged, checkChains } from '../ceremony/transcript.ts';
 import { listed, plural } from '../codec/text.ts';
 import type { Engine } from '../math/engine.ts';
 import { bitLength } from '../math/integers.ts';
@@ -35,7 +35,7 @@ export const modulusTranscriptFormat: Format<ModulusTranscript> = defineFormat({
   maxBytes: transcriptFormat.maxBytes,
   schema: z.strictObject({ modulus: embedded(modulusFormat), ...CHAIN_FIELDS }),
   fromFields: (fields): ModulusTranscript => fields,
-  toFields: (transcript: ModulusTranscript) => transcript,
+  toFields: (transcript: ModulusTranscript) => abridged(transcript),
 });
 
 interface NamedText {

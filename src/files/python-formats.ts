@@ -4,18 +4,18 @@ import * as z from 'zod/mini';
 import { exportCiphertext, importCiphertext, importKey } from '../paillier/other-tools.ts';
 import type { PublicKey } from '../paillier/public-key.ts';
 import type { Request } from '../paillier/reveal.ts';
-import { list, MAX_VALUES, natural, packedNatural } from './fields.ts';
+import { list, looselyPackedNatural, MAX_VALUES, natural } from './fields.ts';
 import { damagedField, type Json } from './format.ts';
 import { exponentField } from './number-formats.ts';
 import { privateKeyOf } from './owner-formats.ts';
 
-/** Other libraries for JSON web keys pad their base64url. */
+/** Other libraries for JSON web keys pad their base64url, and some their numbers. */
 const packed = z.pipe(
   z.pipe(
     z.string(),
     z.transform((text) => text.replace(/={1,2}$/, '')),
   ),
-  packedNatural,
+  looselyPackedNatural,
 );
 
 const publicKey = z.object({ kty: z.literal('DAJ'), alg: z.literal('PAI-GN1'), n: packed });
