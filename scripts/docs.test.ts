@@ -7,6 +7,7 @@ import {
   readFileSync,
   rmSync,
   statSync,
+  writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, normalize } from 'node:path';
@@ -94,6 +95,10 @@ test("the files that the README's commands leave in a clone do not fail the lint
   onTestFinished(() => rmSync(clone, { recursive: true }));
   for (const file of ['biome.json', '.gitignore']) cpSync(join(root, file), join(clone, file));
   cpSync(join(root, 'fixtures/v1'), join(clone, 'demo'), { recursive: true });
+  // A holder in a terminal saves this too.
+  writeFileSync(join(clone, 'demo/keymoot-offline.html'), ' '.repeat(2 ** 21));
   const biome = join(root, 'node_modules/@biomejs/biome/bin/biome');
-  expect(spawnSync(process.execPath, [biome, 'check'], { cwd: clone }).status).toBe(0);
+  expect(
+    spawnSync(process.execPath, [biome, 'check', '--error-on-warnings'], { cwd: clone }).status,
+  ).toBe(0);
 });

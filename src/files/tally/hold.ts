@@ -25,8 +25,6 @@ import {
 } from './question.ts';
 import { endorsementFile } from './saving.ts';
 
-export type { TallyQuestion };
-
 interface Asked extends Examined {
   readonly closed: ClosedTally;
   readonly guard: Guard;

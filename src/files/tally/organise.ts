@@ -1,3 +1,0 @@
-export * from './close.ts';
-export * from './define.ts';
-export * from './invitations.ts';
