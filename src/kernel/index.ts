@@ -1,5 +1,7 @@
 import type { Engine, KernelName, Power } from '../math/engine.ts';
+import { twoTo } from '../math/integers.ts';
 import { trialDivide } from '../math/trial-division.ts';
+import { Divisors, MAX_DIVIDEND_BITS } from './divisors.ts';
 import { extmul } from './extmul.ts';
 import { fma } from './fma.ts';
 import { Kernel, powByBigInt } from './kernel.ts';
@@ -31,8 +33,18 @@ async function works(kernel: Kernel): Promise<boolean> {
   }
 }
 
-function engineOf(kernel: KernelName, pow: Engine['pow']): Engine {
-  return { kernel, pow, trialDivide: async (batch) => trialDivide(batch) };
+function engineOn(name: KernelName, kernel: Kernel): Engine {
+  let divisors: Promise<Divisors> | undefined;
+  const limit = twoTo(MAX_DIVIDEND_BITS);
+  return {
+    kernel: name,
+    pow: (batch) => kernel.pow(batch),
+    async trialDivide(batch) {
+      if (batch.some((number) => number >= limit)) return trialDivide(batch);
+      divisors ??= Divisors.create();
+      return (await divisors).trialDivide(batch);
+    },
+  };
 }
 
 /**
@@ -42,7 +54,11 @@ function engineOf(kernel: KernelName, pow: Engine['pow']): Engine {
 export async function createEngine(options: EngineOptions = {}): Promise<Engine> {
   for (const arithmetic of ALLOWED[options.kernel ?? 'fma']) {
     const kernel = new Kernel(arithmetic);
-    if (await works(kernel)) return engineOf(arithmetic.name, (batch) => kernel.pow(batch));
+    if (await works(kernel)) return engineOn(arithmetic.name, kernel);
   }
-  return engineOf('bigint', async (batch) => batch.map(powByBigInt));
+  return {
+    kernel: 'bigint',
+    pow: async (batch) => batch.map(powByBigInt),
+    trialDivide: async (batch) => trialDivide(batch),
+  };
 }

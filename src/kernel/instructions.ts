@@ -106,6 +106,10 @@ export const f64x2 = {
   const: (value: number): Code => i64x2.const(bitsOf(value)),
   add: binary(simd(0xf0)),
   sub: binary(simd(0xf1)),
+  mul: binary(simd(0xf2)),
+  div: binary(simd(0xf3)),
+  nearest: unary(simd(0x94)),
+  eq: binary(simd(0x47)),
   /** a·b + c, rounded once or twice as the processor pleases. */
   relaxedMadd: ternary(simd(0x107)),
   /** c − a·b, likewise. */

@@ -8,6 +8,8 @@ const MAX_AHEAD = 4;
 const MAX_FRAME_BYTES = MAX_MESSAGE_BYTES - 256;
 /** A peer that acknowledges may be held up by a third, whose time should run out first. */
 const EXTRA_PATIENCE = 0.1;
+/** One acknowledgement then covers several rounds, which nearly halves the frames. */
+const ACKNOWLEDGE_AFTER_MS = 500;
 
 export interface MailboxOptions {
   readonly attempt: number;
@@ -26,6 +28,7 @@ export class Mailbox {
   #taken = 0;
   #failure: Error | undefined;
   #onChange: (() => void) | undefined;
+  #acknowledging: ReturnType<typeof setTimeout> | undefined;
 
   constructor(options: MailboxOptions) {
     this.#options = options;
@@ -66,7 +69,7 @@ export class Mailbox {
     } else {
       const isNew = frame.sequence > this.#taken && !this.#arrived.has(frame.sequence);
       if (isNew) this.#arrived.set(frame.sequence, frame);
-      this.#acknowledge();
+      this.#acknowledging ??= setTimeout(() => this.#acknowledge(), ACKNOWLEDGE_AFTER_MS);
     }
     this.#onChange?.();
   }
@@ -93,10 +96,13 @@ export class Mailbox {
 
   /** Waits until the peer has everything, has failed, or has had `limitMs` to say so. */
   flush(limitMs: number): Promise<void> {
+    if (this.#acknowledging) this.#acknowledge();
     return this.#until(() => this.#unacknowledged.size === 0, limitMs);
   }
 
   #acknowledge(): void {
+    clearTimeout(this.#acknowledging);
+    this.#acknowledging = undefined;
     let sequence = this.#taken;
     while (this.#arrived.has(sequence + 1)) sequence++;
     this.#options.transmit(encodeFrame({ kind: 'ack', attempt: this.#options.attempt, sequence }));
