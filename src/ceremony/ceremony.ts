@@ -40,7 +40,11 @@ export interface Outcome {
   readonly transcript: Transcript;
 }
 
-/** One holder's side of one attempt, after Veugen, Attema and Spini. See docs/protocol.md. */
+/**
+ * One holder's side of one attempt, after Veugen, Attema and Spini: sieve, open N, trial division,
+ * screen, gcd test, invert, certify, deal, trial decryption, READY, sign. All but the last two are
+ * in steps.ts. See docs/protocol.md.
+ */
 export async function runCeremony(seat: Seat): Promise<Outcome> {
   const { terms, channel, identity } = seat;
   const { roster, purpose, rehearsal, multiplier } = terms;

@@ -38,7 +38,11 @@ export function challengesFor(ceremony: Uint8Array, n: bigint): Challenges {
   };
 }
 
-/** Makes the certificate from shares of the factors and of d, and checks it. */
+/**
+ * Makes the certificate from shares of the factors and of d, and checks it. Veugen (3.3) tests that
+ * y^(φ/4) = ±1. With e = (φ+4)/8, x = y^e has x² = ±y, which outsiders can check too. And
+ * N·u ≡ 1 (mod φ), so y^u is an N-th root.
+ */
 export async function certify(party: Party, candidate: Candidate, d: bigint): Promise<Certificate> {
   const { channel, engine } = party;
   const { n } = candidate;

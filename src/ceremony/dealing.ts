@@ -35,7 +35,7 @@ export function dealingBounds(
   return { coefficient, piece: 2n * BigInt(parties) ** BigInt(threshold - 1) * coefficient };
 }
 
-/** Turns additive shares of d into verifiable k-of-n shares over the integers. */
+/** Turns additive shares of d into verifiable k-of-n shares over the integers (Veugen, 2). */
 export async function deal(
   party: Party,
   n: bigint,
@@ -55,33 +55,32 @@ export async function deal(
 
   const polynomial = [delta * d.share, ...rng.manyBelow(bounds.coefficient, threshold - 1)];
   const ours = await imagesOf(polynomial);
-  const everyone = isCrowd(party) ? undefined : await publishCommitments(party, n, ours);
-  const commitments = everyone
-    ? ours.map((_, l) =>
-        productMod(
-          everyone.map((dealer) => at(dealer, l)),
-          n * n,
-        ),
-      )
-    : (
-        await channel.reduce('dealing: commitments', 'product', [{ modulus: n * n, values: ours }])
-      ).flat();
+  const byDealer = await (isCrowd(party) ? multiplyCommitments : publishCommitments)(
+    party,
+    n,
+    ours,
+  );
   const pieces = await exchangePieces(party, polynomial, bounds.piece);
   const secret = sum(pieces);
 
-  const fits = async (dealt: readonly bigint[], to: readonly bigint[][]): Promise<boolean[]> =>
-    (await imagesOf(dealt)).map(
-      (image, i) => image === commitmentAt(group, at(to, i), channel.self),
-    );
-  const bad = everyone ? (await fits(pieces, everyone)).indexOf(false) : -1;
-  if (bad >= 0)
-    throw fault(channel, bad + 1, 'dealt a share that does not match their commitments');
-  // A commitment that is no unit fails this too, since G's powers are units.
-  if (!everyone && (await fits([secret], [commitments])).includes(false)) {
-    throw new KeymootError(
-      'The dealt shares do not match their commitments, so some holder computed wrongly.',
-    );
+  // A crowd sees only the product, so it checks only the sum. A commitment that is no unit fails too.
+  const images = await imagesOf(isCrowd(party) ? [secret] : pieces);
+  const bad = images.findIndex(
+    (image, i) => image !== commitmentAt(group, at(byDealer, i), channel.self),
+  );
+  if (bad >= 0) {
+    throw isCrowd(party)
+      ? new KeymootError(
+          'The dealt shares do not match their commitments, so some holder computed wrongly.',
+        )
+      : fault(channel, bad + 1, 'dealt a share that does not match their commitments');
   }
+  const commitments = ours.map((_, l) =>
+    productMod(
+      byDealer.map((dealer) => at(dealer, l)),
+      n * n,
+    ),
+  );
 
   const sharing: Sharing = {
     ...group,
@@ -99,6 +98,15 @@ export async function deal(
     );
   }
   return { sharing, share: { index: channel.self, secret } };
+}
+
+/** The product of everyone's commitments, as though one dealer had made it. */
+function multiplyCommitments(
+  { channel }: Party,
+  n: bigint,
+  ours: readonly bigint[],
+): Promise<bigint[][]> {
+  return channel.reduce('dealing: commitments', 'product', [{ modulus: n * n, values: ours }]);
 }
 
 /** A hash goes first, so that no dealer can fit its commitments to those of the others. */

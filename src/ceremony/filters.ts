@@ -57,7 +57,10 @@ export async function screen(
   return candidates.filter((_, c) => products[c] === 1n);
 }
 
-/** Whether gcd(p−1, q−1) = 2, which the decryption proofs need. */
+/**
+ * Whether gcd(p−1, q−1) = 2, which the decryption proofs need. What Diogenes calls the GCD test is
+ * another, and is in inversion.ts.
+ */
 export async function passesGcdTest(party: Party, { n, p }: Candidate): Promise<boolean> {
   // A common factor of p−1 and q−1 divides N−1. With p ≡ 11 (mod 12), neither 3 nor 4 is one.
   let w = n - 1n;

@@ -60,7 +60,10 @@ export async function* search(
   );
 }
 
-/** Batches of sieved moduli. The first is empty, since nothing has been sieved yet. */
+/**
+ * Batches of sieved moduli (Diogenes, Figure 3; Veugen, 3.2). The first is empty, since nothing has
+ * been sieved yet.
+ */
 async function* openModuli(
   party: Party,
   shape: SearchShape,

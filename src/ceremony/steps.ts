@@ -43,6 +43,18 @@ export interface Dealt {
   readonly certificate: Certificate;
 }
 
+/** From the opening to shares that have been tried. */
+export async function findDealt(player: Player): Promise<Dealt> {
+  const { party, meter, n, d, certificate } = await findCertified(player);
+
+  meter.enter('dealing');
+  const { sharing, share } = await deal(party, n, d);
+
+  meter.enter('trial');
+  await trialDecryption(party, sharing, share);
+  return { meter, sharing, share, certificate };
+}
+
 /** The first half of every ceremony: from the opening to a modulus with its certificate. */
 export async function findCertified(player: Player): Promise<Certified> {
   const { terms, channel, engine } = player;
@@ -59,18 +71,6 @@ export async function findCertified(player: Player): Promise<Certified> {
   await agreeOnTranscript(channel);
   const certificate = await certify(party, candidate, d.share);
   return { party, meter, n: candidate.n, d, certificate };
-}
-
-/** From the opening to shares that have been tried. */
-export async function findDealt(player: Player): Promise<Dealt> {
-  const { party, meter, n, d, certificate } = await findCertified(player);
-
-  meter.enter('dealing');
-  const { sharing, share } = await deal(party, n, d);
-
-  meter.enter('trial');
-  await trialDecryption(party, sharing, share);
-  return { meter, sharing, share, certificate };
 }
 
 async function findModulus(

@@ -9,7 +9,7 @@ export function crtPair(a: bigint, b: bigint): (x: bigint, y: bigint) => bigint 
 }
 
 /** For each modulus, the number that is 1 modulo it and 0 modulo the others. */
-function idempotents(moduli: readonly bigint[], whole: bigint): bigint[] {
+export function idempotents(moduli: readonly bigint[], whole: bigint): bigint[] {
   return moduli.map((m) => (whole / m) * invert(whole / m, m));
 }
 

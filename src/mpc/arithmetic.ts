@@ -56,7 +56,7 @@ function liftModulus(parties: number, bits: number): bigint {
   return modulus;
 }
 
-/** Shares in [0, m) of each (Σx)(Σy) mod m. What is opened is hidden by a uniform z. */
+/** Burkhardt's Figure 4.1: shares in [0, m) of each (Σx)(Σy) mod m. A uniform z hides the opening. */
 export async function mulShared(
   party: Calculator,
   tag: string,

@@ -2,11 +2,11 @@ import { concatBytes } from '../codec/bytes.ts';
 import { KeymootError } from '../codec/error.ts';
 import { MAX_MESSAGE_BYTES } from '../codec/wire.ts';
 
-/** Safe in every browser, and as fast as any larger size. */
-const CHUNK_BYTES = 16 * 1024;
+/** With its first byte, a packet fills the 64 KiB that RFC 8841 lets every data channel assume. */
+const CHUNK_BYTES = 64 * 1024 - 1;
 /** At most 2 MiB is in flight, far below the 16 MiB at which a data channel throws. */
-const WINDOW_CHUNKS = 128;
-const CHUNKS_PER_CREDIT = 32;
+const WINDOW_CHUNKS = 32;
+const CHUNKS_PER_CREDIT = 8;
 /** Room for a wrapper around the largest message. */
 const MAX_BYTES = MAX_MESSAGE_BYTES + 1024;
 

@@ -32,9 +32,10 @@ describe('chunking', () => {
 
   test('messages of every awkward length arrive whole, with at most 2 MiB in flight', () => {
     const { seen, writer, reader } = pair();
-    const messages = [0, 1, 16_383, 16_384, 16_385, 5e6].map((n) => Buffer.alloc(n, `${n} bytes`));
+    const messages = [0, 1, 65_534, 65_535, 65_536, 5e6].map((n) => Buffer.alloc(n, `${n} bytes`));
     for (const message of messages) writer.send(message);
-    expect(seen.wire).toHaveLength(128);
+    expect(seen.wire).toHaveLength(32);
+    expect(Math.max(...seen.wire.map(({ length }) => length))).toBe(2 ** 16);
     while (seen.wire.length > 0) reader.read(seen.wire.shift());
     expect(seen.messages.map((message, i) => same(message, messages[i]))).toEqual(
       messages.map(() => true),
@@ -45,7 +46,7 @@ describe('chunking', () => {
     ['an unknown packet', [Uint8Array.of(9)]],
     ['an empty packet', [new Uint8Array()]],
     ['a short chunk in mid-message', [Uint8Array.of(0, 1)]],
-    ['a message with no end', Array(1025).fill(new Uint8Array(16_385))],
+    ['a message with no end', Array(257).fill(new Uint8Array(2 ** 16))],
   ])('%s breaks the link', (_, packets) => {
     const { seen, reader } = pair();
     for (const packet of packets) reader.read(packet);

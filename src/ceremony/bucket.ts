@@ -1,0 +1,96 @@
+import { at } from '../codec/lists.ts';
+import { idempotents, SmallCrt } from '../math/crt.ts';
+import { mod } from '../math/integers.ts';
+import type { Products } from '../mpc/multiplier.ts';
+
+/** This party's shares of x and y, and the public xy. */
+export type Pair<T> = Readonly<Record<'x' | 'y' | 'xy', T>>;
+
+interface Flawed {
+  readonly pair: Pair<bigint>;
+  /** The places of the primes at which it cannot be used. */
+  readonly flaws: readonly number[];
+}
+
+/** 0 would divide N. 1 would let the prime divide both p − 1 and q − 1. */
+const isUsable = (xy: number): boolean => xy > 1;
+
+const usableShare = (prime: number): number => ((prime - 1) * (prime - 2)) / prime ** 2;
+
+/**
+ * Primes whose pairs are drawn together, as one product modulo all of them. Most pairs are kept
+ * whole, and the rest are broken up into spares for the few primes at which those fail. That costs
+ * far less than taking every pair apart. Each residue is used once.
+ */
+export class Bucket {
+  readonly modulus: bigint;
+  /** Pairs that are usable at every prime. */
+  readonly ready: Pair<bigint>[] = [];
+  readonly #primes: readonly number[];
+  readonly #crt: SmallCrt;
+  readonly #idempotents: readonly bigint[];
+  readonly #spares: readonly Pair<number>[][];
+  readonly #flawed: Flawed[] = [];
+
+  constructor(primes: readonly number[]) {
+    this.#primes = primes;
+    this.#crt = new SmallCrt(primes);
+    this.modulus = this.#crt.modulus;
+    this.#idempotents = idempotents(primes.map(BigInt), this.modulus);
+    this.#spares = primes.map(() => []);
+  }
+
+  /** How many products it takes, on average, to have `wanted` pairs ready. */
+  needs(wanted: number): number {
+    const whole = this.#room(wanted);
+    const forSpares = this.#primes.map((prime, l) => {
+      const known = this.#flawed.filter(({ flaws }) => flaws.includes(l)).length;
+      const flaws = known + whole * (1 - usableShare(prime));
+      return Math.ceil((flaws - at(this.#spares, l).length) / usableShare(prime));
+    });
+    return whole + Math.max(0, ...forSpares);
+  }
+
+  keep({ x, y }: Products, opened: readonly bigint[], wanted: number): void {
+    const whole = this.#room(wanted);
+    for (const [i, xy] of opened.entries()) {
+      const pair = { x: at(x, i), y: at(y, i), xy };
+      if (i < whole) this.#flawed.push({ pair, flaws: this.#flawsOf(xy) });
+      else this.#breakUp(pair, wanted);
+    }
+    for (const flawed of this.#flawed.splice(0)) {
+      const canMend = flawed.flaws.every((l) => at(this.#spares, l).length > 0);
+      if (canMend) this.ready.push(flawed.flaws.reduce(this.#mended, flawed.pair));
+      else this.#flawed.push(flawed);
+    }
+  }
+
+  #room(wanted: number): number {
+    return Math.max(0, wanted - this.ready.length - this.#flawed.length);
+  }
+
+  #flawsOf(xy: bigint): number[] {
+    const flaws: number[] = [];
+    this.#crt.split(xy).forEach((residue, l) => {
+      if (!isUsable(residue)) flaws.push(l);
+    });
+    return flaws;
+  }
+
+  #breakUp({ x, y, xy }: Pair<bigint>, most: number): void {
+    const [xs, ys, xys] = [this.#crt.split(x), this.#crt.split(y), this.#crt.split(xy)];
+    this.#spares.forEach((spares, l) => {
+      if (isUsable(at(xys, l)) && spares.length < most)
+        spares.push({ x: at(xs, l), y: at(ys, l), xy: at(xys, l) });
+    });
+  }
+
+  /** The pair with a spare's residues at the `l`th prime, and its own at all the others. */
+  readonly #mended = ({ x, y, xy }: Pair<bigint>, l: number): Pair<bigint> => {
+    const spare = at(this.#spares, l).pop() as Pair<number>;
+    const [prime, idempotent] = [BigInt(at(this.#primes, l)), at(this.#idempotents, l)];
+    const replace = (value: bigint, residue: number): bigint =>
+      mod(value + (BigInt(residue) - (value % prime)) * idempotent, this.modulus);
+    return { x: replace(x, spare.x), y: replace(y, spare.y), xy: replace(xy, spare.xy) };
+  };
+}
