@@ -1,5 +1,7 @@
 import type { Progress } from '../src/ceremony/progress.ts';
 
+const NEWS_SECONDS = 15;
+
 /** Where a search stands when a batch has been tested. */
 export interface Mark {
   readonly candidates: number;
@@ -46,6 +48,14 @@ export function overhear(): void {
   };
 }
 
-export function markIn(line: string): Mark | undefined {
-  return line.startsWith('mark ') ? JSON.parse(line.slice('mark '.length)) : undefined;
+/** Adds the line's mark, if it has one, and says now and then how a long search is going. */
+export function takeMark(marks: Mark[], line: string): Mark | undefined {
+  if (!line.startsWith('mark ')) return undefined;
+  const mark: Mark = JSON.parse(line.slice('mark '.length));
+  const period = ({ seconds } = { seconds: 0 }): number => Math.floor(seconds / NEWS_SECONDS);
+  if (period(mark) > period(marks.at(-1))) {
+    console.error(`  ${mark.candidates} candidates in ${mark.seconds.toFixed(1)} s so far`);
+  }
+  marks.push(mark);
+  return mark;
 }

@@ -52,10 +52,7 @@ function measureCrowd(engine: Engine, parties: number, bits: number): Promise<ob
   const threshold = Math.floor(parties / 2) + 1;
   return inFolder(async (out) => {
     const settings = settingsFor({ parties, threshold, bits });
-    const trial = await simulateInto(out, settings, ({ candidates, seconds }) => {
-      console.error(`${parties} holders: ${candidates} candidates in ${seconds.toFixed(0)} s`);
-      return false;
-    });
+    const trial = await simulateInto(out, settings, Infinity);
     console.error(`${parties} holders: a key in ${trial.whole?.seconds.toFixed(0)} s`);
     const { meanCandidates } = searchShape(parties, bits);
     return {

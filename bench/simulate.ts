@@ -9,7 +9,7 @@ import { builtCli } from '../scripts/paths.mjs';
 import { searchShape } from '../src/ceremony/shape.ts';
 import type { Settings } from '../src/ceremony/terms.ts';
 import type { Case, Trial } from './luck.ts';
-import { type Mark, markIn, overhear } from './overhear.ts';
+import { type Mark, overhear, takeMark } from './overhear.ts';
 
 export interface Simulated extends Trial {
   /** What the command takes around the ceremony: starting Node, loading itself and writing files. */
@@ -25,11 +25,11 @@ export async function inFolder<T>(work: (folder: string) => Promise<T>): Promise
   }
 }
 
-/** One ceremony by the built command, which is stopped at the first mark that is `enough`. */
+/** One ceremony by the built command, which is stopped if its search passes `limit` candidates. */
 export async function simulateInto(
   out: string,
   { parties, threshold, bits, multiplier }: Settings,
-  isEnough: (mark: Mark) => boolean,
+  limit: number,
 ): Promise<Simulated> {
   const flags = Object.entries({ parties, threshold, bits, multiplier, out }).map(
     ([name, value]) => `--${name}=${value}`,
@@ -40,9 +40,9 @@ export async function simulateInto(
   const marks: Mark[] = [];
   let lastSaid = '';
   createInterface(child.stderr).on('line', (line) => {
-    const mark = markIn(line);
+    const mark = takeMark(marks, line);
     if (!mark) lastSaid = line;
-    else if (marks.push(mark) > 1 && isEnough(mark)) child.kill('SIGKILL');
+    else if (marks.length > 1 && mark.candidates >= limit) child.kill('SIGKILL');
   });
   const [printed, [status]] = await Promise.all([text(child.stdout), once(child, 'close')]);
   if (child.killed) return { marks };
@@ -57,7 +57,6 @@ export function simulateCase(settings: Settings, searches: number): Case<Simulat
     label: `simulate, ${settings.parties} holders, ${settings.multiplier}`,
     meanCandidates: searchShape(settings.parties, settings.bits).meanCandidates,
     searches,
-    run: (limit) =>
-      inFolder((out) => simulateInto(out, settings, ({ candidates }) => candidates >= limit)),
+    run: (limit) => inFolder((out) => simulateInto(out, settings, limit)),
   };
 }

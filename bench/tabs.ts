@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, Page } from 'playwright-core';
 import { acceptAll, enter, host, keyMade, press } from '../e2e/steps.ts';
 import { at, oneTo } from '../src/codec/lists.ts';
 import { Latency } from './latency.ts';
 import { mean, type Trial } from './luck.ts';
-import { type Mark, markIn, overhear } from './overhear.ts';
+import { type Mark, overhear, takeMark } from './overhear.ts';
 import { type TabMemory, watchTabs } from './tab-memory.ts';
 
 export interface Meeting {
@@ -29,6 +30,8 @@ const LAST_ROUNDS = 2;
 const LOBBY_MS_PER_TAB = 500;
 /** Many tabs on few cores are slow to answer a click. */
 const STEP_TIMEOUT_MS = 120_000;
+/** A ceremony that ends no batch for this long has failed, or is back in its lobby. */
+const STALL_MS = 120_000;
 
 async function gather(pages: readonly Page[], url: string, meeting: Meeting): Promise<void> {
   const withKernel = (address: string): string =>
@@ -46,6 +49,13 @@ async function roundsSeenBy(page: Page): Promise<number> {
     press(page, 'Download the transcript'),
   ]);
   return JSON.parse(readFileSync(await transcript.path(), 'utf8')).chains[0].length + LAST_ROUNDS;
+}
+
+async function failOnStall(page: Page, marks: readonly Mark[]): Promise<never> {
+  for (let seen = -1; seen < marks.length; await sleep(STALL_MS, undefined, { ref: false })) {
+    seen = marks.length;
+  }
+  throw new Error(`The ceremony stalled on this page:\n${await page.locator('body').innerText()}`);
 }
 
 /** One ceremony in real tabs over WebRTC, which is stopped if its search passes `limit` candidates. */
@@ -66,15 +76,19 @@ export async function meetInTabs(
     const marks: Mark[] = [];
     const enough = new Promise<undefined>((resolve) => {
       first.on('console', (message) => {
-        const mark = markIn(message.text());
-        if (mark && marks.push(mark) > 1 && mark.candidates >= limit) resolve(undefined);
+        const mark = takeMark(marks, message.text());
+        if (mark && marks.length > 1 && mark.candidates >= limit) resolve(undefined);
       });
     });
     await gather(pages, url, meeting);
     const peaks =
       browser.browserType().name() === 'chromium' ? await watchTabs(browser) : undefined;
     await acceptAll(pages);
-    const everyone = await Promise.race([Promise.all(pages.map(keyMade)), enough]);
+    const everyone = await Promise.race([
+      Promise.all(pages.map(keyMade)),
+      enough,
+      failOnStall(first, marks),
+    ]);
     const memory = peaks?.();
     if (!everyone) return { marks: [...marks], memory };
     return {
