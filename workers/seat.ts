@@ -1,5 +1,3 @@
-import type { ShareKeeper } from '../src/ceremony/ceremony.ts';
-import type { SuccessionKeeper } from '../src/ceremony/custody/hand-over.ts';
 import { isChange } from '../src/ceremony/custody/plan.ts';
 import type { Progress } from '../src/ceremony/progress.ts';
 import { type Terms, termsHash } from '../src/ceremony/terms.ts';
@@ -24,6 +22,7 @@ import type {
   Success,
   Unfinished,
 } from '../src/room/seat-worker.ts';
+import { SeatKeeper } from './seat-keeper.ts';
 import { findingIn, finishStored, make, makeAnew, namedText } from './seat-results.ts';
 import { throttled, WAITING_REPORT_MS } from './throttled.ts';
 
@@ -84,33 +83,16 @@ export class SeatThread {
     const signing = this.#identity();
     let lastFrame: unknown;
     let progress: Progress | undefined;
-    let stored = false;
     const figures = async (): Promise<Figures> => ({
       progress: progress as Progress,
       seconds: (performance.now() - started) / 1000,
       bytesSent: (await this.#channel)?.bytesSent ?? 0,
       kernel: (await this.#engine).kernel,
     });
-    const storing: SuccessionKeeper = {
-      keep: async ({ key, share }) => {
-        if (share) await this.#vault.keep(share);
-        // Nobody comes back to a rehearsal.
-        if (!stored && !terms.rehearsal) {
-          const chains = (await this.#channel)?.chains() ?? [];
-          const draft = { key, attempt, chains, ready: [] };
-          await this.#vault.lastStep.begin(terms, draft, await figures());
-        }
-        stored = true;
-      },
-      discard: (next) => {
-        stored = false;
-        return this.#vault.discard(next);
-      },
-    };
-    const keeper: ShareKeeper = {
-      keep: (share) => storing.keep({ key: share.key, share }),
-      discard: (share) => storing.discard({ key: share.key, share }),
-    };
+    const keeper = new SeatKeeper(this.#vault, terms, async (key) => {
+      const chains = (await this.#channel)?.chains() ?? [];
+      return { draft: { key, attempt, chains, ready: [] }, figures: await figures() };
+    });
     this.#channel = signing.then((signer) => {
       const options: SignedChannelOptions = {
         roster: terms.roster,
@@ -136,14 +118,19 @@ export class SeatThread {
       await this.#vault.lastStep.clear();
       const seat = { identity, channel, engine, onProgress };
       const made = isChange(terms)
-        ? await makeAnew({ ...seat, terms, keeper: storing }, await this.#belongings)
+        ? await makeAnew({ ...seat, terms, keeper: keeper.succession }, await this.#belongings)
         : await make({ ...seat, terms, keeper }, this.#vault);
       const result: Success = { ok: true, index: channel.self, ...made, ...(await figures()) };
       await this.#vault.lastStep.endorse(made.endorsements ?? []);
       await channel.flush();
       return result;
     } catch (error) {
-      return { ok: false, reason: explain(error), signed: stored, finding: findingIn(error) };
+      return {
+        ok: false,
+        reason: explain(error),
+        signed: keeper.hasStored,
+        finding: findingIn(error),
+      };
     } finally {
       // The thread is ended on return, so its last frame must have left it by then.
       await lastFrame;

@@ -55,8 +55,8 @@ export function costOf(settings: Settings): Cost {
   const megabytes = (meanCandidates * peers * (bytes * multiplied + (TESTED * bits) / 8)) / 1e6;
   const computing =
     SECONDS_PER_CANDIDATE * (bits / 2048) ** 3 + (multiplied * (alone + perPeer * peers)) / 1e6;
-  // In an audit each holder also does everyone's computing for all runs but one.
-  const played = audit + (audit - 1) * parties;
+  // An auditor replays the others for all runs but one, and itself too if it sent too much to keep.
+  const played = audit + (audit - 1) * (lifts ? parties : parties - 1);
   return {
     megabytes: audit * megabytes,
     seconds:
