@@ -1,6 +1,6 @@
 import { describeOdds } from '../../ceremony/blame/wording.ts';
 import { describeCoordinatorCost, describeCost } from '../../ceremony/choice.ts';
-import { isChange } from '../../ceremony/custody/plan.ts';
+import { isChange, limitOnChanges } from '../../ceremony/custody/plan.ts';
 import { changeRows, oldSharesWarning } from '../../ceremony/custody/wording.ts';
 import type { Aim } from '../../ceremony/terms.ts';
 import { colludersResisted } from '../../ceremony/trust.ts';
@@ -217,6 +217,8 @@ function termsOf({ settings, members, coordinator, safetyWords = [] }: LobbyView
     ['To decrypt', `any ${threshold} of the ${parties}`],
     ['May be lost', plural(parties - threshold, 'share file')],
   ];
+  const limit = limitOnChanges(settings);
+  if (limit) sharing.push(['Later changes', limit]);
   const coordination: Row[] = coordinator
     ? [
         ['Coordinator', `${coordinator.name}${coordinator.isSelf ? ' (you)' : ''}, with no share`],
