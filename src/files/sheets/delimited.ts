@@ -13,6 +13,10 @@ const CODE_PAGES = [1252, 1250, 1251, 1253, 1254, 1255, 1256, 1257, 874]
   .concat('macintosh', 'shift_jis', 'gbk', 'big5', 'euc-kr');
 /** The header is looked for in this much of the text. */
 const OPENING_LENGTH = 2 ** 17;
+/** A row takes a hundred times its size in memory, so reading stops this far past what is allowed. */
+const SPARE_LINES = 200_000;
+/** The parser keeps a complaint for each stray one until the row ends. */
+const MAX_QUOTES_IN_ROW = 500_000;
 
 function decodeAs(encoding: string, bytes: Uint8Array): string {
   // Unless it streams, Node reads Windows-1252 as Latin-1, and loses the euro sign.
@@ -38,7 +42,11 @@ export function decodeText(bytes: Uint8Array, layout: Layout): string {
   }
 }
 
-function split(text: string, separator: string): Grid & { readonly brokenAt: number | undefined } {
+function split(
+  text: string,
+  separator: string,
+  maxLines = Infinity,
+): Grid & { readonly brokenAt: number | undefined } {
   const lines: Line[] = [];
   let number = 0;
   let brokenAt: number | undefined;
@@ -54,6 +62,11 @@ function split(text: string, separator: string): Grid & { readonly brokenAt: num
         if (cell) cells.set(column, cell);
       });
       if (cells.size > 0) lines.push({ number, hidden: false, cells, width: data.length });
+      if (lines.length > maxLines) {
+        throw new KeymootError(
+          `The table has more than ${maxLines.toLocaleString('en')} rows, which is too many.`,
+        );
+      }
     },
   });
   return { lines, separator, brokenAt };
@@ -76,9 +89,17 @@ function separatorOf(text: string, declared: string | undefined, layout: Layout)
 }
 
 function checkSize(text: string, separator: string): void {
-  let cells = 0;
+  const endsCell = (i: number): boolean => text[i] === separator || text[i] === '\n';
+  let [cells, quotes, isClosed] = [0, 0, true];
   for (let i = 0; i < text.length; i++) {
-    if ((text[i] === separator || text[i] === '\n') && ++cells > MAX_CELLS) throw tooManyCells();
+    if (endsCell(i) && ++cells > MAX_CELLS) throw tooManyCells();
+    if (text[i] === '\n' && isClosed) quotes = 0;
+    if (text[i] !== '"') continue;
+    if (text[i + 1] === '"') i++;
+    else isClosed = endsCell(i + 1);
+    if (++quotes > MAX_QUOTES_IN_ROW) {
+      throw new KeymootError('The table has too many stray quotation marks to be read.');
+    }
   }
 }
 
@@ -96,7 +117,7 @@ export function readDelimited(whole: string, layout: Layout): Grid {
   const text = unix.slice(hint?.[0].length ?? 0);
   const separator = separatorOf(text, hint?.[1], layout);
   checkSize(text, separator);
-  const grid = split(text, separator);
+  const grid = split(text, separator, 2 * layout.maxRows + SPARE_LINES);
   if (grid.brokenAt !== undefined) {
     throw new KeymootError(
       `Row ${grid.brokenAt} has a stray or unclosed quotation mark, which could swallow the rows below it.`,

@@ -70,6 +70,8 @@ describe('text files', () => {
     ['staff,pay,note\n1,2,"open\n3,4,x', 'Row 2 has a stray or unclosed quotation mark'],
     [`staff,pay\n${'1,2\n'.repeat(101)}`, '101 rows, but an entry may have at most 100'],
     [`staff,pay\n${'\n'.repeat(3_000_001)}`, 'more than 3,000,000 cells'],
+    [`staff,pay\n${'1\n'.repeat(200_201)}`, 'more than 200,200 rows'],
+    [`staff,pay\n${'"a"b,'.repeat(250_001)}`, 'too many stray quotation marks'],
     [Uint8Array.of(0xd0, 0xcf, 0x11, 0xe0), 'old .xls workbook'],
     [zipSync({ 'content.xml': strToU8('<a/>') }), 'not an xlsx workbook'],
   ])('are refused with the cause (%#)', (source, cause) => {
