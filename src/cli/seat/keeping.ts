@@ -12,8 +12,7 @@ import { OFFLINE_PAGE, type SafeSheet, safeSheet } from '../../files/safe-sheet.
 import { publicKeyFile, shareFile } from '../../files/save.ts';
 import type { Store } from '../../files/store.ts';
 import { Vault } from '../../files/vault.ts';
-import type { Success } from '../../room/seat-worker.ts';
-import type { PublicPart } from '../../room/star/hub-worker.ts';
+import type { NamedText, Success } from '../../room/seat-worker.ts';
 import { compute } from '../compute.ts';
 import { table } from '../describe.ts';
 import { folderStore, homeFolder } from '../home.ts';
@@ -95,17 +94,20 @@ export async function moveOut(
   return path;
 }
 
-/** For one who gets no share: they coordinated, made a modulus or handed over. Gives its path. */
-export function savePublicFiles(
-  folder: string,
-  { key, publicKey, transcript }: PublicPart & Partial<Success>,
-): string {
+/** For one who gets no share: they made a modulus alone, or handed a key over. Gives its path. */
+export function savePublicFiles(folder: string, { key, publicKey, transcript }: Success): string {
   const name = key.purpose === 'modulus' ? MODULUS : PUBLIC_KEY;
   writeNewFiles(folder, [
     { name, text: publicKey.text },
-    ...(transcript ? [{ name: TRANSCRIPT, text: transcript.text }] : []),
+    { name: TRANSCRIPT, text: transcript.text },
   ]);
   return join(folder, name);
+}
+
+/** A coordinator has the public key and nothing else. Gives its path. */
+export function savePublicKey(folder: string, { text }: NamedText): string {
+  writeNewFiles(folder, [{ name: PUBLIC_KEY, text }]);
+  return join(folder, PUBLIC_KEY);
 }
 
 /** The built app lies beside the built command. A share must be saved even if it does not. */

@@ -14,7 +14,14 @@ import { keyRows, table } from '../describe.ts';
 import { UsageError, untilStopped } from '../exit.ts';
 import { newPassphrase, type PassphraseOptions } from '../passphrase.ts';
 import { print, say } from '../terminal.ts';
-import { type Destination, moveOut, prepareDestination, Seat, savePublicFiles } from './keeping.ts';
+import {
+  type Destination,
+  moveOut,
+  prepareDestination,
+  Seat,
+  savePublicFiles,
+  savePublicKey,
+} from './keeping.ts';
 import { names, Sitting, viewWhere } from './sitting.ts';
 
 /** How long to stay, to hear that the others have saved their shares. A person can end it sooner. */
@@ -57,15 +64,14 @@ export async function takeSeat(
   try {
     room = await enterRoom({ ...entry, name: options.name, store: seat.store });
     const { phase, settings, result } = await new Sitting(room, asks, options.out).untilKey();
-    if (settings.purpose === 'modulus') {
-      const path = savePublicFiles(options.out, result);
-      print([`Made the modulus ${result.key.fingerprint}, and saved it as ${path}`]);
-      if (phase === 'coordinated') await untilSettled(room, STAY_MS.asked);
-    } else if (phase === 'coordinated') {
-      const path = savePublicFiles(options.out, result);
+    if (phase === 'coordinated') {
+      const path = savePublicKey(options.out, result.publicKey);
       print([`Made the key, and saved its public part as ${path}`, ...table(keyRows(result.key))]);
       // Holders hear of one another through the coordinator alone, and may be slow to save.
       await stayForOthers(room, STAY_MS.asked);
+    } else if (settings.purpose === 'modulus') {
+      const path = savePublicFiles(options.out, result);
+      print([`Made the modulus ${result.key.fingerprint}, and saved it as ${path}`]);
     } else {
       if (result.index > result.key.holders.length) {
         print([
@@ -104,34 +110,19 @@ async function saveShare(seat: Seat, result: Success, to: Destination): Promise<
   say('The file was read back, and works. Keep it secret, and keep a backup.');
 }
 
-function unsavedIn(view: RoomView): Member[] | undefined {
-  const isMade = view.phase === 'save' || view.phase === 'coordinated';
-  return isMade ? view.members.filter(({ saved }) => !saved) : undefined;
-}
-
-function isSettled(view: RoomView): boolean {
-  if ('coordinator' in view && view.coordinator?.gone) return true;
-  return (unsavedIn(view) ?? []).every(({ gone, stopped }) => gone || stopped);
-}
-
-/** Waits for those who may still save, and gives those who have not. */
-async function untilSettled(room: Place, patienceMs: number): Promise<Member[]> {
-  let unsaved: Member[] = [];
-  const settled = viewWhere(room, (view) => {
-    unsaved = unsavedIn(view) ?? unsaved;
-    return isSettled(view);
-  });
-  await Promise.race([settled, untilStopped(), sleep(patienceMs, undefined, { ref: false })]);
-  return unsaved;
-}
-
 /** Says whether everyone has saved. */
 async function stayForOthers(room: Place, patienceMs: number): Promise<boolean> {
-  const view = room.view();
-  if (!isSettled(view)) {
-    say(`Waiting for ${names(unsavedIn(view) ?? [])} to save. You may leave with Ctrl-C.`);
+  let unsaved: readonly Member[] = [];
+  const isSettled = (view: RoomView): boolean => {
+    if (view.phase !== 'save' && view.phase !== 'coordinated') return true;
+    unsaved = view.members.filter(({ saved }) => !saved);
+    return view.coordinator?.gone || unsaved.every(({ gone, stopped }) => gone || stopped);
+  };
+  if (!isSettled(room.view())) {
+    say(`Waiting for ${names(unsaved)} to save. You may leave with Ctrl-C.`);
   }
-  const unsaved = await untilSettled(room, patienceMs);
+  const patience = sleep(patienceMs, undefined, { ref: false });
+  await Promise.race([viewWhere(room, isSettled), untilStopped(), patience]);
   say(
     unsaved.length === 0
       ? 'Everyone has saved a working share of the same key. It is ready to use.'
