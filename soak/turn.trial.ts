@@ -106,8 +106,6 @@ async function isOpen(link: string): Promise<boolean> {
 
 /** The host, alone in the lobby, must open the room again and take up the new credentials. */
 async function restartWithTurn(link: string): Promise<void> {
-  // The lobby is still fetching its workers' code, and a fetch that fails costs it an attempt.
-  await sleep(10_000);
   await keymoot.stop();
   assert.match(keymoot.output(), /No TURN relay is set/);
   keymoot = await deployment.startKeymoot();
