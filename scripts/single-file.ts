@@ -91,7 +91,6 @@ export const singleFileBuild: InlineConfig = {
   mode: 'offline',
   publicDir: false,
   plugins: [withoutNetwork, inlineWorkers(), react(), oneFile],
-  worker: { plugins: () => [inlineWorkers()] },
   build: {
     outDir: join(dist, 'app'),
     emptyOutDir: false,

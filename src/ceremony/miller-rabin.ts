@@ -8,7 +8,7 @@ import type { Candidate, Party } from './party.ts';
 // The distributed Miller–Rabin test of Burkhardt, Damgård, Frederiksen, Ghosh and Orlandi.
 
 /** A search ends on a composite factor with a chance below 2 to the minus this. */
-export const ERROR_BITS = 80;
+const ERROR_BITS = 80;
 
 /**
  * The bound below is for a uniform odd number. Ours are from the top quarter, 11 modulo 12, and a

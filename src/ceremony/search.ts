@@ -25,7 +25,7 @@ type Test = (
 ) => Promise<Candidate[]>;
 
 /** Boneh and Franklin's test is the screen and then the certificate, which every modulus gets. */
-export const TESTS: Readonly<Record<TestName, Test>> = {
+const TESTS: Readonly<Record<TestName, Test>> = {
   'boneh-franklin': screen,
   'miller-rabin': millerRabin,
 };

@@ -38,7 +38,7 @@ export function capacity({ limbs, limbBits }: Shape): number {
 }
 
 /** No column ever exceeds this in magnitude. */
-export function columnBound({ arithmetic, squared, limbBits, limbs, rows }: Shape): bigint {
+function columnBound({ arithmetic, squared, limbBits, limbs, rows }: Shape): bigint {
   // Modulo N: n products from the multiplication and n from the reduction, all doubled for base 2.
   // Modulo N²: 2n from the cross terms, k from the first digit's quotient, n from the reduction.
   const products = squared ? 3 * limbs + rows : 4 * limbs;
