@@ -28,6 +28,10 @@ export class Thread<T> {
     });
   }
 
+  get isDead(): boolean {
+    return this.#dead;
+  }
+
   /** To be called on the worker's `error` event. */
   markDead(): void {
     this.#dead = true;

@@ -49,6 +49,11 @@ let desk: Thread<Desk> | undefined;
 /** Has the desk do something, as in `atDesk((desk) => desk.inspect(file))`. */
 export function atDesk<T>(ask: (desk: Remote<Desk>) => Promise<T>): Promise<T> {
   const name = nameFor({ cores: Math.min(navigator.hardwareConcurrency, MAX_DESK_CORES) });
+  // Its script may have failed to load while the server was restarting.
+  if (desk?.isDead) {
+    desk.terminate();
+    desk = undefined;
+  }
   desk ??= withEngines<Desk>(
     new Worker(new URL('../desk.browser.ts', import.meta.url), { type: 'module', name }),
   );
@@ -59,6 +64,7 @@ let locksmith: Thread<Locksmith> | undefined;
 
 /** A passphrase takes seconds of work, which must not hold up the desk while it signs for a room. */
 export function atLocksmith<T>(ask: (locksmith: Remote<Locksmith>) => Promise<T>): Promise<T> {
+  if (locksmith?.isDead) locksmith = undefined;
   locksmith ??= threadOf<Locksmith>(
     new Worker(new URL('../locksmith.browser.ts', import.meta.url), { type: 'module' }),
   );
