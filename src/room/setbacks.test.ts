@@ -56,6 +56,18 @@ describe('the ceremony goes on from where it was', () => {
     cy.device.wake();
     await expectToGoOn();
   });
+
+  test('when a throttled page wakes only once a minute, for longer than any one wait', async () => {
+    await at(cy, 'search', () => cy.device.freeze());
+    for (let minute = 0; minute < 12; minute++) {
+      await sim.run(MINUTE);
+      expect([ada.view.phase, ada.view.waitingFor]).toEqual(['ceremony', [3]]);
+      cy.device.wake();
+      cy.device.freeze();
+    }
+    cy.device.wake();
+    await expectToGoOn();
+  });
 });
 
 describe('a failure is told to everyone', () => {
