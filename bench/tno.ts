@@ -24,6 +24,7 @@ function measureTno(bits: number): { candidatesPerSecond: number; expectedSecond
   const args = [bits, PRIME_THRESHOLD, BATCH, '--cap', CAP_SECONDS, '--tuned'].map(String);
   const printed = execFileSync(python, [driver, ...args], { encoding: 'utf8' });
   const report = JSON.parse(printed) as { candidates_per_s: number; expected_wall_s: number };
+  if (!report.expected_wall_s) throw new Error('TNO ended no batch in that time.');
   console.error(`TNO: ${report.expected_wall_s} s expected`);
   return { candidatesPerSecond: report.candidates_per_s, expectedSeconds: report.expected_wall_s };
 }
