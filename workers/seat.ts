@@ -2,7 +2,6 @@ import { isChange } from '../src/ceremony/custody/plan.ts';
 import type { Progress } from '../src/ceremony/progress.ts';
 import { type Terms, termsHash } from '../src/ceremony/terms.ts';
 import { explain, KeymootError } from '../src/codec/error.ts';
-import { times } from '../src/codec/lists.ts';
 import type { Belongings } from '../src/files/custody/briefing.ts';
 import type { Endorsement, Figures } from '../src/files/last-step.ts';
 import { loadShare } from '../src/files/load.ts';
@@ -12,7 +11,6 @@ import type { Vault } from '../src/files/vault.ts';
 import type { Holder } from '../src/identity/roster.ts';
 import { Identity } from '../src/identity/signing.ts';
 import type { Engine } from '../src/math/engine.ts';
-import { twoTo } from '../src/math/integers.ts';
 import { StarChannel } from '../src/mpc/coordinator/star-channel.ts';
 import { SignedChannel, type SignedChannelOptions } from '../src/mpc/signed-channel.ts';
 import type {
@@ -25,10 +23,7 @@ import type {
 import { SeatKeeper } from './seat-keeper.ts';
 import { findingIn, finishStored, make, makeAnew, namedText } from './seat-results.ts';
 import { throttled, WAITING_REPORT_MS } from './throttled.ts';
-
-const WARM_UP_BITS = 512;
-/** Enough that every thread of a pool gets some. */
-const WARM_UP_NUMBERS = 256;
+import { warmUp } from './warm-up.ts';
 
 /** The inside of a `SeatWorker`: one party, for one attempt. */
 export class SeatThread {
@@ -61,15 +56,8 @@ export class SeatThread {
     return share ? new Identity(share.signingSecret) : this.#vault.identity();
   }
 
-  /** Spends idle time in the lobby on compiling the kernels and multiplying the small primes. */
   async warmUp(bits: number): Promise<void> {
-    const engine = await this.#engine;
-    const modulus = twoTo(bits) - 1n;
-    const exponent = twoTo(WARM_UP_BITS) - 1n;
-    await engine.trialDivide(times(WARM_UP_NUMBERS, () => 1n));
-    await engine.pow(
-      times(16, (i) => ({ base: BigInt(2 + (i >> 3)), exponent, modulus, squared: i >= 12 })),
-    );
+    await warmUp(await this.#engine, bits);
   }
 
   /** With a `coordinator`, the seat talks to that hub alone, over link 0. */

@@ -30,7 +30,7 @@ interface Rates {
 /** The bytes follow from the messages. The times are rough: traffic decides every choice. */
 const RATES: Readonly<Record<MultiplierName, Rates>> = {
   shamir: { bytes: 0.375, alone: 0.05, perPeer: 0.03, lifts: false },
-  replicated: { bytes: 0.25, alone: 0.05, perPeer: 0.03, lifts: false },
+  replicated: { bytes: 0.19, alone: 0.05, perPeer: 0.03, lifts: false },
   ot: { bytes: 19, alone: 0.1, perPeer: 0.7, lifts: true },
   lattice: { bytes: 4.5, alone: 0.2, perPeer: 0.05, lifts: true },
 };

@@ -1,6 +1,6 @@
 import { at, times } from '../codec/lists.ts';
 import { idempotents } from '../math/crt.ts';
-import type { Calculator } from '../mpc/arithmetic.ts';
+import { type Calculator, drawFactors } from '../mpc/arithmetic.ts';
 import type { Products } from '../mpc/multiplier.ts';
 import { Bucket, type Pair } from './bucket.ts';
 import type { SearchShape } from './shape.ts';
@@ -41,11 +41,9 @@ export class Sieve {
 
   /** Fresh shares whose products make about `wanted` pairs. */
   draw(wanted: number): Products[] {
-    const { rng } = this.#party;
-    return this.#buckets.map((bucket) => {
-      const [modulus, count] = [bucket.modulus, bucket.needs(wanted)];
-      return { modulus, x: rng.manyBelow(modulus, count), y: rng.manyBelow(modulus, count) };
-    });
+    return this.#buckets.map((bucket) =>
+      drawFactors(this.#party, bucket.modulus, bucket.needs(wanted)),
+    );
   }
 
   keep(drawn: readonly Products[], opened: readonly bigint[][], wanted: number): void {

@@ -20,6 +20,21 @@ export interface BoundedShare {
   readonly bound: bigint;
 }
 
+/** Fresh shares of uniform factors. Every party asks for the same, and multiplies them once. */
+export function drawFactors(
+  { multiplier, rng }: Calculator,
+  modulus: bigint,
+  count: number,
+): Products {
+  return (
+    multiplier.draw?.(modulus, count) ?? {
+      modulus,
+      x: rng.manyBelow(modulus, count),
+      y: rng.manyBelow(modulus, count),
+    }
+  );
+}
+
 /** MulOpen for any moduli: those that the multiplier cannot take go through Lift. */
 export async function mulOpen(
   party: Calculator,

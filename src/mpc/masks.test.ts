@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { oneTo, times } from '../codec/lists.ts';
 import { unpackResidues } from '../codec/residues.ts';
-import { mod } from '../math/integers.ts';
+import { mod, sum } from '../math/integers.ts';
 import { seeded } from '../testing/known-factors.ts';
 import { flawInMasks } from '../testing/masks.ts';
 import { meddle, watchProducts } from '../testing/meddling.ts';
@@ -53,6 +53,35 @@ describe('replicated sharing', () => {
     const before = masksOf(await record());
     for (const changed of oneTo(3)) {
       const shifts = masksOf(await record(changed)).map((mask, i) => mod(mask - before[i], PRIME));
+      expect(flawInMasks(shifts, PRIME)).toBeUndefined();
+    }
+  });
+
+  /** Drawn shares, and their products when multiplied between two batches that are passed on. */
+  function draw(changed) {
+    return runSteps({}, async ({ channel }) => {
+      const label = `${channel.self} ${channel.self === changed}`;
+      const multiplier = await replicated.setUp(channel, seeded(label));
+      const drawn = multiplier.draw(PRIME, COUNT);
+      const given = (y) => ({ modulus: PRIME, x: [1n], y: [y] });
+      return { ...drawn, opened: await multiplier.mulOpen('test', [given(1n), drawn, given(2n)]) };
+    });
+  }
+
+  test('draws shares that multiply rightly', async () => {
+    const everyone = await draw();
+    const total = (name, i) => sum(everyone.map((shares) => shares[name][i]));
+    const products = times(COUNT, (i) => (total('x', i) * total('y', i)) % PRIME);
+    expect(everyone[0].opened).toEqual([[9n], products, [18n]]);
+  });
+
+  // A party that knew one neighbour's p and the other's q could get 2^p from a screen, and so p.
+  test('draws each share from both neighbours, so that neither knows it', async () => {
+    const sharesOf = (everyone) => everyone.flatMap(({ x, y }) => [...x, ...y]);
+    const before = sharesOf(await draw());
+    expect(flawInMasks(before, PRIME)).toBeUndefined();
+    for (const changed of oneTo(3)) {
+      const shifts = sharesOf(await draw(changed)).map((share, i) => mod(share - before[i], PRIME));
       expect(flawInMasks(shifts, PRIME)).toBeUndefined();
     }
   });

@@ -19,6 +19,8 @@ export interface Multiplier {
   readonly isLight?: boolean;
   /** Whether `mulOpen` takes this modulus. It must take all whose `smallFactors` are above n. */
   supports(modulus: bigint): boolean;
+  /** Uniform shares, if the multiplier can draw ones that cost less in the next `mulOpen`. */
+  draw?(modulus: bigint, count: number): Products;
   /** Reveals (Σx)(Σy) + Σz for each product of each batch, and nothing else. */
   mulOpen(tag: string, batches: readonly Products[]): Promise<bigint[][]>;
 }

@@ -27,6 +27,11 @@ export class PairStreams {
     this.#streams = streams;
   }
 
+  /** Numbers that `party` draws too, if it asks at the same point. */
+  drawWith(party: number, modulus: bigint, count: number): bigint[] {
+    return at(this.#streams, party - 1).manyBelow(modulus, count);
+  }
+
   /** Each pair draws the same numbers; the lower party adds them and the higher subtracts them. */
   sharesOfZero(modulus: bigint, count: number): bigint[] {
     let masks = times(count, () => 0n);

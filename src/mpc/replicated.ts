@@ -2,10 +2,16 @@ import { at } from '../codec/lists.ts';
 import { packResidues, type Residues, unpackResidues } from '../codec/residues.ts';
 import { mod } from '../math/integers.ts';
 import { type Channel, collect } from './channel.ts';
-import type { MultiplierKind, Products } from './multiplier.ts';
+import type { Multiplier, MultiplierKind, Products } from './multiplier.ts';
 import { PairStreams } from './pair-streams.ts';
 
 const PARTIES = 3;
+
+const after = (party: number): number => (party % PARTIES) + 1;
+const before = (party: number): number => after(after(party));
+
+/** Two of the three masked shares of each factor. */
+type Held = Readonly<Record<'x' | 'y' | 'nextX' | 'previousY', readonly bigint[]>>;
 
 /**
  * Multiplication on replicated shares (Ito, Saito and Nishizeki), for three parties and any
@@ -16,59 +22,84 @@ export const replicated: MultiplierKind = {
 
   async setUp(channel, rng) {
     if (channel.parties !== PARTIES) throw new RangeError('Replicated sharing is for three.');
-    const pairs = await PairStreams.agree(channel, rng);
-    return {
-      isLight: true,
-      supports: () => true,
-      mulOpen: (tag, batches) => mulOpen(channel, pairs, tag, batches),
-    };
+    return new ReplicatedMultiplier(channel, await PairStreams.agree(channel, rng));
   },
 };
 
-async function mulOpen(
-  channel: Channel,
-  pairs: PairStreams,
-  tag: string,
-  batches: readonly Products[],
-): Promise<bigint[][]> {
-  const masked = (modulus: bigint, values: readonly bigint[]): Residues => {
-    const masks = pairs.sharesOfZero(modulus, values.length);
-    return { modulus, values: values.map((value, i) => mod(value + at(masks, i), modulus)) };
-  };
-  // A share is masked before it is passed on, since a party's own input may be the whole secret.
-  const xs = batches.map(({ modulus, x }) => masked(modulus, x));
-  const ys = batches.map(({ modulus, y }) => masked(modulus, y));
-  const { nextXs, previousYs } = await passAround(channel, `${tag}: share`, xs, ys);
-  const terms = batches.map(({ modulus, z }, b) => {
-    const [y, nextX, previousY] = [at(ys, b).values, at(nextXs, b), at(previousYs, b)];
-    // xᵢyᵢ + xᵢyᵢ₋₁ + xᵢ₊₁yᵢ₋₁
-    const crossTerms = at(xs, b).values.map(
-      (x, i) => x * at(y, i) + (x + at(nextX, i)) * at(previousY, i) + (z ? at(z, i) : 0n),
-    );
-    return masked(modulus, crossTerms);
-  });
-  return channel.reduce(`${tag}: open`, 'sum', terms);
-}
+class ReplicatedMultiplier implements Multiplier {
+  readonly isLight = true;
+  readonly #channel: Channel;
+  readonly #pairs: PairStreams;
+  readonly #drawn = new WeakMap<Products, Held>();
 
-/** Passes each x backwards and each y forwards, so that every link carries the same load. */
-async function passAround(
-  channel: Channel,
-  tag: string,
-  xs: readonly Residues[],
-  ys: readonly Residues[],
-): Promise<{ nextXs: bigint[][]; previousYs: bigint[][] }> {
-  const { self } = channel;
-  const after = (party: number): number => (party % PARTIES) + 1;
-  const passed = (from: number, to: number): readonly Residues[] => {
-    if (from === to) return [];
-    return to === after(from) ? ys : xs;
-  };
-  await channel.send(tag, (to) => packResidues(passed(self, to)));
-  const received = await collect(channel, tag, 'private', (body, from) =>
-    unpackResidues(body, passed(from, self)),
-  );
-  return {
-    nextXs: at(received, after(self) - 1),
-    previousYs: at(received, after(after(self)) - 1),
-  };
+  constructor(channel: Channel, pairs: PairStreams) {
+    this.#channel = channel;
+    this.#pairs = pairs;
+  }
+
+  supports(): boolean {
+    return true;
+  }
+
+  /**
+   * A uniform share is uniform when masked too. So the masked share is drawn first, together with
+   * the party that would be sent it, and the share follows from it. Every party sees what it would
+   * have seen, and nothing is sent.
+   */
+  draw(modulus: bigint, count: number): Products {
+    const { self } = this.#channel;
+    const drawWith = (party: number): bigint[] => this.#pairs.drawWith(party, modulus, count);
+    const [x, nextX] = [drawWith(before(self)), drawWith(after(self))];
+    const [y, previousY] = [drawWith(after(self)), drawWith(before(self))];
+    const shares = {
+      modulus,
+      x: this.#masked(modulus, x).values,
+      y: this.#masked(modulus, y).values,
+    };
+    this.#drawn.set(shares, { x, y, nextX, previousY });
+    return shares;
+  }
+
+  async mulOpen(tag: string, batches: readonly Products[]): Promise<bigint[][]> {
+    const given = batches.filter((batch) => !this.#drawn.has(batch));
+    const passed = await this.#passAround(`${tag}: share`, given);
+    const terms = batches.map((batch) => {
+      const { modulus, z } = batch;
+      const { x, y, nextX, previousY } = this.#drawn.get(batch) ?? at(passed, given.indexOf(batch));
+      // xᵢyᵢ + xᵢyᵢ₋₁ + xᵢ₊₁yᵢ₋₁
+      const crossTerms = x.map(
+        (own, i) => own * at(y, i) + (own + at(nextX, i)) * at(previousY, i) + (z ? at(z, i) : 0n),
+      );
+      return this.#masked(modulus, crossTerms);
+    });
+    return this.#channel.reduce(`${tag}: open`, 'sum', terms);
+  }
+
+  /** Other shares of the same numbers. */
+  #masked(modulus: bigint, values: readonly bigint[]): Residues {
+    const masks = this.#pairs.sharesOfZero(modulus, values.length);
+    return { modulus, values: values.map((value, i) => mod(value + at(masks, i), modulus)) };
+  }
+
+  /** Passes each x backwards and each y forwards, so that every link carries the same load. */
+  async #passAround(tag: string, batches: readonly Products[]): Promise<Held[]> {
+    const { self } = this.#channel;
+    // A share is masked before it is passed on, since a party's own input may be the whole secret.
+    const xs = batches.map(({ modulus, x }) => this.#masked(modulus, x));
+    const ys = batches.map(({ modulus, y }) => this.#masked(modulus, y));
+    const passed = (from: number, to: number): readonly Residues[] => {
+      if (from === to) return [];
+      return to === after(from) ? ys : xs;
+    };
+    await this.#channel.send(tag, (to) => packResidues(passed(self, to)));
+    const received = await collect(this.#channel, tag, 'private', (body, from) =>
+      unpackResidues(body, passed(from, self)),
+    );
+    return batches.map((_, b) => ({
+      x: at(xs, b).values,
+      y: at(ys, b).values,
+      nextX: at(at(received, after(self) - 1), b),
+      previousY: at(at(received, before(self) - 1), b),
+    }));
+  }
 }

@@ -14,7 +14,7 @@ const engine = await testEngine();
 test.each([
   ['shamir', 'boneh-franklin', 3, 'finished', '1:4d147bb39a0b54cb9fd24d73'],
   ['shamir', 'miller-rabin', 3, 'finished', '1:9576de396de4b0c68171eb61'],
-  ['replicated', 'boneh-franklin', 3, 'finished', '1:d4b68402bedc263bba937a66'],
+  ['replicated', 'boneh-franklin', 3, 'finished', '1:fcdcccb0451cbe03b4dbb229'],
   // These are slow, so they stop once their first products have been screened.
   ['ot', 'boneh-franklin', 2, 'stopped', '1:9cc3c3222972e5509ad33e43'],
   ['lattice', 'boneh-franklin', 2, 'stopped', '1:dddea5ffc3c5c0e77d8d3dc2'],
