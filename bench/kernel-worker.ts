@@ -1,4 +1,4 @@
-/** Times the kernels against BigInt inside a browser worker, and posts one report. */
+/** Times the kernels against BigInt inside a browser worker, on each workload that it is asked for. */
 import { createEngine } from '../src/kernel/index.ts';
 import type { Engine, KernelName, Power } from '../src/math/engine.ts';
 import { ROUNDS, workloads } from './kernel-workloads.ts';
@@ -13,12 +13,7 @@ export interface Timing {
   readonly results: string;
 }
 
-export interface KernelReport {
-  readonly kernel: KernelName;
-  readonly timings: Readonly<Record<string, Timing>>;
-}
-
-export type KernelMessage = { readonly report: KernelReport } | { readonly error: string };
+export type KernelMessage = (Timing & { readonly kernel: KernelName }) | { readonly error: string };
 
 /** The engines take turns, so that whatever else the machine is doing slows them alike. */
 async function measure(
@@ -40,20 +35,21 @@ async function measure(
   return { wasmMs: best.wasm, bigintMs: best.bigint, extmulMs: best.extmul, results: expected };
 }
 
-async function measureAll(): Promise<KernelReport> {
-  const engines = {
-    wasm: await createEngine(),
-    bigint: await createEngine({ kernel: 'bigint' }),
-    extmul: await createEngine({ kernel: 'extmul' }),
-  };
-  const timings: Record<string, Timing> = {};
-  for (const [name, batch] of Object.entries(workloads())) {
-    timings[name] = await measure(engines, batch);
-  }
-  return { kernel: engines.wasm.kernel, timings };
+const starting = Promise.all([
+  createEngine(),
+  createEngine({ kernel: 'bigint' }),
+  createEngine({ kernel: 'extmul' }),
+]);
+
+async function answer(workload: string): Promise<KernelMessage> {
+  const [wasm, bigint, extmul] = await starting;
+  const timing = await measure({ wasm, bigint, extmul }, workloads()[workload] ?? []);
+  return { ...timing, kernel: wasm.kernel };
 }
 
-measureAll().then(
-  (report) => postMessage({ report } satisfies KernelMessage),
-  (error: unknown) => postMessage({ error: String(error) } satisfies KernelMessage),
-);
+addEventListener('message', ({ data }) => {
+  answer(data).then(
+    (message) => postMessage(message),
+    (error) => postMessage({ error: String(error) }),
+  );
+});

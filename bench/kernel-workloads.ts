@@ -3,8 +3,8 @@ import type { Power } from '../src/math/engine.ts';
 import { twoTo } from '../src/math/integers.ts';
 import { Rng, SEED_BYTES } from '../src/math/rng.ts';
 
-/** The first rounds warm the compilers up, and the best of the rest is the least disturbed. */
-export const ROUNDS = 12;
+/** In one turn. The best of them is the least disturbed. */
+export const ROUNDS = 3;
 
 /** The same numbers at every call, in the browser and out of it. */
 export function workloads(): Record<string, Power[]> {

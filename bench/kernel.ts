@@ -2,10 +2,14 @@ import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
 import { build } from 'vite';
 import { chromiumLaunchOptions } from '../scripts/browser.ts';
-import type { Power } from '../src/math/engine.ts';
-import type { KernelMessage, KernelReport } from './kernel-worker.ts';
+import { at } from '../src/codec/lists.ts';
+import type { KernelName, Power } from '../src/math/engine.ts';
+import type { KernelMessage, Timing } from './kernel-worker.ts';
 import { ROUNDS, workloads } from './kernel-workloads.ts';
 import { askPython } from './python.ts';
+
+/** A shared machine's speed drifts, so each turn gives its own ratios, and the median counts. */
+const TURNS = 9;
 
 /** Playwright answers every request to this origin, so nothing listens there. */
 const ORIGIN = 'http://127.0.0.1';
@@ -29,19 +33,19 @@ async function bundleWorker(): Promise<string> {
   return bundle.output[0].code;
 }
 
+type Measure = (workload: string) => Promise<Timing & { kernel: KernelName }>;
+
 /** Runs in the page. */
-function firstMessageOf(path: string): Promise<KernelMessage> {
+function ask(worker: Worker, workload: string): Promise<KernelMessage> {
   return new Promise((resolve) => {
-    const worker = new Worker(path, { type: 'module' });
-    worker.addEventListener('message', (event) => resolve(event.data));
-    worker.addEventListener('error', (event) =>
-      resolve({ error: event.message ?? 'The worker did not load.' }),
-    );
+    worker.onmessage = (event) => resolve(event.data);
+    worker.onerror = (event) => resolve({ error: event.message ?? 'The worker did not load.' });
+    worker.postMessage(workload);
   });
 }
 
-/** Times the kernels and BigInt, turn by turn in one Chromium worker. Throws if they disagree. */
-async function inChromium(): Promise<KernelReport> {
+/** Lends `work` one Chromium worker, which times the kernels and BigInt and throws if they disagree. */
+async function inChromium<T>(work: (measure: Measure) => Promise<T>): Promise<T> {
   const script = await bundleWorker();
   const browser = await chromium.launch(chromiumLaunchOptions());
   try {
@@ -53,9 +57,15 @@ async function inChromium(): Promise<KernelReport> {
       return route.fulfill({ ...content, headers: ISOLATION });
     });
     await page.goto(ORIGIN);
-    const message = await page.evaluate(firstMessageOf, WORKER_PATH);
-    if ('error' in message) throw new Error(message.error);
-    return message.report;
+    const worker = await page.evaluateHandle(
+      (path) => new Worker(path, { type: 'module' }),
+      WORKER_PATH,
+    );
+    return await work(async (workload) => {
+      const message = await worker.evaluate(ask, workload);
+      if ('error' in message) throw new Error(message.error);
+      return message;
+    });
   } finally {
     await browser.close();
   }
@@ -70,21 +80,36 @@ function onGmp(batch: readonly Power[]): { ms: number; results: string[]; versio
   return askPython('gmp_powers.py', { powers, rounds: ROUNDS });
 }
 
-/** GMP runs before the browser and after it, and the better time counts. */
-export async function benchKernel(): Promise<object> {
-  const before = Object.entries(workloads()).map(([name, batch]) => ({
-    name,
-    batch,
-    first: onGmp(batch),
-  }));
-  const { kernel, timings } = await inChromium();
-  const rows = before.map(({ name, batch, first }) => {
-    const timing = timings[name];
-    if (timing?.results !== String(first.results)) throw new Error(`GMP disagrees on ${name}.`);
-    const { wasmMs, extmulMs, bigintMs } = timing;
-    const gmpMs = Math.min(first.ms, onGmp(batch).ms);
-    const ratios = { timesBigint: bigintMs / wasmMs, timesGmp: gmpMs / wasmMs };
-    return [name, { wasmMs, extmulMs, bigintMs, gmpMs, ...ratios }];
+async function compare(measure: Measure, name: string, batch: readonly Power[]): Promise<object> {
+  // This one only warms the compilers up.
+  const { kernel } = await measure(name);
+  const turns: (Timing & { gmpMs: number })[] = [];
+  while (turns.length < TURNS) {
+    const [timing, gmp] = [await measure(name), onGmp(batch)];
+    if (timing.results !== String(gmp.results)) throw new Error(`GMP disagrees on ${name}.`);
+    turns.push({ ...timing, gmpMs: gmp.ms });
+  }
+  const median = (figure: (turn: (typeof turns)[number]) => number): number =>
+    at(
+      turns.map(figure).sort((a, b) => a - b),
+      TURNS >> 1,
+    );
+  return {
+    kernel,
+    wasmMs: median(({ wasmMs }) => wasmMs),
+    extmulMs: median(({ extmulMs }) => extmulMs),
+    bigintMs: median(({ bigintMs }) => bigintMs),
+    gmpMs: median(({ gmpMs }) => gmpMs),
+    timesBigint: median(({ bigintMs, wasmMs }) => bigintMs / wasmMs),
+    timesGmp: median(({ gmpMs, wasmMs }) => gmpMs / wasmMs),
+  };
+}
+
+export function benchKernel(): Promise<object> {
+  return inChromium(async (measure) => {
+    const rows: Record<string, unknown> = { gmp: onGmp(Object.values(workloads()).flat()).version };
+    for (const [name, batch] of Object.entries(workloads()))
+      rows[name] = await compare(measure, name, batch);
+    return rows;
   });
-  return { kernel, gmp: before[0]?.first.version, ...Object.fromEntries(rows) };
 }

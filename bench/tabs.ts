@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, Page } from 'playwright-core';
-import { acceptAll, enter, host, keyMade, press } from '../e2e/steps.ts';
+import { acceptAll, enter, type Figures, host, keyMade, press } from '../e2e/steps.ts';
 import { at, oneTo } from '../src/codec/lists.ts';
 import { Latency } from './latency.ts';
 import { mean, type Trial } from './luck.ts';
@@ -41,6 +41,21 @@ async function gather(pages: readonly Page[], url: string, meeting: Meeting): Pr
   const link = withKernel(await host(first, 'Holder 1', meeting));
   for (const [i, page] of pages.slice(1).entries()) await enter(page, link, `Holder ${i + 2}`);
   await first.waitForTimeout(LOBBY_MS_PER_TAB * pages.length);
+}
+
+/** Waits inside the page first, since Playwright's polling would take the search's cores. */
+async function keyAwaited(page: Page): Promise<Figures> {
+  await page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        new MutationObserver(() => document.querySelector('[data-figures]') && resolve(0)).observe(
+          document.body,
+          { childList: true, subtree: true },
+        );
+        if (document.querySelector('[data-figures]')) resolve(0);
+      }),
+  );
+  return keyMade(page);
 }
 
 async function roundsSeenBy(page: Page): Promise<number> {
@@ -85,7 +100,7 @@ export async function meetInTabs(
       browser.browserType().name() === 'chromium' ? await watchTabs(browser) : undefined;
     await acceptAll(pages);
     const everyone = await Promise.race([
-      Promise.all(pages.map(keyMade)),
+      Promise.all(pages.map(keyAwaited)),
       enough,
       failOnStall(first, marks),
     ]);

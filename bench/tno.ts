@@ -16,9 +16,16 @@ const PARTIES = 3;
 const PRIME_THRESHOLD = 20_000;
 const BATCH = 1000;
 /** Its rate is steady long before this, and its expected time follows from the rate. */
-const CAP_SECONDS = 60;
+const CAP_SECONDS = 25;
+/** A shared machine's speed drifts, so TNO and Keymoot take turns. */
+const TURNS = 4;
 
-function measureTno(bits: number): { candidatesPerSecond: number; expectedSeconds: number } {
+interface TnoRate {
+  readonly candidatesPerSecond: number;
+  readonly expectedSeconds: number;
+}
+
+function measureTno(bits: number): TnoRate {
   console.error(`TNO: searching for up to ${CAP_SECONDS} s`);
   const driver = join(root, 'bench', 'python', 'tno_keygen.py');
   const args = [bits, PRIME_THRESHOLD, BATCH, '--cap', CAP_SECONDS, '--tuned'].map(String);
@@ -33,12 +40,21 @@ function measureTno(bits: number): { candidatesPerSecond: number; expectedSecond
 export async function benchAgainstTno(options: Options): Promise<object> {
   const { bits } = options;
   const { meanCandidates } = searchShape(PARTIES, bits);
-  const tno = measureTno(bits);
-  const trials = await withTabs({ ...options, parties: PARTIES, delay: 0 }, (caseAt) => {
-    const inTabs = caseAt(0);
-    const byCommand = simulateCase(settingsFor({ parties: PARTIES, bits }), inTabs.searches);
-    return inTurns<TabsTrial & Simulated>([inTabs, byCommand]);
+  const tnoRates: TnoRate[] = [];
+  const trials: (TabsTrial & Simulated)[][] = [[], []];
+  await withTabs({ ...options, parties: PARTIES, delay: 0 }, async (caseAt) => {
+    const searches = caseAt(0).searches / TURNS;
+    const byCommand = simulateCase(settingsFor({ parties: PARTIES, bits }), searches);
+    while (tnoRates.length < TURNS) {
+      tnoRates.push(measureTno(bits));
+      const made = await inTurns<TabsTrial & Simulated>([{ ...caseAt(0), searches }, byCommand]);
+      for (const [i, some] of made.entries()) at(trials, i).push(...some);
+    }
   });
+  const tno: TnoRate = {
+    candidatesPerSecond: mean(tnoRates, (rate) => rate.candidatesPerSecond),
+    expectedSeconds: mean(tnoRates, (rate) => rate.expectedSeconds),
+  };
   const tabs = tabsReport(at(trials, 0), meanCandidates);
   const simulate = expectationOf(at(trials, 1), meanCandidates);
   const startUps = at(trials, 1).flatMap(({ startUpSeconds }) => startUpSeconds ?? []);
