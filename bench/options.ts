@@ -5,7 +5,7 @@ const count = z.coerce.number().int().min(1);
 
 const OPTIONS = z.object({
   /** Ceremonies, or their worth of candidates. Each benchmark has its own usual number. */
-  runs: count.optional(),
+  runs: z.coerce.number().positive().optional(),
   parties: count.default(3),
   bits: count.default(2048),
   delay: z.coerce.number().int().min(0).default(0),
