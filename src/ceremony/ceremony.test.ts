@@ -138,17 +138,18 @@ describe('randomness', () => {
 
 describe('a modulus that passes the screen and then fails', () => {
   /** Terms of 1 pass the screen, and openings of 0 fail the gcd test. */
-  function sabotage(count) {
-    const failed = [0, 0, 0, 0];
+  function sabotage(count, failed = [0, 0, 0, 0]) {
     return attemptWith((index, tag, body) => {
-      if (tag === 'screen')
+      if (tag === 'screen' && failed[index] === 0)
         return body.map((byte, i) => (i < 128 * count ? Number(i % 128 === 127) : byte));
       if (tag === 'gcd test: open' && failed[index]++ < count) return body.map(() => 0);
     });
   }
 
   test('is only passed over', async () => {
-    expect((await sabotage(1))[0].value.share.key.n).toBe(key.n);
+    const gcdTests = [0, 0, 0, 0];
+    const [{ value }] = await sabotage(1, gcdTests);
+    expect([gcdTests[1], value.share.key.signatures.length]).toEqual([2, 3]);
   });
 
   test('ends the attempt if it keeps happening', async () => {

@@ -33,6 +33,16 @@ test('whoever only waits for a stuck holder is not named beside them', async () 
   await Promise.allSettled(running);
 });
 
+test('a channel that is closed owes no acknowledgement, which could reach a later attempt', async () => {
+  const table = seatParties();
+  await runAll(table, (channel) => publishBytes(channel, 'round', new Uint8Array()));
+  const [ada] = table.channels;
+  ada.close();
+  const sent = ada.bytesSent;
+  await ada.flush();
+  expect(ada.bytesSent).toBe(sent);
+});
+
 test('a message too large for a link fails at its sender, and nobody else is blamed', async () => {
   const [error] = failures(
     await runAll(seatParties(), (channel) =>

@@ -77,6 +77,7 @@ export class Mailbox {
   /** Expects nothing more from this peer. What has already arrived can still be taken. */
   fail(error: Error): void {
     this.#failure ??= error;
+    this.settleUp();
     this.#onChange?.();
   }
 
@@ -96,8 +97,13 @@ export class Mailbox {
 
   /** Waits until the peer has everything, has failed, or has had `limitMs` to say so. */
   flush(limitMs: number): Promise<void> {
-    if (this.#acknowledging) this.#acknowledge();
+    this.settleUp();
     return this.#until(() => this.#unacknowledged.size === 0, limitMs);
+  }
+
+  /** Sends at once any acknowledgement that is owed. */
+  settleUp(): void {
+    if (this.#acknowledging) this.#acknowledge();
   }
 
   #acknowledge(): void {

@@ -153,8 +153,10 @@ export class Hub {
 
   #discord({ by, tag: first }: Started, from: number, tag: string): Error {
     if (first !== tag && [first, tag].includes(Showing.alarm)) {
-      const alarmed = tag === Showing.alarm ? from : by;
-      return fault(this, alarmed, 'raised an alarm over a check that another holder passed');
+      const [alarmed, calm] = tag === Showing.alarm ? [from, by] : [by, from];
+      return new KeymootError(
+        `A check failed for ${this.nameOf(alarmed)} but not for ${this.nameOf(calm)}. Either, or a third holder, may be the cause.`,
+      );
     }
     return new KeymootError(
       `${this.nameOf(by)} and ${this.nameOf(from)} disagree about the "${tag}" step, so one of them is computing wrongly.`,
@@ -207,6 +209,8 @@ export class Hub {
     const printOf = weigh?.(this.#head);
     this.#mailboxes.forEach((mailbox, i) => {
       const body = ownFor ? encodeMessage({ common, own: ownFor(i + 1) }) : forAll;
+      // The hub cannot tell which answer is the last, after which a holder waits for this.
+      mailbox.settleUp();
       mailbox.post({ kind: 'message', ...place, ...entry, heard: [], signature, body });
       if (printOf) at(this.#fingerprints, i).add(printOf(i + 1));
     });

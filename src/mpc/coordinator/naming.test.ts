@@ -78,8 +78,10 @@ describe('after a failed check,', () => {
       if (channel.self === 2) throw await channel.account(new KeymootError(FAILED));
       await add(channel);
     };
-    const report = 'Ben (holder 2) raised an alarm over a check that another holder passed.';
-    expect(await outcome(seatStar(), protocol)).toEqual([report, `${UNTOLD} ${report}`, report]);
+    const told = await outcome(seatStar(), protocol);
+    const [report] = told;
+    expect(report).toMatch(/^A check failed for Ben \(holder 2\) but not for .* may be the cause/);
+    expect(told).toEqual([report, `${UNTOLD} ${report}`, report]);
   });
 
   test("a holder's own signed message needs no second look", async () => {

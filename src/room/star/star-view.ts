@@ -37,15 +37,27 @@ export function coordinatorLabel({ coordinator }: StarProposal): string {
   return `${coordinator.name} (the coordinator)`;
 }
 
+/** Anything else that starts with a speaker's label could go on to accuse another. */
+const OWN_DEEDS = [
+  'stopped the ceremony',
+  'ended the ceremony',
+  'missed the start',
+  'reloaded the page or restarted',
+];
+
+function isAdmission(label: string, reason: string): boolean {
+  return OWN_DEEDS.some((deed) => reason === `${label} ${deed}.`);
+}
+
 /** Whatever is passed on says whose word it is. */
 export function reportedBy(label: string, reason: string): string {
-  return clipped(reason.startsWith(label) ? reason : `${label} reports: ${reason}`);
+  return clipped(isAdmission(label, reason) ? reason : `${label} reports: ${reason}`);
 }
 
 /** A holder hears of the others through the coordinator alone, who could be making it up. */
 export function hearsay(proposal: StarProposal, reason: string): string {
   const label = coordinatorLabel(proposal);
-  if (reason.startsWith(label)) return reason;
+  if (isAdmission(label, reason)) return reason;
   return `${reportedBy(label, reason)} You have only the coordinator's word for that.`;
 }
 
