@@ -15,7 +15,7 @@ import { checkKey, checkKeyProofs, checkShare } from './key-checks.ts';
 import { STAGES } from './progress.ts';
 import { checkTranscript } from './transcript.ts';
 
-// Each seed finds its modulus in the first batch. Any other gives the same results, more slowly.
+// Seeded, so that every run takes as long. Other seeds give the same results.
 const seed = 's7';
 const SHAPES = [
   { threshold: 2, parties: 3, seed },
