@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { MAX_MESSAGE_BYTES } from '../codec/wire.ts';
-import { failures, runAll, seatParties } from '../testing/parties.ts';
+import { failures, fulfilled, runAll, seatParties } from '../testing/parties.ts';
 import { publishBytes } from './channel.ts';
 import { SignedChannel } from './signed-channel.ts';
 
@@ -41,6 +41,22 @@ test('a channel that is closed owes no acknowledgement, which could reach a late
   const sent = ada.bytesSent;
   await ada.flush();
   expect(ada.bytesSent).toBe(sent);
+});
+
+test('however fast the rounds, a rebuilt link has only a few messages to repeat', async () => {
+  let frames = 0;
+  const table = seatParties({
+    wire(_from, _to, frame, pass) {
+      frames++;
+      pass(frame);
+    },
+  });
+  await runAll(table, async (channel) => {
+    for (let round = 0; round < 20; round++) await publishBytes(channel, 'round', new Uint8Array());
+    const before = frames;
+    channel.resend((channel.self % 3) + 1);
+    expect(frames - before).toBeLessThanOrEqual(5);
+  }).then(fulfilled);
 });
 
 test('a message too large for a link fails at its sender, and nobody else is blamed', async () => {

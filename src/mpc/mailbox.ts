@@ -8,7 +8,8 @@ const MAX_AHEAD = 4;
 const MAX_FRAME_BYTES = MAX_MESSAGE_BYTES - 256;
 /** A peer that acknowledges may be held up by a third, whose time should run out first. */
 const EXTRA_PATIENCE = 0.1;
-/** One acknowledgement then covers several rounds, which nearly halves the frames. */
+/** One acknowledgement covers a few rounds, or else half of all frames would be acknowledgements. */
+const ACKNOWLEDGE_EVERY = 3;
 const ACKNOWLEDGE_AFTER_MS = 500;
 
 export interface MailboxOptions {
@@ -70,6 +71,7 @@ export class Mailbox {
       const isNew = frame.sequence > this.#taken && !this.#arrived.has(frame.sequence);
       if (isNew) this.#arrived.set(frame.sequence, frame);
       this.#acknowledging ??= setTimeout(() => this.#acknowledge(), ACKNOWLEDGE_AFTER_MS);
+      if (frame.sequence % ACKNOWLEDGE_EVERY === 0) this.#acknowledge();
     }
     this.#onChange?.();
   }

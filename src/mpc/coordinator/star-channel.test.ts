@@ -71,7 +71,8 @@ describe('an honest hub', () => {
     let count = 0;
     const star = seatStar({
       wire(from, to, frame, pass) {
-        if (++count % 7 === 0) {
+        // Each loss brings a resend, so losses must end for the test to be sure to.
+        if (++count % 7 === 0 && count < 1000) {
           setTimeout(() =>
             from === HUB ? star.hub.resend(to) : star.channels[from - 1].resend(HUB),
           );
