@@ -242,7 +242,8 @@ def check_audit(file, key, audit):
         need([e.tag for e in ending] == [f"audit: {t}" for t in ("promise", "coin", "seeds", "restarts")], "no audit")
         for entry, body in zip(ending, (H("audit promise", ending[0].ceremony, holder, coin), coin)):
             need(entry.digests == [hashlib.sha256(body).digest()], "a coin is not the one promised")
-    return f"ceremony {kept + 1} of {audit.runs} kept by a fair toss; restarts: {max(map(len, audit.restarts))}"
+    toss = "a toss, on the holders' word alone (abridged file)" if file.omitted else "a fair toss"
+    return f"ceremony {kept + 1} of {audit.runs} kept by {toss}; restarts: {max(map(len, audit.restarts))}"
 
 
 def verify(file):

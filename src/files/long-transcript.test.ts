@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { messageFindings } from '../ceremony/blame/wording.ts';
 import { abridged, checkChains, headsOf, mostRounds } from '../ceremony/transcript.ts';
 import { oneTo, times } from '../codec/lists.ts';
 import { transcriptHash } from '../mpc/envelope.ts';
@@ -33,4 +34,10 @@ test('a longer one is abridged, once, and still leads to the hash that its holde
   expect([read.omitted.rounds, read.chains[0].length]).toEqual([mostRounds(16) - 3, 4]);
   expect(abridged(read)).toBe(read);
   checkChains(read, transcriptHash(headsOf(long)));
+});
+
+test('the checklist claims the runs of an audit only when the file shows them', () => {
+  const key = { audit: {}, epoch: 0 };
+  expect(messageFindings({ key })[0]).toMatch(/show each run/);
+  expect(messageFindings({ key, omitted: { rounds: 9 } })[0]).toMatch(/runs.*rest on the holders/);
 });

@@ -42,9 +42,11 @@ export function auditFindings(key: GroupKey): string[] {
 
 /** The lines of a checklist on the messages of a transcript that has passed. */
 export function messageFindings({ key, omitted }: Transcript): string[] {
-  const shown = omitted ? 'a fair toss and' : 'each run, a fair toss, and';
+  const audit = omitted
+    ? 'The messages show a fair toss and a round of seeds. The runs, and that the toss fell on this key, rest on the holders’ signatures.'
+    : 'The messages show each run, a fair toss, and a round of seeds.';
   return [
-    ...(key.audit && key.epoch === 0 ? [`The messages show ${shown} a round of seeds.`] : []),
+    ...(key.audit && key.epoch === 0 ? [audit] : []),
     omitted
       ? `Every holder signed this record of the messages. It was too long for a file, so one hash for each holder stands for the first ${omitted.rounds} rounds.`
       : 'Every holder signed this record of the messages.',
