@@ -12,7 +12,7 @@ test.each([
     const thread = new Thread({ warmUp: async () => {}, run: async () => name }, () => {});
     if (fails && started === 1) thread.markDead();
     return thread;
-  }, 2048);
+  }, {});
   await new Promise(setImmediate);
   expect(await seat.run({}, 1, {})).toBe(expected);
 });

@@ -1,4 +1,5 @@
 import { proxy } from 'comlink';
+import type { Settings } from '../src/ceremony/terms.ts';
 import { explain } from '../src/codec/error.ts';
 import type { Failure, SeatWorker, Success, Unfinished } from '../src/room/seat-worker.ts';
 import type { SeatThread } from './seat.ts';
@@ -23,12 +24,12 @@ export function seatHandle(thread: Thread<SeatThread>): SeatWorker {
 }
 
 /** A seat that warms up in the lobby. A thread that fails to, as when the server restarts, is replaced. */
-export function warmSeat(start: () => Thread<SeatThread>, bits: number): SeatWorker {
+export function warmSeat(start: () => Thread<SeatThread>, settings: Settings): SeatWorker {
   const first = start();
   let handle = seatHandle(first);
   let hasFailed = false;
   first
-    .call((seat) => seat.warmUp(bits))
+    .call((seat) => seat.warmUp(settings))
     .catch(() => {
       hasFailed = true;
     });

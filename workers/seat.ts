@@ -1,6 +1,6 @@
 import { isChange } from '../src/ceremony/custody/plan.ts';
 import type { Progress } from '../src/ceremony/progress.ts';
-import { type Terms, termsHash } from '../src/ceremony/terms.ts';
+import { type Settings, type Terms, termsHash } from '../src/ceremony/terms.ts';
 import { explain, KeymootError } from '../src/codec/error.ts';
 import type { Belongings } from '../src/files/custody/briefing.ts';
 import type { Endorsement, Figures } from '../src/files/last-step.ts';
@@ -29,6 +29,7 @@ import { warmUp } from './warm-up.ts';
 export class SeatThread {
   readonly #vault: Vault;
   readonly #engine: Promise<Engine>;
+  readonly #lobby = new AbortController();
   /** Set by `run`. Calls that follow it wait on this, and so keep their order. */
   #channel: Promise<SignedChannel | StarChannel> | undefined;
   #belongings: Promise<Belongings> = Promise.resolve({ share: undefined, records: memoryStore() });
@@ -56,8 +57,8 @@ export class SeatThread {
     return share ? new Identity(share.signingSecret) : this.#vault.identity();
   }
 
-  async warmUp(bits: number): Promise<void> {
-    await warmUp(await this.#engine, bits);
+  async warmUp(settings: Settings): Promise<void> {
+    await warmUp(await this.#engine, settings, this.#lobby.signal);
   }
 
   /** With a `coordinator`, the seat talks to that hub alone, over link 0. */
@@ -68,6 +69,7 @@ export class SeatThread {
     coordinator?: Holder,
   ): Promise<Success | Failure> {
     const started = performance.now();
+    this.#lobby.abort();
     const signing = this.#identity();
     let lastFrame: unknown;
     let progress: Progress | undefined;

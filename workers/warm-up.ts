@@ -1,29 +1,76 @@
+// Spends idle time in the lobby on getting the hot code compiled. Nothing that it makes is kept.
 import { challengesFor } from '../src/ceremony/certificate.ts';
+import { open } from '../src/ceremony/opening.ts';
+import { openModuli } from '../src/ceremony/search.ts';
+import { searchShape } from '../src/ceremony/shape.ts';
+import { DEFAULT_SETTINGS, type Settings, type Terms, termsHash } from '../src/ceremony/terms.ts';
 import { randomBytes } from '../src/codec/bytes.ts';
 import { HASH_BYTES } from '../src/codec/hash.ts';
-import { times } from '../src/codec/lists.ts';
-import { packResidues, unpackResidues } from '../src/codec/residues.ts';
-import { EXCHANGE_KEY_BYTES, ExchangeKey } from '../src/identity/sealing.ts';
+import { at, times } from '../src/codec/lists.ts';
+import { Identity } from '../src/identity/signing.ts';
 import type { Engine } from '../src/math/engine.ts';
 import { twoTo } from '../src/math/integers.ts';
-import { Rng } from '../src/math/rng.ts';
+import { SEED_BYTES } from '../src/math/rng.ts';
+import { SignedChannel } from '../src/mpc/signed-channel.ts';
 
 const EXPONENT_BITS = 512;
 /** Enough that every thread of a pool gets some. */
 const DIVIDENDS = 256;
-const RESIDUES = 4096;
+const BATCHES = 3;
 
-/** Spends idle time in the lobby on getting the hot code compiled. Nothing that it makes is kept. */
-export async function warmUp(engine: Engine, bits: number): Promise<void> {
-  const modulus = twoTo(bits) - 1n;
+/** Once `signal` is aborted, it ends within a round and leaves the thread to the ceremony. */
+export async function warmUp(
+  engine: Engine,
+  settings: Settings,
+  signal: AbortSignal,
+): Promise<void> {
+  const modulus = twoTo(settings.bits) - 1n;
   const exponent = twoTo(EXPONENT_BITS) - 1n;
   await engine.trialDivide(times(DIVIDENDS, () => 1n));
   await engine.pow(
     times(16, (i) => ({ base: BigInt(2 + (i >> 3)), exponent, modulus, squared: i >= 12 })),
   );
-  const vectors = [{ modulus: exponent, values: new Rng().manyBelow(exponent, RESIDUES) }];
-  unpackResidues(packResidues(vectors), vectors);
+  if (signal.aborted || settings.change) return;
   challengesFor(new Uint8Array(HASH_BYTES), twoTo(521) - 1n);
-  const key = new ExchangeKey(randomBytes(EXCHANGE_KEY_BYTES));
-  key.sharedWith(key.publicKey);
+  await sieveAlone(engine, settings, signal).catch((error) => {
+    if (!signal.aborted) throw error;
+  });
+}
+
+/** Three parties on this thread, with keys and seeds of their own, open a few batches of moduli. */
+async function sieveAlone(
+  engine: Engine,
+  { bits, multiplier }: Settings,
+  signal: AbortSignal,
+): Promise<void> {
+  const signers = times(DEFAULT_SETTINGS.parties, () => new Identity());
+  const roster = signers.map(({ publicKey }) => ({ name: 'Warm-up', signingKey: publicKey }));
+  const terms: Terms = {
+    ...DEFAULT_SETTINGS,
+    // The heavy multipliers would cost more to set up than they gained.
+    ...(multiplier === 'replicated' && { multiplier }),
+    bits,
+    roster,
+    rehearsal: true,
+  };
+  const channels: SignedChannel[] = signers.map(
+    (signer, i) =>
+      new SignedChannel({
+        roster,
+        signer,
+        attempt: 1,
+        provisionalId: termsHash(terms),
+        transmit: (to, frame) => at(channels, to - 1).deliver(i + 1, frame),
+      }),
+  );
+  const close = (): void => {
+    for (const channel of channels) channel.close();
+  };
+  const play = async (channel: SignedChannel): Promise<void> => {
+    const party = await open(channel, terms, engine, randomBytes(SEED_BYTES));
+    const batches = openModuli(party, searchShape(terms.parties, bits), () => {});
+    for (let i = 0; i < BATCHES; i++) await batches.next();
+  };
+  signal.addEventListener('abort', close, { once: true });
+  await Promise.all(channels.map(play)).finally(close);
 }

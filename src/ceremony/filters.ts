@@ -1,5 +1,5 @@
 import { at, times } from '../codec/lists.ts';
-import { powers } from '../math/engine.ts';
+import { powerOfTwo } from '../math/engine.ts';
 import { gcd } from '../math/euclid.ts';
 import { mulOpen } from '../mpc/arithmetic.ts';
 import { type Candidate, type Party, shareOfPhi } from './party.ts';
@@ -42,14 +42,10 @@ export async function screen(
 ): Promise<Candidate[]> {
   if (candidates.length === 0) return [];
   const { channel, engine } = party;
-  // Negated, so that only the lead has an inverse to take.
-  const raising = powers(
-    engine,
-    candidates.map((candidate, c) => ({
-      base: 2n,
-      exponent: -shareOfPhi(channel, candidate, leadFor(party, c)),
-      modulus: candidate.n,
-    })),
+  const raising = engine.pow(
+    candidates.map((candidate, c) =>
+      powerOfTwo(-shareOfPhi(channel, candidate, leadFor(party, c)), candidate.n),
+    ),
   );
   const [terms] = await Promise.all([raising, meanwhile?.()]);
   const vectors = candidates.map(({ n }, c) => ({ modulus: n, values: [at(terms, c)] }));

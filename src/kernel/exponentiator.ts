@@ -75,8 +75,9 @@ export class Exponentiator {
     const bits1 = powers[1].exponent.toString(2);
     const length = Math.max(bits0.length, bits1.length);
     const exponents = [bits0.padStart(length, '0'), bits1.padStart(length, '0')] as const;
-    if (powers.every(isPowerOfBaseTwo)) this.#raiseTwo(exponents);
-    else this.#raise([powers[0].base, powers[1].base], exponents);
+    const bases = [powers[0].base, powers[1].base] as const;
+    if (powers.every(isPowerOfBaseTwo)) return this.#raiseTwo(bases, exponents);
+    this.#raise(bases, exponents);
     return this.#results();
   }
 
@@ -108,13 +109,21 @@ export class Exponentiator {
     return [this.#read(result, 0), this.#read(result, 1)];
   }
 
-  #raiseTwo([bits0, bits1]: Pair<string>): void {
+  /** A power of ½ is kept halved. Squaring halves it once more, so it is doubled on the other bits. */
+  #raiseTwo(bases: Pair<bigint>, [bits0, bits1]: Pair<string>): Pair<bigint> {
     const { squareAndDouble } = this.#routines;
     const { result } = this.#layout;
-    for (const lane of LANES) this.#write(result, lane, 1n);
+    const halved = [Number(bases[0] !== 2n), Number(bases[1] !== 2n)] as const;
+    for (const lane of LANES) this.#write(result, lane, halved[lane] ? bases[lane] : 1n);
     for (let i = 0; i < bits0.length; i++) {
-      squareAndDouble(result, result, -(bits0.charCodeAt(i) & 1), -(bits1.charCodeAt(i) & 1));
+      const double0 = (bits0.charCodeAt(i) & 1) ^ halved[0];
+      const double1 = (bits1.charCodeAt(i) & 1) ^ halved[1];
+      squareAndDouble(result, result, -double0, -double1);
     }
+    const values = this.#results();
+    const whole = (lane: Lane): bigint =>
+      (values[lane] << BigInt(halved[lane])) % this.#moduli[lane];
+    return [whole(0), whole(1)];
   }
 
   #raise(bases: Pair<bigint>, [bits0, bits1]: Pair<string>): void {
@@ -179,7 +188,7 @@ export function haveOneFixedBase(a: Power, b: Power): boolean {
   return a.fixedBase === b.fixedBase && a.base === b.base && a.modulus === b.modulus;
 }
 
-/** Whether a power can do without a table, if the other lane's can too. */
-export function isPowerOfBaseTwo({ base, squared }: Power): boolean {
-  return base === 2n && !squared;
+/** Whether the base is 2 or ½, which needs no table if the other lane's needs none. */
+export function isPowerOfBaseTwo({ base, modulus, squared }: Power): boolean {
+  return !squared && (base === 2n || 2n * base === modulus + 1n);
 }

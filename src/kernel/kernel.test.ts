@@ -123,6 +123,21 @@ describe.each([fma, extmul])('the $name kernel', (arithmetic) => {
     });
   });
 
+  test('raises ½ beside ½, 2 and any other base', async () => {
+    const { ofLength, odd } = numbers('half');
+    const modulus = odd(2048);
+    const half = (modulus + 1n) / 2n;
+    for (const other of [half, 2n, half - 1n]) {
+      for (const exponent of [0n, 1n, 2n ** 300n, 2n ** 300n - 1n, ofLength(300)]) {
+        const pair = [
+          { base: half, exponent, modulus },
+          { base: other, exponent: ofLength(200), modulus },
+        ];
+        await expectAgreement(pair);
+      }
+    }
+  });
+
   test('screens a batch of base 2 with interleaved exponent lengths', async () => {
     const { ofLength, odd } = numbers('screen');
     await expectAgreement(

@@ -38,3 +38,10 @@ export async function powers<const Batch extends readonly Power[]>(
     return exponent < 0n ? invert(result, squared ? modulus * modulus : modulus) : result;
   }) as { -readonly [I in keyof Batch]: bigint };
 }
+
+/** 2^exponent for an odd modulus. A negative power is one of ½, which spares an inversion. */
+export function powerOfTwo(exponent: bigint, modulus: bigint): Power {
+  return exponent < 0n
+    ? { base: (modulus + 1n) / 2n, exponent: -exponent, modulus }
+    : { base: 2n, exponent, modulus };
+}

@@ -75,8 +75,10 @@ export class Attempt implements Undertaking {
     const running = worker.run(termsOf(proposal), proposal.attempt, {
       transmit: (to, frame) => sendFrame(at(this.#seats, to - 1).id, frame),
       onProgress: (progress) => {
+        const { stage, activity } = this.progress ?? {};
         this.progress = progress;
-        onChange();
+        // A new count is shown with the next report of whom we wait for, since every round brings one.
+        if (progress.stage !== stage || progress.activity !== activity) onChange();
       },
       onWaiting: (parties) => {
         this.#awaited = parties;

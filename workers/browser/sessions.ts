@@ -100,15 +100,15 @@ export async function enterRoom(
     },
     vet: (settings) => brought && checkBrought(brought, settings),
     openNetwork: network(card, invitation, name, hasSeat),
-    startWorker({ bits, change }) {
+    startWorker(settings) {
       const start = (): Thread<SeatThread> => {
         const thread = startSeatThread(seat, navigator.hardwareConcurrency);
         // Whatever goes wrong here goes wrong in the run too, which reports it.
-        if (change)
+        if (settings.change)
           thread.call((seat) => seat.bring(share, proxy(seatStore(TALLY_STORE)))).catch(() => {});
         return thread;
       };
-      return warmSeat(start, bits);
+      return warmSeat(start, settings);
     },
     startHub: () => hubHandle(startHubThread(seat)),
   });

@@ -57,7 +57,7 @@ export async function enterRoom(entry: Entry): Promise<Place> {
     invitation,
     settings: isGuest ? undefined : where,
     openNetwork: (listener) => new Mesh(mesh, listener),
-    startWorker: ({ bits }) => warmSeat(() => startSeat(store, belongings), bits),
+    startWorker: (settings) => warmSeat(() => startSeat(store, belongings), settings),
     startHub: () => hubHandle(startWithStore<HubThread>('hub', store)),
     vet(settings) {
       if (brought) checkBrought(brought, settings);

@@ -1,0 +1,29 @@
+import { expect, test, vi } from 'vitest';
+import { settingsFor } from '../src/ceremony/choice.ts';
+import { SignedChannel } from '../src/mpc/signed-channel.ts';
+import { testEngine } from '../src/testing/parties.ts';
+import { warmUp } from './warm-up.ts';
+
+const engine = await testEngine();
+
+/** The tags of the rounds that a warm-up reduces in. The ceremony starts at the first of `startAt`. */
+async function roundsOf(settings, startAt?) {
+  const lobby = new AbortController();
+  const { reduce } = SignedChannel.prototype;
+  const tags = [];
+  const spy = vi.spyOn(SignedChannel.prototype, 'reduce').mockImplementation(function (...given) {
+    if (this.self === 1) tags.push(given[0]);
+    if (given[0] === startAt) lobby.abort();
+    return reduce.apply(this, given);
+  });
+  await warmUp(engine, settings, lobby.signal).finally(() => spy.mockRestore());
+  return tags;
+}
+
+test.each([2, 3, 5])('a lobby of %i opens three batches and no more', async (parties) => {
+  expect(await roundsOf(settingsFor({ parties }))).toEqual(Array(3).fill('search: open'));
+});
+
+test('it gives way to the ceremony, and that is no failure', async () => {
+  expect((await roundsOf(settingsFor({}), 'search: open')).length).toBeLessThan(2);
+});
