@@ -37,3 +37,15 @@ test('the longest numbers, with every digit full, are still exact, and longer on
     expect(await engine.trialDivide([cofactor, cofactor * largest])).toEqual([true, false]);
   }
 });
+
+test('digits as far from zero as they go, each with the sign of its power, are still exact', () => {
+  const largest = BigInt(primesBelow(TRIAL_BOUND).at(-1));
+  let extreme = twoTo(MAX_DIVIDEND_BITS - 1);
+  for (let bit = 0; bit + 27 < MAX_DIVIDEND_BITS; bit += 27) {
+    const sign = twoTo(bit) % largest > largest / 2n ? -1n : 1n;
+    extreme += sign * (twoTo(26) - 1n) * twoTo(bit);
+  }
+  const cofactors = times(200, (i) => extreme / largest - BigInt(i));
+  const cofactor = cofactors[trialDivide(cofactors).indexOf(true)];
+  expect(divisors.trialDivide([cofactor, cofactor * largest])).toEqual([true, false]);
+});

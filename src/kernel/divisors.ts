@@ -3,17 +3,20 @@
  * table of those powers serves the whole batch. Every value is an integer that a double holds
  * exactly, and a number is dropped as soon as a prime divides it.
  */
-import { times } from '../codec/lists.ts';
+import { at, chunks, times } from '../codec/lists.ts';
+import { bitLength } from '../math/integers.ts';
 import { primesBelow } from '../math/primes.ts';
 import { TRIAL_BOUND } from '../math/trial-division.ts';
 import { Assembler, advance, countDown, range } from './assembler.ts';
 import { type Code, f64x2, i32, VECTOR, v128 } from './instructions.ts';
 
-const HEX_PER_DIGIT = 6;
-const RADIX = 16 ** HEX_PER_DIGIT;
-/** A term is below 2^24 · 2^20, so a sum of this many stays below 2^53. */
-const MAX_DIGITS = 512;
-export const MAX_DIVIDEND_BITS = 4 * HEX_PER_DIGIT * MAX_DIGITS;
+const DIGIT_BITS = 27;
+const RADIX = 2 ** DIGIT_BITS;
+/** Digits and powers are signed, so a term is within 2^26 · 2^19, and a sum of this many below 2^53. */
+const MAX_DIGITS = 255;
+/** Room at the top for the last carry. */
+const SPARE_BITS = 2;
+export const MAX_DIVIDEND_BITS = DIGIT_BITS * MAX_DIGITS - SPARE_BITS;
 
 /** The sums for one block of primes, two to a vector, fill the registers. */
 const VECTORS = 8;
@@ -39,7 +42,7 @@ interface Routines {
 function generate(memoryBytes: number): Uint8Array<ArrayBuffer> {
   const module = new Assembler();
   const reciprocals = i32.const(RECIPROCALS);
-  /** Within p of zero, and zero exactly if p divides x. */
+  /** Within (p + 1)/2 of zero, and zero exactly if p divides x. */
   const reduced = (x: Code, primes: Code, v: number): Code => {
     const quotient = f64x2.nearest(f64x2.mul(x, v128.load(reciprocals, v)));
     return f64x2.sub(x, f64x2.mul(quotient, v128.load(primes, v)));
@@ -105,20 +108,17 @@ export class Divisors {
 
   /** As `Engine.trialDivide`, for positive numbers of at most MAX_DIVIDEND_BITS. */
   trialDivide(numbers: readonly bigint[]): boolean[] {
-    const hexes = numbers.map((number) => number.toString(16));
-    const longest = hexes.reduce((most, hex) => Math.max(most, hex.length), 1);
-    const length = Math.ceil(longest / HEX_PER_DIGIT);
-    const verdicts: boolean[] = [];
+    const longest = numbers.reduce((most, number) => Math.max(most, bitLength(number)), 0);
+    const length = Math.ceil((longest + SPARE_BITS) / DIGIT_BITS);
     const atOnce = Math.floor(DIGIT_BYTES / (length * VECTOR));
-    while (hexes.length > 0) verdicts.push(...this.#sift(hexes.splice(0, atOnce), length));
-    return verdicts;
+    return chunks(numbers, atOnce).flatMap((some) => this.#sift(some, length));
   }
 
-  #sift(hexes: readonly string[], length: number): boolean[] {
+  #sift(numbers: readonly bigint[], length: number): boolean[] {
     const { tabulate, divide } = this.#routines;
     const verdict = this.#verdict;
-    const addresses = times(hexes.length, (i) => this.#digits + i * length * VECTOR);
-    for (const [i, hex] of hexes.entries()) this.#write(addresses[i] as number, hex, length);
+    const addresses = times(numbers.length, (i) => this.#digits + i * length * VECTOR);
+    for (const [i, number] of numbers.entries()) this.#write(at(addresses, i), number, length);
     let left = addresses;
     for (
       let primes = PRIMES;
@@ -134,14 +134,14 @@ export class Divisors {
     return addresses.map((address) => left.includes(address));
   }
 
-  /** Lowest digit first, and each in both lanes. */
-  #write(address: number, hex: string, length: number): void {
-    const padded = hex.padStart(length * HEX_PER_DIGIT, '0');
-    for (let i = 0, end = padded.length; i < length; i++, end -= HEX_PER_DIGIT) {
+  /** Digits in [−β/2, β/2), lowest first, and each in both lanes. */
+  #write(address: number, number: bigint, length: number): void {
+    const shift = BigInt(DIGIT_BITS);
+    for (let i = 0, rest = number, carry = 0; i < length; i++, rest >>= shift) {
+      const digit = Number(BigInt.asUintN(DIGIT_BITS, rest)) + carry;
+      carry = Number(digit >= RADIX / 2);
       const place = address / DOUBLE + 2 * i;
-      const digit = Number.parseInt(padded.slice(end - HEX_PER_DIGIT, end), 16);
-      this.#doubles[place] = digit;
-      this.#doubles[place + 1] = digit;
+      this.#doubles[place] = this.#doubles[place + 1] = digit - carry * RADIX;
     }
   }
 }
