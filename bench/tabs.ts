@@ -27,7 +27,7 @@ export interface TabsTrial extends Trial {
 /** READY and the signatures come after the transcript. */
 const LAST_ROUNDS = 2;
 /** People take longer than this to compare the words, and workers warm up meanwhile. */
-const LOBBY_MS_PER_TAB = 500;
+const LOBBY_MS_PER_TAB = 1500;
 /** Many tabs on few cores are slow to answer a click. */
 const STEP_TIMEOUT_MS = 120_000;
 /** A ceremony that ends no batch for this long has failed, or is back in its lobby. */

@@ -6,7 +6,7 @@ import { warmUp } from './warm-up.ts';
 
 const engine = await testEngine();
 
-/** The tags of the rounds that a warm-up reduces in. The ceremony starts at the first of `startAt`. */
+/** The tags of the rounds that a warm-up reduces in. The ceremony starts at round `startAt`. */
 async function roundsOf(settings, startAt?) {
   const lobby = new AbortController();
   const { reduce } = SignedChannel.prototype;
@@ -20,10 +20,12 @@ async function roundsOf(settings, startAt?) {
   return tags;
 }
 
-test.each([2, 3, 5])('a lobby of %i opens three batches and no more', async (parties) => {
-  expect(await roundsOf(settingsFor({ parties }))).toEqual(Array(3).fill('search: open'));
+test.each([2, 3, 5])('a lobby of %i screens a batch or two, and then rests', async (parties) => {
+  const screens = (await roundsOf(settingsFor({ parties }))).filter((tag) => tag === 'screen');
+  // The first batch may hold a key.
+  expect([1, 2]).toContain(screens.length);
 });
 
 test('it gives way to the ceremony, and that is no failure', async () => {
-  expect((await roundsOf(settingsFor({}), 'search: open')).length).toBeLessThan(2);
+  expect(await roundsOf(settingsFor({}), 'search: open')).not.toContain('screen');
 });

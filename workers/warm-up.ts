@@ -1,7 +1,7 @@
 // Spends idle time in the lobby on getting the hot code compiled. Nothing that it makes is kept.
 import { challengesFor } from '../src/ceremony/certificate.ts';
 import { open } from '../src/ceremony/opening.ts';
-import { openModuli } from '../src/ceremony/search.ts';
+import { search } from '../src/ceremony/search.ts';
 import { searchShape } from '../src/ceremony/shape.ts';
 import { DEFAULT_SETTINGS, type Settings, type Terms, termsHash } from '../src/ceremony/terms.ts';
 import { randomBytes } from '../src/codec/bytes.ts';
@@ -14,9 +14,7 @@ import { SEED_BYTES } from '../src/math/rng.ts';
 import { SignedChannel } from '../src/mpc/signed-channel.ts';
 
 const EXPONENT_BITS = 512;
-/** Enough that every thread of a pool gets some. */
-const DIVIDENDS = 256;
-const BATCHES = 3;
+const BATCHES = 2;
 
 /** Once `signal` is aborted, it ends within a round and leaves the thread to the ceremony. */
 export async function warmUp(
@@ -26,30 +24,26 @@ export async function warmUp(
 ): Promise<void> {
   const modulus = twoTo(settings.bits) - 1n;
   const exponent = twoTo(EXPONENT_BITS) - 1n;
-  await engine.trialDivide(times(DIVIDENDS, () => 1n));
   await engine.pow(
     times(16, (i) => ({ base: BigInt(2 + (i >> 3)), exponent, modulus, squared: i >= 12 })),
   );
   if (signal.aborted || settings.change) return;
   challengesFor(new Uint8Array(HASH_BYTES), twoTo(521) - 1n);
-  await sieveAlone(engine, settings, signal).catch((error) => {
-    if (!signal.aborted) throw error;
-  });
+  await searchAlone(engine, settings, signal);
 }
 
-/** Three parties on this thread, with keys and seeds of their own, open a few batches of moduli. */
-async function sieveAlone(
+/** Three parties on this thread, with keys and seeds of their own, test a few batches of moduli. */
+async function searchAlone(
   engine: Engine,
-  { bits, multiplier }: Settings,
+  { multiplier }: Settings,
   signal: AbortSignal,
 ): Promise<void> {
   const signers = times(DEFAULT_SETTINGS.parties, () => new Identity());
   const roster = signers.map(({ publicKey }) => ({ name: 'Warm-up', signingKey: publicKey }));
   const terms: Terms = {
     ...DEFAULT_SETTINGS,
-    // The heavy multipliers would cost more to set up than they gained.
+    // A longer key or a heavy multiplier would cost more here than it gained.
     ...(multiplier === 'replicated' && { multiplier }),
-    bits,
     roster,
     rehearsal: true,
   };
@@ -68,9 +62,12 @@ async function sieveAlone(
   };
   const play = async (channel: SignedChannel): Promise<void> => {
     const party = await open(channel, terms, engine, randomBytes(SEED_BYTES));
-    const batches = openModuli(party, searchShape(terms.parties, bits), () => {});
-    for (let i = 0; i < BATCHES; i++) await batches.next();
+    let batches = 0;
+    await search(party, searchShape(terms.parties, terms.bits), ({ opened }) => {
+      if (opened && ++batches === BATCHES) close();
+    }).next();
   };
   signal.addEventListener('abort', close, { once: true });
-  await Promise.all(channels.map(play)).finally(close);
+  // Closing is what ends a search, so its failure says nothing.
+  await Promise.allSettled(channels.map(play));
 }

@@ -64,7 +64,7 @@ export async function* search(
  * Batches of sieved moduli (Diogenes, Figure 3; Veugen, 3.2). The first is empty, since nothing has
  * been sieved yet.
  */
-export async function* openModuli(
+async function* openModuli(
   party: Party,
   shape: SearchShape,
   count: Count,
