@@ -2,16 +2,26 @@ import { concatBytes } from '../codec/bytes.ts';
 import { KeymootError } from '../codec/error.ts';
 import { MAX_MESSAGE_BYTES } from '../codec/wire.ts';
 
+/**
+ * Chromium lets four datagrams go for each `send`, and the rest wait for acknowledgements, which
+ * costs round trips. So a message opens with chunks that fill just four.
+ */
+const SMALL_CHUNK_BYTES = 4608;
+const SMALL_CHUNKS = 64;
 /** With its first byte, a packet fills the 64 KiB that RFC 8841 lets every data channel assume. */
-const CHUNK_BYTES = 64 * 1024 - 1;
-/** At most 2 MiB is in flight, far below the 16 MiB at which a data channel throws. */
-const WINDOW_CHUNKS = 32;
-const CHUNKS_PER_CREDIT = 8;
+const LARGE_CHUNK_BYTES = 64 * 1024 - 1;
+/** The most in flight, far below the 16 MiB at which a data channel throws. */
+const WINDOW_BYTES = 2 * 2 ** 20;
+const CREDIT_BYTES = WINDOW_BYTES / 4;
 /** Room for a wrapper around the largest message. */
 const MAX_BYTES = MAX_MESSAGE_BYTES + 1024;
 
 /** The first byte of every packet. */
 const Packet = { more: 0, last: 1, credit: 2 } as const;
+
+function chunkBytesAt(offset: number): number {
+  return offset < SMALL_CHUNKS * SMALL_CHUNK_BYTES ? SMALL_CHUNK_BYTES : LARGE_CHUNK_BYTES;
+}
 
 export interface ChunkingListener {
   write(packet: Uint8Array): void;
@@ -27,9 +37,10 @@ export interface ChunkingListener {
 export class Chunking {
   readonly #listener: ChunkingListener;
   readonly #outgoing: Uint8Array[] = [];
-  #credit = WINDOW_CHUNKS;
-  #chunksRead = 0;
+  #credit = WINDOW_BYTES;
+  #uncredited = 0;
   #pieces: Uint8Array[] = [];
+  #piecesBytes = 0;
 
   constructor(listener: ChunkingListener) {
     this.#listener = listener;
@@ -37,10 +48,11 @@ export class Chunking {
 
   send(message: Uint8Array): void {
     if (message.length > MAX_BYTES) throw new KeymootError('The message is too large to send.');
-    for (let start = 0, last = false; !last; start += CHUNK_BYTES) {
-      last = start + CHUNK_BYTES >= message.length;
+    for (let start = 0, last = false; !last; start += chunkBytesAt(start)) {
+      const end = start + chunkBytesAt(start);
+      last = end >= message.length;
       const head = Uint8Array.of(last ? Packet.last : Packet.more);
-      this.#outgoing.push(concatBytes(head, message.subarray(start, start + CHUNK_BYTES)));
+      this.#outgoing.push(concatBytes(head, message.subarray(start, end)));
     }
     this.#flush();
   }
@@ -50,7 +62,7 @@ export class Chunking {
     if (type === Packet.more || type === Packet.last) {
       this.#readChunk(packet.subarray(1), type === Packet.last);
     } else if (type === Packet.credit) {
-      this.#credit = Math.min(WINDOW_CHUNKS, this.#credit + CHUNKS_PER_CREDIT);
+      this.#credit = Math.min(WINDOW_BYTES, this.#credit + CREDIT_BYTES);
       this.#flush();
     } else {
       this.#listener.onBroken();
@@ -58,24 +70,31 @@ export class Chunking {
   }
 
   #readChunk(chunk: Uint8Array, last: boolean): void {
-    const fits = last ? chunk.length <= CHUNK_BYTES : chunk.length === CHUNK_BYTES;
-    if (!fits || this.#pieces.length * CHUNK_BYTES + chunk.length > MAX_BYTES) {
+    const full = chunkBytesAt(this.#piecesBytes);
+    const fits = last ? chunk.length <= full : chunk.length === full;
+    this.#piecesBytes += chunk.length;
+    if (!fits || this.#piecesBytes > MAX_BYTES) {
       this.#listener.onBroken();
       return;
     }
-    if (++this.#chunksRead % CHUNKS_PER_CREDIT === 0)
+    this.#uncredited += 1 + chunk.length;
+    if (this.#uncredited >= CREDIT_BYTES) {
+      this.#uncredited -= CREDIT_BYTES;
       this.#listener.write(Uint8Array.of(Packet.credit));
+    }
     this.#pieces.push(chunk);
     if (!last) return;
     const message = concatBytes(...this.#pieces);
     this.#pieces = [];
+    this.#piecesBytes = 0;
     this.#listener.onMessage(message);
   }
 
   #flush(): void {
-    while (this.#credit > 0 && this.#outgoing.length > 0) {
-      this.#credit--;
-      this.#listener.write(this.#outgoing.shift() as Uint8Array);
+    while ((this.#outgoing[0]?.length ?? Infinity) <= this.#credit) {
+      const packet = this.#outgoing.shift() as Uint8Array;
+      this.#credit -= packet.length;
+      this.#listener.write(packet);
     }
   }
 }

@@ -32,9 +32,12 @@ describe('chunking', () => {
 
   test('messages of every awkward length arrive whole, with at most 2 MiB in flight', () => {
     const { seen, writer, reader } = pair();
-    const messages = [0, 1, 65_534, 65_535, 65_536, 5e6].map((n) => Buffer.alloc(n, `${n} bytes`));
+    const edges = [1, 4608, 64 * 4608, 64 * 4608 + 65_535].flatMap((n) => [n - 1, n, n + 1]);
+    const messages = [...edges, 5e6].map((n) => Buffer.alloc(n, `${n} bytes`));
     for (const message of messages) writer.send(message);
-    expect(seen.wire).toHaveLength(32);
+    const inFlight = Buffer.concat(seen.wire).length;
+    expect(inFlight).toBeLessThanOrEqual(2 ** 21);
+    expect(inFlight).toBeGreaterThan(2 ** 21 - 2 ** 16);
     expect(Math.max(...seen.wire.map(({ length }) => length))).toBe(2 ** 16);
     while (seen.wire.length > 0) reader.read(seen.wire.shift());
     expect(seen.messages.map((message, i) => same(message, messages[i]))).toEqual(
@@ -42,11 +45,21 @@ describe('chunking', () => {
     );
   });
 
+  test("a round of the search goes in packets that each fit one of Chromium's bursts", () => {
+    const { seen, writer } = pair();
+    writer.send(new Uint8Array(200_000));
+    expect(Math.max(...seen.wire.map(({ length }) => length))).toBeLessThanOrEqual(4 * 1160);
+  });
+
   test.each([
     ['an unknown packet', [Uint8Array.of(9)]],
     ['an empty packet', [new Uint8Array()]],
     ['a short chunk in mid-message', [Uint8Array.of(0, 1)]],
-    ['a message with no end', Array(257).fill(new Uint8Array(2 ** 16))],
+    ['a large chunk too early', [new Uint8Array(2 ** 16)]],
+    [
+      'a message with no end',
+      [...Array(64).fill(new Uint8Array(4609)), ...Array(252).fill(new Uint8Array(2 ** 16))],
+    ],
   ])('%s breaks the link', (_, packets) => {
     const { seen, reader } = pair();
     for (const packet of packets) reader.read(packet);
