@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { chromium, type LaunchOptions } from 'playwright-core';
 import { installIfRoot } from './programs.ts';
-import { run } from './run.mjs';
+import { runInstaller } from './run.mjs';
 
 const FLAGS = [
   // Tabs find each other by address, since nothing answers mDNS in a private network.
@@ -79,6 +79,6 @@ export async function ensureChromium(): Promise<void> {
   if (findChromium()) return;
   if (process.env.KEYMOOT_CHROMIUM) throw notFound();
   await installIfRoot(['chromium']);
-  if (!findChromium()) await run(['playwright', 'install', '--no-shell', 'chromium']);
+  if (!findChromium()) await runInstaller(['playwright', 'install', '--no-shell', 'chromium']);
   if (!findChromium()) throw notFound();
 }

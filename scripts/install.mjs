@@ -3,7 +3,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from './paths.mjs';
-import { run } from './run.mjs';
+import { runInstaller } from './run.mjs';
 
 /** @typedef {{ version?: string, optional?: boolean }} Package */
 
@@ -28,6 +28,6 @@ if (!packages.every(([folder, locked]) => isCurrent(folder, locked))) {
   const install = existsSync(join(root, 'node_modules')) ? ['install', '--no-save'] : ['ci'];
   // No package needs its scripts, and ours would build what the caller is about to build.
   const flags = ['--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
-  const status = await run(['npm', ...install, ...flags]);
+  const status = await runInstaller(['npm', ...install, ...flags]);
   if (status !== 0) process.exit(status);
 }

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { run } from './run.mjs';
+import { runInstaller } from './run.mjs';
 
 /** For each Debian package that the tests use, a shell command that succeeds if it is there. */
 const NEEDED = {
@@ -26,8 +26,8 @@ function missing(packages: Record<string, string>): string[] {
 export async function installIfRoot(packages: readonly string[]): Promise<void> {
   if (packages.length === 0 || process.getuid?.() !== 0 || !existsSync('/etc/debian_version'))
     return;
-  await run(['apt-get', 'update']);
-  await run(['apt-get', 'install', '-y', '--no-install-recommends', ...packages], {
+  await runInstaller(['apt-get', 'update']);
+  await runInstaller(['apt-get', 'install', '-y', '--no-install-recommends', ...packages], {
     DEBIAN_FRONTEND: 'noninteractive',
   });
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from './paths.mjs';
-import { run } from './run.mjs';
+import { runInstaller } from './run.mjs';
 
 export interface PythonEnvironment {
   /** The path of one of its programs, such as `python` or `pheutil`. */
@@ -23,8 +23,8 @@ export function pythonEnvironment(name: string, requirements: string): PythonEnv
       if (existsSync(installed) && readFileSync(installed, 'utf8') === wanted) return;
       const pip = ['-m', 'pip', 'install', '--quiet', '--disable-pip-version-check'];
       const failed =
-        (await run(['python3', '-m', 'venv', folder])) ||
-        (await run([program('python'), ...pip, '-r', requirements]));
+        (await runInstaller(['python3', '-m', 'venv', folder])) ||
+        (await runInstaller([program('python'), ...pip, '-r', requirements]));
       if (failed) throw new Error('This needs Python 3.11 or later, with venv and pip.');
       writeFileSync(installed, wanted);
     },

@@ -11,15 +11,16 @@ const STOP_SIGNALS = /** @type {const} */ (['SIGINT', 'SIGTERM']);
  *
  * @param {readonly string[]} command
  * @param {Record<string, string>} [env] Added to this process's environment.
+ * @param {1 | 2} [output] The descriptor that its standard output goes to.
  * @returns {Promise<number>} The exit status, as a shell would give it.
  */
-export function run([program = '', ...args], env = {}) {
+export function run([program = '', ...args], env = {}, output = 1) {
   const PATH = [join(root, 'node_modules', '.bin'), process.env.PATH].join(delimiter);
   // On Windows npm and the tools it installs are batch files, which only a shell can start.
   const shell = process.platform === 'win32';
   const child = spawn(program, shell ? args.map((arg) => `"${arg}"`) : args, {
     env: { ...process.env, PATH, ...env },
-    stdio: 'inherit',
+    stdio: ['inherit', output, 'inherit'],
     shell,
   });
 
@@ -42,3 +43,12 @@ export function run([program = '', ...args], env = {}) {
     });
   });
 }
+
+/**
+ * Runs an installer. What it prints goes to standard error, so that a report on standard output can
+ * still be piped.
+ *
+ * @param {readonly string[]} command
+ * @param {Record<string, string>} [env]
+ */
+export const runInstaller = (command, env) => run(command, env, 2);
