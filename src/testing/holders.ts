@@ -111,7 +111,7 @@ export class Holder {
         });
         return new Promise((resolve) => toPage(() => resolve(reason)));
       },
-      check: (...given) => hub.check(...given),
+      check: (...given) => this.#table.sim.instantly(hub.check(...given)),
       deliver: (from, frame) => void hub.deliver(from, frame),
       resend: (to) => void hub.resend(to),
       end: () => {
@@ -174,12 +174,12 @@ export class RoomTable {
   readonly invitation: Invitation;
   readonly holders: Holder[] = [];
   readonly engine: Promise<Engine>;
-  readonly #sim: Simulation;
+  readonly sim: Simulation;
 
   /** The host may be `given` other settings, and a share to bring. */
   constructor(sim: Simulation, parties = 3, given?: { settings: Settings; share?: KeyShare }) {
     const identity = new Identity(given?.share?.signingSecret);
-    this.#sim = sim;
+    this.sim = sim;
     this.engine = testEngine().then((real) => ({
       ...real,
       pow: (batch) => sim.instantly(real.pow(batch)),
@@ -195,19 +195,16 @@ export class RoomTable {
 
   /** Someone opens the link, and waits until they know where they stand. */
   async join(name: string, share?: KeyShare): Promise<Holder> {
-    await this.#sim.runUntil(
-      () => this.holders.every(({ view }) => view.phase !== 'joining'),
-      1000,
-    );
+    await this.sim.runUntil(() => this.holders.every(({ view }) => view.phase !== 'joining'), 1000);
     const holder = new Holder(this, name, new Identity(share?.signingSecret), share).open();
     this.holders.push(holder);
-    await this.#sim.runUntil(() => holder.view.phase !== 'joining', 15_000);
+    await this.sim.runUntil(() => holder.view.phase !== 'joining', 15_000);
     return holder;
   }
 
   /** These holders accept whatever they are offered, until they all have a key or the time is up. */
   makeKey(holders = this.holders, limitMs = 60_000): Promise<boolean> {
-    return this.#sim.runUntil(() => {
+    return this.sim.runUntil(() => {
       for (const holder of holders) holder.accept();
       return holders.every(({ view }) => view.phase === 'save' || view.phase === 'coordinated');
     }, limitMs);
