@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
+import { isRunning } from '../scripts/children.ts';
 import { test as base, look } from './people.ts';
 import { acceptAll, download, enter, host, keyMade, load, press } from './steps.ts';
 import { withTerminals } from './terminal.ts';
@@ -110,4 +111,28 @@ test('a terminal is asked again when the holders change, and leaves on a no', as
   });
   await expect(ada.getByRole('button', { name: 'accept', disabled: false })).toHaveCount(0);
   expect(existsSync(info.outputPath('ben/public-key.json'))).toBe(false);
+});
+
+test('a ceremony goes on when the WebRTC of a terminal crashes', async ({ person, keymoot }) => {
+  const ada = await person();
+  const link = await host(ada, 'Ada');
+  const [ben, cy] = ['Ben', 'Cy'].map((name) =>
+    keymoot(['join', link, '--name', name, '--out', name]),
+  );
+  await acceptAll([ada]);
+  await ben.shows(/Everyone has accepted/);
+  const [crashed] = ben.children();
+  process.kill(crashed, 'SIGKILL');
+
+  await keyMade(ada);
+  const fingerprint = await ada.getByTestId('fingerprint').textContent();
+  const [replacement] = ben.children();
+  expect(replacement).toBeDefined();
+  expect(replacement).not.toBe(crashed);
+  await ada.close();
+  for (const { status, stdout, stderr } of await Promise.all([ben.ended, cy.ended])) {
+    expect({ status, stdout }).toEqual({ status: 0, stdout: expect.stringContaining(fingerprint) });
+    expect(stderr.match(/Everyone has accepted/g), 'one attempt').toHaveLength(1);
+  }
+  await expect.poll(() => isRunning(replacement)).toBe(false);
 });

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { childrenOf } from '../scripts/children.ts';
 import { builtCli } from '../scripts/paths.mjs';
 
 const quoted = (word) => `'${word.replaceAll("'", "'\\''")}'`;
@@ -38,6 +39,7 @@ function watch(child) {
   let read = 0;
   return {
     ended,
+    children: () => childrenOf(child.pid),
     type: (line) => child.stdin.write(`${line}\r`),
     /** The next match after the last one. */
     shows: (pattern) =>

@@ -1,11 +1,12 @@
-// A coordinator room over real WebRTC: `keymoot host` and 24 `keymoot join`s, each a process of its
+// A coordinator room over real WebRTC: `keymoot host` and 24 `keymoot join`s, each a command of its
 // own, make a 2048-bit key, and the last k of them decrypt. KEYMOOT_SEATS sets another number.
 // Each seat takes about a third of a gigabyte.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { childrenOf, processFile } from '../scripts/children.ts';
 import { requirePrivateNetwork } from '../scripts/namespace.ts';
 import { builtCli } from '../scripts/paths.mjs';
 import { oneTo } from '../src/codec/lists.ts';
@@ -33,29 +34,33 @@ function run(...words: string[]): string {
   return execFileSync(process.execPath, [builtCli, ...words], options).toString();
 }
 
-function processFile({ pid }: Pick<Daemon, 'pid'>, name: string): string {
-  try {
-    return readFileSync(`/proc/${pid}/${name}`, 'utf8');
-  } catch {
-    return '';
-  }
-}
+type Usage = Record<'megabytes' | 'cpuSeconds', number>;
 
-/** The latest figures of each process, since they go when it ends. */
-const usage = new Map<Daemon, { megabytes: number; cpuSeconds: number }>();
+/** The latest figures of each command's processes, by their ids, since they go when one ends. */
+const usage = new Map<Daemon, Map<number, Usage>>();
+
+function usageOf(pid: number): Usage | undefined {
+  const peak = /VmHWM:\s*(\d+)/.exec(processFile(pid, 'status'))?.[1];
+  const [user, system] = processFile(pid, 'stat').split(' ').slice(13, 15).map(Number);
+  if (!peak || user === undefined || system === undefined) return undefined;
+  return { megabytes: Number(peak) / 1000, cpuSeconds: (user + system) / 100 };
+}
 
 /** Says whether it is still running. */
 function sample(one: Daemon): boolean {
-  const peak = /VmHWM:\s*(\d+)/.exec(processFile(one, 'status'))?.[1];
-  const [user, system] = processFile(one, 'stat').split(' ').slice(13, 15).map(Number);
-  if (!peak || user === undefined || system === undefined) return false;
-  usage.set(one, { megabytes: Number(peak) / 1000, cpuSeconds: (user + system) / 100 });
-  return true;
+  const known = usage.get(one) ?? new Map<number, Usage>();
+  usage.set(one, known);
+  const [own] = [one.pid, ...childrenOf(one.pid)].map((pid) => {
+    const latest = usageOf(pid);
+    if (latest) known.set(pid, latest);
+    return latest;
+  });
+  return own !== undefined;
 }
 
 /** All that this namespace has sent, packet headers included. */
 function megabytesCarried(): number {
-  const devices = processFile(process, 'net/dev').trim().split('\n').slice(2);
+  const devices = processFile(process.pid, 'net/dev').trim().split('\n').slice(2);
   return devices.reduce((total, line) => total + Number(line.trim().split(/[:\s]+/)[9]) / 1e6, 0);
 }
 
@@ -131,10 +136,12 @@ const answers = oneTo(SEATS)
   });
 assert.equal(run('combine', '--key', key, 'number.json', ...answers).trim(), SECRET);
 
-const most = (people: Daemon[], figure: 'megabytes' | 'cpuSeconds'): number =>
-  Math.round(Math.max(...people.map((one) => usage.get(one)?.[figure] ?? 0)));
-const sum = (figure: 'megabytes' | 'cpuSeconds'): number =>
-  [...usage.values()].reduce((total, one) => total + one[figure], 0);
+const used = (one: Daemon, figure: keyof Usage): number =>
+  [...(usage.get(one)?.values() ?? [])].reduce((total, part) => total + part[figure], 0);
+const most = (people: Daemon[], figure: keyof Usage): number =>
+  Math.round(Math.max(...people.map((one) => used(one, figure))));
+const sum = (figure: keyof Usage): number =>
+  everyone.reduce((total, one) => total + used(one, figure), 0);
 const tried = [...hub.output().matchAll(/([\d,]+) candidates? tried/g)].at(-1)?.[1] ?? 'uncounted';
 console.log(`${THRESHOLD} of ${SEATS} at 2048 bits, over WebRTC, and ${THRESHOLD} decrypt.`);
 console.table({

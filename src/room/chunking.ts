@@ -23,6 +23,10 @@ function chunkBytesAt(offset: number): number {
   return offset < SMALL_CHUNKS * SMALL_CHUNK_BYTES ? SMALL_CHUNK_BYTES : LARGE_CHUNK_BYTES;
 }
 
+export function checkSendable(message: Uint8Array): void {
+  if (message.length > MAX_BYTES) throw new KeymootError('The message is too large to send.');
+}
+
 export interface ChunkingListener {
   write(packet: Uint8Array): void;
   onMessage(message: Uint8Array): void;
@@ -47,7 +51,7 @@ export class Chunking {
   }
 
   send(message: Uint8Array): void {
-    if (message.length > MAX_BYTES) throw new KeymootError('The message is too large to send.');
+    checkSendable(message);
     for (let start = 0, last = false; !last; start += chunkBytesAt(start)) {
       const end = start + chunkBytesAt(start);
       last = end >= message.length;

@@ -14,14 +14,14 @@ export interface Finding {
   readonly advice?: string;
 }
 
-export type CheckOptions = Omit<LineOptions, 'create'> & Pick<LinkOptions, 'wrtc'>;
+export type CheckOptions = Omit<LineOptions, 'create'>;
 
 /** Tries every way that a room would use, against this device itself and the server's own helpers. */
 export async function checkConnection(options: CheckOptions): Promise<Finding[]> {
   const iceServers = await askServer(options);
   const { host } = new URL(options.serverUrl ?? options.pageUrl);
   const probe = (kind: string, servers: IceServer[]): Promise<boolean> =>
-    probeIce(kind, { iceServers: servers, relayOnly: kind === 'relay', wrtc: options.wrtc });
+    probeIce(kind, { iceServers: servers, relayOnly: kind === 'relay' });
   const one = (iceServers ?? []).flatMap((server) =>
     server.urls.map((url) => ({ ...server, urls: [url], ...readIceUrl(url) })),
   );

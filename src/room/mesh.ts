@@ -19,11 +19,11 @@ import { APP_VERSION } from './version.ts';
 /** Counts those who have left too, so that nobody can fill our memory by coming and going. */
 const MAX_CONTACTS = 4096;
 
-export interface MeshOptions extends SignallingOptions, Pick<LinkOptions, 'wrtc'> {
+export interface MeshOptions extends SignallingOptions {
   readonly name: string;
   /** Guests meet the host that the link names, and not one another. */
   readonly star?: boolean;
-  /** Something other than WebRTC. */
+  /** Something other than this thread's own WebRTC. */
   openLink?(options: LinkOptions, listener: LinkListener): PeerLink;
 }
 
@@ -44,7 +44,7 @@ export class Mesh implements Network {
   #closed = false;
 
   constructor(options: MeshOptions, listener: NetworkListener) {
-    const { signer, invitation, wrtc, openLink = (...given) => new Link(...given) } = options;
+    const { signer, invitation, openLink = (...given) => new Link(...given) } = options;
     this.self = peerId(signer.publicKey);
     this.#options = options;
     this.#listener = listener;
@@ -54,8 +54,7 @@ export class Mesh implements Network {
     this.#host = {
       self: this.self,
       exchangeKey: new ExchangeKey(randomBytes(EXCHANGE_KEY_BYTES)),
-      openLink: (initiator, ears) =>
-        openLink({ initiator, iceServers: this.#iceServers, wrtc }, ears),
+      openLink: (initiator, ears) => openLink({ initiator, iceServers: this.#iceServers }, ears),
       signal: (peer, generation, signal) =>
         this.#note(peer, { kind: 'signal', generation, signal }),
       onPacket: (peer, packet) => this.#routing.read(peer, packet) && this.#changed(),

@@ -4,7 +4,6 @@ import { expose, proxy } from 'comlink';
 import { WebSocket as NodeWebSocket } from 'ws';
 import { broughtWith, checkBrought } from '../../src/ceremony/custody/plan.ts';
 import type { Settings } from '../../src/ceremony/terms.ts';
-import { KeymootError } from '../../src/codec/error.ts';
 import type { Belongings } from '../../src/files/custody/briefing.ts';
 import { shareFile } from '../../src/files/save.ts';
 import type { Store } from '../../src/files/store.ts';
@@ -18,6 +17,7 @@ import { hubHandle } from '../hub-handle.ts';
 import type { SeatThread } from '../seat.ts';
 import { warmSeat } from '../seat-handle.ts';
 import type { Thread } from '../thread.ts';
+import { LinkProcess } from './link-process.ts';
 import { endpointOf, startThread } from './threads.ts';
 
 // Wires the room layer to Node's threads, WebSocket and WebRTC.
@@ -37,7 +37,7 @@ export interface Entry {
 
 export async function enterRoom(entry: Entry): Promise<Place> {
   const { name, server, where, store, belongings, vet } = entry;
-  const wrtc = await loadWebRtc();
+  const links = await LinkProcess.start();
   const share = belongings?.share;
   const brought = share && broughtWith(share.key);
   const signer = share ? new Identity(share.signingSecret) : await new Vault(store).identity();
@@ -50,7 +50,7 @@ export async function enterRoom(entry: Entry): Promise<Place> {
     name,
     create: !isGuest,
     WebSocket: NodeWebSocket as unknown as typeof WebSocket,
-    wrtc,
+    openLink: (options, listener) => links.open(options, listener),
   };
   return takePlace(signer.publicKey, {
     name,
@@ -81,16 +81,4 @@ function startSeat(store: Store, belongings?: Belongings): Thread<SeatThread> {
     thread.call((seat) => seat.bring(share && shareFile(share), proxy(records))).catch(() => {});
   }
   return thread;
-}
-
-async function loadWebRtc(): Promise<MeshOptions['wrtc']> {
-  // Named apart, so that the project compiles where this optional package cannot be installed.
-  const optional = '@roamhq/wrtc';
-  try {
-    return (await import(/* @vite-ignore */ optional)).default;
-  } catch {
-    throw new KeymootError(
-      `A seat in a terminal needs the optional package ${optional}, which is missing or does not run here, so install it or use a browser.`,
-    );
-  }
 }

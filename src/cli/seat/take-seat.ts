@@ -54,9 +54,6 @@ export async function takeSeat(
   const passphrase = hasShare ? await newPassphrase(options, asks) : undefined;
   const destination = { folder: options.out, passphrase };
 
-  // @roamhq/wrtc can crash in Node's last clean-up, which frees a channel before its connection.
-  // An explicit exit skips that, and with the event loop empty, all output and files are written.
-  process.once('beforeExit', () => process.exit());
   const seat = new Seat();
   let room: Place | undefined;
   // Closing the links ourselves tells the others at once.
