@@ -111,7 +111,11 @@ export class Holder {
         });
         return new Promise((resolve) => toPage(() => resolve(reason)));
       },
-      check: (...given) => this.#table.sim.instantly(hub.check(...given)),
+      check: async (...given) => {
+        const { sim, checkMs } = this.#table;
+        const made = await sim.instantly(hub.check(...given));
+        return new Promise((resolve) => sim.after(checkMs, () => resolve(made)));
+      },
       deliver: (from, frame) => void hub.deliver(from, frame),
       resend: (to) => void hub.resend(to),
       end: () => {
@@ -175,6 +179,8 @@ export class RoomTable {
   readonly holders: Holder[] = [];
   readonly engine: Promise<Engine>;
   readonly sim: Simulation;
+  /** How long a hub takes to check a key, on the simulated clock. */
+  checkMs = 0;
 
   /** The host may be `given` other settings, and a share to bring. */
   constructor(sim: Simulation, parties = 3, given?: { settings: Settings; share?: KeyShare }) {

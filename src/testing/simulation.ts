@@ -63,7 +63,7 @@ export class Simulation {
     await this.runUntil(() => false, ms);
   }
 
-  /** Stops the clock for work that takes real time, such as compiling a kernel. */
+  /** Stops the clock for work that takes real time, which therefore must not wait on a timer. */
   instantly<T>(work: Promise<T>): Promise<T> {
     work.catch(() => {});
     return new Promise((resolve, reject) => this.#answers.push(() => work.then(resolve, reject)));

@@ -198,7 +198,7 @@ describe('a coordinated room', () => {
   test('checks one public key of a holder at a time, however many they send', async () => {
     await at(cy, 'search', () => cy.device.freeze());
     const check = vi.spyOn(HubThread.prototype, 'check');
-    check.mockReturnValue(new Promise((resolve) => sim.after(500, resolve)));
+    table.checkMs = 500;
     for (let i = 0; i < 5; i++)
       ben.mesh.send(ada.mesh.self, encodeMessage({ kind: 'made', publicKey: 'no key' }));
     await sim.run(1000);
