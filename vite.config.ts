@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { build } from 'vite';
-import { defineConfig } from 'vitest/config';
+import { defineConfig, type TestProjectConfiguration } from 'vitest/config';
 import { browserLibraryBuild, buildTypes } from './scripts/library-build.ts';
 import { nodeBuild } from './scripts/node-build.ts';
 import { dist } from './scripts/paths.mjs';
@@ -9,6 +9,30 @@ import { singleFileBuild } from './scripts/single-file.ts';
 import { staticHost } from './scripts/static-host.ts';
 
 const MINUTE = 60_000;
+
+/** Tests that run the build, another program or Python. */
+const BUILT_TESTS = [
+  'src/cli/commands/*.test.ts',
+  'src/cli/{main,passphrase}.test.ts',
+  'src/files/evidence.test.ts',
+  'src/kernel/index.test.ts',
+  '{examples,scripts}/*.test.ts',
+  'signaling-server/deployment.test.ts',
+];
+
+/** Real searches, staged deviations and fuzzing. */
+const PROTOCOL_TESTS = [
+  'src/ceremony/{blame,custody}/*.test.ts',
+  'src/ceremony/{ceremony,certificate,coordinated,crowd,dealing,miller-rabin,search}.test.ts',
+  'src/cli/seat/evidence.test.ts',
+  'src/mpc/{conformance,lattice/lattice}.test.ts',
+  'src/room/**/*.test.ts',
+  '{soak,workers}/**/*.test.ts',
+];
+
+function tier(name: string, include: string[], exclude: string[] = []): TestProjectConfiguration {
+  return { extends: true, test: { name, include, exclude } };
+}
 
 export default defineConfig(({ command }) => ({
   // Relative, so that the app can sit under any path of any static host.
@@ -34,7 +58,11 @@ export default defineConfig(({ command }) => ({
     },
   },
   test: {
-    include: ['**/*.test.ts'],
+    projects: [
+      tier('unit', ['**/*.test.ts'], [...PROTOCOL_TESTS, ...BUILT_TESTS]),
+      tier('protocol', PROTOCOL_TESTS),
+      tier('built', BUILT_TESTS),
+    ],
     exclude: ['e2e/**', '**/node_modules/**', '**/dist/**'],
     environment: 'node',
     maxWorkers: '100%',
