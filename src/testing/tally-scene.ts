@@ -1,15 +1,21 @@
+import { headerOf } from '../ceremony/group-key.ts';
+import { loadKey } from '../files/load.ts';
 import { memoryStore, type Store } from '../files/store.ts';
 import { closeTally } from '../files/tally/close.ts';
 import { enterTally } from '../files/tally/contribute.ts';
 import { defineTally, type NewTally, type TallySpec } from '../files/tally/define.ts';
+import { tallyFacts } from '../files/tally/facts.ts';
 import { answerTally } from '../files/tally/hold.ts';
+import { fragmentFor } from '../files/tally/links.ts';
 import { combineTally, type TallyCombination } from '../files/tally/results.ts';
+import { tallyFile } from '../files/tally/saving.ts';
 import { sample } from '../files/testing/samples.ts';
 import type { Contribution } from '../tally/contribution.ts';
+import { createTally } from '../tally/tally.ts';
 import type { Work } from '../tally/work.ts';
 import { testEngine } from './parties.ts';
 
-export const KEY = sample('public-key.json');
+export const KEY = sample('../tallies-key/public-key.json');
 export const POLL: TallySpec = {
   kind: 'poll',
   title: 'Chair',
@@ -21,7 +27,7 @@ export const POLL: TallySpec = {
 export const work: Work = { engine: await testEngine() };
 
 export function shareOf(holder: number): File {
-  return sample(`share-${holder}.secret.json`);
+  return sample(`../tallies-key/share-${holder}.secret.json`);
 }
 
 /** A copy of a file after `change` has been at its content. */
@@ -38,6 +44,15 @@ export class Scene {
 
   static async of(spec: TallySpec): Promise<Scene> {
     return new Scene(await defineTally(KEY, spec));
+  }
+
+  /** A poll that anyone may enter, as a release that took general keys defined it. */
+  static async underway(keyFile: File, strict = false): Promise<Scene> {
+    const options = ['a', 'b', 'c'];
+    const poll = { kind: 'poll', title: 'Chair', minimum: 3, strict, options, picks: 1 } as const;
+    const { tally } = await createTally(headerOf(await loadKey(keyFile)), poll);
+    const [file, fragment] = [tallyFile(tally), fragmentFor(tally)];
+    return new Scene({ file, fragment, tally: tallyFacts(tally), invitations: [] });
   }
 
   constructor(made: NewTally) {

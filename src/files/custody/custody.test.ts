@@ -4,14 +4,13 @@ import { signersOf, withSignatures } from '../../ceremony/custody/epochs.ts';
 import { headerHash } from '../../ceremony/group-key.ts';
 import { Identity } from '../../identity/signing.ts';
 import { changed } from '../../testing/custody.ts';
-import { edited, KEY, POLL, Scene, shareOf, work } from '../../testing/tally-scene.ts';
+import { edited, Scene, work } from '../../testing/tally-scene.ts';
 import { answerRequest, combineFiles } from '../actions.ts';
 import { Inbox } from '../inbox/inbox.ts';
 import { inspect } from '../inspect.ts';
 import { loadKey, loadShare } from '../load.ts';
 import { publicKeyFile, shareFile } from '../save.ts';
 import { memoryStore } from '../store.ts';
-import { defineTally } from '../tally/define.ts';
 import { answerTally, endorseTally, reviewTally } from '../tally/hold.ts';
 import { combineTally, verifyRecord } from '../tally/results.ts';
 import { refusal, SAMPLES, sample } from '../testing/samples.ts';
@@ -19,6 +18,8 @@ import { answerCheckUpFile, askCheckUp, reportOnCheckUp } from './check-up.ts';
 import { loadRehearsalShares, planReshare } from './rehearsal.ts';
 
 const { engine } = work;
+const KEY = sample('public-key.json');
+const shareOf = (j) => sample(`share-${j}.secret.json`);
 const kept = (name) => new File([readFileSync(`${SAMPLES}/../custody/${name}`)], name);
 /** The sample key after a refresh, and then a reshare to two new holders. */
 const NEW_KEY = kept('public-key.json');
@@ -74,7 +75,7 @@ describe('a key with a history', () => {
 });
 
 test('a strict tally from before a reshare is endorsed and revealed by the new holders', async () => {
-  const scene = await Scene.of({ ...POLL, strict: true });
+  const scene = await Scene.underway(KEY, true);
   const inbox = new Inbox(memoryStore());
   await inbox.start(KEY, scene.made.file);
   const request = await scene.close(await scene.votes('bab'));
@@ -99,7 +100,7 @@ test('a strict tally from before a reshare is endorsed and revealed by the new h
 });
 
 test("an organiser's key is renewed only by one that came of it", async () => {
-  const scene = await Scene.of(POLL);
+  const scene = await Scene.underway(KEY);
   const inbox = new Inbox(memoryStore());
   const old = await Promise.all([1, 3].map((j) => loadShare(engine, shareOf(j))));
   const [{ key: fork }] = await changed(old, planReshare(old, 2, 2));
@@ -120,10 +121,9 @@ test('a sum with groups is finished after a reshare between its two stages', asy
 });
 
 test('a share from before a reshare is stale for a tally from after it', async () => {
-  const scene = new Scene(await defineTally(NEW_KEY, POLL));
-  expect(await why(scene.answer(1, await scene.close(await scene.votes('abc'))))).toMatch(
-    /is stale/,
-  );
+  const scene = await Scene.underway(NEW_KEY);
+  const request = await scene.close(await scene.votes('abc'));
+  expect(await why(reviewTally(work, memoryStore(), shareOf(1), request))).toMatch(/is stale/);
 });
 
 const checkUp = await askCheckUp(KEY, new Date('2031-05-17'));

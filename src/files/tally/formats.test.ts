@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { edited, shareOf, work } from '../../testing/tally-scene.ts';
+import { edited, work } from '../../testing/tally-scene.ts';
 import { inspect } from '../inspect.ts';
 import { formatJson } from '../json.ts';
 import { KINDS, parse } from '../load.ts';
@@ -14,6 +14,7 @@ import { receiptIn, verifyRecord } from './results.ts';
 import { findReceipt } from './standing.ts';
 
 const sample = (name) => sampleOfKey(`../tally/${name}`);
+const shareOf = (j) => sampleOfKey(`share-${j}.secret.json`);
 const NAMES = ['tally', 'entry', 'receipt', 'endorsement', 'request', 'record', 'holder-record'];
 
 test('a sample of each kind is described, and written back byte for byte', async () => {
