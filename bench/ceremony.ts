@@ -39,8 +39,8 @@ export async function withTabs<T>(
   options: Options,
   work: (caseAt: (delay: number) => Case<TabsTrial>) => Promise<T>,
 ): Promise<T> {
-  const { parties, bits, kernel, runs = USUAL_RUNS } = options;
-  const meeting = { parties, bits, kernel, countsRounds: options.delay > 0 };
+  const { parties, threshold, bits, kernel, runs = USUAL_RUNS } = options;
+  const meeting = { parties, threshold, bits, kernel, countsRounds: options.delay > 0 };
   const browser = await launch(options.browser);
   const server = await startServer({ port: 0, host: '127.0.0.1', appDir: join(dist, 'app') });
   try {

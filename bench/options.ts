@@ -7,6 +7,8 @@ const OPTIONS = z.object({
   /** Ceremonies, or their worth of candidates. Each benchmark has its own usual number. */
   runs: z.coerce.number().positive().optional(),
   parties: count.default(3),
+  /** For ceremonies in tabs, if not what the create page suggests. */
+  threshold: count.optional(),
   bits: count.default(2048),
   delay: z.coerce.number().int().min(0).default(0),
   firms: count.default(30),
@@ -18,8 +20,8 @@ const OPTIONS = z.object({
 export type Options = z.infer<typeof OPTIONS>;
 
 const USAGE =
-  '[--json] [--runs N] [--parties 3] [--bits 2048] [--delay 0] [--firms 30] ' +
-  '[--browser chromium|firefox] [--kernel fma|extmul|bigint] [--out FILE.svg]';
+  '[--json] [--runs N] [--parties 3] [--threshold K] [--bits 2048] [--delay 0] ' +
+  '[--firms 30] [--browser chromium|firefox] [--kernel fma|extmul|bigint] [--out FILE.svg]';
 
 /** Ends the process with the usage if an argument is wrong. */
 export function readArguments(known: readonly string[]): {

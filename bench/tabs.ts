@@ -10,6 +10,7 @@ import { type TabMemory, watchTabs } from './tab-memory.ts';
 
 export interface Meeting {
   readonly parties: number;
+  readonly threshold?: number;
   readonly bits: number;
   /** The round trip between tabs, in milliseconds. */
   readonly delay: number;

@@ -64,7 +64,7 @@ test('three people make a 2048-bit key, and later reveal a total from the files 
 
   await test.step('invite, and see the terms before agreeing', async () => {
     await look(ada, 'home');
-    link = await host(ada, 'Adaeze');
+    link = await host(ada, 'Adaeze', { purpose: 'general' });
     await expect(ada.getByText('This link works on this computer only.')).toBeVisible();
     await expect(ada.getByRole('img', { name: 'The link as a QR code' })).toBeVisible();
     await ada.context().grantPermissions(['clipboard-read', 'clipboard-write']);

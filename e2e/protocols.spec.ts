@@ -19,7 +19,7 @@ async function createPage(person, holders, ...choices) {
 test('any threshold may be chosen, and the page says what it means and costs', async ({
   person,
 }) => {
-  const page = await createPage(person, '16', '5', '4096', 'Polls and sums only');
+  const page = await createPage(person, '16', '5', '4096');
   const methods = page.getByRole('group', { name: 'How shares are multiplied' });
   const terms = page.getByRole('region', { name: /^What a/ });
   await expect(terms).toContainText('What a 5-of-16 key of 4096 bits means');
@@ -30,6 +30,8 @@ test('any threshold may be chosen, and the page says what it means and costs', a
     'Shamir sharing',
   );
 
+  await page.getByLabel('Number of holders').selectOption('4');
+  await expect(terms).toContainText('What a 3-of-4 key');
   await page.getByLabel('Number of holders').selectOption('3');
   await choose(page, '2048');
   await choose(page, '3');
@@ -69,19 +71,25 @@ test('two people make a modulus alone, with no choice of method, and keep no sha
 test('an expert rehearses a 2-of-2 key for tallies by oblivious transfer', async ({
   person,
 }, info) => {
-  const page = await createPage(person, '2', 'Polls and sums only', 'Oblivious transfer');
+  const page = await createPage(person, '2', 'Oblivious transfer');
   await press(page, 'Try it alone first');
   await keyMade(page);
   const shares = [];
   for (const j of [1, 2]) shares.push(read(await download(page, `Share ${j}`, info.outputPath())));
-  expect(shares[0].publicKey).toMatchObject({ multiplier: 'ot', threshold: 2, colluders: 1 });
+  expect(shares[0].publicKey).toMatchObject({
+    purpose: 'tallies',
+    multiplier: 'ot',
+    threshold: 2,
+    colluders: 1,
+  });
   expect(factorByPooling(shares, 2048)).toHaveLength(2);
 
-  // Its holders would refuse a plain number, so nothing leads there unwarned.
+  // Its holders would refuse a plain number, so nothing leads there.
   await expect(page.getByRole('button', { name: 'Encrypt numbers' })).toHaveCount(0);
   await press(page, 'Run a poll or a sum');
   await page.getByRole('link', { name: 'Start a poll' }).click();
   await expect(page.getByRole('button', { name: 'Create the poll' })).toBeEnabled();
   await page.getByRole('link', { name: 'Encrypt', exact: true }).click();
-  await expect(page.getByText('its holders will refuse')).toBeVisible();
+  await expect(page.getByText('its holders would refuse')).toBeVisible();
+  await expect(page.getByLabel('A whole number')).toHaveCount(0);
 });

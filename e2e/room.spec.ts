@@ -107,6 +107,10 @@ test('one person rehearses, and plays the holders to reveal a total', async ({ p
   await expect.poll(() => page.evaluate(() => indexedDB.databases())).toEqual([]);
   await look(page, 'rehearsed');
 
+  expect(share.publicKey.purpose).toBe('tallies');
+  await page.getByRole('link', { name: 'try encrypting numbers instead' }).click();
+  await page.getByRole('link', { name: 'try a poll or a sum instead' }).waitFor({ timeout: 0 });
+  await expect(page.getByRole('button', { name: 'Run a poll' })).toHaveCount(0);
   await press(page, 'Encrypt numbers with this key');
   for (const value of ['14', '0', '27']) await encrypt(page, value);
   await press(page, 'Add them up');

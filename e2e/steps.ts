@@ -4,6 +4,8 @@ import type { Page } from '@playwright/test';
 // What a person does on the page, for the browser tests and the benchmarks.
 
 export interface Choices {
+  /** If not the page's own choice, which is polls and sums. */
+  readonly purpose?: 'general';
   readonly parties?: number;
   readonly threshold?: number;
   readonly bits?: number;
@@ -28,10 +30,11 @@ export function press(page: Page, name: string): Promise<void> {
 export async function host(
   page: Page,
   name: string,
-  { parties, threshold, bits }: Choices = {},
+  { purpose, parties, threshold, bits }: Choices = {},
 ): Promise<string> {
   await page.getByRole('link', { name: 'Create a key' }).click();
   await page.getByLabel('Your name').fill(name);
+  if (purpose) await page.getByRole('radio', { name: 'Encrypting numbers' }).check();
   if (parties) await page.getByLabel('Number of holders').selectOption(String(parties));
   if (bits) await page.getByText('Stronger protection').click();
   for (const choice of [threshold, bits]) {

@@ -1,6 +1,12 @@
 import { expect, test } from 'vitest';
 import { oneTo } from '../codec/lists.ts';
-import { describeCost, fittingMultipliers, settingsFor } from './choice.ts';
+import {
+  describeCost,
+  describeThreshold,
+  fittingMultipliers,
+  settingsFor,
+  suggestedThreshold,
+} from './choice.ts';
 import { checkSettings } from './terms.ts';
 import { colludersResisted } from './trust.ts';
 
@@ -25,6 +31,26 @@ test('every k of n gets valid settings that resist k − 1', () => {
       expect(colludersResisted(settings)).toBe(threshold - 1);
     }
   }
+});
+
+test('the suggested threshold is the least above half, and its multiplier resists all below it', () => {
+  for (const parties of [...oneTo(18).slice(1), 100, 1024]) {
+    const settings = settingsFor({ parties });
+    expect([1, 2]).toContain(2 * settings.threshold - parties);
+    expect(colludersResisted(settings)).toBe(settings.threshold - 1);
+  }
+});
+
+test('a reshare is suggested more than half, and no less than the key has', () => {
+  expect([3, 4, 5, 8].map((parties) => suggestedThreshold(parties, 3))).toEqual([3, 3, 3, 5]);
+});
+
+test('a threshold of half or fewer, or of everyone, is told with its risk', () => {
+  expect([2, 3, 4].map((threshold) => describeThreshold({ parties: 4, threshold }))).toEqual([
+    expect.stringContaining('two groups'),
+    undefined,
+    expect.stringContaining('one lost share'),
+  ]);
 });
 
 test("an expert's choice stands, and a modulus resists all but one of its makers", () => {

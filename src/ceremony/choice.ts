@@ -93,9 +93,29 @@ export function settingsFor(chosen: Partial<Settings>): Settings {
   return { ...settings, multiplier: fittingMultipliers(settings)[0] ?? settings.multiplier };
 }
 
-/** Half, rounded up, is the most that the quick multipliers protect. A modulus has no shares to lose. */
+/** A modulus has no shares to lose. */
 function usualThreshold({ parties, purpose }: Pick<Settings, 'parties' | 'purpose'>): number {
-  return purpose === 'modulus' ? parties : Math.max(2, Math.ceil(parties / 2));
+  return purpose === 'modulus' ? parties : suggestedThreshold(parties);
+}
+
+/**
+ * More than half, so that any two groups who can decrypt have a holder in common. For an even number
+ * of holders that is more than Shamir's multiplier resists, so they get the lattice one. A reshare
+ * gives the key's `present` threshold, which it does not lower unasked.
+ */
+export function suggestedThreshold(parties: number, present = 2): number {
+  return Math.max(present, Math.floor(parties / 2) + 1);
+}
+
+/** What a threshold at either end of its range puts at risk. */
+export function describeThreshold({
+  parties,
+  threshold,
+}: Pick<Settings, 'parties' | 'threshold'>): string | undefined {
+  if (threshold === parties)
+    return 'With everyone needed, one lost share file loses the key for good.';
+  if (threshold >= suggestedThreshold(parties)) return undefined;
+  return 'With half or fewer, two groups of holders can each decrypt without the other knowing.';
 }
 
 /** Such as "about 20 seconds, and each holder sends about 60 MB". */

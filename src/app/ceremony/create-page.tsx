@@ -5,13 +5,13 @@ import { NameField, nameIn } from '../parts/name-field.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import type { Route } from '../router.ts';
 import { Promises } from './promises.tsx';
+import { purposeIn } from './purpose.tsx';
 import { Rehearsal } from './rehearsal-page.tsx';
 import { RoomScreens } from './room-screens.tsx';
 import { SettingsFields } from './settings-fields.tsx';
 
 export default function CreatePage({ route }: { route: Route }): ReactNode {
-  const purpose = route.fragment === '#/new/tallies' ? 'tallies' : undefined;
-  const [settings, setSettings] = useState(() => settingsFor({ purpose }));
+  const [settings, setSettings] = useState(() => settingsFor({ purpose: purposeIn(route) }));
   const [name, setName] = useState<string>();
   const [rehearsing, setRehearsing] = useState(false);
   if (rehearsing) return <Rehearsal settings={settings} />;

@@ -9,6 +9,7 @@ import {
   type TestName,
 } from '../../ceremony/terms.ts';
 import { Choice } from '../parts/fields.tsx';
+import { USUAL_PURPOSE } from './purpose.tsx';
 
 const PRODUCTS = ['key', 'modulus'] as const;
 const PRODUCT_NAMES = { key: 'A Paillier key', modulus: 'An RSA modulus alone' };
@@ -39,7 +40,7 @@ export function ExpertFields({ settings, change }: ExpertFieldsProps): ReactNode
         names={PRODUCT_NAMES}
         value={settings.purpose === 'modulus' ? 'modulus' : 'key'}
         onChange={(product) =>
-          change({ purpose: product === 'key' ? 'general' : product, threshold: undefined })
+          change({ purpose: product === 'key' ? USUAL_PURPOSE : product, threshold: undefined })
         }
       />
       <Choice

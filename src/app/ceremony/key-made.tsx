@@ -29,8 +29,9 @@ export function KeyMade({ result }: { result: Success }): ReactNode {
     <Card title="The key">
       <KeySummary facts={key} />
       <p>
-        The public key is what you need to start a poll or to encrypt, and the transcript records
-        how it was made. Neither file is secret.
+        The public key is what you need to{' '}
+        {key.purpose === 'tallies' ? 'start a poll or a sum' : 'encrypt'}, and the transcript
+        records how it was made. Neither file is secret.
       </p>
       <div className="actions">
         <DownloadButton file={fileOf(result.publicKey)}>Download the public key</DownloadButton>
@@ -49,24 +50,23 @@ export function KeyMade({ result }: { result: Success }): ReactNode {
   );
 }
 
-/** The ways on from a new key. Its holders may have agreed to reveal nothing but tallies. */
+/** The way on from a new key, to the one thing that it was made for. */
 export function NextSteps({ result }: { result: Success }): ReactNode {
   const task = useTask();
-  const open = async (page: string): Promise<void> => {
+  const [page, label] =
+    result.key.purpose === 'tallies'
+      ? ['tallies', 'Run a poll or a sum']
+      : ['encrypt', 'Encrypt numbers with this key'];
+  const open = async (): Promise<void> => {
     const key = await load(fileOf(result.publicKey));
     changeBench(() => ({ key }));
     go(page);
   };
   return (
     <div className="actions">
-      <button type="button" className="primary" onClick={() => task.run(() => open('tallies'))}>
-        Run a poll or a sum
+      <button type="button" className="primary" onClick={() => task.run(open)}>
+        {label}
       </button>
-      {result.key.purpose === 'general' && (
-        <button type="button" onClick={() => task.run(() => open('encrypt'))}>
-          Encrypt numbers with this key
-        </button>
-      )}
       <Problem>{task.problem}</Problem>
     </div>
   );

@@ -61,7 +61,7 @@ function KeyPromises({ settings }: { settings: Settings }): ReactNode {
       <dd>
         {purpose === 'tallies'
           ? "Polls and sums only. Each holder's software checks the entries, and refuses to open anything but their total."
-          : "Any numbers, as well as polls and sums. Holders may be asked to open anything, and cannot tell a total from one person's number."}
+          : "Encrypting and adding numbers. Holders cannot tell a total from one person's number, so it runs no polls or sums."}
       </dd>
       <dt>Who can decrypt</dt>
       <dd>

@@ -2,21 +2,34 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { type Rehearsed, rehearseHere } from '../../../workers/browser/sessions.ts';
 import { settingsFor } from '../../ceremony/choice.ts';
 import type { Progress } from '../../ceremony/progress.ts';
-import type { Settings } from '../../ceremony/terms.ts';
+import type { Purpose, Settings } from '../../ceremony/terms.ts';
 import { explain } from '../../codec/error.ts';
 import { changeBench } from '../bench.ts';
+import { fileOf, load } from '../files.ts';
 import type { Outcome } from '../hooks/use-task.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
+import type { Route } from '../router.ts';
 import { KeyMade, NextSteps } from './key-made.tsx';
 import { Making } from './making.tsx';
 import { ModulusMade } from './modulus-made.tsx';
+import { purposeIn } from './purpose.tsx';
 
-const USUAL = settingsFor({});
+export default function RehearsalPage({ route }: { route: Route }): ReactNode {
+  const [settings] = useState(() => settingsFor({ purpose: purposeIn(route) }));
+  return <Rehearsal settings={settings} />;
+}
 
-export default function RehearsalPage(): ReactNode {
-  return <Rehearsal settings={USUAL} />;
+/** Lets the other pages play the holders, and offer the key unless a real one is in use. */
+async function putOnBench(made: Rehearsed): Promise<Rehearsed> {
+  if (made.shares.length === 0) return made;
+  const key = await load(fileOf(made.result.publicKey));
+  changeBench((now) => ({
+    rehearsal: { keyId: made.result.key.id, shares: made.shares },
+    key: now.key && !now.key.facts.key?.rehearsal ? now.key : key,
+  }));
+  return made;
 }
 
 export function Rehearsal({ settings }: { settings: Settings }): ReactNode {
@@ -24,14 +37,12 @@ export function Rehearsal({ settings }: { settings: Settings }): ReactNode {
   const [{ value, problem }, setOutcome] = useState<Outcome<Rehearsed>>({});
   useEffect(() => {
     const leaving = new AbortController();
-    rehearseHere(settings, setProgress, leaving.signal).then(
-      (made) => {
-        const rehearsal = { keyId: made.result.key.id, shares: made.shares };
-        if (made.shares.length > 0) changeBench(() => ({ rehearsal }));
-        setOutcome({ value: made });
-      },
-      (error) => leaving.signal.aborted || setOutcome({ problem: explain(error) }),
-    );
+    rehearseHere(settings, setProgress, leaving.signal)
+      .then(putOnBench)
+      .then(
+        (made) => setOutcome({ value: made }),
+        (error) => leaving.signal.aborted || setOutcome({ problem: explain(error) }),
+      );
     return () => leaving.abort();
   }, [settings]);
 
@@ -59,11 +70,12 @@ export function Rehearsal({ settings }: { settings: Settings }): ReactNode {
           <Card title="Try it out">
             <p>
               {settings.purpose === 'general'
-                ? 'Run a small poll, or encrypt and add a few numbers.'
-                : 'Run a small poll.'}{' '}
+                ? 'Encrypt and add a few numbers.'
+                : 'Run a small poll or sum.'}{' '}
               Then play the holders to reveal the total, without reloading this tab.
             </p>
             <NextSteps result={value.result} />
+            <OtherKind purpose={settings.purpose} />
           </Card>
           <Card title="The shares">
             <p>
@@ -81,5 +93,15 @@ export function Rehearsal({ settings }: { settings: Settings }): ReactNode {
         <KeyMade result={value.result} />
       </div>
     </Page>
+  );
+}
+
+function OtherKind({ purpose }: { purpose: Purpose }): ReactNode {
+  const [other, use] =
+    purpose === 'tallies' ? ['general', 'encrypting numbers'] : ['tallies', 'a poll or a sum'];
+  return (
+    <p className="hint">
+      Or <a href={`#/rehearse/${other}`}>try {use} instead</a>, with another kind of key.
+    </p>
   );
 }

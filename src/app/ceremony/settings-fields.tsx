@@ -1,5 +1,11 @@
 import type { ReactNode } from 'react';
-import { costOf, describeCost, fittingMultipliers, settingsFor } from '../../ceremony/choice.ts';
+import {
+  costOf,
+  describeCost,
+  describeThreshold,
+  fittingMultipliers,
+  settingsFor,
+} from '../../ceremony/choice.ts';
 import {
   canAudit,
   isCoordinated,
@@ -12,6 +18,7 @@ import {
 import { between, Choice, Menu } from '../parts/fields.tsx';
 import { AuditField } from './audit-field.tsx';
 import { ExpertFields } from './expert-fields.tsx';
+import { PurposeField } from './purpose.tsx';
 
 /** Chromium allows a page 500 connections in all, and a link that is rebuilt may count again. */
 const MAX_BROWSER_PARTIES = 250;
@@ -20,15 +27,6 @@ const SIZE_HINTS: Readonly<Record<number, string>> = {
   2048: 'The usual size, and the quickest to make.',
   3072: 'For figures that must stay secret for many years. It takes several times as long.',
   4096: 'The widest margin. Making it can take minutes.',
-};
-
-const PURPOSES = ['general', 'tallies'] as const;
-const PURPOSE_NAMES = { general: 'Any numbers', tallies: 'Polls and sums only' };
-const PURPOSE_HINTS = {
-  general:
-    "Holders can open any encrypted number, even one person's. For secret votes or figures, choose polls and sums only.",
-  tallies:
-    "Holders reveal only the checked total of a poll or sum, and refuse anything that could be one person's entry.",
 };
 
 interface SettingsFieldsProps {
@@ -42,14 +40,7 @@ export function SettingsFields({ settings, onChange }: SettingsFieldsProps): Rea
   return (
     <>
       {purpose !== 'modulus' && (
-        <Choice
-          label="What the key is for"
-          hint={`${PURPOSE_HINTS[purpose]} This cannot be changed later.`}
-          options={PURPOSES}
-          names={PURPOSE_NAMES}
-          value={purpose}
-          onChange={(next) => change({ purpose: next })}
-        />
+        <PurposeField purpose={purpose} onChange={(next) => change({ purpose: next })} />
       )}
       <Menu
         label="Number of holders"
@@ -118,13 +109,12 @@ function Threshold({ settings, onChange }: ThresholdProps): ReactNode {
 }
 
 function thresholdHint(settings: Settings): string {
-  const { parties, threshold } = settings;
+  const { threshold } = settings;
   const usual = settingsFor({ ...settings, threshold: undefined, multiplier: undefined });
   const slower = costOf(settings).seconds > costOf(usual).seconds && threshold > usual.threshold;
   return [
-    threshold === parties
-      ? 'With everyone needed, one lost share file loses the key for good.'
-      : 'The higher it is, the harder the key is to abuse, but the fewer share files may be lost.',
+    describeThreshold(settings) ??
+      'The higher it is, the harder the key is to abuse, but the fewer share files may be lost.',
     slower ? `A number above ${usual.threshold} takes longer to make.` : '',
   ].join(' ');
 }

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { atDesk } from '../../../workers/browser/page.ts';
+import { describeThreshold, suggestedThreshold } from '../../ceremony/choice.ts';
 import { ROLES, type Role } from '../../ceremony/custody/change.ts';
 import type { Plan } from '../../ceremony/custody/plan.ts';
 import { oldSharesWarning } from '../../ceremony/custody/wording.ts';
@@ -96,9 +97,13 @@ interface ReshareFormProps {
 function ReshareForm({ facts, holder, onPlan }: ReshareFormProps): ReactNode {
   const [roles, setRoles] = useState(() => facts.holders.map((): Role => 'stays'));
   const [newcomers, setNewcomers] = useState(0);
-  const [wanted, setWanted] = useState(facts.threshold);
+  const [wanted, setWanted] = useState<{ parties: number; threshold: number }>();
   const parties = roles.filter((role) => role === 'stays').length + newcomers;
-  const threshold = Math.max(2, Math.min(wanted, parties));
+  // A choice holds for the number of holders that it was made for.
+  const threshold =
+    wanted?.parties === parties
+      ? wanted.threshold
+      : Math.max(2, Math.min(suggestedThreshold(parties, facts.threshold), parties));
   const rows = facts.holders.map((name, i) => ({ name, index: i + 1 }));
   return (
     <div className="stack loose">
@@ -129,13 +134,10 @@ function ReshareForm({ facts, holder, onPlan }: ReshareFormProps): ReactNode {
       />
       <Menu
         label={`How many of the ${parties} must agree to decrypt`}
-        hint={
-          threshold === parties &&
-          'With everyone needed, one lost share file loses the key for good.'
-        }
+        hint={describeThreshold({ parties, threshold })}
         options={between(2, Math.max(2, parties))}
         value={threshold}
-        onChange={setWanted}
+        onChange={(chosen) => setWanted({ parties, threshold: chosen })}
       />
       <div className="actions">
         <button

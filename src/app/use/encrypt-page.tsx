@@ -5,6 +5,7 @@ import { toPlainText } from '../../codec/text.ts';
 import { addTerm, changeBench, type Loaded, useBench } from '../bench.ts';
 import { load, REQUEST_KINDS } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';
+import { OFFLINE } from '../offline.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Busy, Notice, Problem } from '../parts/notice.tsx';
@@ -15,20 +16,16 @@ import { Total } from './total.tsx';
 
 export default function EncryptPage(): ReactNode {
   const { key, terms } = useBench();
+  const isForTallies = key?.facts.key?.purpose === 'tallies';
   return (
     <Page
       title="Encrypt and add"
       lead="Lock a number with the public key, or add up locked numbers without opening them. Nothing leaves your browser."
     >
       <KeyStep loaded={key} kinds={['public-key', 'owner-key']} />
-      {key && (
+      {isForTallies && <NeedsGeneralKey />}
+      {key && !isForTallies && (
         <>
-          {key.facts.key?.purpose === 'tallies' && (
-            <Notice tone="warning">
-              This key is for polls and sums only, so its holders will refuse to reveal anything
-              that is encrypted on this page. <a href="#/tallies">Start a poll or a sum</a> instead.
-            </Notice>
-          )}
           <Card step={2} title="The numbers">
             <EncryptForm keyFile={key.file} />
             <Terms terms={terms} />
@@ -38,6 +35,21 @@ export default function EncryptPage(): ReactNode {
         </>
       )}
     </Page>
+  );
+}
+
+function NeedsGeneralKey(): ReactNode {
+  return (
+    <Notice tone="info">
+      This key is for <a href="#/tallies">polls and sums</a> only, and its holders would refuse to
+      reveal a number from this page. Load a key for encrypting numbers
+      {!OFFLINE && (
+        <>
+          , <a href="#/new/general">create one</a> or <a href="#/rehearse/general">try one alone</a>
+        </>
+      )}
+      .
+    </Notice>
   );
 }
 

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { suggestedThreshold } from '../../ceremony/choice.ts';
 import type { Role } from '../../ceremony/custody/change.ts';
 import { type Plan, settingsOfPlan } from '../../ceremony/custody/plan.ts';
 import type { KeyShare } from '../../ceremony/group-key.ts';
@@ -28,7 +29,11 @@ export function refresh(command: Command): void {
 export function reshare(command: Command): void {
   command
     .description('open a room in which a key is handed to new holders or a new threshold')
-    .option('--threshold <K>', 'how many must agree to decrypt, if that changes', wholeNumber)
+    .option(
+      '--threshold <K>',
+      'how many must agree to decrypt; if not given, over half and no fewer than before',
+      wholeNumber,
+    )
     .option(
       '--newcomers <N>',
       'how many join with no share, counting any who lost theirs',
@@ -68,7 +73,7 @@ function hosting(command: Command, plan: (share: KeyShare, options: Options) => 
 }
 
 function planOf({ key, index }: KeyShare, options: Options): Plan {
-  const { threshold = key.threshold, newcomers, leaving = [], absent = [] } = options;
+  const { newcomers, leaving = [], absent = [] } = options;
   const unknown = [...leaving, ...absent].find((j) => j < 1 || j > key.parties);
   if (unknown !== undefined) throw new KeymootError(`The key has no holder ${unknown}.`);
   const both = leaving.find((j) => absent.includes(j));
@@ -77,7 +82,10 @@ function planOf({ key, index }: KeyShare, options: Options): Plan {
     throw new KeymootError(`You are holder ${index}, so you are not absent.`);
   const roleOf = (j: number): Role =>
     absent.includes(j) ? 'absent' : leaving.includes(j) ? 'leaves' : 'stays';
-  return { kind: 'reshare', roles: key.roster.map((_, i) => roleOf(i + 1)), newcomers, threshold };
+  const roles = key.roster.map((_, i) => roleOf(i + 1));
+  const parties = roles.filter((role) => role === 'stays').length + newcomers;
+  const threshold = options.threshold ?? suggestedThreshold(parties, key.threshold);
+  return { kind: 'reshare', roles, newcomers, threshold };
 }
 
 function holderNumbers(typed: string, earlier: readonly number[] = []): number[] {
