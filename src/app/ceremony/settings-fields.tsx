@@ -109,12 +109,19 @@ function Threshold({ settings, onChange }: ThresholdProps): ReactNode {
 }
 
 function thresholdHint(settings: Settings): string {
-  const { threshold } = settings;
-  const usual = settingsFor({ ...settings, threshold: undefined, multiplier: undefined });
-  const slower = costOf(settings).seconds > costOf(usual).seconds && threshold > usual.threshold;
-  return [
+  const risk =
     describeThreshold(settings) ??
-      'The higher it is, the harder the key is to abuse, but the fewer share files may be lost.',
-    slower ? `A number above ${usual.threshold} takes longer to make.` : '',
-  ].join(' ');
+    'The higher it is, the harder the key is to abuse, but the fewer share files may be lost.';
+  return [risk, speedHint(settings)].join(' ');
+}
+
+function speedHint(settings: Settings): string {
+  const { parties, threshold } = settings;
+  const usual = settingsFor({ ...settings, threshold: undefined, multiplier: undefined });
+  if (threshold > usual.threshold && costOf(settings).seconds > costOf(usual).seconds)
+    return `A number above ${usual.threshold} takes longer to make.`;
+  const isSlowForBeingEven = parties % 2 === 0 && threshold === usual.threshold;
+  return isSlowForBeingEven && !isCoordinated(settings)
+    ? 'With an odd number of holders, the key is much quicker to make.'
+    : '';
 }
