@@ -54,7 +54,7 @@ function startEngine(): Promise<RunningEngine> {
 }
 
 async function sample(name: string): Promise<File> {
-  return new File([await readFile(join(root, 'fixtures', 'v1', name), 'utf8')], name);
+  return new File([await readFile(join(root, 'fixtures', 'tallies-key', name), 'utf8')], name);
 }
 
 async function timed<T>(work: () => Promise<T>): Promise<[result: T, seconds: number]> {
@@ -132,7 +132,7 @@ function checkResult({ result }: TallyCombination, rows: readonly Row[]): void {
 async function benchFirms(engine: Engine, firms: number): Promise<object> {
   const key = await sample('public-key.json');
   const spec = { title: 'Payroll', minimum: 3, columns: COLUMNS, groups: GROUPS, maxRows: ROWS };
-  const { file, tally } = await defineTally(key, { kind: 'sum', ...spec });
+  const { file, tally } = await defineTally(key, { kind: 'sum', open: true, ...spec });
   const definition = tally.definition as Sum;
   const payrolls = times(firms, (firm) => payroll(definition, firm));
 

@@ -11,6 +11,7 @@ import { look, test } from './people.ts';
 import { download, load, press } from './steps.ts';
 
 const sample = (name) => join(root, 'fixtures', 'v1', `${name}.json`);
+const ofKey = (name) => sample(`../tallies-key/${name}`);
 const rowsOf = (path) => Papa.parse(readFileSync(path, 'utf8'), { skipEmptyLines: true }).data;
 const sees = (page, text) => expect(page.getByText(text).first()).toBeVisible();
 
@@ -20,7 +21,7 @@ const glance = (page, name) => process.env.KEYMOOT_SCREENSHOTS && look(page, nam
 async function start(page, kind) {
   await page.getByRole('link', { name: 'Polls and sums' }).click();
   await page.getByRole('link', { name: `Start a ${kind}` }).click();
-  await load(page, 'Load the public key', sample('public-key'));
+  await load(page, 'Load the public key', ofKey('public-key'));
 }
 
 async function close(page, kind) {
@@ -130,7 +131,7 @@ test('a sum with groups runs by links and files, with no two pages ever open tog
   const answer = (holder, reveals) =>
     as(`holder ${holder}`, holder === 1 ? '/#/hold' : `${offline}#/hold`, async (page) => {
       await load(page, 'Load the request', request);
-      await load(page, 'Load your share', sample(`share-${holder}.secret`));
+      await load(page, 'Load your share', ofKey(`share-${holder}.secret`));
       await sees(page, reveals);
       await sees(page, '3 of 4 invited');
       if (reveals.startsWith('how many')) {
@@ -234,7 +235,7 @@ test('a strict poll runs live, and its holders refuse a second total', async ({ 
   const holders = [];
   for (const index of [1, 2, 3]) {
     const page = await person({ path: asking });
-    await load(page, 'Load your share', sample(`share-${index}.secret`));
+    await load(page, 'Load your share', ofKey(`share-${index}.secret`));
     await expect(page.getByRole('listitem').filter({ hasText: /^(Ann|Bo|Cy|Di|Ed)$/ })).toHaveCount(
       4,
     );
@@ -262,7 +263,7 @@ test('a strict poll runs live, and its holders refuse a second total', async ({ 
   const record = await download(holders[0], 'Download my record', folder);
   await voters.goto('/#/hold');
   await load(voters, 'Load the request', rival);
-  await load(voters, 'Load your share', sample('share-1.secret'));
+  await load(voters, 'Load your share', ofKey('share-1.secret'));
   await sees(voters, 'no record of what you have revealed');
   await voters.getByText('Your record of').click();
   await load(voters, 'Import my record', record);

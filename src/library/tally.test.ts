@@ -5,10 +5,11 @@ import { startEngine } from './engine.ts';
 import * as tally from './tally.ts';
 
 await startEngine({ threads: 1 });
-const key = sampleText('public-key.json');
+const ofKey = (name) => sampleText(`../tallies-key/${name}`);
+const key = ofKey('public-key.json');
 const store = memoryStore();
 const holders = await Promise.all(
-  [1, 2].map((j) => tally.holder(sampleText(`share-${j}.secret.json`), memoryStore())),
+  [1, 2].map((j) => tally.holder(ofKey(`share-${j}.secret.json`), memoryStore())),
 );
 
 test('a poll by invitation runs from definition to a checked record', async () => {
@@ -38,7 +39,7 @@ test('a poll by invitation runs from definition to a checked record', async () =
     entries: entered.map(({ receipt }) => ({ receipt })),
   });
 
-  const moved = await tally.holder(sampleText('share-1.secret.json'), memoryStore());
+  const moved = await tally.holder(ofKey('share-1.secret.json'), memoryStore());
   await moved.importRecord(await holders[0].exportRecord());
   expect((await moved.review(request)).repeat).toBe(true);
 });
@@ -49,6 +50,7 @@ test('a sum takes exact figures by name, and neither fills in nor rounds one', a
     kind: 'sum',
     title: 'Pay',
     minimum: 3,
+    open: true,
     columns,
     maxRows: 1,
   });

@@ -43,7 +43,7 @@ export class Scene {
   readonly #stores = new Map<number, Store>();
 
   static async of(spec: TallySpec): Promise<Scene> {
-    return new Scene(await defineTally(KEY, spec));
+    return new Scene(await defineTally(KEY, { open: !spec.invitees, ...spec }));
   }
 
   /** A poll that anyone may enter, as a release that took general keys defined it. */

@@ -31,6 +31,7 @@ function specIn(form: FormData, kind: Kind): TallySpec {
     title: textIn(form.get('title')),
     minimum: count('minimum'),
     strict: form.has('strict'),
+    open: !form.has('invitees'),
     invitees: form.has('invitees') ? namesIn(String(form.get('invitees'))).map(textIn) : undefined,
   };
   if (kind === 'poll') {
@@ -46,6 +47,7 @@ function specIn(form: FormData, kind: Kind): TallySpec {
 export function Define({ kind }: { kind: Kind }): ReactNode {
   const bench = useBench();
   const key = bench.key?.facts.kind === 'public-key' ? bench.key : undefined;
+  const isGeneral = key?.facts.key?.purpose === 'general';
   const [audience, setAudience] = useState<(typeof AUDIENCES)[number]>('invited');
   const task = useTask();
   const create = async (form: FormData): Promise<void> => {
@@ -65,11 +67,11 @@ export function Define({ kind }: { kind: Kind }): ReactNode {
       }
     >
       <KeyStep loaded={key} />
-      {key?.facts.key?.purpose === 'general' && (
-        <Notice tone="warning">
-          This key was made for any numbers, so its holders could be tricked into opening one
-          person's entry, and everyone who takes part will be told so. A key made for polls and sums
-          only rules that out.
+      {isGeneral && (
+        <Notice tone="bad">
+          This key cannot run a {kind}. It is for any numbers, so its holders could be tricked into
+          opening one person's entry. <a href="#/new/tallies">Create a key for polls and sums</a>,
+          or <a href="#/rehearse">try one alone</a>.
         </Notice>
       )}
       {!key && (
@@ -135,14 +137,16 @@ export function Define({ kind }: { kind: Kind }): ReactNode {
         </Card>
         <Problem>{task.problem}</Problem>
         <div className="actions">
-          <button type="submit" className="primary" disabled={!key || task.busy}>
+          <button type="submit" className="primary" disabled={!key || isGeneral || task.busy}>
             Create the {kind}
           </button>
           {task.busy ? (
             <Busy>Working…</Busy>
           ) : (
             <span className="hint">
-              {key ? 'None of this can be changed afterwards.' : 'Load the public key first.'}
+              {key && !isGeneral
+                ? 'None of this can be changed afterwards.'
+                : 'Load a public key for polls and sums first.'}
             </span>
           )}
         </div>

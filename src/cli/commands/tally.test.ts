@@ -6,8 +6,10 @@ import { SAMPLES } from '../../files/testing/samples.ts';
 import { Workspace } from '../testing/run.ts';
 
 const cli = new Workspace();
-const NEW = 'keymoot tally new --key public-key.json --min 3';
-const KEY = '--key public-key.json';
+const KEY = '--key key/public-key.json';
+const NEW = `keymoot tally new ${KEY} --min 3`;
+/** The sample tallies were defined on this one. */
+const GENERAL_KEY = '--key public-key.json';
 
 /** Runs shell lines with state in the folder `home`, and stops at the first that fails. */
 function run(home, ...lines) {
@@ -21,18 +23,19 @@ async function succeed(home, ...lines) {
 }
 
 const share = (holder, request) =>
-  `keymoot share --share share-${holder}.secret.json --yes ${request}`;
+  `keymoot share --share key/share-${holder}.secret.json --yes ${request}`;
 
 const write = (name, text) => writeFileSync(cli.path(name), text);
 const read = (name) => readFileSync(cli.path(name), 'utf8');
 
 cpSync(join(SAMPLES, '../tally'), cli.path('sample'), { recursive: true });
+cpSync(join(SAMPLES, '../tallies-key'), cli.path('key'), { recursive: true });
 
 test('a poll runs from definition to result, and a second total is refused', async () => {
   const vote = (name, choice) => `keymoot tally enter poll --name ${name} ${choice} > ${name}`;
   const closing = await succeed(
     'one',
-    `${NEW} --options 'Yes, No,__proto__' > poll`,
+    `${NEW} --open --options 'Yes, No,__proto__' > poll`,
     vote('ada', '--choice No'),
     vote('ben', '--choice no'),
     vote('cy', '--abstain'),
@@ -59,7 +62,7 @@ test('a poll runs from definition to result, and a second total is refused', asy
     '{"count":3,"totals":{"Yes":"0","No":"2","__proto__":"0"},"abstentions":1}\n0\n2\n0\n',
   );
 
-  const mine = '--share share-1.secret.json';
+  const mine = '--share key/share-1.secret.json';
   await succeed('first', `keymoot tally export-record ${mine} > moved`);
   const again = await run(
     'moved-to',
@@ -119,9 +122,9 @@ test('the two stages of a sum with groups lead to the sample record, and to a sp
   for (const [i, json] of files.entries()) write(`stage${i}`, JSON.stringify(json));
   const { stdout } = await succeed(
     'unused',
-    `keymoot tally next ${KEY} stage0 stage1 stage2 > next`,
-    `keymoot tally record ${KEY} next stage3 stage4 > record`,
-    `keymoot combine ${KEY} next stage3 stage4 --json`,
+    `keymoot tally next ${GENERAL_KEY} stage0 stage1 stage2 > next`,
+    `keymoot tally record ${GENERAL_KEY} next stage3 stage4 > record`,
+    `keymoot combine ${GENERAL_KEY} next stage3 stage4 --json`,
     'keymoot tally results record --csv',
   );
   expect(read('record')).toBe(read('sample/groups-record.json'));
@@ -151,7 +154,10 @@ test('a result is written as a workbook, and never over a file', async () => {
 
 test.each([
   [`${NEW} --column pay:1-5`, 2, /NAME:LOW\.\.HIGH/],
-  [`${NEW} --options a,b --min 2`, 1, /minimum number of entries must be from 3/],
+  [`${NEW} --options a,b`, 2, /--invitees, or --open/],
+  [`${NEW} --options a,b --open --invitees x --links y`, 2, /either --invitees, or --open/],
+  [`${NEW} --options a,b --open ${GENERAL_KEY}`, 1, /any numbers.*--purpose tallies/],
+  [`${NEW} --options a,b --open --min 2`, 1, /minimum number of entries must be from 3/],
   ['keymoot tally results sample/record.json --receipt 0000', 1, /No entry with that receipt/],
 ])('%s is refused', async (line, status, cause) => {
   expect(await run('unused', line)).toEqual({

@@ -33,6 +33,7 @@ interface NewOptions {
   readonly groups?: string;
   readonly maxRows?: number;
   readonly strict?: boolean;
+  readonly open?: boolean;
   readonly invitees?: string;
   readonly links?: string;
   readonly url?: string;
@@ -50,7 +51,7 @@ function columnFrom(typed: string): { name: string; low: string; high: string } 
 }
 
 function specOf({ options, column, picks, groups, maxRows, ...rest }: NewOptions): TallySpec {
-  const rules = { minimum: rest.min, strict: rest.strict };
+  const rules = { minimum: rest.min, strict: rest.strict, open: rest.open };
   if (options !== undefined && !column) {
     if (groups !== undefined || maxRows !== undefined) {
       throw new UsageError('A poll takes neither --groups nor --max-rows.');
@@ -87,6 +88,7 @@ export function define(command: Command): void {
       wholeNumber,
     )
     .option('--strict', 'make holders refuse a list of entries that too few have endorsed')
+    .option('--open', 'let anyone with the link enter, under any name and any number of times')
     .option('--invitees <FILE>', 'admit only the names in this file, one on each line')
     .option('--links <FILE>', "write the invitees' personal links to this new CSV file")
     .option('--url <URL>', 'the address of the app, for links', webAddress)
@@ -95,6 +97,11 @@ export function define(command: Command): void {
       const spec = specOf(options);
       if ((options.invitees === undefined) !== (links === undefined)) {
         throw new UsageError('Give --invitees and --links together, or neither.');
+      }
+      if ((options.invitees === undefined) !== (options.open === true)) {
+        throw new UsageError(
+          'Give either --invitees, or --open to let anyone with the link enter any number of times.',
+        );
       }
       const listPaths = options.invitees === undefined ? [] : [options.invitees];
       const [keyFile, listFile] = await readFiles([options.key, ...listPaths]);

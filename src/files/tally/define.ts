@@ -1,8 +1,9 @@
 import { headerOf } from '../../ceremony/group-key.ts';
+import { KeymootError } from '../../codec/error.ts';
 import { columnOf } from '../../tally/decimals.ts';
 import { checkDefinition, DEFAULT_MAX_ROWS, type Definition } from '../../tally/definition.ts';
 import { createTally } from '../../tally/tally.ts';
-import { loadKey, type Source } from '../load.ts';
+import { about, loadKey, type Source } from '../load.ts';
 import { checkLayout } from '../sheets/headers.ts';
 import { type TallyFacts, tallyFacts } from './facts.ts';
 import type { PersonalLink } from './invitations.ts';
@@ -14,8 +15,9 @@ export type TallySpec = {
   readonly title: string;
   readonly minimum: number;
   readonly strict?: boolean | undefined;
-  /** Without these, anyone who has the link may enter. */
   readonly invitees?: readonly string[] | undefined;
+  /** In place of invitees: anyone who has the link may enter, any number of times. */
+  readonly open?: boolean | undefined;
 } & (
   | {
       readonly kind: 'poll';
@@ -37,6 +39,18 @@ export interface NewTally {
   /** The end of the one link, if anyone may enter. */
   readonly fragment?: string | undefined;
   readonly invitations: readonly PersonalLink[];
+}
+
+const GENERAL_KEY =
+  'This key is for any numbers, so its holders could be tricked into opening one entry: make a key for polls and sums, in the app or with "--purpose tallies".';
+
+function checkAudience({ invitees, open }: TallySpec): void {
+  if (invitees && open) throw new KeymootError('A tally is open or has invitees, not both.');
+  if (!invitees && open !== true) {
+    throw new KeymootError(
+      'Give "invitees", or "open: true" to let anyone with the link enter any number of times.',
+    );
+  }
 }
 
 function trimmed(names: readonly string[]): string[] {
@@ -61,7 +75,11 @@ export async function defineTally(keyFile: Source, spec: TallySpec): Promise<New
   const definition = definitionOf(spec);
   checkDefinition(definition);
   if (definition.kind === 'sum') checkLayout(definition);
+  checkAudience(spec);
   const header = headerOf(await loadKey(keyFile));
+  await about(keyFile, async () => {
+    if (header.purpose !== 'tallies') throw new KeymootError(GENERAL_KEY);
+  });
   const names = spec.invitees && trimmed(spec.invitees);
   const { tally, passes } = await createTally(header, definition, names);
   return {

@@ -5,14 +5,14 @@ import { openTally } from './contribute.ts';
 import { defineTally } from './define.ts';
 import { fragmentFor, readLink } from './links.ts';
 
-const { fragment } = await defineTally(KEY, POLL);
+const { fragment } = await defineTally(KEY, { ...POLL, open: true });
 
 test('a link says what is revealed, by whom, and at what risk', async () => {
   const { key, reveals, warnings } = await openTally(fragment);
   expect(fragment.length).toBeLessThan(1200);
   expect(key).toMatchObject({ holders: ['Holder 1', 'Holder 2', 'Holder 3'], threshold: 2 });
   expect(reveals).toMatch(/at least 3 .* votes for each option/);
-  expect(warnings.join()).toMatch(/^Anyone with the link.*key was made for any numbers/);
+  expect(warnings).toEqual([expect.stringMatching(/^Anyone with the link/)]);
 });
 
 test('one that is cut or mistyped anywhere is refused', () => {
@@ -25,7 +25,7 @@ test('one that is cut or mistyped anywhere is refused', () => {
 });
 
 test.each([
-  { purpose: 'tallies' },
+  { purpose: 'general' },
   { threshold: 3 },
   { rehearsal: false },
   { n: 2n ** 2047n + 1n },

@@ -11,7 +11,6 @@ import { memoryStore } from '../store.ts';
 import { refusal } from '../testing/samples.ts';
 import { checkEntries, closeTally } from './close.ts';
 import { enterTally, openTally } from './contribute.ts';
-import { defineTally } from './define.ts';
 import { fragmentFor, readLink } from './links.ts';
 import { loadTally } from './loading.ts';
 import { verifyRecord } from './results.ts';
@@ -166,23 +165,4 @@ describe('who may enter', () => {
     );
     expect(why).toBe("A total of 1 entry cannot be revealed: the tally's minimum is 3.");
   });
-});
-
-const wide = (count) => times(count, (i) => ({ name: `c${i}`, low: '0', high: '9'.repeat(20) }));
-const sum = (more) => ({ kind: 'sum', title: 'T', minimum: 3, columns: wide(1), ...more });
-
-test.each([
-  [{ ...POLL, minimum: 2 }, /minimum number of entries must be from 3/],
-  [{ ...POLL, options: ['a'] }, /2 to 32 options, not 1/],
-  [{ ...POLL, options: times(33, String) }, /2 to 32 options, not 33/],
-  [{ ...POLL, options: ['Yes', 'yes '] }, /Two options are called "yes"/],
-  [{ ...POLL, picks: 4 }, /from 1 to 3/],
-  [{ ...POLL, title: 'a\u202eb' }, /hidden or control/],
-  [{ ...POLL, invitees: ['A', 'B'] }, /3 to 10,000 invitees, not 2/],
-  [sum({ columns: [{ name: 'x', low: '1', high: '1.0' }] }), /must be below its upper bound/],
-  [sum({ maxRows: 0 }), /most rows/],
-  [sum({ columns: wide(32), groups: ['x', 'y'] }), /over 16 MiB/],
-  [sum({ columns: wide(20), minimum: 100 }), /room for \d\d contributors only/],
-])('bad definition %# is refused', async (spec, cause) => {
-  expect((await refusal(defineTally(KEY, spec))).message).toMatch(cause);
 });

@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { times } from '../../codec/lists.ts';
+import { KEY, POLL } from '../../testing/tally-scene.ts';
+import { refusal, sample } from '../testing/samples.ts';
+import { openTally } from './contribute.ts';
+import { defineTally } from './define.ts';
+
+const why = async (key, spec) => (await refusal(defineTally(key, spec))).message;
+
+test('a general key starts no tally, and one that it did start still opens', async () => {
+  expect(await why(sample('public-key.json'), { ...POLL, open: true })).toMatch(
+    /^public-key.json: This key is for any numbers.*--purpose tallies/,
+  );
+  const { warnings } = await openTally(sample('../tally/tally.json'));
+  expect(warnings.join()).toMatch(/key was made for any numbers/);
+});
+
+test.each([
+  [{}, /"invitees", or "open: true"/],
+  [{ open: false }, /"invitees", or "open: true"/],
+  [{ open: 'no' }, /"invitees", or "open: true"/],
+  [{ invitees: [] }, /invitees, not 0/],
+  [{ open: true, invitees: ['A', 'B', 'C'] }, /not both/],
+])('who may enter must be chosen: %j', async (audience, cause) => {
+  expect(await why(KEY, { ...POLL, ...audience })).toMatch(cause);
+});
+
+const wide = (count) => times(count, (i) => ({ name: `c${i}`, low: '0', high: '9'.repeat(20) }));
+const sum = (more) => ({ kind: 'sum', title: 'T', minimum: 3, columns: wide(1), ...more });
+
+test.each([
+  [{ ...POLL, minimum: 2 }, /minimum number of entries must be from 3/],
+  [{ ...POLL, options: ['a'] }, /2 to 32 options, not 1/],
+  [{ ...POLL, options: times(33, String) }, /2 to 32 options, not 33/],
+  [{ ...POLL, options: ['Yes', 'yes '] }, /Two options are called "yes"/],
+  [{ ...POLL, picks: 4 }, /from 1 to 3/],
+  [{ ...POLL, title: 'a\u202eb' }, /hidden or control/],
+  [{ ...POLL, invitees: ['A', 'B'] }, /3 to 10,000 invitees, not 2/],
+  [sum({ columns: [{ name: 'x', low: '1', high: '1.0' }] }), /must be below its upper bound/],
+  [sum({ maxRows: 0 }), /most rows/],
+  [sum({ columns: wide(32), groups: ['x', 'y'] }), /over 16 MiB/],
+  [sum({ columns: wide(20), minimum: 100 }), /room for \d\d contributors only/],
+])('bad definition %# is refused', async (spec, cause) => {
+  expect(await why(KEY, { open: !spec.invitees, ...spec })).toMatch(cause);
+});
