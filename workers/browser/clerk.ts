@@ -82,13 +82,23 @@ export class Clerk {
   ): Promise<Entered> {
     const work = await this.#work(report);
     const entered = await enterTally(work, this.#store, source, name, contribution);
-    const { tally, entry } = entered;
-    const others = (await this.madeHere(tally)).filter(({ author }) => author !== entry.author);
-    await this.#shelf.put(`receipts.${tally}`, [...others, entry]);
+    await this.#changeReceipts(entered.tally, (kept) => [...kept, entered.entry]);
     return entered;
   }
 
-  /** The latest entry of each person who has entered this tally in this browser. */
+  /** For an entry that the organiser has turned away, which leaves any earlier one standing. */
+  forgetEntry(id: string, receipt: string): Promise<void> {
+    return this.#changeReceipts(id, (kept) => kept.filter((entry) => entry.receipt !== receipt));
+  }
+
+  async #changeReceipts(id: string, change: (kept: EntryFacts[]) => EntryFacts[]): Promise<void> {
+    const slot = `receipts.${id}`;
+    await navigator.locks.request(slot, async () =>
+      this.#shelf.put(slot, change(await this.madeHere(id))),
+    );
+  }
+
+  /** Every entry for this tally that was made in this browser and not turned away, in order. */
   async madeHere(id: string): Promise<EntryFacts[]> {
     return (await this.#shelf.find<EntryFacts[]>(`receipts.${id}`)) ?? [];
   }

@@ -1,7 +1,8 @@
-import { type ReactNode, useMemo, useRef, useState } from 'react';
+import { type ReactNode, useMemo, useRef } from 'react';
 import { encode } from 'uqr';
 import { plural } from '../../codec/text.ts';
 import { isLoopback } from '../../room/invitation.ts';
+import { useCopy } from '../hooks/use-copy.ts';
 import { Notice } from './notice.tsx';
 
 /** A longer link makes a code too fine for a camera. */
@@ -17,14 +18,7 @@ interface ShareLinkProps {
 
 export function ShareLink({ label, link, crossesNetworks }: ShareLinkProps): ReactNode {
   const field = useRef<HTMLInputElement>(null);
-  const [copied, setCopied] = useState<string>();
-  const copy = (): void => {
-    field.current?.select();
-    navigator.clipboard.writeText(link).then(
-      () => setCopied('Copied.'),
-      () => setCopied('The link is selected: copy it with your keyboard or menu.'),
-    );
-  };
+  const { outcome, copy } = useCopy(link);
   return (
     <>
       <div className="share-link">
@@ -34,11 +28,18 @@ export function ShareLink({ label, link, crossesNetworks }: ShareLinkProps): Rea
             <input ref={field} readOnly value={link} onFocus={({ target }) => target.select()} />
           </label>
           <div className="actions">
-            <button type="button" onClick={copy}>
+            <button
+              type="button"
+              onClick={() => {
+                field.current?.select();
+                copy();
+              }}
+            >
               Copy link
             </button>
             <span className="hint" role="status">
-              {copied}
+              {outcome === 'copied' && 'Copied.'}
+              {outcome === 'refused' && 'The link is selected: copy it with your keyboard or menu.'}
             </span>
           </div>
         </div>

@@ -5,6 +5,7 @@ import type { Asking, Ledger } from '../../files/inbox/inbox.ts';
 import { linkAt } from '../../files/tally/invitations.ts';
 import type { Handover } from '../../room/courier.ts';
 import type { Pin } from '../../room/postbox.ts';
+import { bringIntoView } from '../focus.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
 import { OFFLINE } from '../offline.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
@@ -168,7 +169,11 @@ export function AskHolders({ organised, ledger, asking, change }: AskHoldersProp
         <Problem>{task.problem}</Problem>
         <Rejections id={id} rejections={ledger.rejections} change={change} />
       </Card>
-      {holding && <Holder request={request} endorsements={endorsements} send={send} />}
+      {holding && (
+        <div className="stack loose" ref={bringIntoView}>
+          <Holder request={request} endorsements={endorsements} send={send} />
+        </div>
+      )}
     </>
   );
 }

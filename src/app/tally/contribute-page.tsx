@@ -76,7 +76,10 @@ function Contribute({ source, tally, earlier }: ContributeProps): ReactNode {
   };
 
   if (entered) {
-    return <EntryMade source={source} tally={tally} entered={entered} noun={noun} />;
+    const before = earlier.findLast(({ author }) => author === entered.entry.author);
+    return (
+      <EntryMade source={source} tally={tally} entered={entered} earlier={before} noun={noun} />
+    );
   }
   if (invited > 0 && !me) {
     return (

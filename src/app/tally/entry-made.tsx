@@ -1,6 +1,7 @@
 import { type ReactNode, useCallback, useEffect, useState } from 'react';
+import { atClerk } from '../../../workers/browser/at-clerk.ts';
 import type { Entered } from '../../files/tally/contribute.ts';
-import type { TallyFacts } from '../../files/tally/facts.ts';
+import type { EntryFacts, TallyFacts } from '../../files/tally/facts.ts';
 import { download } from '../files.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Code } from '../parts/facts.tsx';
@@ -13,20 +14,26 @@ interface EntryMadeProps {
   source: File | string;
   tally: TallyFacts;
   entered: Entered;
+  /** The same person's last entry from this browser, if there is one. */
+  earlier: EntryFacts | undefined;
   noun: string;
 }
 
 /** Sends an entry to the organiser's page, or else saves it as a file. */
-export function EntryMade({ source, tally, entered, noun }: EntryMadeProps): ReactNode {
+export function EntryMade({ source, tally, entered, earlier, noun }: EntryMadeProps): ReactNode {
   const { file, entry, receipt } = entered;
   const [handover, setHandover] = useState<Sent['handover']>({ state: 'sending' });
   const { state } = handover;
   const send = useCallback(async (): Promise<boolean> => {
     setHandover({ state: 'sending' });
     const outcome = await deliver(source, file);
+    if (outcome.state === 'rejected') {
+      // A receipt that stays behind misleads nobody: a record is searched by author.
+      await atClerk((clerk) => clerk.forgetEntry(tally.id, entry.receipt)).catch(() => {});
+    }
     setHandover(outcome);
     return outcome.state === 'delivered' || outcome.state === 'rejected';
-  }, [source, file]);
+  }, [source, file, tally.id, entry.receipt]);
   useEffect(() => void send().then((answered) => answered || download(file)), [send, file]);
   useLeaveQuestion(
     state === 'sending' ? `Your ${noun} is still on its way. Leave anyway?` : undefined,
@@ -49,6 +56,12 @@ export function EntryMade({ source, tally, entered, noun }: EntryMadeProps): Rea
       )}
       {handover.state === 'rejected' && (
         <Notice tone="bad">The organiser's page says: {handover.message}</Notice>
+      )}
+      {state === 'rejected' && earlier && (
+        <Notice tone="info">
+          This changes nothing for your earlier {noun}, whose receipt is{' '}
+          <Code label="earlier receipt">{earlier.receipt}</Code>.
+        </Notice>
       )}
       {(state === 'undelivered' || state === 'by-file') && (
         <Card title={`Your ${noun} does not count until the organiser has it`}>

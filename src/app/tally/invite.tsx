@@ -1,7 +1,8 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { Organised } from '../../../workers/browser/organiser.ts';
 import { invitationRows, linkAt } from '../../files/tally/invitations.ts';
 import type { PostboxView } from '../../room/postbox.ts';
+import { useCopy } from '../hooks/use-copy.ts';
 import { OFFLINE } from '../offline.ts';
 import { Code } from '../parts/facts.tsx';
 import { Card } from '../parts/page.tsx';
@@ -62,17 +63,13 @@ export function Invite({
 }
 
 function Personal({ name, link }: { name: string; link: string }): ReactNode {
-  const [copied, setCopied] = useState<boolean>();
-  const copy = (): void =>
-    void navigator.clipboard.writeText(link).then(
-      () => setCopied(true),
-      () => setCopied(false),
-    );
+  const { outcome, copy } = useCopy(link);
   return (
     <>
       <bdi className="grow">{name}</bdi>
       <span className="hint" role="status">
-        {copied !== undefined && (copied ? 'Copied.' : 'Not copied: download all links instead.')}
+        {outcome === 'copied' && 'Copied.'}
+        {outcome === 'refused' && 'Not copied: download all links instead.'}
       </span>
       <button type="button" className="small" aria-label={`Copy link for ${name}`} onClick={copy}>
         Copy link

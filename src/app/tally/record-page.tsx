@@ -1,6 +1,7 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { atClerk } from '../../../workers/browser/at-clerk.ts';
 import type { EntryFacts } from '../../files/tally/facts.ts';
+import { type Fate, fatesOf } from '../../files/tally/receipts.ts';
 import type { VerifiedRecord } from '../../files/tally/results.ts';
 import { findReceipt, namesakeWarnings } from '../../files/tally/standing.ts';
 import { entryCount } from '../../tally/list.ts';
@@ -70,21 +71,25 @@ function Receipts({
 }): ReactNode {
   const { tally, entries } = record;
   const [given, setGiven] = useState<File | string | undefined>(first);
-  const { value: receipts = [], problem } = useOutcome(
+  const { value: madeHere = [] } = useOutcome(
+    useMemo(() => () => atClerk((clerk) => clerk.madeHere(tally.id)), [tally]),
+  );
+  const { value: receipt, problem } = useOutcome(
     useMemo(
-      () => async () => {
-        if (typeof given === 'string') return [given];
-        if (given) return [await atClerk((clerk) => clerk.receiptIn(given))];
-        return (await atClerk((clerk) => clerk.madeHere(tally.id))).map(({ receipt }) => receipt);
-      },
-      [given, tally],
+      () => async () =>
+        given instanceof File ? atClerk((clerk) => clerk.receiptIn(given)) : given,
+      [given],
     ),
   );
   return (
     <Card title="Were you counted?">
-      {receipts.map((receipt) => (
-        <Finding key={receipt} receipt={receipt} entry={findReceipt(entries, receipt)} />
-      ))}
+      {receipt !== undefined ? (
+        <Finding receipt={receipt} entry={findReceipt(entries, receipt)} />
+      ) : (
+        fatesOf(given ? [] : madeHere, entries).map((fate) => (
+          <OwnFinding key={fate.made.author} {...fate} />
+        ))
+      )}
       <Problem>{problem}</Problem>
       <form className="inline-form" action={(form) => setGiven(String(form.get('receipt')))}>
         <Field label="Your receipt">
@@ -96,6 +101,22 @@ function Receipts({
       </form>
       <FileDrop label="Or load your receipt's file" onFiles={([file]) => setGiven(file)} />
     </Card>
+  );
+}
+
+function OwnFinding({ made, counted }: Fate): ReactNode {
+  return (
+    <>
+      <Finding receipt={made.receipt} entry={counted} />
+      {counted && counted.receipt !== made.receipt && (
+        <Notice tone="warning">
+          {counted.sequence < made.sequence
+            ? 'The later entry that you made is not in this record: '
+            : 'That is a later entry. It replaced the one that you made here: '}
+          <Code label="other receipt">{made.receipt}</Code>.
+        </Notice>
+      )}
+    </>
   );
 }
 

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import { atClerk } from '../../../workers/browser/at-clerk.ts';
 import type { OutputCell } from '../../files/sheets/table.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
@@ -14,20 +14,30 @@ export function spaced(decimal: string): string {
     .replace(/^-/, '−');
 }
 
-/** The first row is the header. */
+/** The first row is the header. A table that is too wide is stacked, so that no figure is cut off. */
 export function Table({ caption, rows }: { caption: string; rows: Rows }): ReactNode {
   const [header = [], ...body] = rows;
+  const frame = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const arrange = (): void => {
+      const element = frame.current;
+      element?.classList.remove('stacked');
+      element?.classList.toggle('stacked', element.scrollWidth > element.clientWidth);
+    };
+    arrange();
+    addEventListener('resize', arrange);
+    return () => removeEventListener('resize', arrange);
+  });
   const classOf = (column: number): string | undefined =>
     body.some((row) => typeof row[column] === 'object') ? 'figure' : undefined;
   const cells = (row: Rows[number], Tag: 'th' | 'td'): ReactNode =>
     [...row.entries()].map(([column, cell]) => (
-      <Tag key={column} className={classOf(column)}>
+      <Tag key={column} className={classOf(column)} data-heading={header[column]}>
         {typeof cell === 'string' ? cell : spaced(cell.decimal)}
       </Tag>
     ));
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table must scroll by keyboard too
-    <section className="table" aria-label={caption} tabIndex={0}>
+    <div className="table" ref={frame}>
       <table>
         <caption>{caption}</caption>
         <thead>
@@ -39,7 +49,7 @@ export function Table({ caption, rows }: { caption: string; rows: Rows }): React
           ))}
         </tbody>
       </table>
-    </section>
+    </div>
   );
 }
 
