@@ -26,14 +26,17 @@ export function template(layout: Layout): OutputCell[][] {
   return [[GROUP_HEADER, ...names], ...starts];
 }
 
-/** With the mark by which Excel knows UTF-8, and an apostrophe before text that looks like a formula. */
+/**
+ * A spreadsheet splits at the separator of its own locale, and then heeds no quotes that follow a
+ * comma. So a cell may begin after any separator inside a text. `toPlainText` leaves no tabs.
+ */
+const FORMULA_START = /(?<=^|[,;|])(?=[\s"]*[=+\-@＝＋－＠])/g;
+
+/** With the mark by which Excel knows UTF-8, and an apostrophe wherever a formula could start. */
 export function toCsv(table: Table): string {
   const field = (cell: OutputCell): string =>
-    typeof cell === 'string'
-      ? toPlainText(cell).replace(/^(?=\s*[=+\-@＝＋－＠])/, "'")
-      : cell.decimal;
-  // Where the list separator is a semicolon, one outside quotes would start a new cell.
-  const quotes = (text: string): boolean => text.includes(';');
+    typeof cell === 'string' ? toPlainText(cell).replace(FORMULA_START, "'") : cell.decimal;
+  const quotes = (text: string): boolean => /[;|]/.test(text);
   const rows = table.map((row) => row.map(field));
   return `\ufeff${Papa.unparse(rows, { quotes })}\r\n`;
 }
