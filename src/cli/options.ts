@@ -10,6 +10,27 @@ export function collect(value: string, earlier: readonly string[] = []): string[
   return [...earlier, value];
 }
 
+/** For an option whose second value would silently replace the first. */
+export function once(value: string, earlier?: string): string {
+  if (earlier !== undefined) throw new InvalidArgumentError('It can be given only once.');
+  return value;
+}
+
+/** An item that is wholly in double quotes, or else one that runs to the next bare comma. */
+const LIST_ITEM = /,(?:\s*"((?:[^"]|"")*)"\s*(?=,|$)|((?:\\,|[^,])*))/g;
+
+/** Adds the items of `a,b,"c, d"` or `c\, d` to those of the option's earlier uses. */
+export function commaList(typed: string, earlier: readonly string[] = []): string[] {
+  const items = [...`,${typed}`.matchAll(LIST_ITEM)].map(
+    ([, quoted, bare = '']) => quoted?.replaceAll('""', '"') ?? bare.replaceAll('\\,', ','),
+  );
+  return [...earlier, ...items];
+}
+
+export function wholeNumbers(typed: string, earlier: readonly number[] = []): number[] {
+  return [...earlier, ...typed.split(',').map((number) => wholeNumber(number.trim()))];
+}
+
 export function keyOption(): Option {
   return new Option('--key <PUBLIC>', 'the public key file').makeOptionMandatory();
 }

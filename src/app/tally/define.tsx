@@ -1,15 +1,9 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
 import { atOrganiser } from '../../../workers/browser/at-clerk.ts';
 import type { TallySpec } from '../../files/tally/define.ts';
 import { namesIn } from '../../files/tally/invitees.ts';
-import {
-  MAX_COLUMNS,
-  MAX_ENTRIES,
-  MAX_OPTIONS,
-  MAX_ROWS,
-  MAX_TITLE_LENGTH,
-  MIN_ENTRIES,
-} from '../../tally/definition.ts';
+import { MAX_COLUMNS, MAX_OPTIONS, MIN_ENTRIES } from '../../tally/definition.ts';
 import { useBench } from '../bench.ts';
 import { useTask } from '../hooks/use-task.ts';
 import { Choice, Field, Form } from '../parts/fields.tsx';
@@ -17,31 +11,33 @@ import { Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { go } from '../router.ts';
 import { KeyStep } from '../use/file-slot.tsx';
-import { CountField, ListField, listIn, textIn } from './fields.tsx';
+import { CountField, countIn, ListField, listIn, textIn } from './fields.tsx';
 
 type Kind = TallySpec['kind'];
 
 const AUDIENCES = ['invited', 'anyone'] as const;
 const AUDIENCE_NAMES = { invited: 'Only people I list', anyone: 'Anyone with the link' };
 const USUAL_MAX_ROWS = 10_000;
+const MINIMUM = 'Fewest entries';
+const PICKS = 'Picks for each voter';
+const ROWS = 'Most rows in one entry';
 
 function specIn(form: FormData, kind: Kind): TallySpec {
-  const count = (name: string): number => Number(form.get(name));
   const rules = {
     title: textIn(form.get('title')),
-    minimum: count('minimum'),
+    minimum: countIn(form, MINIMUM),
     strict: form.has('strict'),
     open: !form.has('invitees'),
     invitees: form.has('invitees') ? namesIn(String(form.get('invitees'))).map(textIn) : undefined,
   };
   if (kind === 'poll') {
-    return { ...rules, kind, options: listIn(form, 'options'), picks: count('picks') };
+    return { ...rules, kind, options: listIn(form, 'options'), picks: countIn(form, PICKS) };
   }
   const [lows, highs] = [form.getAll('low'), form.getAll('high')];
   const columns = form
     .getAll('column')
     .map((name, i) => ({ name: textIn(name), low: textIn(lows[i]), high: textIn(highs[i]) }));
-  return { ...rules, kind, columns, groups: listIn(form, 'groups'), maxRows: count('maxRows') };
+  return { ...rules, kind, columns, groups: listIn(form, 'groups'), maxRows: countIn(form, ROWS) };
 }
 
 export function Define({ kind }: { kind: Kind }): ReactNode {
@@ -83,15 +79,7 @@ export function Define({ kind }: { kind: Kind }): ReactNode {
       <Form className="stack loose" onSubmit={(form) => task.run(() => create(form))}>
         <Card step={2} title="What you ask">
           <Field label={kind === 'poll' ? 'Question' : 'Title'}>
-            {(ties) => (
-              <input
-                {...ties}
-                name="title"
-                required
-                maxLength={MAX_TITLE_LENGTH}
-                autoComplete="off"
-              />
-            )}
+            {(ties) => <input {...ties} name="title" required autoComplete="off" />}
           </Field>
           {kind === 'poll' ? <PollFields /> : <SumFields />}
         </Card>
@@ -117,11 +105,8 @@ export function Define({ kind }: { kind: Kind }): ReactNode {
             </Notice>
           )}
           <CountField
-            label="Fewest entries"
-            name="minimum"
+            label={MINIMUM}
             hint="If fewer people take part, nothing is revealed. The higher it is, the less a result says about any one person."
-            min={MIN_ENTRIES}
-            max={MAX_ENTRIES}
             first={MIN_ENTRIES}
           />
           <label className="tick">
@@ -164,20 +149,19 @@ function PollFields(): ReactNode {
         required
         hint={`One on each line, up to ${MAX_OPTIONS}. A voter can always abstain.`}
       />
-      <CountField
-        label="Picks for each voter"
-        name="picks"
-        hint="A voter may pick up to this many options."
-        min={1}
-        max={MAX_OPTIONS}
-        first={1}
-      />
+      <CountField label={PICKS} hint="A voter may pick up to this many options." first={1} />
     </>
   );
 }
 
 function SumFields(): ReactNode {
   const [columns, setColumns] = useState([0]);
+  const list = useRef<HTMLDivElement>(null);
+  const show = (next: number[], focused: number): void => {
+    flushSync(() => setColumns(next));
+    const names = list.current?.querySelectorAll<HTMLElement>('[name=column]');
+    names?.[Math.min(focused, next.length - 1)]?.focus();
+  };
   const input = (label: string, name: string, placeholder: string): ReactNode => (
     <Field label={label}>
       {(ties) => (
@@ -187,14 +171,14 @@ function SumFields(): ReactNode {
   );
   return (
     <>
-      <div className="stack">
+      <div className="stack" ref={list}>
         {columns.map((id, place) => (
           <fieldset key={id} className="field-row" aria-label={`Column ${place + 1}`}>
             {input('Column name', 'column', 'such as Pay')}
             {input('Lowest', 'low', '0.00')}
             {input('Highest', 'high', '500000.00')}
             {columns.length > 1 && (
-              <button type="button" onClick={() => setColumns(columns.toSpliced(place, 1))}>
+              <button type="button" onClick={() => show(columns.toSpliced(place, 1), place)}>
                 Remove
               </button>
             )}
@@ -210,18 +194,15 @@ function SumFields(): ReactNode {
             type="button"
             className="small"
             disabled={columns.length >= MAX_COLUMNS}
-            onClick={() => setColumns([...columns, Math.max(...columns) + 1])}
+            onClick={() => show([...columns, Math.max(...columns) + 1], columns.length)}
           >
             Add a column
           </button>
         </div>
       </div>
       <CountField
-        label="Most rows in one entry"
-        name="maxRows"
+        label={ROWS}
         hint="An entry is all that one person sends. Choose 1 if they give a single figure for each column, and not a spreadsheet."
-        min={1}
-        max={MAX_ROWS}
         first={USUAL_MAX_ROWS}
       />
       <ListField

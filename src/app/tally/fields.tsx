@@ -1,23 +1,37 @@
 import type { ReactNode } from 'react';
+import { KeymootError } from '../../codec/error.ts';
 import { Field } from '../parts/fields.tsx';
 
 interface CountFieldProps {
+  /** Also its name in the form. */
   label: string;
-  name: string;
   hint: string;
-  min: number;
-  max: number;
   first: number;
 }
 
-export function CountField({ label, hint, first, ...input }: CountFieldProps): ReactNode {
+/** A text field, because one of type "number" drops what it dislikes and makes 12045 of 120,45. */
+export function CountField({ label, hint, first }: CountFieldProps): ReactNode {
   return (
     <Field label={label} hint={hint}>
       {(ties) => (
-        <input {...ties} {...input} className="count" type="number" required defaultValue={first} />
+        <input
+          {...ties}
+          name={label}
+          className="count"
+          inputMode="numeric"
+          autoComplete="off"
+          required
+          defaultValue={first}
+        />
       )}
     </Field>
   );
+}
+
+export function countIn(form: FormData, label: string): number {
+  const typed = textIn(form.get(label));
+  if (/^\d+$/.test(typed)) return Number(typed);
+  throw new KeymootError(`“${label}” takes a whole number, in digits alone, not “${typed}”.`);
 }
 
 interface ListFieldProps {

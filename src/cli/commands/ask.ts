@@ -1,12 +1,8 @@
 import type { Command } from 'commander';
 import { askForProduct, askForRandomness } from '../../files/arithmetic.ts';
 import { readFiles } from '../input.ts';
-import { keyOption, wholeNumber } from '../options.ts';
+import { keyOption, wholeNumbers } from '../options.ts';
 import { printFile } from '../terminal.ts';
-
-function holderNumbers(typed: string): number[] {
-  return typed.split(',').map((number) => wholeNumber(number.trim()));
-}
 
 export function ask(command: Command): void {
   command.description('print a request for more than a decryption, to use with share and combine');
@@ -14,7 +10,7 @@ export function ask(command: Command): void {
     .command('product')
     .description('ask holders to multiply two ciphertexts without revealing either')
     .addOption(keyOption())
-    .requiredOption('--holders <1,3>', 'the numbers of the K holders who will help', holderNumbers)
+    .requiredOption('--holders <1,3>', 'the numbers of the K holders who will help', wholeNumbers)
     .argument('<X>', 'a ciphertext or a list')
     .argument('<Y>', 'another of the same length')
     .action(async (x: string, y: string, options: { key: string; holders: number[] }) => {

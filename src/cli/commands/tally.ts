@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import { define } from '../tally/define.ts';
 import { enter } from '../tally/enter.ts';
 import { endorse, exportRecord, importRecord } from '../tally/hold.ts';
-import { attach, check, close, define } from '../tally/organise.ts';
+import { attach, check, close } from '../tally/organise.ts';
 import { next, record, results } from '../tally/results.ts';
 
 /** In the order of a tally's life. */

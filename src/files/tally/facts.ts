@@ -1,9 +1,10 @@
 import { fingerprint, type GroupKey, type KeyHeader } from '../../ceremony/group-key.ts';
 import { toBase64url } from '../../codec/bytes.ts';
-import { listed } from '../../codec/text.ts';
+import { listed, plural } from '../../codec/text.ts';
 import { readableCode } from '../../identity/comparing.ts';
 import { bitLength } from '../../math/integers.ts';
 import { keyId } from '../../paillier/public-key.ts';
+import { boundsText } from '../../tally/decimals.ts';
 import { type Definition, hasGroups } from '../../tally/definition.ts';
 import { receiptCode } from '../../tally/entry.ts';
 import type { Judged } from '../../tally/judge.ts';
@@ -61,6 +62,23 @@ function whatIsRevealed(definition: Definition): string {
   const totals = `the number of rows and the total of ${columns}`;
   if (!hasGroups(definition)) return `${when}, ${totals}.`;
   return `${when} and how many of them have rows in each group. For each group with at least ${definition.minimum}, they then reveal ${totals}.`;
+}
+
+/** What a tally asks, as it was understood: each heading with its items. */
+export function askedRows(definition: Definition): [label: string, items: readonly string[]][] {
+  if (definition.kind === 'poll') {
+    return [
+      ['Options', definition.options],
+      ['Each voter picks', [`up to ${definition.picks}`]],
+    ];
+  }
+  const { columns, groups, maxRows } = definition;
+  const rows: ReturnType<typeof askedRows> = [
+    ['Columns', columns.map((column) => `${column.name}: ${boundsText(column)}`)],
+    ['Groups', groups],
+    ['Each entry has', [`up to ${plural(maxRows, 'row')}`]],
+  ];
+  return rows.filter(([, items]) => items.length > 0);
 }
 
 /** With a later `key` than the tally's own, it names those who hold that. */
