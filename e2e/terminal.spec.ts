@@ -19,7 +19,7 @@ test('two terminals and a browser make one key, under passphrases, and decrypt w
   const ada = keymoot(['host', baseURL, ...settings, '--name', 'Ada', '--out', 'ada'], {
     terminal: true,
   });
-  await ada.shows(/Enter for none/);
+  await ada.shows(/New passphrase/);
   ada.type(PASSPHRASE);
   await ada.shows(/again/);
   ada.type(PASSPHRASE);
@@ -85,10 +85,10 @@ test('a terminal is asked again when the holders change, and leaves on a no', as
 }, info) => {
   const ada = await person();
   const link = await host(ada, 'Ada');
-  const ben = keymoot(['join', link, '--name', 'Ben', '--out', 'ben'], { terminal: true });
-  await ben.shows(/Enter for none/);
-  ben.type('');
-  const stranger = keymoot(['join', link, '--name', 'Stranger', '--out', 'stranger']);
+  const ben = keymoot(['join', link, '--name', 'Ben', '--out', 'ben', '--no-passphrase'], {
+    terminal: true,
+  });
+  const stranger = keymoot(['join', link, '--name', 'Stranger', '--out', 'stranger', '--yes']);
   const [, before] = await ben.shows(WORDS);
 
   await press(ada, 'Remove Stranger');
@@ -117,7 +117,7 @@ test('a ceremony goes on when the WebRTC of a terminal crashes', async ({ person
   const ada = await person();
   const link = await host(ada, 'Ada');
   const [ben, cy] = ['Ben', 'Cy'].map((name) =>
-    keymoot(['join', link, '--name', name, '--out', name]),
+    keymoot(['join', link, '--name', name, '--out', name, '--yes']),
   );
   await acceptAll([ada]);
   await ben.shows(/Everyone has accepted/);

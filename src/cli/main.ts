@@ -1,6 +1,9 @@
+import { readdir } from 'node:fs/promises';
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { fail, guardProcess } from './exit.ts';
+import { homeFolder, SEATS } from './home.ts';
+import { printText } from './terminal.ts';
 
 /** Gives a command its arguments, options and action. */
 type Define = (command: Command) => void;
@@ -36,14 +39,22 @@ function commandsNeededFor([first = '']: readonly string[]): [string, () => Prom
   return named.length > 0 ? named : all;
 }
 
+/** Any command does this, since whoever was killed in a room may never enter another. */
+async function eraseExpiredSeats(): Promise<void> {
+  if ((await readdir(homeFolder(SEATS))).length === 0) return;
+  await (await import('./seat/seats.ts')).Seat.releaseExpired();
+}
+
 async function main(args: readonly string[]): Promise<void> {
   const program = new Command('keymoot')
     .description('Make a threshold Paillier key, add encrypted numbers and reveal only the total.')
     .version(manifest.version, '--version', 'print the version')
     // Commander's errors go to `fail`, which makes them plain text and sets the exit status.
-    .configureOutput({ outputError: () => {} })
+    .configureOutput({ writeOut: printText, outputError: () => {} })
     .exitOverride();
   for (const [name, load] of commandsNeededFor(args)) (await load())(program.command(name));
+  // A home that is absent or read-only is for the commands that need it to report.
+  await eraseExpiredSeats().catch(() => {});
   await program.parseAsync(args, { from: 'user' });
 }
 

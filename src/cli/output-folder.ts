@@ -1,29 +1,30 @@
-import { accessSync, constants, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { lstatSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { KeymootError } from '../codec/error.ts';
-import { whySystemRefused } from './system-errors.ts';
+import { at } from '../codec/lists.ts';
+import { whyNotWritten } from './system-errors.ts';
+import { makeFolder, syncFolder, writeDraft } from './whole-file.ts';
 
 // These are synchronous, so that Ctrl-C cannot come between the files of one key.
 
 export interface OutputFile {
   readonly name: string;
-  readonly text: string;
+  readonly text: string | Uint8Array;
   readonly secret?: boolean;
 }
 
-/** Makes the folder, and refuses before any long work if the files could not be written there. */
-export function prepareFolder(folder: string, names: readonly string[]): void {
+/** Makes the folder, and refuses before any long work if so many bytes could not be written there. */
+export function prepareFolder(folder: string, names: readonly string[], bytes = 1): void {
   let taken: string | undefined;
   try {
-    mkdirSync(folder, { recursive: true });
-    accessSync(folder, constants.W_OK | constants.X_OK);
+    makeFolder(folder);
     taken = names
       .map((name) => join(folder, name))
       .find((path) => lstatSync(path, { throwIfNoEntry: false }));
+    // Only a real write meets every quota.
+    if (!taken) rmSync(writeDraft(folder, new Uint8Array(bytes), 0o600));
   } catch (error) {
-    throw new KeymootError(
-      `${folder}: This cannot be the output folder: ${whySystemRefused(error)}.`,
-    );
+    throw new KeymootError(`${folder}: This cannot be the output folder: ${whyNotWritten(error)}.`);
   }
   if (taken) {
     throw new KeymootError(
@@ -32,18 +33,37 @@ export function prepareFolder(folder: string, names: readonly string[]): void {
   }
 }
 
-/** Never replaces a file, even one that has appeared since `prepareFolder`. */
+/** Writes all of the files or none. Never replaces one, even if it has appeared since `prepareFolder`. */
 export function writeNewFiles(folder: string, files: readonly OutputFile[]): void {
   prepareFolder(
     folder,
     files.map((file) => file.name),
   );
-  for (const { name, text, secret } of files) {
-    const path = join(folder, name);
-    try {
-      writeFileSync(path, text, { flag: 'wx', mode: secret ? 0o600 : 0o666, flush: true });
-    } catch (error) {
-      throw new KeymootError(`${path}: The file cannot be written: ${whySystemRefused(error)}.`);
+  const made: string[] = [];
+  let path = folder;
+  try {
+    for (const { name, text, secret } of files) {
+      path = join(folder, name);
+      made.push(writeDraft(folder, text, secret ? 0o600 : 0o666));
     }
+    for (const [i, { name }] of files.entries()) {
+      path = join(folder, name);
+      // A rename would replace another's file, and a memory stick has no hard links.
+      writeFileSync(path, '', { flag: 'wx' });
+      made.push(path);
+      renameSync(at(made, i), path);
+    }
+    syncFolder(folder);
+  } catch (error) {
+    for (const ours of made) rmSync(ours, { force: true });
+    throw new KeymootError(`${path}: The file cannot be written: ${whyNotWritten(error)}.`);
   }
+}
+
+/** For a file that is of no use without the command's result. If that fails, it is removed again. */
+export function writeWithResult(path: string, file: Omit<OutputFile, 'name'>): void {
+  writeNewFiles(dirname(path), [{ ...file, name: basename(path) }]);
+  process.once('exit', (status) => {
+    if (status !== 0) rmSync(path, { force: true });
+  });
 }

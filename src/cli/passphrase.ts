@@ -1,15 +1,14 @@
-import { createInterface } from 'node:readline';
-import { Writable } from 'node:stream';
-import { Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { explain, KeymootError } from '../codec/error.ts';
 import { toPlainText } from '../codec/text.ts';
 import { about, type Source } from '../files/load.ts';
-import { isLocked, unlock } from '../files/locked.ts';
-import { passphraseProblem } from '../files/passphrase.ts';
+import { isLocked, lock, unlock } from '../files/locked.ts';
+import { passphraseProblem, suggestPassphrase } from '../files/passphrase.ts';
 import { canAsk } from './confirm.ts';
 import { UsageError } from './exit.ts';
+import { askHidden, dictate } from './hidden-prompt.ts';
 import { isStandardInput, readFiles } from './input.ts';
-import { clearStatus, say } from './terminal.ts';
+import { say } from './terminal.ts';
 
 const MAX_PASSPHRASE_FILE_BYTES = 4096;
 const TRIES = 3;
@@ -22,22 +21,39 @@ export function passphraseOption(help = "read the share's passphrase from this f
   return new Option('--passphrase-file <FILE>', help);
 }
 
+export interface LockingOptions extends PassphraseOptions {
+  /** False with `--no-passphrase`. */
+  readonly passphrase?: boolean;
+}
+
+/** For a command that writes a secret, such as "the share". */
+export function withLockingOptions(command: Command, secret: string): Command {
+  const none = new Option('--no-passphrase', `save ${secret} with no passphrase, and do not ask`);
+  return command
+    .addOption(passphraseOption(`save ${secret} under the passphrase in this file`))
+    .addOption(none);
+}
+
+/** What has opened a file in this command. A pipe gives it only once. */
+let opener: string | undefined;
+
 /** The file itself or, if it is under a passphrase, what is inside. */
 export async function unlocked(source: Source, options: PassphraseOptions): Promise<Source> {
   if (!(await isLocked(source))) return source;
   if (options.passphraseFile !== undefined) {
-    return unlock(source, await passphraseIn(options.passphraseFile));
+    opener ??= await passphraseIn(options.passphraseFile);
+    return unlock(source, opener);
   }
   const name = toPlainText(source.name);
-  if (!canAsk() || process.stdin.readableEnded) {
+  if (!canAsk()) {
     throw new UsageError(
       `${name}: The file is under a passphrase and there is no terminal to ask on, so pass --passphrase-file.`,
     );
   }
   for (let tried = 1; ; tried++) {
-    const passphrase = await askHidden(`Passphrase for ${name}:`);
+    opener = await askHidden(`Passphrase for ${name}:`);
     try {
-      return await unlock(source, passphrase);
+      return await unlock(source, opener);
     } catch (error) {
       if (tried === TRIES || !explain(error).includes('passphrase is wrong')) throw error;
       say(explain(error));
@@ -45,25 +61,43 @@ export async function unlocked(source: Source, options: PassphraseOptions): Prom
   }
 }
 
-/** The passphrase to save a share under, if there is to be one. */
+/** The passphrase to save a secret under. There is none only by choice, or with nobody to ask. */
 export async function newPassphrase(
-  { passphraseFile }: PassphraseOptions,
+  { passphrase: isWanted = true, passphraseFile }: LockingOptions,
   mayAsk: boolean,
 ): Promise<string | undefined> {
+  if (!isWanted) {
+    // Beside an old share that it opens, the file has a use of its own.
+    if (passphraseFile === undefined || opener !== undefined) return undefined;
+    throw new UsageError('Give --passphrase-file or --no-passphrase, and not both.');
+  }
   if (passphraseFile !== undefined) {
-    const passphrase = await passphraseIn(passphraseFile);
+    const passphrase = opener ?? (await passphraseIn(passphraseFile));
     const problem = passphraseProblem(passphrase);
     if (problem) throw new KeymootError(`${passphraseFile}: ${problem}`);
     return passphrase;
   }
-  if (!mayAsk) return undefined;
-  say('Your share can be saved under a passphrase. Nobody can reset one that is lost.');
+  // Whoever has just typed an old share's passphrase is there, even under --yes.
+  const present = opener?.trim();
+  if (!mayAsk && present === undefined) return undefined;
+  const kept = present !== undefined && !passphraseProblem(present) ? present : undefined;
+  return kept !== undefined && !mayAsk ? kept : askNew(kept);
+}
+
+async function askNew(present: string | undefined): Promise<string> {
+  say(
+    'The secret file will be saved under a passphrase. Nobody can reset one that is lost.',
+    'To go without, start again with --no-passphrase.',
+  );
+  const onEnter = present === undefined ? 'have one made' : 'keep the present one';
   for (;;) {
-    const passphrase = await askHidden('Passphrase, or just Enter for none:');
-    if (passphrase === '') return undefined;
+    const typed = await askHidden(`New passphrase, or just Enter to ${onEnter}:`);
+    if (typed === '' && present !== undefined) return present;
+    const passphrase = typed || (await dictate(suggestPassphrase()));
     const problem = passphraseProblem(passphrase);
-    if (!problem && passphrase === (await askHidden('The same again:'))) return passphrase;
-    say(problem ?? 'The two differ.');
+    const again = typed ? 'The same again:' : 'Type it as you wrote it down, with its hyphens:';
+    if (!problem && passphrase === (await askHidden(again))) return passphrase;
+    say(problem ?? 'The two differ, so neither is used.');
   }
 }
 
@@ -93,22 +127,12 @@ function exactText(bytes: Uint8Array): string {
   }
 }
 
-function askHidden(question: string): Promise<string> {
-  const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
-  // Echo goes off here, before the question invites any typing.
-  const lines = createInterface({
-    input: process.stdin,
-    output: nowhere,
-    terminal: true,
-    historySize: 0,
-  });
-  clearStatus();
-  process.stderr.write(`${question} `);
-  return new Promise<string>((resolve, reject) => {
-    lines.once('line', resolve);
-    lines.once('close', () => reject(new KeymootError('No passphrase was given.')));
-  }).finally(() => {
-    lines.close();
-    process.stderr.write('\n');
-  });
+/** A secret's file as it is to be saved. Whatever is locked has been opened again, too. */
+export async function lockedText(secret: File, passphrase: string | undefined): Promise<string> {
+  if (passphrase === undefined) return secret.text();
+  const locked = await lock(secret, passphrase);
+  if ((await (await unlock(locked, passphrase)).text()) !== (await secret.text())) {
+    throw new KeymootError('The passphrase did not open what it had just locked.');
+  }
+  return locked.text();
 }

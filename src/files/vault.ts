@@ -10,6 +10,10 @@ import type { Store } from './store.ts';
 const IDENTITY = 'identity';
 const SHARE = 'share-';
 
+export function isShareEntry(name: string): boolean {
+  return name.startsWith(SHARE);
+}
+
 /** One seat's secrets in its store: who it is, and its shares in the format of a share file. */
 export class Vault implements ShareKeeper {
   readonly lastStep: LastStep;
@@ -42,7 +46,7 @@ export class Vault implements ShareKeeper {
 
   /** Every share kept here, including any whose key still awaits signatures. */
   async shares(): Promise<KeyShare[]> {
-    const names = (await this.#store.names()).filter((name) => name.startsWith(SHARE));
+    const names = (await this.#store.names()).filter(isShareEntry);
     const reading = names.map(async (name) => {
       const content = new Uint8Array((await this.#store.get(name)) ?? []);
       return (await parse(new File([content], name), ['key-share'])).value;

@@ -5,29 +5,45 @@ import { ownerKeyFile, privateKeyFile, proofFile } from '../../files/save.ts';
 import { OWNER_KEY_BITS, PrivateKey } from '../../paillier/private-key.ts';
 import { keyId } from '../../paillier/public-key.ts';
 import { compute, numbersIn } from '../compute.ts';
+import { canAsk } from '../confirm.ts';
 import { table } from '../describe.ts';
 import { readFiles } from '../input.ts';
 import { prepareFolder, writeNewFiles } from '../output-folder.ts';
-import { type PassphraseOptions, passphraseOption, unlocked } from '../passphrase.ts';
+import {
+  type LockingOptions,
+  lockedText,
+  newPassphrase,
+  type PassphraseOptions,
+  passphraseOption,
+  unlocked,
+  withLockingOptions,
+} from '../passphrase.ts';
 import { addReadingOptions, printReading, type ReadingOptions } from '../reading.ts';
 import { print, printFile } from '../terminal.ts';
 
 const PUBLIC = 'public-key.json';
 const PRIVATE = 'private-key.secret.json';
 
+interface KeygenOptions extends LockingOptions {
+  readonly out: string;
+  readonly bits: string;
+}
+
 export function keygen(command: Command): void {
   const sizes = OWNER_KEY_BITS.map(String);
   command
     .description('make a key that one owner holds whole')
     .requiredOption('--out <DIR>', 'the folder for the two key files')
-    .addOption(new Option('--bits <BITS>', "the key's size").choices(sizes).default('2048'))
-    .action(async ({ out, bits }: { out: string; bits: string }) => {
+    .addOption(new Option('--bits <BITS>', "the key's size").choices(sizes).default('2048'));
+  withLockingOptions(command, 'the private key').action(
+    async ({ out, bits, ...locking }: KeygenOptions) => {
       prepareFolder(out, [PUBLIC, PRIVATE]);
+      const passphrase = await newPassphrase(locking, canAsk());
       const key = await compute({ doing: 'Searching for primes' }, (engine) =>
         PrivateKey.generate(engine, Number(bits)),
       );
       writeNewFiles(out, [
-        { name: PRIVATE, text: await privateKeyFile(key).text(), secret: true },
+        { name: PRIVATE, text: await lockedText(privateKeyFile(key), passphrase), secret: true },
         { name: PUBLIC, text: await ownerKeyFile(key.publicKey).text() },
       ]);
       print([
@@ -36,9 +52,11 @@ export function keygen(command: Command): void {
           ['Key id', keyId(key.publicKey)],
           ['Public key', join(out, PUBLIC)],
           ['Private key', join(out, PRIVATE)],
+          ['Passphrase', passphrase === undefined ? 'none' : 'needed to decrypt'],
         ]),
       ]);
-    });
+    },
+  );
 }
 
 interface DecryptOptions extends ReadingOptions, PassphraseOptions {

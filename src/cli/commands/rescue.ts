@@ -6,11 +6,13 @@ import { explain, KeymootError } from '../../codec/error.ts';
 import { loadKey } from '../../files/load.ts';
 import { canAsk } from '../confirm.ts';
 import { readFiles } from '../input.ts';
-import { newPassphrase, type PassphraseOptions, passphraseOption } from '../passphrase.ts';
-import { moveOut, Seat } from '../seat/keeping.ts';
+import { prepareFolder } from '../output-folder.ts';
+import { type LockingOptions, newPassphrase, withLockingOptions } from '../passphrase.ts';
+import { moveOut } from '../seat/keeping.ts';
+import { Seat } from '../seat/seats.ts';
 import { print, say } from '../terminal.ts';
 
-interface Options extends PassphraseOptions {
+interface Options extends LockingOptions {
   readonly out: string;
   readonly key?: string;
 }
@@ -19,28 +21,27 @@ export function rescue(command: Command): void {
   command
     .description('write out the shares that an interrupted host or join left on this computer')
     .requiredOption('--out <DIR>', 'where to make a folder for each share')
-    .option('--key <PUBLIC>', "another holder's public key, if signatures did not reach you")
-    .addOption(passphraseOption('save the shares under the passphrase in this file'))
-    .action(async (options: Options) => {
-      const [keyFile] = await readFiles(options.key === undefined ? [] : [options.key]);
-      const found = await savableShares(keyFile && (await loadKey(keyFile)));
-      if (found.length === 0) throw new KeymootError('There is no share here that can be saved.');
-      const passphrase = await newPassphrase(options, canAsk());
-      for (const { seat, share } of found) {
-        const epoch =
-          share.key.epoch > 0
-            ? `-epoch-${share.key.epoch}-${toHex(share.key.transcript.subarray(0, 2))}`
-            : '';
-        const name = `key-${fingerprint(share.key).slice(0, 9)}${epoch}-holder-${share.index}`;
-        print([await moveOut(seat, share, { folder: join(options.out, name), passphrase })]);
-        await seat.release();
-      }
-    });
+    .option('--key <PUBLIC>', "another holder's public key, if signatures did not reach you");
+  withLockingOptions(command, 'the shares').action(async (options: Options) => {
+    const [keyFile] = await readFiles(options.key === undefined ? [] : [options.key]);
+    const found = await savableShares(keyFile && (await loadKey(keyFile)));
+    if (found.length === 0) throw new KeymootError('There is no share here that can be saved.');
+    prepareFolder(options.out, []);
+    const passphrase = await newPassphrase(options, canAsk());
+    for (const { seat, share } of found) {
+      const epoch =
+        share.key.epoch > 0
+          ? `-epoch-${share.key.epoch}-${toHex(share.key.transcript.subarray(0, 2))}`
+          : '';
+      const name = `key-${fingerprint(share.key).slice(0, 9)}${epoch}-holder-${share.index}`;
+      print([await moveOut(seat, share, { folder: join(options.out, name), passphrase })]);
+    }
+  });
 }
 
 async function savableShares(signedKey?: GroupKey): Promise<{ seat: Seat; share: KeyShare }[]> {
   const found = [];
-  for (const seat of await Seat.all()) {
+  for (const { seat } of await Seat.abandoned()) {
     // One seat that cannot be read must not hide the others.
     const shares = await seat.vault.shares().catch((error) => say(explain(error)));
     for (const kept of shares ?? []) {

@@ -10,7 +10,7 @@ import { expectSentence, Workspace } from '../testing/run.ts';
 
 const here = new Workspace();
 const run = (line) => here.shell(`export KEYMOOT_HOME=home; keymoot ${line} </dev/null`);
-const SEAT = '--name Ada --out out';
+const SEAT = '--name Ada --out out --yes';
 const HOST = 'host 127.0.0.1:1 --parties 3 --threshold 2';
 const CODE = 'A'.repeat(43);
 
@@ -23,9 +23,14 @@ test.each([
   [`${HOST} --coordinate --multiplier ot ${SEAT}`, 2, /through a coordinator/],
   [`${HOST} --bits 1024 ${SEAT}`, 2, /key size/],
   [`${HOST} --name ' ' --out out`, 2, /type a name/i],
-  [`${HOST} --name Ada --out .`, 1, /already exists/],
+  [`${HOST} --name Ada --out . --yes`, 1, /already exists/],
   [`${HOST} ${SEAT} --passphrase-file short`, 1, /^short: .*at least 12/],
   [`join 'http://127.0.0.1:1/#/room/AAAA' ${SEAT}`, 1, /cut short/],
+  [`${HOST} --name Ada --out out`, 2, /pass --yes/],
+  [`${HOST} --coordinate --name Ada --out out`, 2, /pass --yes/],
+  [`join 'http://127.0.0.1:1/#/room/${CODE}' --name Ada --out out`, 2, /pass --yes/],
+  ['reshare 127.0.0.1:1 --share share-1.secret.json --out out', 2, /pass --yes/],
+  [`${HOST} ${SEAT} --passphrase-file short --no-passphrase`, 2, /not both/],
   [`join '#/room/${CODE}' ${SEAT}`, 1, /lost its start/],
   [`join 'http://127.0.0.1:1/#/ask/${CODE}' ${SEAT}`, 1, /not to a room/],
 ])('%s is refused before any seat is taken', async (line, status, cause) => {

@@ -14,11 +14,12 @@ import { at } from '../../codec/lists.ts';
 import { nameProblem } from '../../identity/roster.ts';
 import { Invitation, isLoopback } from '../../room/invitation.ts';
 import { checkRoomSettings } from '../../room/seating.ts';
+import { requireAgreement } from '../confirm.ts';
 import { UsageError } from '../exit.ts';
 import { wholeNumber } from '../options.ts';
-import { passphraseOption } from '../passphrase.ts';
+import { withLockingOptions } from '../passphrase.ts';
 import { belongingsFrom } from '../seat/bringing.ts';
-import { isAsked, type SeatOptions, takeSeat } from '../seat/take-seat.ts';
+import { type SeatOptions, takeSeat } from '../seat/take-seat.ts';
 
 type HostOptions = Settings & { readonly coordinate?: boolean };
 
@@ -91,7 +92,7 @@ export function join(command: Command): void {
       );
     }
     const vet = ({ change }: Settings): void => {
-      if (!share || isAsked(options) || options.allowReshare || change?.kind !== 'reshare') return;
+      if (!share || !options.yes || options.allowReshare || change?.kind !== 'reshare') return;
       throw new KeymootError(
         'This room hands the key to other holders, so accept it in person or pass --allow-reshare.',
       );
@@ -107,10 +108,10 @@ function nameOption(): Option {
 }
 
 export function withSeatOptions(command: Command): Command {
-  return command
-    .requiredOption('--out <DIR>', 'the folder for your share and the public key')
-    .addOption(passphraseOption('save the share under the passphrase in this file'))
-    .option('--yes', 'accept the holders and the safety words without being asked');
+  command.requiredOption('--out <DIR>', 'the folder for your share and the public key');
+  return withLockingOptions(command, 'the share')
+    .option('--yes', 'accept whoever has the link as a holder, and ask nothing')
+    .hook('preAction', () => requireAgreement(command.opts().yes));
 }
 
 function settingsOf(options: HostOptions): Settings {

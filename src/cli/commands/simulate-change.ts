@@ -1,3 +1,4 @@
+import { suggestedThreshold } from '../../ceremony/choice.ts';
 import { oldSharesWarning } from '../../ceremony/custody/wording.ts';
 import type { GroupKey } from '../../ceremony/group-key.ts';
 import { checkThreshold, MAX_MESH_PARTIES } from '../../ceremony/terms.ts';
@@ -39,7 +40,9 @@ export async function simulateChange(
   await compute({ doing: 'Dealing new shares' }, async (engine) => {
     const shares = await loadRehearsalShares(engine, files);
     const { key: old } = at(shares, 0);
-    const { parties = old.parties, threshold = old.threshold } = options;
+    const { parties = old.parties } = options;
+    const usual = refresh ? old.threshold : suggestedThreshold(parties, old.threshold);
+    const { threshold = usual } = options;
     checkOptions(old, typed, refresh ? 'refresh' : 'reshare', parties, threshold);
     const plan = refresh ? planRefresh(shares) : planReshare(shares, parties, threshold);
     const names = [

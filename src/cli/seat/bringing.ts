@@ -1,7 +1,6 @@
 import type { Belongings } from '../../files/custody/briefing.ts';
 import { loadShare } from '../../files/load.ts';
 import { compute } from '../compute.ts';
-import { UsageError } from '../exit.ts';
 import { readFiles } from '../input.ts';
 import { type PassphraseOptions, unlocked } from '../passphrase.ts';
 import { tallyStore } from '../tally/working.ts';
@@ -10,11 +9,6 @@ import { tallyStore } from '../tally/working.ts';
 export async function belongingsFrom(
   options: PassphraseOptions & { share?: string; yes?: boolean },
 ): Promise<Belongings> {
-  if (options.share !== undefined && !options.yes && !process.stdin.isTTY) {
-    throw new UsageError(
-      'There is no terminal to ask for your agreement on, so pass --yes to give it.',
-    );
-  }
   const [given] = await readFiles(options.share === undefined ? [] : [options.share]);
   const file = given && (await unlocked(given, options));
   const share = file && (await compute({ doing: 'Checking' }, (engine) => loadShare(engine, file)));

@@ -1,54 +1,27 @@
-import { readdir, readFile, rm } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { KeyShare } from '../../ceremony/group-key.ts';
 import { MAX_PARTIES } from '../../ceremony/terms.ts';
-import { randomBytes, toHex } from '../../codec/bytes.ts';
-import { KeymootError } from '../../codec/error.ts';
+import { explain, KeymootError } from '../../codec/error.ts';
 import { oneTo } from '../../codec/lists.ts';
 import { keyFacts } from '../../files/facts.ts';
 import { loadShare } from '../../files/load.ts';
-import { lock, unlock } from '../../files/locked.ts';
 import { OFFLINE_PAGE, type SafeSheet, safeSheet } from '../../files/safe-sheet.ts';
 import { publicKeyFile, shareFile } from '../../files/save.ts';
-import type { Store } from '../../files/store.ts';
-import { Vault } from '../../files/vault.ts';
 import type { NamedText, Success } from '../../room/seat-worker.ts';
 import { compute } from '../compute.ts';
 import { table } from '../describe.ts';
-import { folderStore, homeFolder } from '../home.ts';
-import { readFiles } from '../input.ts';
 import { type OutputFile, prepareFolder, writeNewFiles } from '../output-folder.ts';
+import { lockedText } from '../passphrase.ts';
+import { say } from '../terminal.ts';
+import type { Seat } from './seats.ts';
 
-const SEATS = 'seats';
 const PUBLIC_KEY = 'public-key.json';
 const MODULUS = 'modulus.json';
 const TRANSCRIPT = 'transcript.json';
 const SHEET = 'sheet-for-the-safe.txt';
-
-/** Where a ceremony keeps its share until the holder's own file is shown to work. */
-export class Seat {
-  readonly store: Store;
-  readonly vault: Vault;
-  readonly #folder: string;
-
-  constructor(name = toHex(randomBytes(8))) {
-    this.#folder = homeFolder(SEATS, name);
-    this.store = folderStore(this.#folder);
-    this.vault = new Vault(this.store);
-  }
-
-  static async all(): Promise<Seat[]> {
-    const names = await readdir(homeFolder(SEATS)).catch(() => []);
-    return names.filter((name) => /^[\da-f]+$/.test(name)).map((name) => new Seat(name));
-  }
-
-  /** Erases the seat unless it holds a share, and says whether it did. */
-  async release(): Promise<boolean> {
-    const isSpare = (await this.vault.shares()).length === 0;
-    if (isSpare) await rm(this.#folder, { recursive: true, force: true });
-    return isSpare;
-  }
-}
+/** About what a holder's files take. Most of it is the offline page. */
+const HOLDER_BYTES = 4e6;
 
 export interface Destination {
   readonly folder: string;
@@ -62,7 +35,11 @@ function shareName(index: number, locked: boolean): string {
 /** Refuses, before anyone depends on this holder, a folder that could not take the files. */
 export function prepareDestination(folder: string): void {
   const shares = oneTo(MAX_PARTIES).flatMap((j) => [shareName(j, false), shareName(j, true)]);
-  prepareFolder(folder, [PUBLIC_KEY, MODULUS, TRANSCRIPT, SHEET, OFFLINE_PAGE, ...shares]);
+  prepareFolder(
+    folder,
+    [PUBLIC_KEY, MODULUS, TRANSCRIPT, SHEET, OFFLINE_PAGE, ...shares],
+    HOLDER_BYTES,
+  );
 }
 
 /** Writes a holder's files, reads the share back, and only then erases the seat's copy. Gives its path. */
@@ -72,11 +49,13 @@ export async function moveOut(
   { folder, passphrase }: Destination,
   transcript?: string,
 ): Promise<string> {
+  // The slow checks come first, so that Ctrl-C finds the share in one place and not in two.
   const plain = shareFile(share);
+  await compute({ doing: 'Checking' }, (engine) => loadShare(engine, plain));
+  const text = await lockedText(plain, passphrase);
   const name = shareName(share.index, passphrase !== undefined);
-  const saved = passphrase === undefined ? plain : await lock(plain, passphrase);
   writeNewFiles(folder, [
-    { name, text: await saved.text(), secret: true },
+    { name, text, secret: true },
     { name: PUBLIC_KEY, text: await publicKeyFile(share.key).text() },
     ...(transcript === undefined ? [] : [{ name: TRANSCRIPT, text: transcript }]),
     { name: SHEET, text: sheetText(safeSheet(keyFacts(share.key), share.index, new Date())) },
@@ -84,13 +63,16 @@ export async function moveOut(
   ]);
 
   const path = join(folder, name);
-  const [written] = await readFiles([path]);
-  const opened = passphrase === undefined ? written : await unlock(written, passphrase);
-  const readBack = await compute({ doing: 'Checking' }, (engine) => loadShare(engine, opened));
-  if ((await shareFile(readBack).text()) !== (await plain.text())) {
+  if ((await readFile(path, 'utf8').catch(() => undefined)) !== text) {
     throw new KeymootError(`${path}: The file does not hold the share that was written to it.`);
   }
-  await seat.vault.discard(share);
+  try {
+    await seat.vault.discard(share);
+    seat.release();
+  } catch (error) {
+    say(`${path} is saved, but a copy with no passphrase could not be erased. ${explain(error)}`);
+    process.exitCode = 1;
+  }
   return path;
 }
 

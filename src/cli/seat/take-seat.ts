@@ -9,19 +9,19 @@ import { Invitation } from '../../room/invitation.ts';
 import type { Place } from '../../room/place.ts';
 import type { Member, RoomView } from '../../room/room-view.ts';
 import type { Success } from '../../room/seat-worker.ts';
-import { canAsk } from '../confirm.ts';
+import { requireAgreement } from '../confirm.ts';
 import { keyRows, table } from '../describe.ts';
-import { UsageError, untilStopped } from '../exit.ts';
-import { newPassphrase, type PassphraseOptions } from '../passphrase.ts';
+import { untilStopped } from '../exit.ts';
+import { type LockingOptions, newPassphrase } from '../passphrase.ts';
 import { print, say } from '../terminal.ts';
 import {
   type Destination,
   moveOut,
   prepareDestination,
-  Seat,
   savePublicFiles,
   savePublicKey,
 } from './keeping.ts';
+import { placeId, Seat } from './seats.ts';
 import { names, Sitting, viewWhere } from './sitting.ts';
 
 /** How long to stay, to hear that the others have saved their shares. A person can end it sooner. */
@@ -29,15 +29,10 @@ const STAY_MS = { asked: 30 * 60_000, unasked: 15_000 };
 /** Closing a link drops what has not yet left, which would be the news that this share is saved. */
 const LAST_WORD_MS = 1_000;
 
-export interface SeatOptions extends PassphraseOptions {
+export interface SeatOptions extends LockingOptions {
   readonly name: string;
   readonly out: string;
   readonly yes?: boolean;
-}
-
-/** Whether a person is there to accept the terms. */
-export function isAsked({ yes }: Pick<SeatOptions, 'yes'>): boolean {
-  return !yes && process.stdin.isTTY === true;
 }
 
 /** A holder's or a coordinator's whole part in a room, from a terminal. */
@@ -45,21 +40,16 @@ export async function takeSeat(
   entry: Omit<Entry, 'name' | 'store'>,
   options: SeatOptions,
 ): Promise<void> {
-  const asks = isAsked(options);
-  if (asks && !canAsk()) {
-    throw new UsageError('The safety words cannot be shown on this terminal, so pass --yes.');
-  }
+  const asks = !options.yes;
   prepareDestination(options.out);
   const hasShare = entry.where instanceof Invitation || !isCoordinated(entry.where);
   const passphrase = hasShare ? await newPassphrase(options, asks) : undefined;
+  // A file may have used up standard input.
+  requireAgreement(options.yes);
   const destination = { folder: options.out, passphrase };
 
-  const seat = new Seat();
-  let room: Place | undefined;
-  // Closing the links ourselves tells the others at once.
-  process.prependOnceListener('SIGINT', () => room?.leave());
+  const { seat, room, leave } = await sitDown(entry, options.name);
   try {
-    room = await enterRoom({ ...entry, name: options.name, store: seat.store });
     const { phase, settings, result } = await new Sitting(room, asks, options.out).untilKey();
     if (phase === 'coordinated') {
       const path = savePublicKey(options.out, result.publicKey);
@@ -84,14 +74,45 @@ export async function takeSeat(
     }
     await sleep(LAST_WORD_MS);
   } finally {
-    room?.leave();
+    leave();
     if (asks) process.stdin.destroy();
-    if (!(await seat.release())) {
-      say(
-        'A share that is not yet saved is kept on this computer: "keymoot rescue" writes it out.',
-      );
-    }
   }
+}
+
+/**
+ * Enters the room in a new seat, or in the one that a killed command left there. Ctrl-C and an
+ * ordinary end give the seat up. Any other signal leaves it to come back to.
+ */
+async function sitDown(
+  entry: Omit<Entry, 'name' | 'store'>,
+  name: string,
+): Promise<{ seat: Seat; room: Place; leave(): void }> {
+  const placeIn = (to: Invitation): string => placeId(to, name, entry.belongings?.share?.index);
+  const place = entry.where instanceof Invitation ? placeIn(entry.where) : undefined;
+  const earlier = place === undefined ? undefined : await Seat.abandonedAt(place);
+  const seat = earlier ?? new Seat();
+  await seat.occupy(place);
+  let room: Place | undefined;
+  // One who comes back and cannot reach the room may try again.
+  let mayRelease = !earlier;
+  const leave = (): void => {
+    process.off('SIGINT', leave).off('exit', leave);
+    // Closing the links ourselves tells the others at once.
+    room?.leave();
+    if (!mayRelease || seat.release()) return;
+    say('A share that is not yet saved is kept on this computer: "keymoot rescue" writes it out.');
+  };
+  process.prependListener('SIGINT', leave).on('exit', leave);
+  room = await enterRoom({ ...entry, name, store: seat.store });
+  // Asked for before anything else listens, so a host can come back by any link that was printed.
+  void viewWhere(room, ({ phase }) => !['joining', 'outside', 'closed'].includes(phase)).then(
+    (view) => {
+      mayRelease = true;
+      if (place || view.phase !== 'lobby') return undefined;
+      return seat.occupy(placeIn(Invitation.parse(view.link)));
+    },
+  );
+  return { seat, room, leave };
 }
 
 async function saveShare(seat: Seat, result: Success, to: Destination): Promise<void> {
@@ -104,7 +125,8 @@ async function saveShare(seat: Seat, result: Success, to: Destination): Promise<
   });
   const made = result.key.renewed ? `Finished the ${result.key.renewed.kind}` : 'Made the key';
   print([`${made}, and saved your share as ${path}`, ...table(keyRows(result.key))]);
-  say('The file was read back, and works. Keep it secret, and keep a backup.');
+  const protection = to.passphrase === undefined ? 'It has no passphrase, so keep' : 'Keep';
+  say(`The file was read back, and works. ${protection} it secret, and keep a backup.`);
 }
 
 /** Says whether everyone has saved. */

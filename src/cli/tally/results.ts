@@ -1,4 +1,3 @@
-import { writeFileSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
 import type { Source } from '../../files/load.ts';
@@ -11,8 +10,8 @@ import { entryCount } from '../../tally/list.ts';
 import { table } from '../describe.ts';
 import { readFiles } from '../input.ts';
 import { keyOption } from '../options.ts';
-import { whySystemRefused } from '../system-errors.ts';
-import { print, printFile, say } from '../terminal.ts';
+import { writeWithResult } from '../output-folder.ts';
+import { print, printFile, printText, say } from '../terminal.ts';
 import { countsJson, resultJson, resultLines, resultValues } from './showing.ts';
 import { areLarge, working } from './working.ts';
 
@@ -116,19 +115,11 @@ export function results(command: Command): void {
         if (!entry) throw new KeymootError('No entry with that receipt was counted.');
         print([`The entry of "${entry.name}" with receipt ${entry.receipt} was counted.`]);
       } else if (xlsx !== undefined) {
-        writeWorkbook(xlsx, toXlsx(resultRows(result)));
+        writeWithResult(xlsx, { text: toXlsx(resultRows(result)) });
       } else if (csv) {
-        process.stdout.write(toCsv(resultRows(result)));
+        printText(toCsv(resultRows(result)));
       } else {
         print(json ? [resultJson(result)] : resultLines(result));
       }
     });
-}
-
-function writeWorkbook(path: string, bytes: Uint8Array): void {
-  try {
-    writeFileSync(path, bytes, { flag: 'wx' });
-  } catch (error) {
-    throw new KeymootError(`${path}: The file cannot be written: ${whySystemRefused(error)}.`);
-  }
 }
