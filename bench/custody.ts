@@ -80,6 +80,6 @@ export async function benchCustody({
   return {
     ceremony: { ...made.run, meanCpuSeconds: made.seconds, ...sizeOf(made.shares) },
     refresh: await repeat(() => ({ kind: 'refresh' })),
-    reshare: await repeat((shares) => planReshare(shares, parties, threshold)),
+    reshare: await repeat((shares) => planReshare(shares.slice(0, threshold), parties, threshold)),
   };
 }

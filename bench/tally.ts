@@ -152,12 +152,12 @@ async function benchFirms(engine: Engine, firms: number): Promise<object> {
   const organiser = { engine, proved: new Set<string>() };
   const [{ request }, closing] = await timed(() => closeTally(organiser, file, entries));
   const shares = [await sample('share-1.secret.json'), await sample('share-2.secret.json')];
-  const holders = shares.map((share) => ({ share, store: memoryStore() }));
+  const holders = shares.map((share, i) => ({ share, store: memoryStore(), without: [2 - i, 3] }));
   const stage = async (asked: File | undefined): Promise<TallyCombination> => {
     if (!asked) throw new Error('There is no request.');
     const parts: File[] = [];
-    for (const { share, store } of holders)
-      parts.push(await answerTally({ engine }, store, share, asked));
+    for (const { share, store, without } of holders)
+      parts.push(await answerTally({ engine }, store, share, asked, { noRecord: true, without }));
     return combineTally(organiser, key, asked, parts);
   };
   const [first, counting] = await timed(() => stage(request));

@@ -31,6 +31,11 @@ async function close(page, kind) {
   await sees(page, '0 of the 2 parts');
 }
 
+async function goWithout(page, ...holders) {
+  await page.getByText('Someone has lost their share').click();
+  for (const index of holders) await page.getByLabel(`Go without Holder ${index}`).check();
+}
+
 test('a sum with groups runs by links and files, with no two pages ever open together', async ({
   person,
   browser,
@@ -136,7 +141,11 @@ test('a sum with groups runs by links and files, with no two pages ever open tog
       await sees(page, '3 of 4 invited');
       if (reveals.startsWith('how many')) {
         await sees(page, 'no record of what you have revealed');
-        await sees(page, 'Someone could ask them for a total over a different list');
+        if (holder === 1) await glance(page, 'holder-no-record');
+        await press(page, 'I have no record');
+        await sees(page, 'It takes 3 holders to endorse');
+        await expect(page.getByRole('button', { name: 'Decrypt share' })).toHaveCount(0);
+        await goWithout(page, 2, 4 - holder);
         if (holder === 1) await look(page, 'holder-by-file');
       } else {
         await sees(page, 'this same list of entries before');
@@ -174,6 +183,7 @@ test('a sum with groups runs by links and files, with no two pages ever open tog
     await load(page, 'Load the record', record);
     await load(page, "your receipt's file", alder.receipt);
     await sees(page, /Counted: .* is the entry of Alder/);
+    await sees(page, 'Holder 3 answered without the endorsement of Holder 1 and Holder 2.');
     await look(page, 'record');
   });
 });
@@ -239,6 +249,7 @@ test('a strict poll runs live, and its holders refuse a second total', async ({ 
     await expect(page.getByRole('listitem').filter({ hasText: /^(Ann|Bo|Cy|Di|Ed)$/ })).toHaveCount(
       4,
     );
+    await press(page, 'I have no record');
     holders.push(page);
   }
   await sees(holders[0], 'This tally is strict');
@@ -265,7 +276,6 @@ test('a strict poll runs live, and its holders refuse a second total', async ({ 
   await load(voters, 'Load the request', rival);
   await load(voters, 'Load your share', ofKey('share-1.secret'));
   await sees(voters, 'no record of what you have revealed');
-  await voters.getByText('Your record of').click();
   await load(voters, 'Import my record', record);
   await sees(voters, 'a different list of 3');
   await expect(voters.getByRole('button', { name: /Endorse|Decrypt share/ })).toHaveCount(0);
@@ -284,6 +294,8 @@ test("the other pages hand a tally's files over, and an organiser can hold a sha
   for (const index of [1, 2]) {
     if (index > 1) await press(page, 'Change your share');
     await load(page, 'Load your share', sample(`share-${index}.secret`));
+    await press(page, 'I have no record');
+    await goWithout(page, 3);
     await press(page, 'Decrypt share');
     await sees(page, index > 1 ? '3 took part, of whom 1 abstained' : '1 of the 2 parts');
   }

@@ -86,7 +86,7 @@ describe.each(Object.entries(USES))('%s', (name, use) => {
   });
 
   test('is refused from a newer version, whatever its fields', async () => {
-    const { message } = await refusal(use(sampleWith(name, { version: 2, novelty: true })));
+    const { message } = await refusal(use(sampleWith(name, { version: 99, novelty: true })));
     expect(message).toMatch(/newer version of Keymoot/);
   });
 

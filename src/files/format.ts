@@ -16,7 +16,10 @@ export interface Format<T> {
 }
 
 interface FormatSpec<T, Schema extends z.ZodMiniType> extends Omit<Format<T>, 'read' | 'write'> {
+  /** The latest. */
   readonly version: number;
+  /** The earliest version that can hold a value, where later ones only add optional fields. */
+  versionFor?(value: T): number;
   /** Every field but `format` and `version`. */
   readonly schema: Schema;
   fromFields(fields: z.output<Schema>): T;
@@ -26,7 +29,7 @@ interface FormatSpec<T, Schema extends z.ZodMiniType> extends Omit<Format<T>, 'r
 export function defineFormat<T, Schema extends z.ZodMiniType>(
   spec: FormatSpec<T, Schema>,
 ): Format<T> {
-  const { kind, noun, maxBytes, schema } = spec;
+  const { kind, noun, maxBytes, schema, versionFor = () => spec.version } = spec;
   return {
     kind,
     noun,
@@ -42,14 +45,18 @@ export function defineFormat<T, Schema extends z.ZodMiniType>(
         );
       }
       const result = z.safeParse(schema, fields);
-      if (result.success) return spec.fromFields(result.data);
+      if (result.success) {
+        const value = spec.fromFields(result.data);
+        if (versionFor(value) !== version) throw damagedField(noun, ['version']);
+        return value;
+      }
       const [issue] = result.error.issues;
       if (issue?.code !== 'unrecognized_keys') throw damagedField(noun, issue?.path ?? []);
       throw new KeymootError(`The ${noun} is damaged: it has a field that does not belong there.`);
     },
     write(value) {
       const fields = z.encode(schema, spec.toFields(value)) as Json;
-      return { format: `keymoot/${kind}`, version: spec.version, ...fields };
+      return { format: `keymoot/${kind}`, version: versionFor(value), ...fields };
     },
   };
 }

@@ -132,12 +132,16 @@ export const decryptionShareFields = {
   proof: z.strictObject({ e: natural, z: integer }),
 };
 
+/** Present and earlier holders, of whom a key that has changed hands may have more than a roster. */
+export const holderNumbersField = list(count(1, 4 * MAX_PARTIES), 1, 4 * MAX_PARTIES);
+
 export const decryptionShareFormat: Format<DecryptionShare> = defineFormat({
   kind: 'decryption-share',
   noun: 'decryption share',
-  version: 1,
+  version: 2,
+  versionFor: ({ without }: DecryptionShare) => (without ? 2 : 1),
   maxBytes: MAX_LIST_BYTES,
-  schema: z.strictObject(decryptionShareFields),
+  schema: z.strictObject({ ...decryptionShareFields, without: z.optional(holderNumbersField) }),
   fromFields: ({ kid, ...same }): DecryptionShare => ({ ...same, keyId: kid }),
   toFields: ({ keyId, ...same }: DecryptionShare) => ({ ...same, kid: keyId }),
 });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { memoryStore } from '../files/store.ts';
 import { sampleText } from '../files/testing/samples.ts';
+import { alone } from '../testing/tally-scene.ts';
 import { startEngine } from './engine.ts';
 import * as tally from './tally.ts';
 
@@ -27,9 +28,16 @@ test('a poll by invitation runs from definition to a checked record', async () =
   const closed = await tally.close(made.tally, entries);
   expect(closed).toMatchObject({ missing: ['Dee'], rejected: [] });
 
-  const request = await tally.attach(closed.request, [await holders[1].endorse(closed.request)]);
+  const request = await tally.attach(closed.request, [
+    await holders[1].endorse(closed.request, { noRecord: true }),
+  ]);
   expect((await holders[0].review(request)).endorsements.absent).toEqual(['Holder 3']);
-  const parts = await Promise.all(holders.map((holder) => holder.answer(request)));
+  await expect(holders[0].answer(request, { without: [3] })).rejects.toThrow(/no record/);
+  await expect(holders[0].answer(request, { noRecord: true })).rejects.toThrow(/Holder 3 has not/);
+  const parts = [
+    await holders[0].answer(request, { noRecord: true, without: [3] }),
+    await holders[1].answer(request, { without: [1, 3] }),
+  ];
   await expect(tally.combine(key, request, [parts[0], parts[0]])).rejects.toThrow(
     /one more needed/,
   );
@@ -37,6 +45,10 @@ test('a poll by invitation runs from definition to a checked record', async () =
   expect(await tally.verify(record)).toMatchObject({
     result: { abstentions: 1, totals: [{ total: '2' }, { total: '0' }] },
     entries: entered.map(({ receipt }) => ({ receipt })),
+    waivers: [
+      'Holder 1 answered without the endorsement of Holder 3.',
+      'Holder 2 answered without the endorsement of Holder 1 and Holder 3.',
+    ],
   });
 
   const moved = await tally.holder(ofKey('share-1.secret.json'), memoryStore());
@@ -70,7 +82,7 @@ test('a sum takes exact figures by name, and neither fills in nor rounds one', a
   const { result } = await tally.combine(
     key,
     request,
-    await Promise.all(holders.map((holder) => holder.answer(request))),
+    await Promise.all(holders.map((holder, i) => holder.answer(request, alone(i + 1)))),
   );
   expect(result.groups[0].totals).toEqual([{ name: 'pay', total: '0.3', mean: '0.100' }]);
 });

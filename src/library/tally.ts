@@ -13,6 +13,7 @@ import { isTallyLink } from '../files/tally/links.ts';
 import type { TallyQuestion } from '../files/tally/question.ts';
 import { combineTally, type VerifiedRecord, verifyRecord } from '../files/tally/results.ts';
 import type { Standing } from '../files/tally/standing.ts';
+import type { Consent } from '../files/tally/stops.ts';
 import { mantissaAt, type Plain, toDecimal } from '../paillier/decimal.ts';
 import { moreNeeded } from '../paillier/parts.ts';
 import { type Contribution, placeOf } from '../tally/contribution.ts';
@@ -41,9 +42,9 @@ export interface Contributor extends Working {
 
 /** One holder's side of tallies. It checks each entry once, however often it is asked. */
 export interface Holding {
-  review(request: Content): Promise<TallyQuestion>;
-  endorse(request: Content): Promise<string>;
-  answer(request: Content): Promise<string>;
+  review(request: Content, consent?: Consent): Promise<TallyQuestion>;
+  endorse(request: Content, consent?: Consent): Promise<string>;
+  answer(request: Content, consent?: Consent): Promise<string>;
   exportRecord(): Promise<string>;
   importRecord(record: Content): Promise<void>;
 }
@@ -141,16 +142,17 @@ export async function holder(
 ): Promise<Holding> {
   const file = await openSecret(share, 'The share', options);
   const work = workFor(options);
-  const asked = (request: Content): Parameters<typeof endorseTally> => [
+  const asked = (request: Content, consent?: Consent): Parameters<typeof endorseTally> => [
     work,
     store,
     file,
     sourceOf(request, 'The request'),
+    consent,
   ];
   return {
-    review: async (request) => reviewTally(...asked(request)),
-    endorse: async (request) => (await endorseTally(...asked(request))).text(),
-    answer: async (request) => (await answerTally(...asked(request))).text(),
+    review: async (...given) => reviewTally(...asked(...given)),
+    endorse: async (...given) => (await endorseTally(...asked(...given))).text(),
+    answer: async (...given) => (await answerTally(...asked(...given))).text(),
     exportRecord: async () => (await exportHolderRecord(work.engine, store, file)).text(),
     async importRecord(record) {
       await importHolderRecord(work.engine, store, file, sourceOf(record, 'The record'));

@@ -19,7 +19,10 @@ import {
 export type Request = readonly Ciphertext[];
 
 /** One holder's answer to one request. Any k of them reveal the numbers to whoever has them. */
-export interface DecryptionShare extends PartialDecryption, Part {}
+export interface DecryptionShare extends PartialDecryption, Part {
+  /** For a tally: the holders whose endorsement its maker went without. */
+  readonly without?: readonly number[] | undefined;
+}
 
 export function requestHash(request: Request): Uint8Array {
   return hash('request', request.map(ciphertextParts));

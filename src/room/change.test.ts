@@ -2,7 +2,8 @@ import { afterEach, expect, test } from 'vitest';
 import { settingsOfPlan } from '../ceremony/custody/plan.ts';
 import { hash } from '../codec/hash.ts';
 import { decodeMessage } from '../codec/wire.ts';
-import { Guard } from '../files/tally/holder-record.ts';
+import { Guard } from '../files/tally/guard.ts';
+import { keyId } from '../paillier/public-key.ts';
 import { changed } from '../testing/custody.ts';
 import { RoomTable, TINY_SIZE } from '../testing/holders.ts';
 import { troubledChange } from '../testing/mishaps.ts';
@@ -38,7 +39,7 @@ test('a reshare keeps the seats of old holders, and hands on the record of what 
     entries: 9,
     deed: 'revealed',
   };
-  await new Guard(table.holders[0].records, ada.key).bind(note);
+  await new Guard(table.holders[0].records, keyId(ada.key)).bind(note);
   const dee = await table.join('Dee');
   expect((await table.join('Stranger')).view).toEqual({ phase: 'outside', why: 'full' });
   const holders = [table.holders[0], dee, await table.join('Whoever', cy)];
@@ -53,7 +54,7 @@ test('a reshare keeps the seats of old holders, and hands on the record of what 
   expect(await holders[0].store.names()).not.toContainEqual(
     expect.stringMatching(/^(share|identity)/),
   );
-  const guard = new Guard(dee.records, ada.key);
+  const guard = new Guard(dee.records, keyId(ada.key));
   await expect(guard.check({ ...note, list: hash('other') })).rejects.toThrow(
     'handed the key over',
   );

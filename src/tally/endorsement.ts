@@ -1,9 +1,9 @@
 import { placeIn } from '../ceremony/custody/change.ts';
 import type { GroupKey, KeyHeader, KeyShare } from '../ceremony/group-key.ts';
-import { equalBytes } from '../codec/bytes.ts';
+import { equalBytes, toHex } from '../codec/bytes.ts';
 import { KeymootError } from '../codec/error.ts';
 import { hash } from '../codec/hash.ts';
-import { holderLabel } from '../identity/roster.ts';
+import { type Holder, holderLabel, type Roster } from '../identity/roster.ts';
 import { Identity, verifySignature } from '../identity/signing.ts';
 
 /** A holder's signed word that they will reveal this tally over this list of entries and no other. */
@@ -19,6 +19,35 @@ export function endorsementsNeeded({ roster, threshold }: KeyHeader | GroupKey):
   return Math.ceil((roster.length + threshold) / 2);
 }
 
+/** ⌊(n+k)/2⌋: so many old holders' records include k of any set that endorsed a list. */
+export function recordsNeeded(key: GroupKey): number {
+  return key.parties - endorsementsNeeded(key) + key.threshold;
+}
+
+function rostersOf(key: KeyHeader | GroupKey): Roster[] {
+  const earlier = ('history' in key && key.history) || [];
+  return [key.roster, ...earlier.map(({ roster }) => roster).reverse()];
+}
+
+/** The present holders under their own numbers, and after them those who have left, the latest first. */
+export function everyHolder(key: KeyHeader | GroupKey): Roster {
+  const holders = new Map<string, Holder>();
+  for (const holder of rostersOf(key).flat()) {
+    const id = toHex(holder.signingKey);
+    if (!holders.has(id)) holders.set(id, holder);
+  }
+  return [...holders.values()];
+}
+
+/** Names each holder by their number in `everyHolder`. */
+export function holderLabels(key: GroupKey): (number: number) => string {
+  const everyone = everyHolder(key);
+  return (j) =>
+    j > key.parties && everyone[j - 1]
+      ? `${everyone[j - 1]?.name} (an earlier holder)`
+      : holderLabel(everyone, j);
+}
+
 function messageFor(list: Uint8Array): Uint8Array {
   return hash('tally endorsement', list);
 }
@@ -28,28 +57,44 @@ export async function signEndorsement(share: KeyShare, list: Uint8Array): Promis
   return { index: share.index, list, signature };
 }
 
-/** Gives the endorser's number in the key's present roster, or 0 if they have since left. */
+/** The signer's number in `everyHolder`, or 0 if nobody whom the key knows of signed it. */
+async function signerOf(
+  key: KeyHeader | GroupKey,
+  { index, list, signature }: Endorsement,
+): Promise<number> {
+  for (const roster of rostersOf(key)) {
+    const signingKey = roster[index - 1]?.signingKey;
+    if (signingKey && (await verifySignature(signingKey, messageFor(list), signature))) {
+      return placeIn(everyHolder(key), signingKey);
+    }
+  }
+  return 0;
+}
+
+/** Gives the endorser's number in `everyHolder`. */
 export async function checkEndorsement(
   key: KeyHeader | GroupKey,
   list: Uint8Array,
-  { index, list: endorsed, signature }: Endorsement,
+  endorsement: Endorsement,
 ): Promise<number> {
-  const { roster } = key;
   const refuse = (cause: string): Error =>
-    new KeymootError(`The endorsement from ${holderLabel(roster, index)} ${cause}.`);
-  if (!equalBytes(endorsed, list)) throw refuse('is for another list of entries');
-  const earlier = ('history' in key && key.history) || [];
-  for (const epoch of [key, ...earlier]) {
-    const signingKey = epoch.roster[index - 1]?.signingKey;
-    if (signingKey && (await verifySignature(signingKey, messageFor(list), signature))) {
-      return placeIn(roster, signingKey);
-    }
-  }
-  throw refuse('is damaged or forged');
+    new KeymootError(
+      `The endorsement from ${holderLabel(key.roster, endorsement.index)} ${cause}.`,
+    );
+  if (!equalBytes(endorsement.list, list)) throw refuse('is for another list of entries');
+  const signer = await signerOf(key, endorsement);
+  if (signer === 0) throw refuse('is damaged or forged');
+  return signer;
 }
 
-/** One for each holder, in the roster's order. */
-export function onceEach(endorsements: readonly Endorsement[]): Endorsement[] {
-  const byHolder = new Map(endorsements.map((endorsement) => [endorsement.index, endorsement]));
-  return [...byHolder.values()].sort((a, b) => a.index - b.index);
+/** Adds one endorsement, in the order of the numbers. Holders of different epochs may share a number. */
+export async function withEndorsement(
+  key: KeyHeader | GroupKey,
+  endorsements: readonly Endorsement[],
+  added: Endorsement,
+): Promise<readonly Endorsement[]> {
+  for (const known of endorsements.filter(({ index }) => index === added.index)) {
+    if ((await signerOf(key, known)) === (await signerOf(key, added))) return endorsements;
+  }
+  return [...endorsements, added].sort((a, b) => a.index - b.index);
 }

@@ -1,11 +1,11 @@
 import { keyAt } from '../ceremony/custody/epochs.ts';
-import { fingerprint, type GroupKey } from '../ceremony/group-key.ts';
+import { fingerprint, type GroupKey, type KeyShare } from '../ceremony/group-key.ts';
 import { KeymootError } from '../codec/error.ts';
 import { hash } from '../codec/hash.ts';
 import { at } from '../codec/lists.ts';
 import type { Engine } from '../math/engine.ts';
 import { Parts } from '../paillier/parts.ts';
-import type { DecryptionShare } from '../paillier/reveal.ts';
+import { type DecryptionShare, decryptBatch } from '../paillier/reveal.ts';
 import { type Batch, combinePartials, isValidPartial } from '../paillier/threshold.ts';
 import { hasGroups } from './definition.ts';
 import type { Endorsement } from './endorsement.ts';
@@ -48,8 +48,26 @@ export function checkKeyOf(tally: Tally, key: GroupKey): void {
   }
 }
 
+/** A part's proof covers whom its maker went without, so nobody else can add or strike out a name. */
+function asProved(batch: Batch, without: readonly number[] | undefined): Batch {
+  return without ? { ...batch, request: hash('tally without', batch.request, without) } : batch;
+}
+
+export async function makePart(
+  engine: Engine,
+  share: KeyShare,
+  batch: Batch,
+  without: readonly number[],
+): Promise<DecryptionShare> {
+  if (without.length === 0) return decryptBatch(engine, share.key, share, batch);
+  const part = await decryptBatch(engine, share.key, share, asProved(batch, without));
+  return { ...part, request: batch.request, without };
+}
+
 export function partsFor(engine: Engine, key: GroupKey, batch: Batch): Parts<DecryptionShare> {
-  return new Parts(key, batch.request, (part) => isValidPartial(engine, key, batch, part));
+  return new Parts(key, batch.request, (part) =>
+    isValidPartial(engine, key, asProved(batch, part.without), part),
+  );
 }
 
 /** The residues, from exactly k parts that must all be good. */

@@ -3,6 +3,7 @@ import type { Plan } from '../ceremony/custody/plan.ts';
 import type { KeyShare } from '../ceremony/group-key.ts';
 import { at } from '../codec/lists.ts';
 import {
+  type RecordsOf,
   type RehearsalChangeSeat,
   rehearseChange,
   seatChange,
@@ -10,8 +11,12 @@ import {
 import { runAll, testEngine } from './parties.ts';
 
 /** The new shares, in order. */
-export async function changed(shares: readonly KeyShare[], plan: Plan): Promise<KeyShare[]> {
-  const { outcomes } = await rehearseChange(await testEngine(), shares, plan);
+export async function changed(
+  shares: readonly KeyShare[],
+  plan: Plan,
+  recordsOf?: RecordsOf,
+): Promise<KeyShare[]> {
+  const { outcomes } = await rehearseChange(await testEngine(), shares, plan, recordsOf);
   return outcomes.flatMap(({ share }) => share ?? []);
 }
 

@@ -5,7 +5,7 @@ import { closeTally } from '../files/tally/close.ts';
 import { enterTally } from '../files/tally/contribute.ts';
 import { defineTally, type NewTally, type TallySpec } from '../files/tally/define.ts';
 import { tallyFacts } from '../files/tally/facts.ts';
-import { answerTally } from '../files/tally/hold.ts';
+import { answerTally, type Brought } from '../files/tally/hold.ts';
 import { fragmentFor } from '../files/tally/links.ts';
 import { combineTally, type TallyCombination } from '../files/tally/results.ts';
 import { tallyFile } from '../files/tally/saving.ts';
@@ -35,6 +35,11 @@ export async function edited(file: File, change: (json: never) => unknown): Prom
   const json = JSON.parse(await file.text());
   change(json as never);
   return new File([JSON.stringify(json)], file.name);
+}
+
+/** The steps by which a holder of three answers on a new device, with nobody's endorsement. */
+export function alone(holder: number): Brought {
+  return { noRecord: true, without: [1, 2, 3].filter((other) => other !== holder) };
 }
 
 /** One tally on the sample key, with a store for the contributors and one for each holder. */
@@ -87,8 +92,9 @@ export class Scene {
     return request;
   }
 
-  answer(holder: number, request: File, endorsements: readonly File[] = []): Promise<File> {
-    return answerTally(work, this.store(holder), shareOf(holder), request, endorsements);
+  /** Unless told otherwise, on the holder's own word, which spares a round of endorsements. */
+  answer(holder: number, request: File, brought: Brought = alone(holder)): Promise<File> {
+    return answerTally(work, this.store(holder), shareOf(holder), request, brought);
   }
 
   async reveal(request: File): Promise<TallyCombination> {

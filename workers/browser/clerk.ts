@@ -13,8 +13,17 @@ import {
 import { template, toCsv, toXlsx } from '../../src/files/sheets/write.ts';
 import { type Entered, enterTally, openTally } from '../../src/files/tally/contribute.ts';
 import type { EntryFacts, TallyFacts } from '../../src/files/tally/facts.ts';
-import { answerTally, endorseTally, reviewTally } from '../../src/files/tally/hold.ts';
-import { exportHolderRecord, importHolderRecord } from '../../src/files/tally/holder-record.ts';
+import {
+  answerTally,
+  type Brought,
+  endorseTally,
+  reviewTally,
+} from '../../src/files/tally/hold.ts';
+import {
+  exportHolderRecord,
+  hasHolderRecord,
+  importHolderRecord,
+} from '../../src/files/tally/holder-record.ts';
 import type { TallyQuestion } from '../../src/files/tally/question.ts';
 import { receiptIn, type VerifiedRecord, verifyRecord } from '../../src/files/tally/results.ts';
 import type { Engine } from '../../src/math/engine.ts';
@@ -26,10 +35,9 @@ import { seatStore, TALLY_STORE } from './seat-stores.ts';
 const MAX_FILE_NAME_LENGTH = 80;
 
 /** What a holder is asked, and the share to answer with. */
-export interface Asked {
+export interface Asked extends Brought {
   readonly share: File;
   readonly request: File;
-  readonly endorsements: readonly File[];
 }
 
 /** The part of the desk that does polls and sums. */
@@ -103,16 +111,20 @@ export class Clerk {
     return (await this.#shelf.find<EntryFacts[]>(`receipts.${id}`)) ?? [];
   }
 
-  async review({ share, request, endorsements }: Asked, report: Report): Promise<TallyQuestion> {
-    return reviewTally(await this.#work(report), this.#store, share, request, endorsements);
+  async review({ share, request, ...brought }: Asked, report: Report): Promise<TallyQuestion> {
+    return reviewTally(await this.#work(report), this.#store, share, request, brought);
   }
 
-  async endorse({ share, request }: Asked, report: Report): Promise<File> {
-    return endorseTally(await this.#work(report), this.#store, share, request);
+  async endorse({ share, request, ...brought }: Asked, report: Report): Promise<File> {
+    return endorseTally(await this.#work(report), this.#store, share, request, brought);
   }
 
-  async answer({ share, request, endorsements }: Asked, report: Report): Promise<File> {
-    return answerTally(await this.#work(report), this.#store, share, request, endorsements);
+  async answer({ share, request, ...brought }: Asked, report: Report): Promise<File> {
+    return answerTally(await this.#work(report), this.#store, share, request, brought);
+  }
+
+  async hasRecord(share: File): Promise<boolean> {
+    return hasHolderRecord(await this.#engine(), this.#store, share);
   }
 
   async exportRecord(share: File): Promise<File> {

@@ -149,13 +149,10 @@ export function AskHolders({ organised, ledger, asking, change }: AskHoldersProp
             </>
           )}
         </LongList>
-        {definition.strict && (
-          <p className="hint">
-            This tally is strict, so holders endorse the list before they make their parts. If they
-            answer by file, add their endorsements here, then download the request and send it
-            again.
-          </p>
-        )}
+        <p className="hint">
+          Holders endorse the list before they make their parts. If they answer by file, add their
+          endorsements here, then send them the request again.
+        </p>
         <FileDrop
           multiple
           label="Add parts or endorsements that were sent to you"

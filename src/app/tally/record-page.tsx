@@ -45,6 +45,7 @@ export default function RecordPage(): ReactNode {
       </Notice>
       <Card title="The result">
         <Results title={tally.definition.title} result={result} />
+        <Warnings warnings={record.waivers} />
       </Card>
       <Receipts
         record={record}

@@ -20,7 +20,7 @@ export const AFTERWARDS = {
 function gapInRecords({ holders, threshold }: Change, dealers: number): string {
   const enough = Math.floor((holders.length + threshold) / 2);
   if (dealers >= enough) return '';
-  return `could be revealed again over other entries, even if strict: ${dealers} holders pass on their records, and it takes ${enough} to rule that out`;
+  return `will wait for holders who are left out: ${dealers} pass on their records, and it takes ${enough} to rule out a second total`;
 }
 
 /** What everyone accepts, as labels and their values. */

@@ -9,18 +9,24 @@ import { canAsk, confirm } from '../confirm.ts';
 import { rehearsalNote, requestRows, table } from '../describe.ts';
 import { UsageError } from '../exit.ts';
 import { isStandardInput, readFiles } from '../input.ts';
-import { type PassphraseOptions, passphraseOption, unlocked } from '../passphrase.ts';
-import { shareForTally } from '../tally/hold.ts';
+import { wholeNumber } from '../options.ts';
+import { passphraseOption, unlocked } from '../passphrase.ts';
+import { type HolderOptions, shareForTally, takingConsent } from '../tally/hold.ts';
 import { printFile, say } from '../terminal.ts';
 
 export function share(command: Command): void {
-  command
+  takingConsent(command)
     .description('print your decryption share for a request')
     .requiredOption('--share <SHARE>', 'your secret key share file')
     .option('--yes', 'skip the question, but none of the checks')
+    .option(
+      '--without <INDEX>',
+      'answer a tally although that holder has not endorsed it; repeat it for each',
+      (typed, earlier: number[] = []) => [...earlier, wholeNumber(typed)],
+    )
     .addOption(passphraseOption())
     .argument('<REQUEST>', 'a ciphertext, a list of them, a closed tally, or a request from ask')
-    .action(async (path: string, options: { share: string; yes?: boolean } & PassphraseOptions) => {
+    .action(async (path: string, options: HolderOptions) => {
       const paths = [options.share, path] as const;
       if (!options.yes && (!canAsk() || paths.some(isStandardInput))) {
         throw new UsageError(
@@ -29,7 +35,7 @@ export function share(command: Command): void {
       }
       const [given, request] = await readFiles(paths);
       const keyShare = await unlocked(given, options);
-      if (await isClosedTally(request)) return shareForTally(keyShare, request, options.yes);
+      if (await isClosedTally(request)) return shareForTally(keyShare, request, options);
       const question = await compute({ doing: 'Checking' }, (engine) =>
         reviewRequest(engine, keyShare, request),
       );

@@ -19,6 +19,7 @@ import { keyRows, REHEARSAL_NOTE, table } from '../describe.ts';
 import { UsageError } from '../exit.ts';
 import { readFiles } from '../input.ts';
 import { prepareFolder, writeNewFiles } from '../output-folder.ts';
+import { tallyStore } from '../tally/working.ts';
 import { print, say } from '../terminal.ts';
 
 export interface ChangeOptions {
@@ -53,7 +54,7 @@ export async function simulateChange(
     prepareFolder(out, names);
 
     const started = performance.now();
-    const { outcomes, bytesSentPerParty } = await rehearseChange(engine, shares, plan);
+    const { outcomes, bytesSentPerParty } = await rehearseChange(engine, shares, plan, tallyStore);
     const totalSeconds = (performance.now() - started) / 1000;
     const { key, transcript } = at(outcomes, 0);
     const made = [

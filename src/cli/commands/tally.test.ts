@@ -22,8 +22,11 @@ async function succeed(home, ...lines) {
   return outcome;
 }
 
-const share = (holder, request) =>
-  `keymoot share --share key/share-${holder}.secret.json --yes ${request}`;
+/** On the holder's own word, unless other `steps` are given. */
+function share(holder, request, steps) {
+  const alone = [1, 2, 3].flatMap((j) => (j === holder ? [] : `--without ${j}`)).join(' ');
+  return `keymoot share --share key/share-${holder}.secret.json --yes ${steps ?? `--have-no-record ${alone}`} ${request}`;
+}
 
 const write = (name, text) => writeFileSync(cli.path(name), text);
 const read = (name) => readFileSync(cli.path(name), 'utf8');
@@ -48,10 +51,15 @@ test('a poll runs from definition to result, and a second total is refused', asy
   const four = JSON.parse(read('four'));
   write('three', JSON.stringify({ ...four, entries: four.entries.slice(0, 3) }));
 
+  expect(await run('first', share(1, 'three', ''))).toMatchObject({
+    status: 1,
+    stdout: '',
+    stderr: expect.stringMatching(
+      /no record.*--have-no-record.*Holder 2 and Holder 3 have not.*--without 2 for Holder 2/s,
+    ),
+  });
   const asked = await succeed('first', `${share(1, 'three')} > part1`);
-  expect(asked.stderr).toMatch(
-    /Entered +ada, ben and cy\n.*no record.*Holder 2 and Holder 3 have not/s,
-  );
+  expect(asked.stderr).toMatch(/Entered +ada, ben and cy\n.*Going without +Holder 2 and Holder 3/s);
   const combined = await succeed(
     'third',
     `${share(3, 'three')} > part3`,
@@ -62,12 +70,21 @@ test('a poll runs from definition to result, and a second total is refused', asy
     '{"count":3,"totals":{"Yes":"0","No":"2","__proto__":"0"},"abstentions":1}\n0\n2\n0\n',
   );
 
+  const checked = await succeed(
+    'third',
+    `keymoot tally record ${KEY} three part1 part3 > all`,
+    'keymoot verify all',
+  );
+  expect(checked.stdout).toContain(
+    'Holder 3 answered without the endorsement of Holder 1 and Holder 2.',
+  );
+
   const mine = '--share key/share-1.secret.json';
   await succeed('first', `keymoot tally export-record ${mine} > moved`);
   const again = await run(
     'moved-to',
     `keymoot tally import-record ${mine} moved`,
-    share(1, 'four'),
+    share(1, 'four', ''),
   );
   expect(again).toMatchObject({
     status: 1,
@@ -110,7 +127,7 @@ test('an invitee enters a spreadsheet by their personal link', async () => {
 test('an endorsement joins those that a request has', async () => {
   const { stdout } = await succeed(
     'endorser',
-    'keymoot tally endorse --share share-3.secret.json --yes sample/request.json > yes',
+    'keymoot tally endorse --share share-3.secret.json --yes --have-no-record sample/request.json > yes',
     'keymoot tally attach sample/request.json yes',
   );
   expect(JSON.parse(stdout).endorsements.map(({ index }) => index)).toEqual([2, 3]);

@@ -8,11 +8,13 @@ import { keyFacts } from '../../files/facts.ts';
 import { loadShare } from '../../files/load.ts';
 import { OFFLINE_PAGE, type SafeSheet, safeSheet } from '../../files/safe-sheet.ts';
 import { publicKeyFile, shareFile } from '../../files/save.ts';
+import { signingKeyOf, startHolderRecord } from '../../files/tally/holder-record.ts';
 import type { NamedText, Success } from '../../room/seat-worker.ts';
 import { compute } from '../compute.ts';
 import { table } from '../describe.ts';
 import { type OutputFile, prepareFolder, writeNewFiles } from '../output-folder.ts';
 import { lockedText } from '../passphrase.ts';
+import { tallyStore } from '../tally/working.ts';
 import { say } from '../terminal.ts';
 import type { Seat } from './seats.ts';
 
@@ -53,6 +55,8 @@ export async function moveOut(
   const plain = shareFile(share);
   await compute({ doing: 'Checking' }, (engine) => loadShare(engine, plain));
   const text = await lockedText(plain, passphrase);
+  if (share.key.epoch === 0)
+    await startHolderRecord(tallyStore(), keyFacts(share.key), signingKeyOf(share));
   const name = shareName(share.index, passphrase !== undefined);
   writeNewFiles(folder, [
     { name, text, secret: true },

@@ -4,8 +4,13 @@ import { at } from '../../codec/lists.ts';
 import { listed } from '../../codec/text.ts';
 import type { Source } from '../../files/load.ts';
 import { answerTally, endorseTally, reviewTally } from '../../files/tally/hold.ts';
-import { exportHolderRecord, importHolderRecord } from '../../files/tally/holder-record.ts';
+import {
+  exportHolderRecord,
+  hasHolderRecord,
+  importHolderRecord,
+} from '../../files/tally/holder-record.ts';
 import type { TallyQuestion } from '../../files/tally/question.ts';
+import { type Stop, someOf, stopsOf } from '../../files/tally/stops.ts';
 import { entryCount } from '../../tally/list.ts';
 import { compute } from '../compute.ts';
 import { canAsk, confirm } from '../confirm.ts';
@@ -17,13 +22,18 @@ import { printFile, say } from '../terminal.ts';
 import { tallyRows, warningLines } from './showing.ts';
 import { areLarge, tallyStore, working } from './working.ts';
 
-interface Options extends PassphraseOptions {
+export interface HolderOptions extends PassphraseOptions {
   readonly share: string;
   readonly yes?: boolean;
+  readonly without?: readonly number[];
+  readonly haveNoRecord?: boolean;
+  readonly allowSimilarList?: boolean;
 }
 
+type Deed = 'endorse' | 'answer';
+
 function describe(question: TallyQuestion): string[] {
-  const { tally, holder, code, names, reveals, repeat, endorsements, warnings } = question;
+  const { tally, holder, code, names, reveals, repeat, endorsements, without, warnings } = question;
   return [
     `You have checked all ${entryCount(names.length)} and added them up yourself.`,
     ...table([
@@ -32,6 +42,7 @@ function describe(question: TallyQuestion): string[] {
       ['Entered', listed(names)],
       ['Reveals', reveals],
       ['Endorsed by', `${endorsements.have}, counting you; it takes ${endorsements.need}`],
+      ...(without.length > 0 ? [['Going without', someOf(without)] as const] : []),
       ['Request code', code],
     ]),
     ...warningLines(tally, warnings),
@@ -41,32 +52,61 @@ function describe(question: TallyQuestion): string[] {
   ];
 }
 
+/** What a holder can do about a stop. */
+function adviceFor(step: Stop['step'], { tally, awaited }: TallyQuestion): string {
+  if (step === 'noRecord') {
+    return 'Bring it with "keymoot tally export-record" and "import-record", or pass --have-no-record if you have none.';
+  }
+  if (step === 'similarList') return 'If it is truly a new question, pass --allow-similar-list.';
+  const usual =
+    'Holders endorse with "keymoot tally endorse", and "keymoot tally attach" adds that to the request.';
+  if (tally.definition.strict) return usual;
+  const steps = awaited.map(({ number, name }) => `--without ${number} for ${name}`);
+  return `${usual} If a holder has lost their share or cannot be reached, name them: ${someOf(steps)}.`;
+}
+
+function checkNotStopped(deed: Deed, question: TallyQuestion): void {
+  const stops = stopsOf(deed, question.stops);
+  const sentences = stops.flatMap(({ step, message }, i) =>
+    stops[i + 1]?.step === step ? message : [message, adviceFor(step, question)],
+  );
+  if (stops.length > 0) throw new KeymootError(sentences.join(' '));
+}
+
 /** Shows the holder what they are asked, and does `deed` if they agree. */
-function ask(
-  deed: typeof answerTally | typeof endorseTally,
-  share: Source,
-  request: Source,
-  yes: boolean | undefined,
-): Promise<void> {
-  const [verb, noun] =
-    deed === endorseTally
-      ? ['Endorse this list of entries', 'endorsement']
-      : ['Make your decryption share', 'decryption share'];
+function ask(deed: Deed, share: Source, request: Source, options: HolderOptions): Promise<void> {
+  const [make, verb, noun] =
+    deed === 'endorse'
+      ? [endorseTally, 'Endorse this list of entries', 'endorsement']
+      : [answerTally, 'Make your decryption share', 'decryption share'];
+  const { yes, without, haveNoRecord: noRecord, allowSimilarList: similarList } = options;
+  const consent = { without, noRecord, similarList };
   const store = tallyStore();
   return working('Checking entries', areLarge([request]), async (work) => {
-    const question = await reviewTally(work, store, share, request);
-    if (question.refusal && deed === answerTally) throw new KeymootError(question.refusal);
+    const question = await reviewTally(work, store, share, request, consent);
+    checkNotStopped(deed, question);
     say(...describe(question));
     if (!yes && !(await confirm(`${verb}?`))) {
       throw new KeymootError(`You did not agree, so no ${noun} was made.`);
     }
-    await printFile(await deed(work, store, share, request));
+    await printFile(await make(work, store, share, request, consent));
   });
 }
 
 /** What `keymoot share` does with a closed tally. */
-export function shareForTally(share: Source, request: Source, yes?: boolean): Promise<void> {
-  return ask(answerTally, share, request, yes);
+export function shareForTally(
+  share: Source,
+  request: Source,
+  options: HolderOptions,
+): Promise<void> {
+  return ask('answer', share, request, options);
+}
+
+/** The steps past what stops a holder from both endorsing and answering. */
+export function takingConsent(command: Command): Command {
+  return command
+    .option('--have-no-record', 'for a tally: say that you have no record of this share to import')
+    .option('--allow-similar-list', 'go on although another tally asked nearly the same people');
 }
 
 function takingShare(command: Command): Command {
@@ -76,30 +116,33 @@ function takingShare(command: Command): Command {
 }
 
 export function endorse(command: Command): void {
-  takingShare(command)
+  takingConsent(takingShare(command))
     .description('check a closed tally, and print your word to reveal no other list of its entries')
     .option('--yes', 'skip the question, but none of the checks')
     .argument('<REQUEST>', 'the closed tally')
-    .action(async (path: string, options: Options) => {
+    .action(async (path: string, options: HolderOptions) => {
       const paths = [options.share, path] as const;
       if (!options.yes && (!canAsk() || paths.some(isStandardInput))) {
         throw new UsageError('There is no terminal to ask on, so pass --yes to endorse.');
       }
       const [share, request] = await readFiles(paths);
-      await ask(endorseTally, await unlocked(share, options), request, options.yes);
+      await ask('endorse', await unlocked(share, options), request, options);
     });
 }
 
 export function exportRecord(command: Command): void {
   takingShare(command)
     .description('print your record of what you have revealed, to move it with your share')
-    .action(async (options: Options) => {
+    .action(async (options: HolderOptions) => {
       const share = await unlocked((await readFiles([options.share]))[0], options);
-      await printFile(
-        await compute({ doing: 'Checking' }, (engine) =>
-          exportHolderRecord(engine, tallyStore(), share),
-        ),
-      );
+      await compute({ doing: 'Checking' }, async (engine) => {
+        if (!(await hasHolderRecord(engine, tallyStore(), share))) {
+          say(
+            'This computer has no record of that share. To import this file is to say that you have none.',
+          );
+        }
+        await printFile(await exportHolderRecord(engine, tallyStore(), share));
+      });
     });
 }
 
@@ -107,7 +150,7 @@ export function importRecord(command: Command): void {
   takingShare(command)
     .description("add your record from another device to this one's")
     .argument('<FILE>', 'from "keymoot tally export-record", or from the app')
-    .action(async (path: string, options: Options) => {
+    .action(async (path: string, options: HolderOptions) => {
       const [given, file] = await readFiles([options.share, path]);
       const share = await unlocked(given, options);
       const count = await compute({ doing: 'Checking' }, (engine) =>

@@ -60,7 +60,8 @@ export class Workspace {
   }
 
   #spawn(program: string, args: readonly string[]): Running {
-    const env = { ...process.env, NODE: process.execPath, CLI: builtCli, TERM: 'xterm' };
+    const own = { NODE: process.execPath, CLI: builtCli, KEYMOOT_HOME: this.path('.home') };
+    const env = { ...process.env, ...own, TERM: 'xterm' };
     const child = spawn(program, args, { cwd: this.folder, env });
     this.#children.push(child);
     const seen = { stdout: '', stderr: '' };

@@ -8,11 +8,12 @@ import { isRefusal, KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
 import type { Engine } from '../../math/engine.ts';
 import { type Channel, collect, fault } from '../../mpc/channel.ts';
+import { keyId } from '../../paillier/public-key.ts';
 import { type Kind, parse, type ValueOf } from '../load.ts';
 import { publicKeyFile } from '../save.ts';
 import type { Store } from '../store.ts';
-import { Guard, signRecord } from '../tally/holder-record.ts';
-import { holderRecordFile } from '../tally/saving.ts';
+import { Guard } from '../tally/guard.ts';
+import { signedRecordFile, signingKeyOf } from '../tally/holder-record.ts';
 
 /** What a party has beside its place in the room. */
 export interface Belongings {
@@ -24,8 +25,8 @@ export interface Belongings {
 
 /**
  * Before a reshare, the first dealer passes on the public key. Every dealer then proves their share,
- * and passes on their record of what was revealed. The records are stored before anyone has a new
- * share to decrypt with.
+ * and passes on their record of what was revealed, or nothing if their device has none. The records
+ * are stored before anyone has a new share to decrypt with.
  */
 export async function brief(
   engine: Engine,
@@ -60,15 +61,17 @@ export async function brief(
   checkAsDescribed(terms, key);
   await proveShares(engine, channel, key, numbers, share);
 
-  const guard = new Guard(records, key);
-  const own =
-    share &&
-    dealers.includes(channel.self) &&
-    holderRecordFile(await signRecord(share, await guard.notes()), share.index);
+  const guard = new Guard(records, keyId(key));
+  const hasRecord = share && (await guard.covers(signingKeyOf(share)));
+  const own = hasRecord && numbers.has(channel.self) && (await signedRecordFile(share, guard));
   const sent = await pass(channel, 'old records', own);
-  for (const dealer of dealers.filter((one) => one !== channel.self)) {
-    await guard.inherit((await read(channel, dealer, sent, 'holder-record')).notes);
+  for (const [dealer, index] of numbers) {
+    const isEmpty = at(sent, dealer - 1).length === 0;
+    const record = isEmpty ? undefined : await read(channel, dealer, sent, 'holder-record');
+    const content = record && dealer === channel.self ? { notes: [] } : record;
+    await guard.inherit({ epoch: key.epoch, index }, content);
   }
+  if (!share) await guard.cover(at(roster, channel.self - 1).signingKey);
   return key;
 }
 

@@ -18,6 +18,7 @@ import { answerCheckUpFile, askCheckUp, reportOnCheckUp } from './check-up.ts';
 import { loadRehearsalShares, planReshare } from './rehearsal.ts';
 
 const { engine } = work;
+const FRESH = { noRecord: true };
 const KEY = sample('public-key.json');
 const shareOf = (j) => sample(`share-${j}.secret.json`);
 const kept = (name) => new File([readFileSync(`${SAMPLES}/../custody/${name}`)], name);
@@ -80,7 +81,7 @@ test('a strict tally from before a reshare is endorsed and revealed by the new h
   await inbox.start(KEY, scene.made.file);
   const request = await scene.close(await scene.votes('bab'));
   await inbox.closeWith(work, request);
-  const ofLeaver = await endorseTally(work, scene.store(3), shareOf(2), request);
+  const ofLeaver = await endorseTally(work, scene.store(3), shareOf(2), request, FRESH);
   expect(await inbox.takeAnswer(work, ofLeaver)).toBeUndefined();
   await inbox.renew(NEW_KEY);
   const asked = async () => inbox.request((await inbox.ledger()).asking.code);
@@ -89,7 +90,7 @@ test('a strict tally from before a reshare is endorsed and revealed by the new h
   expect(question.endorsements).toEqual({ have: 1, need: 2, absent: ['Holder 2'] });
   const parts = [];
   for (const j of [1, 2]) {
-    const endorsement = await endorseTally(work, scene.store(j), newShare(j), request);
+    const endorsement = await endorseTally(work, scene.store(j), newShare(j), request, FRESH);
     expect(await inbox.takeAnswer(work, endorsement)).toBeUndefined();
   }
   for (const j of [1, 2])
@@ -114,7 +115,9 @@ test('a sum with groups is finished after a reshare between its two stages', asy
   const request = new File([JSON.stringify(before.request)], 'second request');
   expect(before.request.firstStage).not.toEqual([]);
   const parts = await Promise.all(
-    [1, 2].map((j) => answerTally(work, memoryStore(), newShare(j), request)),
+    [1, 2].map((j) =>
+      answerTally(work, memoryStore(), newShare(j), request, { ...FRESH, without: [3 - j] }),
+    ),
   );
   const { record } = await combineTally(work, NEW_KEY, request, parts);
   expect(JSON.parse(await record.text()).result).toEqual(before.result);

@@ -7,7 +7,7 @@ import {
 } from '../../ceremony/custody/hand-over.ts';
 import { type Plan, settingsOfPlan } from '../../ceremony/custody/plan.ts';
 import { type GroupKey, type KeyShare, sharesId } from '../../ceremony/group-key.ts';
-import { termsHash } from '../../ceremony/terms.ts';
+import { MAX_MESH_PARTIES, termsHash } from '../../ceremony/terms.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { at, times } from '../../codec/lists.ts';
 import { listed } from '../../codec/text.ts';
@@ -16,7 +16,7 @@ import { Identity } from '../../identity/signing.ts';
 import type { Engine } from '../../math/engine.ts';
 import { SignedChannel } from '../../mpc/signed-channel.ts';
 import { about, loadShare, type Source } from '../load.ts';
-import { memoryStore } from '../store.ts';
+import { memoryStore, type Store } from '../store.ts';
 import { brief } from './briefing.ts';
 import { checkNotStale } from './describe.ts';
 
@@ -61,13 +61,16 @@ export function planRefresh(shares: readonly KeyShare[]): Plan {
   );
 }
 
-/** The first k of those whose shares are there hand the key to a wholly new roster. */
+/** Those whose shares are there hand the key, and their records, to a wholly new roster. */
 export function planReshare(shares: readonly KeyShare[], parties: number, threshold: number): Plan {
   const { key } = at(shares, 0);
-  const dealers = shares.slice(0, key.threshold).map(({ index }) => index);
+  const dealers = shares.slice(0, MAX_MESH_PARTIES).map(({ index }) => index);
   const roles = key.roster.map((_, i): Role => (dealers.includes(i + 1) ? 'leaves' : 'absent'));
   return { kind: 'reshare', roles, newcomers: parties, threshold };
 }
+
+/** Where a party keeps their record of what was revealed. A newcomer has no share. */
+export type RecordsOf = (share: KeyShare | undefined) => Store;
 
 export interface RehearsalChangeSeat extends ChangeSeat {
   readonly channel: SignedChannel;
@@ -78,6 +81,7 @@ export function seatChange(
   engine: Engine,
   shares: readonly KeyShare[],
   plan: Plan,
+  recordsOf: RecordsOf = memoryStore,
 ): RehearsalChangeSeat[] {
   const key: GroupKey = at(shares, 0).key;
   const settings = settingsOfPlan(key, plan);
@@ -106,7 +110,7 @@ export function seatChange(
         queueMicrotask(() => at(seats, to - 1).channel.deliver(channel.self, frame)),
     });
     const keeper = { keep: async (): Promise<void> => {}, discard: async (): Promise<void> => {} };
-    const belongings = { share, records: memoryStore() };
+    const belongings = { share, records: recordsOf(share) };
     return {
       terms,
       identity,
@@ -130,8 +134,9 @@ export async function rehearseChange(
   engine: Engine,
   shares: readonly KeyShare[],
   plan: Plan,
+  recordsOf?: RecordsOf,
 ): Promise<Rehearsed> {
-  const seats = seatChange(engine, shares, plan);
+  const seats = seatChange(engine, shares, plan, recordsOf);
   try {
     const outcomes = await Promise.all(seats.map(runChange));
     const bytesSent = seats.reduce((total, { channel }) => total + channel.bytesSent, 0);

@@ -2,7 +2,7 @@ import type { GroupKey } from '../../ceremony/group-key.ts';
 import { isRefusal } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
 import { toPlainText } from '../../codec/text.ts';
-import { onceEach } from '../../tally/endorsement.ts';
+import { withEndorsement } from '../../tally/endorsement.ts';
 import type { Entry } from '../../tally/entry.ts';
 import { type Judged, judgeEntries } from '../../tally/judge.ts';
 import {
@@ -120,9 +120,11 @@ export async function attachEndorsements(
 ): Promise<File> {
   const closed = await loadClosedTally(request);
   const list = await listHash(closed.tally, closed.entries);
-  const endorsements = [...closed.endorsements];
+  const holders = key ?? closed.tally.key;
+  let { endorsements } = closed;
   for (const file of files) {
-    endorsements.push(await loadEndorsement(file, key ?? closed.tally.key, list));
+    const added = await loadEndorsement(file, holders, list);
+    endorsements = await withEndorsement(holders, endorsements, added);
   }
-  return closedTallyFile({ ...closed, endorsements: onceEach(endorsements) });
+  return closedTallyFile({ ...closed, endorsements });
 }

@@ -14,6 +14,7 @@ import { checkClosed, checkRecord } from './checks.ts';
 import { tallyCode, tallyFacts } from './facts.ts';
 import type { HolderRecord, Receipt, TallyRecord } from './formats.ts';
 import { checkHolderRecord } from './holder-record.ts';
+import { waiversIn } from './waivers.ts';
 
 const CONFIRM_KEY =
   'Anyone can make a key under any names, so confirm the fingerprint with a holder.';
@@ -124,6 +125,7 @@ export const TALLY_DESCRIBERS = {
       checked: [
         ...listFindings(list),
         'The decryption shares are proved, and are for the sum of those entries.',
+        ...waiversIn(record.key, [...record.request.firstStage, ...record.parts]),
         `The result is ${summary(record.result)}.`,
       ],
       unchecked: CONFIRM_KEY,
@@ -135,7 +137,8 @@ export const TALLY_DESCRIBERS = {
     return {
       keyId: record.kid,
       title: "A holder's record of the totals that they have agreed to reveal",
-      secrecy: 'It holds no secret key, only titles and counts.',
+      secrecy:
+        'It holds no secret key, only titles, counts and short hashes of the entrants’ names.',
       use: 'Import it wherever the share is used next, so that a second total is refused there too.',
       checked: ['It has not changed since it was signed.'],
     };

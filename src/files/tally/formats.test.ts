@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { edited, work } from '../../testing/tally-scene.ts';
 import { inspect } from '../inspect.ts';
 import { formatJson } from '../json.ts';
-import { KINDS, parse } from '../load.ts';
+import { KINDS, loadDecryptionShare, loadOne, parse } from '../load.ts';
+import { decryptionShareFile } from '../save.ts';
 import { memoryStore } from '../store.ts';
 import { refusal, sample as sampleOfKey } from '../testing/samples.ts';
 import { attachEndorsements, checkEntries } from './close.ts';
@@ -11,6 +12,7 @@ import { TALLY_FORMATS } from './formats.ts';
 import { reviewTally } from './hold.ts';
 import { importHolderRecord } from './holder-record.ts';
 import { receiptIn, verifyRecord } from './results.ts';
+import { holderRecordFile } from './saving.ts';
 import { findReceipt } from './standing.ts';
 
 const sample = (name) => sampleOfKey(`../tally/${name}`);
@@ -100,5 +102,36 @@ test.each(Object.keys(USES))('%s is refused if any value in it is changed', asyn
       parent[path.at(-1)] = altered(parent[path.at(-1)]);
     });
     await expect(refusal(USES[name](damaged)), path.join('.')).resolves.toBeDefined();
+  }
+});
+
+test('the samples of version 2 open, are written back as they are, and are signed in every field', async () => {
+  const [record, part, own] = ['record', 'part', 'holder-record'].map((name) =>
+    sample(`../tally-2/${name}.json`),
+  );
+  expect((await verifyRecord(work, record)).waivers).toEqual(
+    [1, 2].map((j) => `Holder ${j} answered without the endorsement of Holder 3.`),
+  );
+  const written = [
+    decryptionShareFile(await loadDecryptionShare(part)),
+    holderRecordFile(await loadOne(own, 'holder-record'), 1),
+  ];
+  for (const [i, file] of [part, own].entries())
+    expect(await written[i].text()).toBe(await file.text());
+
+  const bring = (file) =>
+    importHolderRecord(
+      work.engine,
+      memoryStore(),
+      sample('../tallies-key/share-1.secret.json'),
+      file,
+    );
+  expect(await bring(own)).toBe(1);
+  for (const change of [
+    (json) => json.notes[1].without.pop(),
+    (json) => Object.assign(json.notes[0].outline, { entrants: '' }),
+    (json) => json.missing.push({ epoch: 0, index: 1 }),
+  ]) {
+    expect((await refusal(bring(await edited(own, change)))).message).toMatch(/altered/);
   }
 });

@@ -3,10 +3,12 @@ import type { GroupKey } from '../../ceremony/group-key.ts';
 import { MAX_PARTIES } from '../../ceremony/terms.ts';
 import { SIGNATURE_BYTES, SIGNING_KEY_BYTES } from '../../identity/signing.ts';
 import type { DecryptionShare } from '../../paillier/reveal.ts';
+import type { MissingRecord } from '../../tally/backing.ts';
 import { MAX_ENTRIES, MAX_LABEL_LENGTH, MAX_TITLE_LENGTH } from '../../tally/definition.ts';
 import type { Endorsement } from '../../tally/endorsement.ts';
 import type { Entry } from '../../tally/entry.ts';
 import type { Result } from '../../tally/result.ts';
+import { MARK_BYTES, type Outline } from '../../tally/similar-lists.ts';
 import type { ClosedTally } from '../../tally/stages.ts';
 import { NONCE_BYTES, type WholeTally, withInvitees } from '../../tally/tally.ts';
 import { bytes, count, hashField, keyIdField, list } from '../fields.ts';
@@ -46,6 +48,10 @@ export interface Note {
   readonly entries: number;
   /** `inherited` is another holder's deed, handed over in a reshare. It forbids and never permits. */
   readonly deed: 'endorsed' | 'revealed' | 'inherited';
+  /** Version 1 has neither of these. */
+  readonly outline?: Outline | undefined;
+  /** The holders whose endorsement it was revealed without, by name. */
+  readonly without?: readonly string[] | undefined;
 }
 
 /** A holder's notes on their way to another device, signed by that holder. */
@@ -53,6 +59,8 @@ export interface HolderRecord {
   readonly kid: string;
   readonly signingKey: Uint8Array;
   readonly notes: readonly Note[];
+  /** Absent from version 1. */
+  readonly missing?: readonly MissingRecord[] | undefined;
   readonly signature: Uint8Array;
 }
 
@@ -62,6 +70,7 @@ function plainFormat<Schema extends z.ZodMiniType>(
   noun: string,
   maxBytes: number,
   schema: Schema,
+  versions: { version: number; versionFor?(value: z.output<Schema>): number } = { version: 1 },
 ): Format<z.output<Schema>> {
   const same = (value: z.output<Schema>): z.output<Schema> => value;
   return defineFormat({
@@ -69,7 +78,7 @@ function plainFormat<Schema extends z.ZodMiniType>(
     noun,
     maxBytes,
     schema,
-    version: 1,
+    ...versions,
     fromFields: same,
     toFields: same,
   });
@@ -154,19 +163,42 @@ export const recordFormat: Format<TallyRecord> = plainFormat(
   }),
 );
 
+const marks = blob.check(
+  z.refine(({ length }) => length % MARK_BYTES === 0 && length <= MARK_BYTES * MAX_ENTRIES),
+);
+
 export const noteField = z.strictObject({
   tally: hashField,
   list: hashField,
   title,
   entries: count(0, MAX_ENTRIES),
   deed: z.enum(['endorsed', 'revealed', 'inherited']),
+  outline: z.optional(z.strictObject({ subjects: marks, entrants: marks })),
+  without: z.optional(list(name, 0, 4 * MAX_PARTIES)),
 });
 
 export const holderRecordFormat: Format<HolderRecord> = plainFormat(
   'holder-record',
   "holder's record",
   64 * MIB,
-  z.strictObject({ kid: keyIdField, signingKey, notes: list(noteField, 0, MAX_NOTES), signature }),
+  z.strictObject({
+    kid: keyIdField,
+    signingKey,
+    notes: list(noteField, 0, MAX_NOTES),
+    missing: z.optional(
+      list(
+        z.strictObject({ epoch: count(0, 2 ** 16), index: count(1, MAX_PARTIES) }),
+        0,
+        MAX_NOTES,
+      ),
+    ),
+    signature,
+  }),
+  {
+    version: 2,
+    versionFor: ({ missing, notes }) =>
+      missing || notes.some((note) => note.outline || note.without) ? 2 : 1,
+  },
 );
 
 export const TALLY_FORMATS = {

@@ -3,12 +3,14 @@ import { hash } from '../../codec/hash.ts';
 import { times } from '../../codec/lists.ts';
 import { endorsementsNeeded } from '../../tally/endorsement.ts';
 import { seeded } from '../../testing/known-factors.ts';
-import { edited, POLL, Scene, shareOf, work } from '../../testing/tally-scene.ts';
+import { alone, edited, KEY, POLL, Scene, shareOf, work } from '../../testing/tally-scene.ts';
 import { memoryStore } from '../store.ts';
 import { refusal } from '../testing/samples.ts';
 import { attachEndorsements } from './close.ts';
+import { Guard } from './guard.ts';
 import { answerTally, endorseTally, reviewTally } from './hold.ts';
-import { exportHolderRecord, Guard, importHolderRecord } from './holder-record.ts';
+import { exportHolderRecord, importHolderRecord } from './holder-record.ts';
+import { combineTally } from './results.ts';
 
 const { made } = await Scene.of({ ...POLL, minimum: 5 });
 const entries = await new Scene(made).votes('aabbbcabca');
@@ -20,7 +22,7 @@ const why = async (attempt) => (await refusal(attempt)).message;
 const review = (scene, holder, ...rest) =>
   reviewTally(work, scene.store(holder), shareOf(holder), ...rest);
 const endorse = (scene, holder, request) =>
-  endorseTally(work, scene.store(holder), shareOf(holder), request);
+  endorseTally(work, scene.store(holder), shareOf(holder), request, { noRecord: true });
 
 test('each holder refuses a request that lists one of eight entries', async () => {
   const scene = new Scene(made);
@@ -66,11 +68,9 @@ test('the question names who entered and the risks, and binds the holder to noth
     names: times(10, (i) => `Voter ${i + 1}`),
     hasRecord: false,
     endorsements: { have: 1, need: 3, absent: ['Holder 1', 'Holder 3'] },
-    refusal: undefined,
+    stops: [{ step: 'noRecord' }, { step: 'without' }],
+    refusal: expect.stringMatching(/no record of what.*Holder 1 and Holder 3 have not/),
   });
-  expect(question.warnings.join()).toMatch(
-    /no record of what.*Holder 1 and Holder 3 have not.*difference/,
-  );
   expect(await scene.store(2).names()).toEqual([]);
 });
 
@@ -94,13 +94,15 @@ describe("the holder's record", () => {
         await store.set(name, value);
       },
     };
-    await expect(answerTally({ engine }, failing, shareOf(1), nine)).rejects.toThrow(
+    await expect(answerTally({ engine }, failing, shareOf(1), nine, alone(1))).rejects.toThrow(
       /disk is full/,
     );
     expect(powers).toBe(powersAtWrite);
     // What was half written allows the same request again, and no other.
-    expect(await why(answerTally(work, store, shareOf(1), ten))).toMatch(/already agreed/);
-    expect((await answerTally(work, store, shareOf(1), nine)).name).toMatch(/part-1/);
+    expect(await why(answerTally(work, store, shareOf(1), ten, alone(1)))).toMatch(
+      /already agreed/,
+    );
+    expect((await answerTally(work, store, shareOf(1), nine, alone(1))).name).toMatch(/part-1/);
   });
 
   test('writers that share it never bind two lists, however their steps interleave', async () => {
@@ -133,7 +135,7 @@ describe("the holder's record", () => {
         ]),
       );
       const settled = await Promise.allSettled(
-        notes.map((each) => new Guard(slow, { n: 5n }).bind(each)),
+        notes.map((each) => new Guard(slow, 'key').bind(each)),
       );
       const bound = new Set(
         settled.flatMap(({ status }, i) => (status === 'fulfilled' ? 'ABAA'[i] : [])),
@@ -194,7 +196,7 @@ describe('endorsements', () => {
     const elsewhere = await endorse(new Scene(scene.made), 3, shorter);
     const forged = await edited(second, (json) => Object.assign(json, { index: 3 }));
 
-    const given = [second, second, elsewhere, forged];
+    const given = { noRecord: true, endorsements: [second, second, elsewhere, forged] };
     expect(await why(scene.answer(1, request, given))).toMatch(
       /strict.*takes 3 holders.*there are 2; .*Holder 3 has not/,
     );
@@ -207,10 +209,19 @@ describe('endorsements', () => {
     );
     const json = JSON.parse(await forged.text());
     const stuffed = await edited(request, (closed) => closed.endorsements.push(json));
-    expect(await why(scene.answer(1, stuffed, [second]))).toMatch(/damaged or forged/);
+    expect(await why(scene.answer(1, stuffed, { endorsements: [second] }))).toMatch(
+      /damaged or forged/,
+    );
 
     const others = [await endorse(scene, 1, request), await endorse(scene, 3, request)];
     const endorsed = await attachEndorsements(await attachEndorsements(request, [second]), others);
-    expect((await scene.reveal(endorsed)).result.count).toBe(4);
+    expect(await why(scene.answer(1, endorsed, { without: [2] }))).toMatch(
+      /strict, so no holder's/,
+    );
+    const parts = [await scene.answer(1, endorsed, {}), await scene.answer(3, endorsed, {})];
+    expect(await combineTally(work, KEY, endorsed, parts)).toMatchObject({
+      result: { count: 4 },
+      waivers: [],
+    });
   });
 });

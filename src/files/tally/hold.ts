@@ -1,12 +1,12 @@
 import { toHex } from '../../codec/bytes.ts';
 import { isRefusal, KeymootError } from '../../codec/error.ts';
-import { oneTo } from '../../codec/lists.ts';
-import { holderLabel } from '../../identity/roster.ts';
-import { decryptBatch } from '../../paillier/reveal.ts';
-import { checkEndorsement, endorsementsNeeded, signEndorsement } from '../../tally/endorsement.ts';
+import { keyId } from '../../paillier/public-key.ts';
+import { backingOf, checkNamed, quorumsFor } from '../../tally/backing.ts';
+import { checkEndorsement, holderLabels, signEndorsement } from '../../tally/endorsement.ts';
 import { entryHash } from '../../tally/entry.ts';
 import { checkCount, listHash } from '../../tally/list.ts';
-import { type ClosedTally, checkKeyOf, stageOf } from '../../tally/stages.ts';
+import { outlineOf } from '../../tally/similar-lists.ts';
+import { type ClosedTally, checkKeyOf, makePart, stageOf } from '../../tally/stages.ts';
 import { tallyId } from '../../tally/tally.ts';
 import type { Work } from '../../tally/work.ts';
 import { about, loadShare, type Source } from '../load.ts';
@@ -14,19 +14,20 @@ import { decryptionShareFile } from '../save.ts';
 import type { Store } from '../store.ts';
 import { checkClosed } from './checks.ts';
 import type { Note } from './formats.ts';
-import { Guard } from './holder-record.ts';
+import { Guard } from './guard.ts';
+import { signingKeyOf } from './holder-record.ts';
 import { loadClosedTally, loadEndorsement } from './loading.ts';
-import {
-  type Backing,
-  type Examined,
-  questionFor,
-  strictRefusal,
-  type TallyQuestion,
-} from './question.ts';
+import { type Examined, questionFor, type TallyQuestion } from './question.ts';
 import { endorsementFile } from './saving.ts';
+import { type Consent, refusalFor, stopsFor } from './stops.ts';
+
+/** What a holder brings to a request, beside their share. */
+export interface Brought extends Consent {
+  /** Other holders' endorsements, beside those in the request. */
+  readonly endorsements?: readonly Source[] | undefined;
+}
 
 interface Asked extends Examined {
-  readonly closed: ClosedTally;
   readonly guard: Guard;
   readonly note: Note;
 }
@@ -37,40 +38,52 @@ async function examine(
   store: Store,
   shareFile: Source,
   request: Source,
+  brought: Brought,
 ): Promise<Asked> {
   const share = await loadShare(work.engine, shareFile);
   const closed = await loadClosedTally(request);
+  const { key } = share;
   const { tally, entries } = closed;
-  const guard = new Guard(store, share.key);
+  const guard = new Guard(store, keyId(key));
   return about(request, async () => {
-    checkKeyOf(tally, share.key);
+    checkKeyOf(tally, key);
     checkCount(tally, entries.length);
+    checkNamed(key, share.index, tally, brought.without ?? []);
+    const names = entries.map(({ name }) => name);
     const note: Note = {
       tally: tallyId(tally),
       list: await listHash(tally, entries),
       title: tally.definition.title,
       entries: entries.length,
       deed: 'revealed',
+      outline: outlineOf(tally.definition, names.sort()),
     };
     const past = await guard.check(note);
     const proved = work.proved ?? new Set<string>();
     // A list is noted only after this holder has checked its proofs, which may have taken minutes.
     if (past) for (const entry of entries) proved.add(toHex(await entryHash(entry)));
-    const list = await checkClosed({ ...work, proved }, closed, share.key);
-    const stage = await stageOf(work.engine, share.key, list, closed.firstStage);
-    return { share, closed, list, stage, guard, note, past };
+    const list = await checkClosed({ ...work, proved }, closed, key);
+    const stage = await stageOf(work.engine, key, list, closed.firstStage);
+    const seen = { share, list, stage, guard, note, past };
+    return {
+      ...seen,
+      ...(await weighEndorsements(seen, closed, brought)),
+      hasRecord: await guard.covers(signingKeyOf(share)),
+      similar: await guard.similarTo(note, past),
+    };
   });
 }
 
 /** A bad file is reported and left out, so that it cannot hold up the others. */
-async function backingOf(
-  { share, closed, list, past }: Asked,
-  files: readonly Source[],
-): Promise<Backing> {
-  const { key } = share;
+async function weighEndorsements(
+  { share, list, guard, past }: Pick<Asked, 'share' | 'list' | 'guard' | 'past'>,
+  closed: ClosedTally,
+  brought: Brought,
+): Promise<Pick<Examined, 'backing' | 'hasEndorsed' | 'problems'>> {
+  const { key, index } = share;
   const endorsements = [...closed.endorsements];
   const problems: string[] = [];
-  for (const file of files) {
+  for (const file of brought.endorsements ?? []) {
     try {
       endorsements.push(await loadEndorsement(file, key, list.hash));
     } catch (error) {
@@ -78,17 +91,19 @@ async function backingOf(
       problems.push(error.message);
     }
   }
-  const places = await Promise.all(
+  const others = await Promise.all(
     endorsements.map((one) => checkEndorsement(key, list.hash, one)),
   );
-  const endorsers = new Set([share.index, ...places.filter((place) => place > 0)]);
-  const [have, need] = [endorsers.size, endorsementsNeeded(key)];
-  const absent = oneTo(key.roster.length)
-    .filter((index) => !endorsers.has(index))
-    .map((index) => holderLabel(key.roster, index));
-  // A strict list is noted as revealed only once it has had enough endorsements.
-  const isShort = have < need && !(list.tally.definition.strict && past === 'revealed');
-  return { endorsements: { have, need, absent }, isShort, problems };
+  const quorums = quorumsFor(key, list.tally, [index, ...others], await guard.missing());
+  // The holder has had enough endorsements, or has named the absent, for this very list. Of the notes
+  // that do not say whom they went without, only a strict tally's show that.
+  const isSettled = past?.deed === 'revealed' && (past.without || list.tally.definition.strict);
+  const seen = { hasEndorsed: others.includes(index), problems };
+  if (!isSettled) {
+    return { ...seen, backing: backingOf(key, index, quorums, brought.without ?? []) };
+  }
+  const absent = past.without?.length ? quorums.flatMap((quorum) => quorum.absent) : [];
+  return { ...seen, backing: { ...backingOf(key, index, quorums, absent), unmet: [] } };
 }
 
 /** Makes every check that `answerTally` makes. It notes nothing, and computes nothing to send. */
@@ -97,10 +112,20 @@ export async function reviewTally(
   store: Store,
   share: Source,
   request: Source,
-  endorsements: readonly Source[] = [],
+  brought: Brought = {},
 ): Promise<TallyQuestion> {
-  const asked = await examine(work, store, share, request);
-  return questionFor(asked, await backingOf(asked, endorsements), await asked.guard.exists());
+  return questionFor(await examine(work, store, share, request, brought), brought);
+}
+
+/** Resolves once the holder's record has the list, unless something stops them. */
+async function bind(asked: Asked, consent: Consent, note: Note): Promise<void> {
+  const refusal = refusalFor(
+    note.deed === 'revealed' ? 'answer' : 'endorse',
+    stopsFor(asked, consent),
+  );
+  if (refusal) throw new KeymootError(refusal);
+  if (!asked.hasRecord) await asked.guard.cover(signingKeyOf(asked.share));
+  await asked.guard.bind(note, consent.similarList);
 }
 
 /** Binds the holder to this list of entries, and gives their signed word of it. */
@@ -109,9 +134,11 @@ export async function endorseTally(
   store: Store,
   shareFile: Source,
   request: Source,
+  consent: Consent = {},
 ): Promise<File> {
-  const { share, list, guard, note } = await examine(work, store, shareFile, request);
-  await about(request, () => guard.bind({ ...note, deed: 'endorsed' }));
+  const asked = await examine(work, store, shareFile, request, consent);
+  const { share, list, note } = asked;
+  await about(request, () => bind(asked, consent, { ...note, deed: 'endorsed' }));
   return endorsementFile(list.tally, await signEndorsement(share, list.hash));
 }
 
@@ -121,13 +148,11 @@ export async function answerTally(
   store: Store,
   shareFile: Source,
   request: Source,
-  endorsements: readonly Source[] = [],
+  brought: Brought = {},
 ): Promise<File> {
-  const asked = await examine(work, store, shareFile, request);
-  const { share, list, stage, guard, note } = asked;
-  const backing = await backingOf(asked, endorsements);
-  if (backing.isShort && list.tally.definition.strict)
-    throw new KeymootError(strictRefusal(backing));
-  await about(request, () => guard.bind(note));
-  return decryptionShareFile(await decryptBatch(work.engine, share.key, share, stage.batch));
+  const asked = await examine(work, store, shareFile, request, brought);
+  const { share, stage, note, past, backing } = asked;
+  const without = past?.without ?? backing.without.map(holderLabels(share.key));
+  await about(request, () => bind(asked, brought, { ...note, without }));
+  return decryptionShareFile(await makePart(work.engine, share, stage.batch, backing.without));
 }

@@ -1,13 +1,16 @@
 import type { KeyShare } from '../../ceremony/group-key.ts';
 import { at } from '../../codec/lists.ts';
-import { listed, plural } from '../../codec/text.ts';
+import { listed } from '../../codec/text.ts';
 import { requestCode } from '../../paillier/reveal.ts';
+import type { Backing } from '../../tally/backing.ts';
 import type { Definition } from '../../tally/definition.ts';
+import { holderLabels } from '../../tally/endorsement.ts';
 import type { CheckedList } from '../../tally/list.ts';
 import type { Stage } from '../../tally/stages.ts';
 import { entryFacts, type TallyFacts, tallyFacts } from './facts.ts';
-import type { Past } from './holder-record.ts';
+import type { Note } from './formats.ts';
 import { byName, namesakeWarnings } from './standing.ts';
+import { type Consent, refusalFor, type Stop, stopsFor } from './stops.ts';
 
 /** What a holder sees before agreeing, once every entry has been checked and added up. */
 export interface TallyQuestion {
@@ -22,7 +25,7 @@ export interface TallyQuestion {
   readonly names: readonly string[];
   /** What this request reveals, to follow the word "Reveals". */
   readonly reveals: string;
-  /** Whether this device has a record of what was revealed with this key. */
+  /** Whether this device has the record of what was revealed with this share. */
   readonly hasRecord: boolean;
   /** Whether the record already has this list of entries as revealed. */
   readonly repeat: boolean;
@@ -32,9 +35,16 @@ export interface TallyQuestion {
     readonly need: number;
     readonly absent: readonly string[];
   };
-  /** All of them, the tally's own and those about the record and the endorsements. */
+  /** Whether the holder's own endorsement came with the request. */
+  readonly hasEndorsed: boolean;
+  /** Whose endorsement the answer would go without. */
+  readonly without: readonly string[];
+  /** Whose endorsement is still wanted, by the numbers that `without` takes. */
+  readonly awaited: readonly { readonly number: number; readonly name: string }[];
   readonly warnings: readonly string[];
-  /** Why a strict tally cannot be answered yet. It can still be endorsed. */
+  /** What keeps the holder from answering, given the steps that they have taken. */
+  readonly stops: readonly Stop[];
+  /** The same, as one text. */
   readonly refusal?: string | undefined;
 }
 
@@ -43,22 +53,16 @@ export interface Examined {
   readonly share: KeyShare;
   readonly list: CheckedList;
   readonly stage: Stage;
-  readonly past: Past;
-}
-
-/** How far the holders have endorsed its list. */
-export interface Backing {
-  readonly endorsements: TallyQuestion['endorsements'];
-  readonly isShort: boolean;
+  /** What the holder has done with this very list, if anything. */
+  readonly past: Note | undefined;
+  readonly hasRecord: boolean;
+  /** How a list of another tally is too like this one, if any is. */
+  readonly similar: string | undefined;
+  readonly hasEndorsed: boolean;
+  readonly backing: Backing;
   /** Why any file of an endorsement was left out. */
   readonly problems: readonly string[];
 }
-
-const NO_RECORD =
-  'This device has no record of what you have revealed with this key. If you have used your share elsewhere, import your record from there first, or a second total could pass unnoticed.';
-
-const RISK =
-  "Someone could ask them for a total over a different list, and the difference could give away one person's entry.";
 
 function whatStageReveals(definition: Definition, { counts }: Stage): string {
   if (definition.kind === 'poll') return 'the votes for each option, and the abstentions';
@@ -72,47 +76,31 @@ function whatStageReveals(definition: Definition, { counts }: Stage): string {
   return `${totals}, for ${listed(where(true))}${withheld}`;
 }
 
-/** The first few, since a key may have a thousand holders. */
-function someOf(names: readonly string[]): string {
-  const shown = 12;
-  if (names.length <= shown) return listed(names);
-  return listed([...names.slice(0, shown), plural(names.length - shown, 'other')]);
-}
-
-function shortfall({ endorsements: { have, need, absent } }: Backing): string {
-  return `It takes ${need} holders to endorse this list of entries, and counting you there ${have === 1 ? 'is' : 'are'} ${have}; ${someOf(absent)} ${absent.length === 1 ? 'has' : 'have'} not.`;
-}
-
-export function strictRefusal(backing: Backing): string {
-  return `This tally is strict, so it cannot be decrypted yet. ${shortfall(backing)}`;
-}
-
-export function questionFor(
-  { share, list, stage, past }: Examined,
-  backing: Backing,
-  hasRecord: boolean,
-): TallyQuestion {
-  const { definition } = list.tally;
-  const { endorsements, isShort, problems } = backing;
+export function questionFor(examined: Examined, consent: Consent): TallyQuestion {
+  const { share, list, stage, past, hasRecord, hasEndorsed, backing, problems } = examined;
   const tally = tallyFacts(list.tally, undefined, share.key);
   const counted = list.entries.map(entryFacts).sort(byName);
+  const label = holderLabels(share.key);
+  const { have, need, absent } = at(backing.quorums, 0);
+  const awaited = new Set(
+    backing.quorums.flatMap((one) => (one.have < one.need ? one.absent : [])),
+  );
+  const stops = stopsFor(examined, consent);
   return {
     tally,
     holder: share.index,
     code: requestCode(stage.batch.request),
     stage: stage.counts ? 'totals' : 'counts',
     names: counted.map((entry) => entry.name),
-    reveals: whatStageReveals(definition, stage),
+    reveals: whatStageReveals(list.tally.definition, stage),
     hasRecord,
-    repeat: past === 'revealed',
-    endorsements,
-    warnings: [
-      ...tally.warnings,
-      ...namesakeWarnings(counted),
-      ...(hasRecord ? [] : [NO_RECORD]),
-      ...problems,
-      ...(isShort && !definition.strict ? [`${shortfall(backing)} ${RISK}`] : []),
-    ],
-    refusal: isShort && definition.strict ? strictRefusal(backing) : undefined,
+    repeat: past?.deed === 'revealed',
+    endorsements: { have, need, absent: absent.map(label) },
+    hasEndorsed,
+    without: backing.without.map(label),
+    awaited: [...awaited].sort((a, b) => a - b).map((j) => ({ number: j, name: label(j) })),
+    warnings: [...tally.warnings, ...namesakeWarnings(counted), ...problems],
+    stops,
+    refusal: refusalFor('answer', stops),
   };
 }

@@ -14,6 +14,7 @@ import { type EntryFacts, entryFacts, type TallyFacts, tallyFacts } from './fact
 import { loadClosedTally } from './loading.ts';
 import { closedTallyFile, recordFile } from './saving.ts';
 import { byName } from './standing.ts';
+import { waiversIn } from './waivers.ts';
 
 export interface TallyCombination {
   readonly tally: TallyFacts;
@@ -31,6 +32,7 @@ export interface TallyCombination {
   /** After the last stage. */
   readonly result?: Result;
   readonly record?: File;
+  readonly waivers?: readonly string[];
 }
 
 export interface CheckedRequest {
@@ -80,7 +82,9 @@ export async function combineTally(
   const residues = await combinePartials(engine, key, parts);
   const result = resultOf(list, stage, residues);
   if (result) {
-    return { ...progress, result, record: recordFile({ key, request: closed, parts, result }) };
+    const record = recordFile({ key, request: closed, parts, result });
+    const waivers = waiversIn(key, [...closed.firstStage, ...parts]);
+    return { ...progress, result, record, waivers };
   }
   const { definition } = closed.tally;
   const groups = definition.kind === 'sum' ? definition.groups : [];
@@ -96,6 +100,8 @@ export interface VerifiedRecord {
   readonly result: Result;
   /** By name, with their receipts. */
   readonly entries: readonly EntryFacts[];
+  /** A sentence for each holder who answered without another's endorsement. */
+  readonly waivers: readonly string[];
 }
 
 /** Rechecks the key, every entry, every decryption share and the result. */
@@ -107,6 +113,7 @@ export function verifyRecord(work: Work, source: Source): Promise<VerifiedRecord
       tally: tallyFacts(tally),
       result: record.result,
       entries: entries.map(entryFacts).sort(byName),
+      waivers: waiversIn(record.key, [...record.request.firstStage, ...record.parts]),
     };
   });
 }

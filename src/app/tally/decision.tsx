@@ -1,0 +1,163 @@
+import { type ReactNode, useMemo, useState } from 'react';
+import { atClerk } from '../../../workers/browser/at-clerk.ts';
+import { type Consent, type Stop, stopsOf } from '../../files/tally/stops.ts';
+import type { Handover } from '../../room/courier.ts';
+import { useOutcome, useTask } from '../hooks/use-task.ts';
+import { FileDrop } from '../parts/file-drop.tsx';
+import { Notice, Problem } from '../parts/notice.tsx';
+import { Card } from '../parts/page.tsx';
+import { Asked } from './asked.tsx';
+import { AwaitedEndorsements } from './endorsing.tsx';
+import { type Sent, SentNotice } from './handing.tsx';
+import { ImportRecord, KeepRecord } from './holder-record.tsx';
+import { Warnings } from './lists.tsx';
+import { useProgress, Working } from './progress.tsx';
+
+export interface Received {
+  request: File;
+  /** Holders' endorsements, beside those in the request. Must be memoised. */
+  endorsements: readonly File[];
+  /** Takes a file to the organiser. Without it, the holder downloads the file. */
+  send?: ((file: File) => Promise<Handover>) | undefined;
+}
+
+interface DecisionProps extends Received {
+  share: File;
+  onImported(): void;
+  onNoted(): void;
+}
+
+type Deed = 'endorse' | 'answer';
+
+export function Decision(props: DecisionProps): ReactNode {
+  const { share, request, endorsements, send, onImported, onNoted } = props;
+  const [dropped, setDropped] = useState<readonly File[]>([]);
+  const [consent, setConsent] = useState<Consent>({});
+  const asked = useMemo(
+    () => ({ share, request, endorsements: [...endorsements, ...dropped], ...consent }),
+    [share, request, endorsements, dropped, consent],
+  );
+  const [fraction, report] = useProgress();
+  const { value, problem } = useOutcome(
+    useMemo(() => () => atClerk((clerk) => clerk.review(asked, report)), [asked, report]),
+  );
+  // The page holds still while a new endorsement is checked. The worker checks all again anyway.
+  const [question, setQuestion] = useState(value);
+  if (value && value !== question) setQuestion(value);
+  const [made, setMade] = useState<Partial<Record<Deed, Sent>>>({});
+  const task = useTask();
+
+  if (problem) return <Problem>{problem}</Problem>;
+  if (!question)
+    return <Working fraction={fraction}>Checking every entry and adding them up…</Working>;
+
+  const isEndorsed = question.hasEndorsed || made.endorse !== undefined;
+  const make = async (deed: Deed): Promise<void> => {
+    // The other holders may be waiting for this one's endorsement.
+    if (deed === 'answer' && !isEndorsed && !question.repeat) await make('endorse');
+    const file = made[deed]?.file ?? (await atClerk((clerk) => clerk[deed](asked, report)));
+    onNoted();
+    const show = (handover: Sent['handover']): void =>
+      setMade((now) => ({ ...now, [deed]: { file, handover } }));
+    show({ state: send ? 'sending' : 'by-file' });
+    if (send) show(await send(file));
+  };
+  const button = (deed: Deed, label: string, primary: boolean): ReactNode => (
+    <div className="actions">
+      <button
+        type="button"
+        className={primary ? 'primary' : undefined}
+        disabled={task.busy}
+        onClick={() => task.run(() => make(deed))}
+      >
+        {label}
+      </button>
+    </div>
+  );
+  const sent = (deed: Deed, noun: 'part' | 'endorsement'): ReactNode =>
+    made[deed] && (
+      <SentNotice sent={made[deed]} noun={noun} onRetry={() => task.run(() => make(deed))} />
+    );
+
+  const [stop] = stopsOf('endorse', question.stops);
+  if (stop && !made.answer) {
+    return (
+      <>
+        <Asked question={question} />
+        <Stopped stop={stop} onPassed={() => setConsent({ ...consent, [stop.step]: true })}>
+          {stop.step === 'noRecord' && <ImportRecord share={share} onImported={onImported} />}
+        </Stopped>
+      </>
+    );
+  }
+  const isWaiting = question.refusal !== undefined;
+  return (
+    <>
+      <Asked question={question} />
+      <Warnings warnings={made.answer ? [] : question.warnings} />
+      <Card title="Endorse the list">
+        <p>
+          You promise to reveal this tally over these entries and no others. Once{' '}
+          {question.endorsements.need} holders have, nobody can get a second total and subtract.
+        </p>
+        {sent('endorse', 'endorsement') ??
+          (isEndorsed ? (
+            <Notice tone="good">You have endorsed this list.</Notice>
+          ) : (
+            button('endorse', 'Endorse this list', isWaiting)
+          ))}
+        {isWaiting && !send && (
+          <FileDrop
+            multiple
+            label="Load other holders' endorsements"
+            onFiles={(files) => setDropped([...dropped, ...files])}
+          />
+        )}
+      </Card>
+      <Card title="Decrypt">
+        {sent('answer', 'part') ?? (
+          <>
+            <AwaitedEndorsements
+              question={question}
+              without={consent.without ?? []}
+              onChange={(without) => setConsent({ ...consent, without })}
+            />
+            {!isWaiting && button('answer', 'Decrypt share', true)}
+          </>
+        )}
+        {made.answer && question.stage === 'counts' && (
+          <p>This was the first of two stages. A second request will follow, for the totals.</p>
+        )}
+        {task.busy && !made.answer && <Working fraction={fraction}>Working…</Working>}
+        <Problem>{task.problem}</Problem>
+        {(made.endorse || made.answer) && <KeepRecord share={share} />}
+      </Card>
+    </>
+  );
+}
+
+interface StoppedProps {
+  stop: Stop;
+  onPassed(): void;
+  children: ReactNode;
+}
+
+function Stopped({ stop, onPassed, children }: StoppedProps): ReactNode {
+  const lacksRecord = stop.step === 'noRecord';
+  return (
+    <Card title={lacksRecord ? 'Bring your record' : 'Nearly the same people again'}>
+      <Notice tone="warning">{stop.message}</Notice>
+      <p>
+        {lacksRecord
+          ? 'Download the record where you last used your share, under “Decrypt”, and import it here.'
+          : 'Go on only if this is truly a new question, or those people do not mind.'}
+      </p>
+      {children}
+      <div className="actions">
+        <button type="button" onClick={onPassed}>
+          {lacksRecord ? 'I have no record' : 'Go on with this list'}
+        </button>
+      </div>
+    </Card>
+  );
+}

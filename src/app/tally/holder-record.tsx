@@ -1,0 +1,70 @@
+import { type ReactNode, useState } from 'react';
+import { atClerk } from '../../../workers/browser/at-clerk.ts';
+import { useTask } from '../hooks/use-task.ts';
+import { PersistentStorage } from '../keeping/persistent-storage.tsx';
+import { DownloadButton } from '../parts/download-button.tsx';
+import { FileDrop } from '../parts/file-drop.tsx';
+import { Notice, Problem } from '../parts/notice.tsx';
+
+interface RecordProps {
+  share: File;
+  onImported(): void;
+}
+
+export function ImportRecord({ share, onImported }: RecordProps): ReactNode {
+  const [imported, setImported] = useState<number>();
+  const task = useTask();
+  const take = async (file: File): Promise<void> => {
+    setImported(await atClerk((clerk) => clerk.importRecord(share, file)));
+    onImported();
+  };
+  return (
+    <>
+      <FileDrop label="Import my record" onFiles={([file]) => task.run(() => take(file))} />
+      <Problem>{task.problem}</Problem>
+      {imported !== undefined && !task.problem && (
+        <Notice tone="good">
+          Imported, with {imported} {imported === 1 ? 'tally' : 'tallies'}.
+        </Notice>
+      )}
+    </>
+  );
+}
+
+function DownloadRecord({ share }: { share: File }): ReactNode {
+  return (
+    <DownloadButton kind="small" file={() => atClerk((clerk) => clerk.exportRecord(share))}>
+      Download my record
+    </DownloadButton>
+  );
+}
+
+/** For when the record has just gained a note. */
+export function KeepRecord({ share }: { share: File }): ReactNode {
+  return (
+    <PersistentStorage what="your record of what you have revealed">
+      <DownloadRecord share={share} />
+    </PersistentStorage>
+  );
+}
+
+/** A browser with no record offers none to download, since an empty one would pass for the true one. */
+export function MoveRecord({ isHere, ...props }: RecordProps & { isHere: boolean }): ReactNode {
+  return (
+    <details>
+      <summary>Your record of what you have revealed</summary>
+      <div className="stack">
+        <p className="hint">
+          With it, a browser refuses a second total. It moves with your share: download it where you
+          last used the share, and import it where you use it next.
+        </p>
+        <ImportRecord {...props} />
+        {isHere && (
+          <div className="actions">
+            <DownloadRecord share={props.share} />
+          </div>
+        )}
+      </div>
+    </details>
+  );
+}

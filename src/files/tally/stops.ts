@@ -1,0 +1,61 @@
+// What stops a holder from answering a tally, and the deliberate step past each.
+import { listed, plural } from '../../codec/text.ts';
+import type { Quorum } from '../../tally/backing.ts';
+import { holderLabels } from '../../tally/endorsement.ts';
+import type { Examined } from './question.ts';
+
+/** The steps that a holder has taken. Agreeing to a request implies none of them. */
+export interface Consent {
+  /** The numbers of the holders whose endorsement they will go without. */
+  readonly without?: readonly number[] | undefined;
+  /** Their word that they have no record of this share to import. */
+  readonly noRecord?: boolean | undefined;
+  /** That they will go on although the list is nearly that of another tally. */
+  readonly similarList?: boolean | undefined;
+}
+
+export interface Stop {
+  /** The step that lifts it. Endorsements that come in lift a `without` too. */
+  readonly step: keyof Consent;
+  readonly message: string;
+}
+
+const NO_RECORD =
+  'This device has no record of what you have revealed with this share, so it cannot refuse a second total.';
+
+/** The first few, since a key may have a thousand holders. */
+export function someOf(names: readonly string[]): string {
+  const shown = 12;
+  if (names.length <= shown) return listed(names);
+  return listed([...names.slice(0, shown), plural(names.length - shown, 'other')]);
+}
+
+function shortfall({ share, list }: Examined, { isEarlier, have, need, absent }: Quorum): string {
+  const names = someOf(absent.map(holderLabels(share.key)));
+  const lacking = `${names} ${absent.length === 1 ? 'has' : 'have'} not`;
+  const rule = list.tally.definition.strict ? 'This tally is strict. ' : '';
+  return isEarlier
+    ? `${rule}The key has changed hands since this tally began. It takes ${need} of its holders from then to pass on their records or endorse this list, and ${have} did; ${lacking}.`
+    : `${rule}It takes ${need} holders to endorse this list of entries, and counting you there ${have === 1 ? 'is' : 'are'} ${have}; ${lacking}.`;
+}
+
+export function stopsFor(examined: Examined, { noRecord, similarList }: Consent): Stop[] {
+  const { hasRecord, similar, backing } = examined;
+  const stops: Stop[] = [];
+  if (!hasRecord && !noRecord) stops.push({ step: 'noRecord', message: NO_RECORD });
+  if (similar && !similarList) stops.push({ step: 'similarList', message: similar });
+  for (const quorum of backing.unmet) {
+    stops.push({ step: 'without', message: shortfall(examined, quorum) });
+  }
+  return stops;
+}
+
+/** A holder endorses before the others have, so only an answer waits for them. */
+export function stopsOf(deed: 'endorse' | 'answer', stops: readonly Stop[]): Stop[] {
+  return stops.filter(({ step }) => deed === 'answer' || step !== 'without');
+}
+
+export function refusalFor(deed: 'endorse' | 'answer', stops: readonly Stop[]): string | undefined {
+  const messages = stopsOf(deed, stops).map(({ message }) => message);
+  return messages.join(' ') || undefined;
+}
