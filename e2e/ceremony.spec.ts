@@ -4,7 +4,18 @@ import { Invitation } from '../src/room/invitation.ts';
 import { openNote } from '../src/room/notes.ts';
 import { factorByPooling } from '../src/testing/pooling.ts';
 import { holdAfter, look, test } from './people.ts';
-import { acceptAll, download, encrypt, enter, host, keyMade, knock, load, press } from './steps.ts';
+import {
+  acceptAll,
+  download,
+  downloadShare,
+  encrypt,
+  enter,
+  host,
+  keyMade,
+  knock,
+  load,
+  press,
+} from './steps.ts';
 
 /** Records every frame between a page and the server, and every HTTP request. */
 function watchServer(traffic) {
@@ -122,7 +133,7 @@ test('three people make a 2048-bit key, and later reveal a total from the files 
       await expect
         .poll(() => page.workers().filter((worker) => worker.url().includes('seat')))
         .toEqual([]);
-      shares.push(await download(page, 'Download my share', folder));
+      shares.push(await downloadShare(page, folder));
     }
     publicKey = await download(ada, 'Download the public key', folder);
     await expect(ben.getByRole('heading', { name: 'Ready: 0 of 3' })).toBeVisible();
@@ -139,7 +150,6 @@ test('three people make a 2048-bit key, and later reveal a total from the files 
     await load(cy, 'Load your saved share', shares[2]);
     for (const page of everyone)
       await expect(page.getByText('Everyone has saved a working share')).toBeVisible();
-    await press(ada, 'Erase it from this browser');
     await expect(ada.getByText('Your file is now the only copy')).toBeVisible();
     await look(ada, 'saved');
   });
@@ -153,18 +163,11 @@ test('three people make a 2048-bit key, and later reveal a total from the files 
 
   await test.step('only signalling crossed the server', () => expectOnlySignalling(traffic, link));
 
-  await test.step('a share that was not erased is still in the browser after a reload', async () => {
-    for (const page of everyone) {
-      await page.goto('/#/');
-      await page.reload();
-    }
-    const again = await download(ben, 'Download my share', info.outputPath('again'));
-    expect(readFileSync(again, 'utf8')).toBe(readFileSync(shares[1], 'utf8'));
-    await look(ben, 'kept');
-    ben.once('dialog', (dialog) => dialog.accept());
-    await press(ben, 'Erase it from this browser');
-    for (const page of [ada, ben])
-      await expect.poll(() => page.evaluate(() => indexedDB.databases())).toEqual([]);
+  await test.step('a holder who has saved and reloads is told so', async () => {
+    await ben.reload();
+    await expect(ben.getByRole('heading', { name: 'Your share is saved' })).toBeVisible();
+    await expect(ben.getByText('Everyone has saved a working share')).toBeVisible();
+    await look(ben, 'finished');
   });
 
   await test.step('encrypt and add', async () => {

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { look, test } from './people.ts';
-import { acceptAll, download, enter, keyMade, load, press } from './steps.ts';
+import { acceptAll, downloadShare, enter, keyMade, load, press } from './steps.ts';
 
 test('a browser coordinates three holders, one of them in its own second tab', async ({
   person,
@@ -36,11 +36,7 @@ test('a browser coordinates three holders, one of them in its own second tab', a
   const fingerprint = await hal.getByTestId('fingerprint').textContent();
   for (const page of holders) await expect(page.getByTestId('fingerprint')).toHaveText(fingerprint);
 
-  await load(
-    ada,
-    'Load your saved share',
-    await download(ada, 'Download my share', info.outputPath()),
-  );
+  await load(ada, 'Load your saved share', await downloadShare(ada, info.outputPath()));
   for (const page of [hal, ...holders])
     await expect(page.getByRole('heading', { name: 'Ready: 1 of 3' })).toBeVisible();
 });

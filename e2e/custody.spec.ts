@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { SAMPLES } from '../src/files/testing/samples.ts';
 import { test as base, look } from './people.ts';
-import { acceptAll, download, keyMade, load, press } from './steps.ts';
+import { acceptAll, download, downloadShare, keyMade, load, press } from './steps.ts';
 import { withTerminals } from './terminal.ts';
 
 const test = withTerminals(base);
@@ -68,7 +68,7 @@ test('browsers and terminals reshare a key, refresh it, and open an old cipherte
     await load(dee, 'Load your saved share', stale);
     await expect(dee.getByText('This is an old share')).toBeVisible();
     await expect(dee.getByText('Keep any old share')).toBeVisible();
-    const path = await download(dee, 'Download my share', info.outputPath());
+    const path = await downloadShare(dee, info.outputPath());
     await load(dee, 'Load your saved share', path);
     await expect(dee.getByText('Now delete any old share')).toBeVisible();
     return path;

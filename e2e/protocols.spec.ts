@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { factorByPooling } from '../src/testing/pooling.ts';
 import { look, test } from './people.ts';
-import { acceptAll, download, enter, keyMade, press } from './steps.ts';
+import { acceptAll, download, downloadRehearsalShare, enter, keyMade, press } from './steps.ts';
 
 const choose = (page, name) => page.getByRole('radio', { name, exact: true }).check();
 const read = (path) => JSON.parse(readFileSync(path, 'utf8'));
@@ -75,7 +75,8 @@ test('an expert rehearses a 2-of-2 key for tallies by oblivious transfer', async
   await press(page, 'Try it alone first');
   await keyMade(page);
   const shares = [];
-  for (const j of [1, 2]) shares.push(read(await download(page, `Share ${j}`, info.outputPath())));
+  for (const j of [1, 2])
+    shares.push(read(await downloadRehearsalShare(page, j, info.outputPath())));
   expect(shares[0].publicKey).toMatchObject({
     purpose: 'tallies',
     multiplier: 'ot',

@@ -2,7 +2,16 @@ import { readFileSync } from 'node:fs';
 import { chromium, expect } from '@playwright/test';
 import { chromiumLaunchOptions } from '../scripts/browser.ts';
 import { holdAfter, look, test } from './people.ts';
-import { acceptAll, download, encrypt, enter, host, keyMade, knock, press } from './steps.ts';
+import {
+  acceptAll,
+  downloadRehearsalShare,
+  encrypt,
+  enter,
+  host,
+  keyMade,
+  knock,
+  press,
+} from './steps.ts';
 
 test('a room can be opened by keyboard alone', async ({ person }) => {
   const page = await person();
@@ -101,7 +110,7 @@ test('one person rehearses, and plays the holders to reveal a total', async ({ p
   await keyMade(page);
   await expect(page.getByText('This is a rehearsal key.')).toBeVisible();
   const share = JSON.parse(
-    readFileSync(await download(page, 'Share 2', info.outputPath()), 'utf8'),
+    readFileSync(await downloadRehearsalShare(page, 2, info.outputPath()), 'utf8'),
   );
   expect([share.index, share.publicKey.rehearsal]).toEqual([2, true]);
   await expect.poll(() => page.evaluate(() => indexedDB.databases())).toEqual([]);

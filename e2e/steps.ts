@@ -79,6 +79,29 @@ export function load(page: Page, label: string, ...paths: string[]): Promise<voi
   return page.getByLabel(label).and(page.locator('input[type=file]')).setInputFiles(paths);
 }
 
+/** Without a passphrase, which takes seconds to stretch. Gives the path of the file. */
+export async function downloadShare(page: Page, folder: string): Promise<string> {
+  await page.getByLabel('Protect the file with a passphrase').uncheck();
+  return download(page, 'Download my share', folder);
+}
+
+export async function givePassphrase(page: Page, passphrase: string): Promise<void> {
+  await page.getByRole('dialog').getByLabel('Passphrase').fill(passphrase);
+  await page.keyboard.press('Enter');
+}
+
+/** From the last screen of a rehearsal. */
+export async function downloadRehearsalShare(
+  page: Page,
+  holder: number,
+  folder: string,
+): Promise<string> {
+  const menu = page.getByLabel('Holder', { exact: true });
+  if (await menu.isHidden()) await page.getByText('Save a share, as a holder would').click();
+  await menu.selectOption(String(holder));
+  return downloadShare(page, folder);
+}
+
 export async function encrypt(page: Page, value: string): Promise<void> {
   await page.getByLabel('A whole number').fill(value);
   await press(page, 'Encrypt');

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from '
 import { expect } from '@playwright/test';
 import { isRunning } from '../scripts/children.ts';
 import { test as base, look } from './people.ts';
-import { acceptAll, download, enter, host, keyMade, load, press } from './steps.ts';
+import { acceptAll, download, enter, givePassphrase, host, keyMade, load, press } from './steps.ts';
 import { withTerminals } from './terminal.ts';
 
 const test = withTerminals(base);
@@ -37,15 +37,12 @@ test('two terminals and a browser make one key, under passphrases, and decrypt w
   await keyMade(ben);
   await expect(ben.getByRole('heading', { name: 'Ready: 2 of 3' })).toBeVisible();
 
-  await ben.getByLabel('Protect the file with a passphrase').check();
-  await press(ben, 'Suggest one');
   const suggested = await ben.getByLabel('New passphrase').inputValue();
   await look(ben, 'save-with-passphrase');
   const bensShare = await download(ben, 'Download my share', info.outputPath());
   expect(bensShare).toMatch(/-share-2\.secret\.json\.age$/);
   await load(ben, 'Load your saved share', bensShare);
-  await ben.getByRole('dialog').getByLabel('Passphrase').fill(suggested);
-  await press(ben, 'Open');
+  await givePassphrase(ben, suggested);
   await expect(ben.getByText('Everyone has saved a working share')).toBeVisible();
 
   const fingerprint = await ben.getByTestId('fingerprint').textContent();

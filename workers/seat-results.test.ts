@@ -19,8 +19,7 @@ test('a seat signs only for the holder whose share it has stored', async () => {
   await vault.lastStep.begin(termsOf(key), { ...ada.transcript, key, ready: [] }, {});
   const finishAs = ({ share }) =>
     finishStored(
-      vault,
-      new Identity(share.signingSecret),
+      { vault, identity: new Identity(share.signingSecret), records: memoryStore() },
       termsOf(key),
       ada.transcript.attempt,
       [],
@@ -65,7 +64,13 @@ test('wherever a seat crashes while it answers an alarm, it never both opens its
   });
   expect((await running).reason).toContain('Cy (holder 3) raised a false alarm');
 
-  const reload = (kept) => finishStored(new Vault(kept), identities[0], terms, 1, []);
+  const reload = (kept) =>
+    finishStored(
+      { vault: new Vault(kept), identity: identities[0], records: memoryStore() },
+      terms,
+      1,
+      [],
+    );
   const outcomes = [];
   for (const kept of crashes) {
     const signs = !!(await reload(await copyOf(kept)));

@@ -11,11 +11,13 @@ import { equalBytes } from '../src/codec/bytes.ts';
 import { explain } from '../src/codec/error.ts';
 import { at } from '../src/codec/lists.ts';
 import { type Belongings, brief } from '../src/files/custody/briefing.ts';
+import { supersedeEarlier } from '../src/files/custody/superseded.ts';
 import { evidenceText } from '../src/files/evidence.ts';
 import { keyFacts } from '../src/files/facts.ts';
 import type { Endorsement } from '../src/files/last-step.ts';
 import { modulusResult } from '../src/files/modulus-formats.ts';
 import { publicKeyFile, transcriptFile } from '../src/files/save.ts';
+import type { Store } from '../src/files/store.ts';
 import type { Vault } from '../src/files/vault.ts';
 import { type Identity, verifySignature } from '../src/identity/signing.ts';
 import type { Finding, NamedText, Success, Unfinished } from '../src/room/seat-worker.ts';
@@ -54,6 +56,7 @@ export async function makeAnew(
     share: belongings.share,
     brief: (channel) => brief(seat.engine, channel, seat.terms, belongings),
   });
+  await supersedeEarlier(belongings.records, transcript.key);
   return publicPart(transcript);
 }
 
@@ -76,8 +79,7 @@ async function publicPart(transcript: Transcript): Promise<Made> {
  * every READY: a key needs every signature, and each holder signs only a share that is stored.
  */
 export async function finishStored(
-  vault: Vault,
-  identity: Identity,
+  { vault, identity, records }: { vault: Vault; identity: Identity; records: Store },
   terms: Terms,
   attempt: number,
   offered: readonly Endorsement[],
@@ -109,6 +111,7 @@ export async function finishStored(
     endorsements.map(({ signature }) => signature),
   );
   if (share) await vault.keep({ ...share, key });
+  await supersedeEarlier(records, key);
   const ready = endorsements.map((one) => one.ready);
   const made = await publicPart({ ...draft, key, ready });
   return { ok: true, index, ...made, ...record.figures };

@@ -3,6 +3,7 @@ import type { Progress } from '../src/ceremony/progress.ts';
 import { type Settings, type Terms, termsHash } from '../src/ceremony/terms.ts';
 import { explain, KeymootError } from '../src/codec/error.ts';
 import type { Belongings } from '../src/files/custody/briefing.ts';
+import { whySuperseded } from '../src/files/custody/superseded.ts';
 import type { Endorsement, Figures } from '../src/files/last-step.ts';
 import { loadShare } from '../src/files/load.ts';
 import { shareFile } from '../src/files/save.ts';
@@ -33,6 +34,7 @@ export class SeatThread {
   /** Set by `run`. Calls that follow it wait on this, and so keep their order. */
   #channel: Promise<SignedChannel | StarChannel> | undefined;
   #belongings: Promise<Belongings> = Promise.resolve({ share: undefined, records: memoryStore() });
+  #allowSuperseded = false;
 
   constructor(vault: Vault, engine: Promise<Engine>) {
     this.#vault = vault;
@@ -44,7 +46,8 @@ export class SeatThread {
   }
 
   /** Call before a refresh or a reshare. The old share stays in memory, and is never stored. */
-  async bring(file: Blob | undefined, records: Store): Promise<void> {
+  async bring(file: Blob | undefined, records: Store, allowSuperseded = false): Promise<void> {
+    this.#allowSuperseded = allowSuperseded;
     this.#belongings = this.#engine.then(async (engine) => ({
       share: file && (await loadShare(engine, new File([file], 'Your share'))),
       records,
@@ -55,6 +58,15 @@ export class SeatThread {
   async #identity(): Promise<Identity> {
     const { share } = await this.#belongings;
     return share ? new Identity(share.signingSecret) : this.#vault.identity();
+  }
+
+  /** Another room on this device may have replaced the share while this one waited in its lobby. */
+  async #currentBelongings(): Promise<Belongings> {
+    const belongings = await this.#belongings;
+    const { share, records } = belongings;
+    const why = share && !this.#allowSuperseded && (await whySuperseded(records, share.key));
+    if (why) throw new KeymootError(why);
+    return belongings;
   }
 
   async warmUp(settings: Settings): Promise<void> {
@@ -108,7 +120,10 @@ export class SeatThread {
       await this.#vault.lastStep.clear();
       const seat = { identity, channel, engine, onProgress };
       const made = isChange(terms)
-        ? await makeAnew({ ...seat, terms, keeper: keeper.succession }, await this.#belongings)
+        ? await makeAnew(
+            { ...seat, terms, keeper: keeper.succession },
+            await this.#currentBelongings(),
+          )
         : await make({ ...seat, terms, keeper }, this.#vault);
       const result: Success = { ok: true, index: channel.self, ...made, ...(await figures()) };
       await this.#vault.lastStep.endorse(made.endorsements ?? []);
@@ -132,7 +147,12 @@ export class SeatThread {
     attempt: number,
     offered: readonly Endorsement[],
   ): Promise<Success | Unfinished | undefined> {
-    return finishStored(this.#vault, await this.#identity(), terms, attempt, offered);
+    const seat = {
+      ...(await this.#belongings),
+      vault: this.#vault,
+      identity: await this.#identity(),
+    };
+    return finishStored(seat, terms, attempt, offered);
   }
 
   async deliver(from: number, frame: Uint8Array): Promise<void> {

@@ -1,10 +1,10 @@
 import { useSyncExternalStore } from 'react';
-import type { FileFacts } from '../files/inspect.ts';
+import type { MarkedFacts } from '../files/custody/superseded.ts';
 
 /** A file that the desk has checked. */
 export interface Loaded {
   readonly file: File;
-  readonly facts: FileFacts;
+  readonly facts: MarkedFacts;
   /** How the user knows it, if not by its file name. */
   readonly label?: string;
 }
@@ -13,6 +13,8 @@ export interface Loaded {
 export interface Bench {
   readonly key?: Loaded;
   readonly share?: Loaded;
+  /** A superseded share that was loaded, and is not in use. */
+  readonly superseded?: Loaded;
   readonly request?: Loaded;
   /** A check-up of the shares, and the answers that have come in. */
   readonly checkUp?: { readonly file: File; readonly answers: readonly File[] };

@@ -26,9 +26,9 @@ export class Vault implements ShareKeeper {
     this.conduct = new Conduct(store);
   }
 
-  /** The seat's identity, made on first use. */
+  /** The seat's identity, made on first use. One who came with a share has it in their new one. */
   async identity(): Promise<Identity> {
-    const secret = await this.#store.get(IDENTITY);
+    const secret = (await this.#store.get(IDENTITY)) ?? (await this.shares())[0]?.signingSecret;
     const identity = new Identity(secret);
     if (!secret) await this.#store.set(IDENTITY, identity.exportSecret());
     return identity;
@@ -42,6 +42,13 @@ export class Vault implements ShareKeeper {
   async discard({ key }: Pick<KeyShare, 'key'>): Promise<void> {
     if ((await this.lastStep.read())?.keyId === sharesId(key)) await this.lastStep.clear();
     await this.#store.delete(SHARE + sharesId(key));
+  }
+
+  /** Erases a share that is safe in its holder's file, and all that the seat needed to make it. */
+  async retire(id: string): Promise<void> {
+    await this.#store.delete(SHARE + id);
+    await this.#store.delete(IDENTITY);
+    await this.lastStep.clear();
   }
 
   /** Every share kept here, including any whose key still awaits signatures. */

@@ -22,7 +22,8 @@ import {
   type CheckUpReport,
   reportOnCheckUp,
 } from '../../src/files/custody/check-up.ts';
-import { type FileFacts, inspect } from '../../src/files/inspect.ts';
+import { type MarkedFacts, withMark } from '../../src/files/custody/superseded.ts';
+import { inspect } from '../../src/files/inspect.ts';
 import { about, type Kind, loadAnyKey, loadShare, parse } from '../../src/files/load.ts';
 import { publicKeyFile } from '../../src/files/save.ts';
 import { holderLabel } from '../../src/identity/roster.ts';
@@ -32,7 +33,8 @@ import { keyId } from '../../src/paillier/public-key.ts';
 import { Clerk } from './clerk.ts';
 import { startEngine } from './engine.ts';
 import * as kept from './kept-shares.ts';
-import { newSeat } from './seat-stores.ts';
+import { newSeat, seatStore, TALLY_STORE } from './seat-stores.ts';
+import { prepareSecretStore } from './secret-stores.ts';
 
 /** A signing key that stays in the desk's thread. */
 export interface SeatCard {
@@ -55,12 +57,14 @@ export class Desk {
   readonly listKeptShares = kept.listKeptShares;
   readonly keptShareFile = kept.keptShareFile;
   readonly completeKeptShare = kept.completeKeptShare;
-  readonly eraseKeptShare = kept.eraseKeptShare;
+  readonly eraseSavedShare = kept.eraseSavedShare;
+  readonly giveUpKeptShare = kept.giveUpKeptShare;
 
   /** Says what a file is. Refuses it unless it is of a `wanted` kind, and of the given key. */
-  async inspect(file: File, wanted?: readonly Kind[], keyFile?: File): Promise<FileFacts> {
+  async inspect(file: File, wanted?: readonly Kind[], keyFile?: File): Promise<MarkedFacts> {
     if (wanted) await about(file, () => parse(file, wanted));
-    return inspect(await this.#engine(), file, keyFile && (await loadAnyKey(keyFile)));
+    const facts = await inspect(await this.#engine(), file, keyFile && (await loadAnyKey(keyFile)));
+    return withMark(seatStore(TALLY_STORE), file, facts);
   }
 
   async encrypt(keyFile: File, typed: readonly string[]): Promise<File> {
@@ -116,7 +120,7 @@ export class Desk {
         throw new KeymootError('This share belongs to another key.');
       if (sharesId(key) !== expected.keyId)
         throw new KeymootError(
-          'This is an old share, not the new one that you have just been given.',
+          'This is an old share of the key, or one from another renewal, and not the one to be saved.',
         );
       if (index !== expected.index) {
         throw new KeymootError(
@@ -126,12 +130,19 @@ export class Desk {
     });
   }
 
+  /** Erases this browser's copy of a share, if `file` is shown to hold the same. */
+  async confirmSavedShare(file: File, place: kept.SharePlace, index: number): Promise<void> {
+    await this.checkSavedShare(file, { keyId: place.keyId, index });
+    await kept.forgetSavedShare(place);
+  }
+
   /**
    * A new identity, or that of an earlier `seat`, or that in a share `file`. One that is `stored`
    * can take part in a ceremony.
    */
   async takeSeat(stored: boolean, seat: string = newSeat(), file?: File): Promise<SeatCard> {
     const share = file && (await loadShare(await this.#engine(), file));
+    if (stored) await prepareSecretStore(seat);
     const identity =
       stored && !share ? await kept.vaultOf(seat).identity() : new Identity(share?.signingSecret);
     this.#identities.set(seat, identity);

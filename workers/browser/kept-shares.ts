@@ -1,13 +1,16 @@
-import type { KeyShare } from '../../src/ceremony/group-key.ts';
+import type { GroupKey, KeyShare } from '../../src/ceremony/group-key.ts';
 import { headerHash, sharesId } from '../../src/ceremony/group-key.ts';
 import { equalBytes } from '../../src/codec/bytes.ts';
 import { KeymootError } from '../../src/codec/error.ts';
+import { whySuperseded } from '../../src/files/custody/superseded.ts';
 import { type KeyFacts, keyFacts } from '../../src/files/facts.ts';
 import { loadKey, type Source } from '../../src/files/load.ts';
 import { shareFile } from '../../src/files/save.ts';
 import { Vault } from '../../src/files/vault.ts';
-import { allSeats, eraseSeat, madeAt, seatStore } from './seat-stores.ts';
-import { seatsInUse, visitOf } from './visits.ts';
+import { endingOf, keepEnding } from './endings.ts';
+import { allSeats, madeAt, seatStore, TALLY_STORE } from './seat-stores.ts';
+import { eraseSecretStore, secretStore } from './secret-stores.ts';
+import { isVisitEntry, seatsInUse, visitOf } from './visits.ts';
 
 /** A room lasts a day, so a seat older than this is in use nowhere. */
 const SEAT_LIFETIME_MS = 25 * 3_600_000;
@@ -26,53 +29,74 @@ export interface KeptShare extends SharePlace {
   readonly signed: boolean;
   /** The holders whose signatures are missing, and the room where they can be gathered, if known. */
   readonly awaiting?: { readonly holders: readonly string[]; readonly fragment: string };
+  /** Says so, if a refresh or a reshare has replaced it. */
+  readonly superseded?: string;
   readonly madeAt: number;
 }
 
 export function vaultOf(seat: string): Vault {
-  return new Vault(seatStore(seat));
+  return new Vault(secretStore(seat));
 }
 
 /** The shares of real keys in this browser, newest first. Old seats with none are cleared away. */
 export async function listKeptShares(): Promise<KeptShare[]> {
-  const listing = (await allSeats()).map(async (seat) => {
-    if (Date.now() - madeAt(seat) > SEAT_LIFETIME_MS && (await releaseSeat(seat))) return [];
-    const [record, visit] = [await vaultOf(seat).lastStep.read(), await visitOf(seat)];
-    const isAwaited = (holder: number): boolean =>
-      !record?.endorsements.some((one) => one.holder === holder);
-    return (await realShares(seat)).map(({ key, index }) => ({
-      seat,
-      keyId: sharesId(key),
-      key: keyFacts(key),
-      index,
-      signed: key.signatures.length > 0,
-      awaiting:
-        visit && record?.keyId === sharesId(key)
-          ? {
-              holders: key.roster
-                .filter((_, i) => i + 1 !== index && isAwaited(i + 1))
-                .map(({ name }) => name),
-              fragment: visit.fragment,
-            }
-          : undefined,
-      madeAt: madeAt(seat),
-    }));
-  });
-  // One seat that cannot be read must not hide the others.
-  const lists = await Promise.all(listing.map((shares) => shares.catch(() => [])));
-  return lists.flat().sort((a, b) => b.madeAt - a.madeAt);
+  const shares: KeptShare[] = [];
+  // In this order, each share marks those that it has replaced before they are looked at.
+  for (const seat of (await allSeats()).sort((a, b) => madeAt(b) - madeAt(a))) {
+    // One seat that cannot be read must not hide the others.
+    shares.push(...(await keptAt(seat).catch(() => [])));
+  }
+  return shares;
+}
+
+async function keptAt(seat: string): Promise<KeptShare[]> {
+  await eraseSavedShare(seat);
+  if (Date.now() - madeAt(seat) > SEAT_LIFETIME_MS && (await releaseSeat(seat))) return [];
+  await sealAll(seat);
+  const [record, visit] = [await vaultOf(seat).lastStep.read(), await visitOf(seat)];
+  const isAwaited = (holder: number): boolean =>
+    !record?.endorsements.some((one) => one.holder === holder);
+  const listing = (await realShares(seat)).map(async ({ key, index }) => ({
+    seat,
+    keyId: sharesId(key),
+    key: keyFacts(key),
+    index,
+    signed: isSigned(key),
+    awaiting:
+      visit && record?.keyId === sharesId(key)
+        ? {
+            holders: key.roster
+              .filter((_, i) => i + 1 !== index && isAwaited(i + 1))
+              .map(({ name }) => name),
+            fragment: visit.fragment,
+          }
+        : undefined,
+    superseded: isSigned(key) ? await whySupersededHere(key) : undefined,
+    madeAt: madeAt(seat),
+  }));
+  return Promise.all(listing);
+}
+
+/** An earlier release stored a seat in clear, and reading an entry is what seals it. */
+async function sealAll(seat: string): Promise<void> {
+  const store = secretStore(seat);
+  for (const name of await store.names()) if (!isVisitEntry(name)) await store.get(name);
+}
+
+function whySupersededHere(key: GroupKey): Promise<string | undefined> {
+  return whySuperseded(seatStore(TALLY_STORE), key);
 }
 
 /** Erases a seat unless it holds a share of a real key, and says whether it did. */
 export async function releaseSeat(seat: string): Promise<boolean> {
   const isSpare = (await realShares(seat)).length === 0;
-  if (isSpare) await eraseSeat(seat);
+  if (isSpare) await eraseSecretStore(seat);
   return isSpare;
 }
 
 export async function keptShareFile(place: SharePlace): Promise<File> {
   const share = await find(place);
-  if (share.key.signatures.length === 0) {
+  if (!isSigned(share.key)) {
     throw new KeymootError(
       'This share cannot be saved, because not every holder has signed its key.',
     );
@@ -89,22 +113,56 @@ export async function completeKeptShare(place: SharePlace, publicKey: Source): P
   await vaultOf(place.seat).keep({ ...share, key });
 }
 
-export async function eraseKeptShare(place: SharePlace): Promise<void> {
-  const share = await find(place);
-  await vaultOf(place.seat).discard(share);
+/** Call only once the share's file has been loaded back and checked. */
+export async function forgetSavedShare({ seat, keyId }: SharePlace): Promise<void> {
+  const share = await lookFor({ seat, keyId });
+  if (!share) return;
+  const isLatest = (await vaultOf(seat).lastStep.read())?.keyId === keyId;
   // After a failed attempt, the seat may be making another key in some tab.
-  const isNeeded = share.key.signatures.length === 0 && (await seatsInUse()).includes(place.seat);
-  if (!isNeeded) await releaseSeat(place.seat);
+  if (!isLatest && (await seatsInUse()).includes(seat)) return vaultOf(seat).discard(share);
+  await keepEnding(seat, 'saved', keyId);
+  await eraseSavedShare(seat);
+}
+
+/** Erases the share that a seat's holder has saved, if they have, with the seat's other secrets. */
+export async function eraseSavedShare(seat: string): Promise<void> {
+  const { saved } = await endingOf(seat);
+  if (saved) await vaultOf(seat).retire(saved);
+}
+
+/** For a share that cannot be saved, or has been replaced. Any other goes only by way of its file. */
+export async function giveUpKeptShare(place: SharePlace): Promise<void> {
+  const share = await find(place);
+  if (isSigned(share.key)) await checkReplaced(share.key);
+  await vaultOf(place.seat).discard(share);
+  if (!(await seatsInUse()).includes(place.seat)) await releaseSeat(place.seat);
+}
+
+async function checkReplaced(key: GroupKey): Promise<void> {
+  if (!(await whySupersededHere(key))) {
+    throw new KeymootError('Every holder has now signed this key, so reload the page and save it.');
+  }
+  const isNewer = ({ key: other, signed, superseded }: KeptShare): boolean =>
+    other.id === keyFacts(key).id && signed && !superseded;
+  if ((await listKeptShares()).some(isNewer)) {
+    throw new KeymootError('Save the new share first, and load it back.');
+  }
+}
+
+function isSigned(key: GroupKey): boolean {
+  return key.signatures.length > 0;
 }
 
 async function realShares(seat: string): Promise<KeyShare[]> {
   return (await vaultOf(seat).shares()).filter(({ key }) => !key.rehearsal);
 }
 
+async function lookFor({ seat, keyId }: SharePlace): Promise<KeyShare | undefined> {
+  return (await vaultOf(seat).shares()).find(({ key }) => sharesId(key) === keyId);
+}
+
 async function find(place: SharePlace): Promise<KeyShare> {
-  const share = (await vaultOf(place.seat).shares()).find(
-    ({ key }) => sharesId(key) === place.keyId,
-  );
+  const share = await lookFor(place);
   if (!share) throw new KeymootError('That share is no longer in this browser.');
   return share;
 }

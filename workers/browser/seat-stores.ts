@@ -7,6 +7,9 @@ import type { Store } from '../../src/files/store.ts';
 
 const PREFIX = 'keymoot-seat-';
 const TABLE = 'entries';
+const SCRATCH = 'keymoot-scratch';
+/** The first puts the latest deletions in a file, and the second merges that with the older ones. */
+const COMPACTIONS = 2;
 
 /** Not a seat's: the browser's one store for tallies, with the record of what was revealed. */
 export const TALLY_STORE = 'keymoot-tallies';
@@ -24,8 +27,41 @@ export async function allSeats(): Promise<string[]> {
   return names.filter((name) => name.startsWith(PREFIX));
 }
 
-export function eraseSeat(seat: string): Promise<void> {
-  return deleteDB(seat);
+export async function eraseSeat(seat: string): Promise<void> {
+  await deleteDB(seat);
+  await compactDatabases();
+}
+
+/**
+ * Has Chromium rewrite this site's files without what was deleted, which it does on deleting a
+ * database. No browser promises that, so it is relied on only for what was stored in clear.
+ */
+export async function compactDatabases(): Promise<void> {
+  try {
+    for (let round = 0; round < COMPACTIONS; round++) {
+      (await openDB(SCRATCH)).close();
+      await deleteDB(SCRATCH);
+    }
+  } catch {
+    // What was deleted stays deleted.
+  }
+}
+
+/** For the page. A share that an earlier release erased may still be in the files. */
+export async function compactOnce(): Promise<void> {
+  try {
+    if (localStorage.getItem(SCRATCH)) return;
+    await compactDatabases();
+    localStorage.setItem(SCRATCH, 'compacted');
+  } catch {
+    // Storage is blocked or full, which must not hide a share.
+  }
+}
+
+export function storageRefused(): KeymootError {
+  return new KeymootError(
+    'This browser will not store data for this site, so allow that or free some space.',
+  );
 }
 
 export function seatStore(seat: string): Store {
@@ -36,9 +72,7 @@ export function seatStore(seat: string): Store {
       db = await openDB(seat, 1, { upgrade: (fresh) => void fresh.createObjectStore(TABLE) });
       return await work(db);
     } catch {
-      throw new KeymootError(
-        'This browser will not store data for this site, so allow that or free some space.',
-      );
+      throw storageRefused();
     } finally {
       db?.close();
     }
@@ -51,7 +85,11 @@ export function seatStore(seat: string): Store {
         const writing = db.transaction(TABLE, 'readwrite', { durability: 'strict' });
         await Promise.all([writing.store.put(value, name), writing.done]);
       }),
-    delete: (name) => use((db) => db.delete(TABLE, name)),
+    delete: (name) =>
+      use(async (db) => {
+        const writing = db.transaction(TABLE, 'readwrite', { durability: 'strict' });
+        await Promise.all([writing.store.delete(name), writing.done]);
+      }),
     names: () => use(async (db) => (await db.getAllKeys(TABLE)).map(String)),
   };
 }

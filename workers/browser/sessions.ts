@@ -8,8 +8,9 @@ import { Answerer, Asker, type AskerOptions } from '../../src/room/asking.ts';
 import { checkConnection, type Finding } from '../../src/room/connection-check.ts';
 import { Invitation, type Occasion } from '../../src/room/invitation.ts';
 import { Mesh } from '../../src/room/mesh.ts';
-import type { OpenNetwork } from '../../src/room/network.ts';
+import type { OpenNetwork, PeerId } from '../../src/room/network.ts';
 import { occasionFor, type Place, takePlace } from '../../src/room/place.ts';
+import { readyIn } from '../../src/room/readiness.ts';
 import { rehearse } from '../../src/room/rehearsal.ts';
 import type { Success } from '../../src/room/seat-worker.ts';
 import type { LineOptions } from '../../src/room/server-line.ts';
@@ -18,6 +19,7 @@ import type { SeatThread } from '../seat.ts';
 import { seatHandle, warmSeat } from '../seat-handle.ts';
 import type { Thread } from '../thread.ts';
 import type { SeatCard } from './desk.ts';
+import { keepEnding } from './endings.ts';
 import { atDesk, startHubThread, startSeatThread } from './page.ts';
 import { seatStore, TALLY_STORE } from './seat-stores.ts';
 import { forgetVisit, keepVisit, occupy, type Visit } from './visits.ts';
@@ -34,6 +36,15 @@ export interface RoomSession extends Session<Place> {
   /** Where this holder's share is stored. */
   readonly seat: string;
   readonly invitation: Invitation;
+  /** Everyone who was heard to have saved their share, before a reload too. */
+  ready(): readonly PeerId[];
+}
+
+/** The share that a holder brings to a refresh or a reshare. */
+export interface OldShare {
+  readonly file: File;
+  /** Its holder knows that it is superseded, and has chosen to use it. */
+  readonly allowSuperseded: boolean;
 }
 
 /** A build for a static host names its server. Nothing that a link can carry ever does. */
@@ -68,9 +79,9 @@ export async function enterRoom(
   name: string,
   where: Settings | Invitation,
   earlier?: Visit,
-  share?: File,
+  share?: OldShare,
 ): Promise<RoomSession> {
-  const card = await atDesk((desk) => desk.takeSeat(true, earlier?.seat, share));
+  const card = await atDesk((desk) => desk.takeSeat(true, earlier?.seat, share?.file));
   const { seat, brought } = card;
   const release = await occupy(seat);
   const isGuest = where instanceof Invitation;
@@ -94,7 +105,7 @@ export async function enterRoom(
           fragment: invitation.fragment,
           name,
           memory,
-          withShare: share !== undefined,
+          withShare: share !== undefined || earlier?.withShare,
         }),
       );
     },
@@ -104,8 +115,11 @@ export async function enterRoom(
       const start = (): Thread<SeatThread> => {
         const thread = startSeatThread(seat, navigator.hardwareConcurrency);
         // Whatever goes wrong here goes wrong in the run too, which reports it.
+        const records = proxy(seatStore(TALLY_STORE));
         if (settings.change)
-          thread.call((seat) => seat.bring(share, proxy(seatStore(TALLY_STORE)))).catch(() => {});
+          thread
+            .call((seat) => seat.bring(share?.file, records, share?.allowSuperseded))
+            .catch(() => {});
         return thread;
       };
       return warmSeat(start, settings);
@@ -118,12 +132,23 @@ export async function enterRoom(
     hasSeat = false;
     write(() => forgetVisit(seat));
   });
+  let { view: lastScreen, ready = [] } = earlier?.ending ?? {};
+  live.subscribe(() => {
+    const view = live.view();
+    if (view.phase === 'save' && !lastScreen) {
+      lastScreen = view;
+      write(() => keepEnding(seat, 'view', view));
+    }
+    const heard = [...new Set([...ready, ...readyIn(view)])];
+    if (heard.length > ready.length) write(() => keepEnding(seat, 'ready', heard));
+    ready = heard;
+  });
   const end = (): void => {
     live.leave();
     release();
     if (!hasSeat) leaveSeat(card);
   };
-  return { live, seat, invitation, end };
+  return { live, seat, invitation, ready: () => ready, end };
 }
 
 export async function checkThisBrowser(): Promise<Finding[]> {

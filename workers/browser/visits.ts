@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { KeymootError } from '../../src/codec/error.ts';
 import { bytesSchema, decodeMessage, encodeMessage } from '../../src/codec/wire.ts';
 import type { Invitation } from '../../src/room/invitation.ts';
+import { type Ending, endingOf } from './endings.ts';
 import { allSeats, seatStore } from './seat-stores.ts';
 
 // Which seat of this browser belongs to which room. A tab holds a Web Lock on the seat that it is
@@ -22,15 +23,21 @@ const visitSchema = z.object({
 
 export interface Visit extends z.infer<typeof visitSchema> {
   readonly seat: string;
+  readonly ending: Ending;
+}
+
+/** A visit and its ending are the page's to read. All else in a seat is sealed. */
+export function isVisitEntry(name: string): boolean {
+  return name.startsWith(VISIT);
 }
 
 export async function visitOf(seat: string): Promise<Visit | undefined> {
   const bytes = await seatStore(seat).get(VISIT);
   const visit = bytes && decodeMessage(visitSchema, bytes);
-  return visit && { ...visit, seat };
+  return visit && { ...visit, seat, ending: await endingOf(seat) };
 }
 
-export function keepVisit({ seat, ...visit }: Visit): Promise<void> {
+export function keepVisit({ seat, ...visit }: Omit<Visit, 'ending'>): Promise<void> {
   return seatStore(seat).set(VISIT, encodeMessage(visit));
 }
 
@@ -51,8 +58,9 @@ export async function arriveAt({ fragment }: Invitation): Promise<Arrival> {
   const visits = everyVisit.filter((visit): visit is Visit => visit?.fragment === fragment);
   const held = await seatsInUse();
   const own = visits.find(({ seat }) => seat === sessionStorage.getItem(TAB_SEAT));
+  const free = visits.filter(({ seat }) => !held.includes(seat));
   return {
-    visit: own ?? visits.find(({ seat }) => !held.includes(seat)),
+    visit: own ?? free.find(({ ending }) => !ending.saved) ?? free[0],
     inOtherTabs: visits.filter(({ seat }) => held.includes(seat)).map(({ name }) => name),
   };
 }

@@ -3,6 +3,7 @@ import { arriveAt } from '../../../workers/browser/visits.ts';
 import type { Invitation } from '../../room/invitation.ts';
 import { useOutcome } from '../hooks/use-task.ts';
 import { DeadEnd, Invited } from '../parts/invited.tsx';
+import { Finished } from './finished.tsx';
 
 /** What this browser knows of a room, before it takes a seat there. */
 export interface Arrival extends Awaited<ReturnType<typeof arriveAt>> {
@@ -26,5 +27,6 @@ function Look({ invitation, show }: { invitation: Invitation; show: Show }): Rea
   const { value, problem } = useOutcome(arrive);
   const retry = (): void => setArrive(() => () => arriveAt(invitation));
   if (problem) return <DeadEnd message={problem} onRetry={retry} />;
+  if (value?.visit?.ending.saved) return <Finished {...value.visit} />;
   return value && show({ ...value, invitation, retry });
 }

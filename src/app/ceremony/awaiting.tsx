@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { fewNames } from '../../room/names.ts';
 import type { CeremonyView } from '../../room/room-view.ts';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';
+import { usePersistentStorage } from '../keeping/persistent-storage.tsx';
 import { Badge } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { Crowd } from './crowd.tsx';
@@ -20,6 +21,7 @@ interface AwaitingProps {
 export function Awaiting({ view, onGiveUp }: AwaitingProps): ReactNode {
   const { members, waitingFor, coordinator } = view;
   useWakeLock();
+  usePersistentStorage();
   const isAwaited = (i: number): boolean => waitingFor.includes(i + 1);
   const names = fewNames(members.filter((_, i) => isAwaited(i)).map(({ name }) => name));
   return (

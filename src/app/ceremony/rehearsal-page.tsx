@@ -7,7 +7,6 @@ import { explain } from '../../codec/error.ts';
 import { changeBench } from '../bench.ts';
 import { fileOf, load } from '../files.ts';
 import type { Outcome } from '../hooks/use-task.ts';
-import { DownloadButton } from '../parts/download-button.tsx';
 import { Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import type { Route } from '../router.ts';
@@ -15,6 +14,7 @@ import { KeyMade, NextSteps } from './key-made.tsx';
 import { Making } from './making.tsx';
 import { ModulusMade } from './modulus-made.tsx';
 import { purposeIn } from './purpose.tsx';
+import { RehearsalShares } from './rehearsal-shares.tsx';
 
 export default function RehearsalPage({ route }: { route: Route }): ReactNode {
   const [settings] = useState(() => settingsFor({ purpose: purposeIn(route) }));
@@ -77,18 +77,7 @@ export function Rehearsal({ settings }: { settings: Settings }): ReactNode {
             <NextSteps result={value.result} />
             <OtherKind purpose={settings.purpose} />
           </Card>
-          <Card title="The shares">
-            <p>
-              This page forgets them when it is reloaded, so download any that you want to keep.
-            </p>
-            <div className="actions">
-              {value.shares.map((share, i) => (
-                <DownloadButton key={share.name} kind="small" file={share}>
-                  Share {i + 1}
-                </DownloadButton>
-              ))}
-            </div>
-          </Card>
+          <RehearsalShares made={value} />
         </div>
         <KeyMade result={value.result} />
       </div>

@@ -4,9 +4,12 @@ import type { Visit } from '../../../workers/browser/visits.ts';
 import type { Settings } from '../../ceremony/terms.ts';
 import type { Invitation } from '../../room/invitation.ts';
 import { fewNames } from '../../room/names.ts';
+import { withReady } from '../../room/readiness.ts';
 import type { CeremonyView } from '../../room/room-view.ts';
+import type { Loaded } from '../bench.ts';
 import { Changing, HandedOver } from '../custody/changing.tsx';
 import { useSession, useView } from '../hooks/use-session.ts';
+import { unloadBefore } from '../keeping/loaded-share.ts';
 import { Connecting, DeadEnd } from '../parts/invited.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { Page } from '../parts/page.tsx';
@@ -25,7 +28,7 @@ interface RoomScreensProps {
   /** This browser's seat there, after a reload or crash. */
   earlier?: Visit;
   /** The old share, for a refresh or a reshare. */
-  share?: File;
+  share?: Loaded;
   onRetry(): void;
 }
 
@@ -40,13 +43,16 @@ const OUTSIDE = {
   ],
   started: [
     'This room has already started',
-    'The key is being made, or has been made, without you.',
+    'This browser has no seat in it. If you took part elsewhere and saved your share, you are done.',
   ],
 } as const;
 
 export function RoomScreens({ name, where, earlier, share, onRetry }: RoomScreensProps): ReactNode {
   const { value: session, problem } = useSession(
-    useCallback(() => enterRoom(name, where, earlier, share), [name, where, earlier, share]),
+    useCallback(() => {
+      const old = share && { file: share.file, allowSuperseded: !!share.facts.superseded };
+      return enterRoom(name, where, earlier, old);
+    }, [name, where, earlier, share]),
   );
   if (problem) return <DeadEnd message={problem} onRetry={onRetry} />;
   return session ? <Phase session={session} onRetry={onRetry} /> : <Connecting />;
@@ -54,7 +60,9 @@ export function RoomScreens({ name, where, earlier, share, onRetry }: RoomScreen
 
 function Phase({ session, onRetry }: { session: RoomSession; onRetry(): void }): ReactNode {
   const { live: room, seat, invitation } = session;
-  const view = useView(room);
+  const view = withReady(useView(room), session.ready());
+  const made = view.phase === 'save' ? view.result.key : undefined;
+  useEffect(() => made?.renewed && unloadBefore(made), [made]);
   // So that a host who reloads comes back to the same room.
   useEffect(() => history.replaceState(null, '', invitation.fragment), [invitation]);
 

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { useBench } from '../bench.ts';
+import { type Loaded, useBench } from '../bench.ts';
 import { type Arrival, Arriving } from '../ceremony/arriving.tsx';
 import { RoomScreens } from '../ceremony/room-screens.tsx';
 import { NameField, nameIn } from '../parts/name-field.tsx';
@@ -13,8 +13,11 @@ export default function ChangePage({ route }: { route: Route }): ReactNode {
 
 function Join({ invitation, visit, retry }: Arrival): ReactNode {
   const { share } = useBench();
-  const [entry, setEntry] = useState<{ name: string; share?: File }>();
-  const seated = visit && !visit.withShare ? { name: visit.name } : entry;
+  const [entry, setEntry] = useState<{ name: string; share?: Loaded }>();
+  // Once the new share is made, it stands in for the old one.
+  const last = visit?.ending.view;
+  const hasNewShare = last && last.result.index <= last.members.length;
+  const seated = visit && (!visit.withShare || hasNewShare) ? { name: visit.name } : entry;
   if (seated) {
     const earlier = visit?.name === seated.name ? visit : undefined;
     return <RoomScreens {...seated} where={invitation} earlier={earlier} onRetry={retry} />;
@@ -34,7 +37,7 @@ function Join({ invitation, visit, retry }: Arrival): ReactNode {
             <button
               type="button"
               className="primary"
-              onClick={() => setEntry({ name: nameOn(share), share: share.file })}
+              onClick={() => setEntry({ name: nameOn(share), share })}
             >
               Join as {nameOn(share)}
             </button>

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { SaveView } from '../../room/room-view.ts';
 import { KeyMade } from '../ceremony/key-made.tsx';
 import { ReadyCard } from '../ceremony/members.tsx';
-import { Readiness } from '../ceremony/save.tsx';
+import { Readiness } from '../ceremony/readiness.tsx';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';
 import { Busy } from '../parts/notice.tsx';
 import { Page } from '../parts/page.tsx';

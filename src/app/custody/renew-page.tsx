@@ -8,7 +8,7 @@ import { MAX_MESH_PARTIES, type Settings } from '../../ceremony/terms.ts';
 import { at } from '../../codec/lists.ts';
 import type { KeyFacts } from '../../files/facts.ts';
 import { checkRoomSettings } from '../../room/seating.ts';
-import { useBench } from '../bench.ts';
+import { type Loaded, useBench } from '../bench.ts';
 import { RoomScreens } from '../ceremony/room-screens.tsx';
 import { useTask } from '../hooks/use-task.ts';
 import { between, Menu } from '../parts/fields.tsx';
@@ -25,24 +25,18 @@ const ROLE_NAMES: Readonly<Record<Role, string>> = {
 
 export default function RenewPage(): ReactNode {
   const { share } = useBench();
-  const [settings, setSettings] = useState<Settings>();
+  // The room keeps the share that it was opened with, though the bench lets go of it at the end.
+  const [room, setRoom] = useState<{ share: Loaded; where: Settings }>();
   const [refreshing, resharing] = [useTask(), useTask()];
-  if (share && settings) {
-    return (
-      <RoomScreens
-        name={nameOn(share)}
-        where={settings}
-        share={share.file}
-        onRetry={() => setSettings(undefined)}
-      />
-    );
+  if (room) {
+    return <RoomScreens {...room} name={nameOn(room.share)} onRetry={() => setRoom(undefined)} />;
   }
   const { key, holder } = share?.facts ?? {};
   const open = async (plan: Plan): Promise<void> => {
     if (!share) return;
     const planned = await atDesk((desk) => desk.planChange(share.file, plan));
     checkRoomSettings(planned);
-    setSettings(planned);
+    setRoom({ share, where: planned });
   };
   return (
     <Page

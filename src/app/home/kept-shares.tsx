@@ -1,9 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import type { KeptShare } from '../../../workers/browser/kept-shares.ts';
 import { atDesk } from '../../../workers/browser/page.ts';
+import { compactOnce } from '../../../workers/browser/seat-stores.ts';
+import { AFTERWARDS } from '../../ceremony/custody/wording.ts';
 import { listed } from '../../codec/text.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
-import { ShareDownload } from '../keeping/share-download.tsx';
+import { ForTheSafe } from '../keeping/for-the-safe.tsx';
+import { usePersistentStorage } from '../keeping/persistent-storage.tsx';
+import { SaveKeptShare } from '../keeping/save-share.tsx';
 import { Fact } from '../parts/facts.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { KeySummary } from '../parts/key-summary.tsx';
@@ -12,6 +16,7 @@ import { Card } from '../parts/page.tsx';
 
 /** A first visit has no database, and so need not load the desk. */
 async function list(): Promise<KeptShare[]> {
+  await compactOnce();
   const isUsed = (await indexedDB.databases()).length > 0;
   return isUsed ? atDesk((desk) => desk.listKeptShares()) : [];
 }
@@ -26,63 +31,104 @@ export function KeptShares(): ReactNode {
   ));
 }
 
-function Kept({ share, onChange }: { share: KeptShare; onChange(): void }): ReactNode {
-  const task = useTask();
-  const { key, index, signed, awaiting, madeAt } = share;
-  const erase = (): void => {
-    const question =
-      'Erase this share from the browser? Unless you have saved it as a file, it is lost for good.';
-    if (confirm(question))
-      task.run(() => atDesk((desk) => desk.eraseKeptShare(share)).then(onChange));
-  };
+interface KeptProps {
+  share: KeptShare;
+  onChange(): void;
+}
+
+function Kept({ share, onChange }: KeptProps): ReactNode {
+  const [isSaved, setSaved] = useState(false);
+  const { key, index, signed, superseded, madeAt } = share;
+  const owner = key.holders[index - 1];
   const date = new Date(madeAt).toLocaleString('en-GB', {
     dateStyle: 'long',
     timeStyle: 'short',
   });
+  const saving = <SaveKeptShare place={share} index={index} onSaved={() => setSaved(true)} />;
   return (
-    <Card title={`This browser holds the share of ${key.holders[index - 1]}`}>
+    <Card
+      title={
+        isSaved
+          ? `The share of ${owner} is saved`
+          : `This browser holds ${superseded ? 'a superseded' : 'the'} share of ${owner}`
+      }
+    >
       <KeySummary facts={key}>
         <Fact name="Made on">{date}</Fact>
       </KeySummary>
-      {signed ? (
-        <>
-          <p>
-            It is a spare copy, and anyone who uses this browser can get it. Make sure that you have
-            the file, then erase this copy.
-          </p>
-          <ShareDownload file={() => atDesk((desk) => desk.keptShareFile(share))} />
-        </>
-      ) : (
+      {!signed && <Unsigned share={share} onChange={onChange} />}
+      {signed && !superseded && saving}
+      {signed && superseded && (
         <>
           <Notice tone="warning">
-            {awaiting ? (
-              <>
-                This key is awaiting {listed(awaiting.holders) || 'its last step'}, and cannot be
-                saved or used yet. <a href={awaiting.fragment}>Go back to the room</a>, where it
-                completes when they return.
-              </>
-            ) : (
-              'Making the key broke off at the last step, before every signature reached you.'
-            )}
+            {superseded} {AFTERWARDS.waiting}
           </Notice>
-          <p>
-            If another holder finished, their public key completes your share. Erase it only if you
-            have all agreed to give this key up.
-          </p>
-          <FileDrop
-            label="Load the public key"
-            onFiles={([file]) =>
-              task.run(() => atDesk((desk) => desk.completeKeptShare(share, file)).then(onChange))
-            }
-          />
+          <details>
+            <summary>Move it to a file</summary>
+            {saving}
+          </details>
+          {!isSaved && (
+            <Erase
+              share={share}
+              question="Erase this old share for good? Do so only once every holder has saved their new one."
+              onChange={onChange}
+            />
+          )}
         </>
       )}
+      {isSaved && !superseded && <ForTheSafe facts={key} holder={index} />}
+    </Card>
+  );
+}
+
+function Unsigned({ share, onChange }: KeptProps): ReactNode {
+  const { awaiting } = share;
+  const task = useTask();
+  usePersistentStorage();
+  return (
+    <>
+      <Notice tone="warning">
+        {awaiting ? (
+          <>
+            This key is awaiting {listed(awaiting.holders) || 'its last step'}, and cannot be saved
+            or used yet. <a href={awaiting.fragment}>Go back to the room</a>, where it completes
+            when they return.
+          </>
+        ) : (
+          'Making the key broke off at the last step, before every signature reached you.'
+        )}
+      </Notice>
+      <p>
+        If another holder finished, their public key completes your share. Erase it only if you have
+        all agreed to give this key up.
+      </p>
+      <FileDrop
+        label="Load the public key"
+        onFiles={([file]) =>
+          task.run(() => atDesk((desk) => desk.completeKeptShare(share, file)).then(onChange))
+        }
+      />
+      <Problem>{task.problem}</Problem>
+      <Erase
+        share={share}
+        question="Erase this share for good? There is no file of it, so you could never use this key."
+        onChange={onChange}
+      />
+    </>
+  );
+}
+
+function Erase({ share, question, onChange }: KeptProps & { question: string }): ReactNode {
+  const task = useTask();
+  const erase = (): Promise<void> => atDesk((desk) => desk.giveUpKeptShare(share)).then(onChange);
+  return (
+    <>
       <div className="actions">
-        <button type="button" onClick={erase}>
+        <button type="button" onClick={() => confirm(question) && task.run(erase)}>
           Erase it from this browser
         </button>
       </div>
       <Problem>{task.problem}</Problem>
-    </Card>
+    </>
   );
 }

@@ -1,15 +1,8 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { Notice } from '../parts/notice.tsx';
 
-interface PersistentStorageProps {
-  /** What is stored, as in "This browser may delete your record". */
-  what: string;
-  /** The way to save a copy, unless it stands beside this already. */
-  children?: ReactNode;
-}
-
-/** Asks the browser never to clear this site's data by itself, and offers a copy unless it agrees. */
-export function PersistentStorage({ what, children }: PersistentStorageProps): ReactNode {
+/** Asks the browser never to clear this site's data by itself, and says whether it still may. */
+export function usePersistentStorage(): boolean {
   const [isAtRisk, setAtRisk] = useState(false);
   useEffect(() => {
     const ask = async (): Promise<void> => {
@@ -20,8 +13,20 @@ export function PersistentStorage({ what, children }: PersistentStorageProps): R
     };
     ask().catch(() => setAtRisk(true));
   }, []);
+  return isAtRisk;
+}
+
+interface PersistentStorageProps {
+  /** What is stored, such as "your record". */
+  what: string;
+  /** The way to save a copy, unless it stands beside this already. */
+  children?: ReactNode;
+}
+
+/** Asks for persistent storage, and offers a copy unless the browser agrees. */
+export function PersistentStorage({ what, children }: PersistentStorageProps): ReactNode {
   return (
-    isAtRisk && (
+    usePersistentStorage() && (
       <Notice tone="info">
         <div className="stack">
           <p>This browser has not promised to keep {what}, so save a copy.</p>

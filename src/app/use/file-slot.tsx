@@ -4,6 +4,8 @@ import { ASKED_KINDS } from '../../files/services.ts';
 import { changeBench, type Loaded, setRequest, useBench } from '../bench.ts';
 import { load } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';
+import { setShare } from '../keeping/loaded-share.ts';
+import { SupersededShare } from '../keeping/superseded-share.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Icon } from '../parts/icons.tsx';
 import { KeySummary } from '../parts/key-summary.tsx';
@@ -83,13 +85,12 @@ export function RequestSlot(props: Pick<FileSlotProps, 'noun' | 'tallyPage'>): R
 }
 
 export function ShareSlot(): ReactNode {
+  const { share } = useBench();
   return (
-    <FileSlot
-      noun="your share"
-      kinds={['key-share']}
-      loaded={useBench().share}
-      onChange={(share) => changeBench(() => ({ share }))}
-    />
+    <>
+      <FileSlot noun="your share" kinds={['key-share']} loaded={share} onChange={setShare} />
+      <SupersededShare />
+    </>
   );
 }
 

@@ -1,0 +1,27 @@
+import { type ReactNode, useState } from 'react';
+import { atDesk } from '../../../workers/browser/page.ts';
+import type { Rehearsed } from '../../../workers/browser/sessions.ts';
+import { at, oneTo } from '../../codec/lists.ts';
+import { SaveShare } from '../keeping/save-share.tsx';
+import { Menu } from '../parts/fields.tsx';
+
+export function RehearsalShares({ made: { result, shares } }: { made: Rehearsed }): ReactNode {
+  const [index, setIndex] = useState(1);
+  return (
+    <details className="card">
+      <summary>Save a share, as a holder would</summary>
+      <div className="stack">
+        <p>This page forgets the shares when it is reloaded, so save any that you want to keep.</p>
+        <Menu label="Holder" options={oneTo(shares.length)} value={index} onChange={setIndex} />
+        <SaveShare
+          key={index}
+          file={async () => at(shares, index - 1)}
+          loadBack={(file) =>
+            atDesk((desk) => desk.checkSavedShare(file, { keyId: result.key.id, index }))
+          }
+          outcome="Your file works."
+        />
+      </div>
+    </details>
+  );
+}

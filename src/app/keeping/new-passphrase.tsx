@@ -1,0 +1,65 @@
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import { suggestPassphrase } from '../../files/passphrase.ts';
+import { Field } from '../parts/fields.tsx';
+
+interface NewPassphraseProps {
+  value: string;
+  onChange(value: string): void;
+}
+
+/** In sight unless its holder hides it, and on as many lines as a narrow screen needs. */
+export function NewPassphrase({ value, onChange }: NewPassphraseProps): ReactNode {
+  const [shown, setShown] = useState(true);
+  const suggest = (): void => {
+    onChange(suggestPassphrase());
+    setShown(true);
+  };
+  const control = {
+    value,
+    required: true,
+    autoCapitalize: 'none',
+    autoCorrect: 'off',
+    // Some spelling checkers send what is typed to their maker.
+    spellCheck: false,
+    onChange: ({ target }: { target: { value: string } }) =>
+      onChange(target.value.replace(/[\r\n]/g, '')),
+  };
+  return (
+    <>
+      <Field
+        label="New passphrase"
+        hint="Write it down, or type one of your own. Keep it apart from the file: nobody can reset it."
+      >
+        {(ties) =>
+          shown ? (
+            // Without "off", a browser writes the text to disk, to restore the tab with.
+            <textarea
+              {...ties}
+              {...control}
+              className="passphrase"
+              rows={3}
+              autoComplete="off"
+              onKeyDown={submitOnEnter}
+            />
+          ) : (
+            <input {...ties} {...control} type="password" autoComplete="new-password" />
+          )
+        }
+      </Field>
+      <div className="actions">
+        <button type="button" className="small" onClick={suggest}>
+          Suggest another
+        </button>
+        <button type="button" className="small" onClick={() => setShown(!shown)}>
+          {shown ? 'Hide it' : 'Show it'}
+        </button>
+      </div>
+    </>
+  );
+}
+
+function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
+  event.preventDefault();
+  event.currentTarget.form?.requestSubmit();
+}
