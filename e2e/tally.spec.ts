@@ -158,7 +158,7 @@ test('a sum with groups runs by links and files, with no two pages ever open tog
   const first = [await answer(1, counts), await answer(3, counts)];
   request = await as('organiser', inbox, async (page) => {
     await load(page, 'Add parts', ...first);
-    await expect(page.getByRole('row', { name: 'South Withheld 1' })).toBeVisible();
+    await expect(page.getByRole('row', { name: 'South Withheld fewer than 3' })).toBeVisible();
     await glance(page, 'second-stage');
     return download(page, 'Download the request', folder);
   });
@@ -168,7 +168,7 @@ test('a sum with groups runs by links and files, with no two pages ever open tog
     await load(page, 'Add parts', ...second);
     expect(rowsOf(await download(page, 'Results (CSV)', folder)).slice(1)).toEqual([
       ['North', 'Hours', '5.2', '1.300', '4', '3'],
-      ['South', '(Withheld)', '', '', '', '1'],
+      ['South', '(Withheld)', '', '', '', 'fewer than 3'],
     ]);
     await glance(page, 'sum-result');
     return download(page, 'Download the record', folder);
@@ -224,9 +224,9 @@ test('a strict poll runs live, and its holders refuse a second total', async ({ 
   await glance(organiser, 'live-inbox');
 
   // A dishonest organiser closes the poll a second time, without Di.
-  await organiser.getByText('a copy to keep').click();
-  const backup = await download(organiser, 'Download it with its entries', folder);
+  const backup = await download(organiser, 'Download a copy', folder);
   const files = Object.entries(unzipSync(readFileSync(backup)))
+    .filter(([name]) => !/key|secret/.test(name))
     .filter(([, bytes]) => !Buffer.from(bytes).includes('"Di"'))
     .map(([name, bytes]) => {
       writeFileSync(join(folder, name), bytes);

@@ -58,7 +58,7 @@ async function ask({ sim, invitation, ada, ben }: Visit): Promise<boolean> {
 }
 
 async function post({ sim, invitation, ada, ben }: Visit): Promise<boolean> {
-  const postbox = new Postbox(ada, async () => {});
+  const postbox = new Postbox(ada, async () => undefined);
   postbox.pin([{ kind: 'request', label: 'first', file: new File([new Uint8Array(100)], '') }]);
   await sim.run(1000);
   const courier = new Courier(invitation, ben);

@@ -110,6 +110,8 @@ export class Courier extends Observable<CourierView> {
       this.#waiting
         .get(id)
         ?.settle(good ? { state: 'delivered' } : { state: 'rejected', message: reason });
+    } else if (message?.kind === 'unable') {
+      this.#waiting.get(message.id)?.settle({ state: 'undelivered' });
     } else if (message?.kind === 'board') {
       this.#board = message.pins;
       if (!this.#wanted) this.#fetch(this.view().pins);

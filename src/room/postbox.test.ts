@@ -1,6 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { randomBytes } from '../codec/bytes.ts';
-import { KeymootError } from '../codec/error.ts';
 import { encodeMessage } from '../codec/wire.ts';
 import { Courier } from './courier.ts';
 import { Invitation } from './invitation.ts';
@@ -62,7 +61,7 @@ test('a large request arrives whole over a link that breaks halfway', async () =
 test('"delivered" waits for the receipt, and a refusal comes back with its reason', async () => {
   const { courier, wire, link } = wired(async (file) => {
     const text = await file.text();
-    if (text === 'bad') throw new KeymootError('No good.');
+    if (text === 'bad') return 'No good.';
     if (text === 'bug') throw new Error('a secret');
     if (text === 'slow') await new Promise(() => {});
   });
@@ -71,7 +70,7 @@ test('"delivered" waits for the receipt, and a refusal comes back with its reaso
   link();
   expect(await early).toEqual({ state: 'delivered' });
   expect(await hand('bad')).toEqual({ state: 'rejected', message: 'No good.' });
-  expect((await hand('bug')).message).not.toContain('secret');
+  expect(await hand('bug')).toEqual({ state: 'undelivered' });
   const unanswered = hand('slow');
   await vi.waitFor(() => expect(wire.sent[1]).toBe(4));
   wire.contacts[0].gone = true;

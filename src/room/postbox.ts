@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
 import { unshared } from '../codec/bytes.ts';
-import { explain } from '../codec/error.ts';
 import { isPlainText, toPlainText } from '../codec/text.ts';
 import {
   bytesSchema,
@@ -45,6 +44,7 @@ export const fromPostbox = z.discriminatedUnion('kind', [
     good: z.boolean(),
     message: z.string().check(z.maxLength(MAX_RECEIPT_LENGTH), z.refine(isPlainText)),
   }),
+  z.strictObject({ kind: z.literal('unable'), id: count }),
 ]);
 
 const fromVisitor = z.discriminatedUnion('kind', [
@@ -70,8 +70,11 @@ export interface PostboxView {
   readonly visitors: number;
 }
 
-/** Checks a file and stores it, or throws the reason that goes back to its sender. */
-export type TakeFile = (file: File) => Promise<void>;
+/**
+ * Checks a file and stores it, or gives the reason that goes back to its sender. If it throws, the
+ * file may be good, so its sender is told to send it some other way.
+ */
+export type TakeFile = (file: File) => Promise<string | undefined>;
 
 export class Postbox extends Observable<PostboxView> {
   readonly #network: Network;
@@ -125,15 +128,17 @@ export class Postbox extends Observable<PostboxView> {
       this.#send(peer, { kind: 'piece', label, offset, bytes });
     } else if (message && ++use.files <= MAX_FILES_PER_VISITOR && use.unchecked < MAX_UNCHECKED) {
       use.unchecked++;
-      const verdict = await this.#take(new File([unshared(message.bytes)], 'Sent by link')).then(
-        () => ({ good: true, message: '' }),
-        (error) => ({
-          good: false,
-          message: toPlainText(explain(error).slice(0, MAX_RECEIPT_LENGTH)),
-        }),
+      const { id } = message;
+      const file = new File([unshared(message.bytes)], 'Sent by link');
+      const reply = await this.#take(file).then(
+        (reason): FromPostbox => {
+          const cause = (reason ?? '').replace(`${file.name}: `, '').slice(0, MAX_RECEIPT_LENGTH);
+          return { kind: 'receipt', id, good: !reason, message: toPlainText(cause) };
+        },
+        (): FromPostbox => ({ kind: 'unable', id }),
       );
       use.unchecked--;
-      this.#send(peer, { kind: 'receipt', id: message.id, ...verdict });
+      this.#send(peer, reply);
     }
   }
 

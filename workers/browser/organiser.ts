@@ -1,17 +1,16 @@
-import { zipSync } from 'fflate';
 import { fromBase64url, toBase64url } from '../../src/codec/bytes.ts';
-import { Inbox, type Ledger } from '../../src/files/inbox/inbox.ts';
-import { Shelf } from '../../src/files/inbox/shelf.ts';
-import { about, loadKey, parse } from '../../src/files/load.ts';
-import { defineTally, type NewTally, type TallySpec } from '../../src/files/tally/define.ts';
-import { type TallyFacts, tallyFacts } from '../../src/files/tally/facts.ts';
-import type { PersonalLink } from '../../src/files/tally/invitations.ts';
-import { fragmentFor } from '../../src/files/tally/links.ts';
-import { tallyFile } from '../../src/files/tally/saving.ts';
+import { hash } from '../../src/codec/hash.ts';
+import { bundleOf, unpacked } from '../../src/files/inbox/bundle.ts';
+import { takeDropped } from '../../src/files/inbox/dropped.ts';
+import type { Inbox, Ledger } from '../../src/files/inbox/inbox.ts';
+import { type Cover, copyIn, KeptTally, type Links } from '../../src/files/inbox/kept-tally.ts';
+import type { Turn } from '../../src/files/inbox/turn.ts';
+import { publicKeyFile } from '../../src/files/save.ts';
+import { defineTally, type TallySpec } from '../../src/files/tally/define.ts';
+import type { TallyFacts } from '../../src/files/tally/facts.ts';
 import { Identity } from '../../src/identity/signing.ts';
-import { Invitation } from '../../src/room/invitation.ts';
-import { checkKeyOf } from '../../src/tally/stages.ts';
-import { checkTally } from '../../src/tally/tally.ts';
+import { newAddress } from '../../src/room/address.ts';
+import { tallyId } from '../../src/tally/tally.ts';
 import type { Work } from '../../src/tally/work.ts';
 import { eraseSeat, seatStore } from './seat-stores.ts';
 
@@ -21,59 +20,34 @@ const PREFIX = 'keymoot-tally-';
 
 export type Report = Work['onProgress'];
 
-/** The ends of a tally's links. They stay the same for as long as the tally is kept. */
-export interface Links {
-  /** For contributors, if anyone may enter. */
-  readonly open: string | undefined;
-  readonly personal: readonly PersonalLink[];
-  /** The invitations by which entries, and holders, reach the organiser's page. */
-  readonly post: string;
-  readonly hold: string;
-}
-
 export interface Organised {
   readonly tally: TallyFacts;
   readonly links: Links;
   readonly publicKey: Uint8Array;
+  /** The secret of the room where the browsers that keep this tally meet. */
+  readonly meeting: Uint8Array;
+  /** Whether it came without its links. */
+  readonly adopted: boolean;
 }
 
-interface Cover {
-  readonly id: string;
-  readonly title: string;
-  readonly startedAt: number;
-  /** The organiser's signing key, by which links know their page. */
-  readonly secret: string;
+/** What changes while a tally is kept. */
+export interface Progress {
+  readonly ledger: Ledger;
+  readonly turn: Turn;
 }
 
-export interface Listed extends Omit<Cover, 'secret'> {
-  readonly state: 'open' | 'closed' | 'revealed';
+export interface Listed extends Pick<Cover, 'id' | 'title' | 'startedAt'> {
+  readonly state: 'open' | 'closed' | 'revealed' | 'moved' | 'waiting';
 }
 
-function shelfOf(id: string): Shelf {
-  return new Shelf(seatStore(PREFIX + id));
+function keptAs(id: string): KeptTally {
+  return new KeptTally(seatStore(PREFIX + id));
 }
 
-function inboxOf(id: string): Inbox {
-  return new Inbox(seatStore(PREFIX + id));
-}
-
-async function identityOf(id: string): Promise<Identity> {
-  return new Identity(fromBase64url((await shelfOf(id).get<Cover>('cover')).secret));
-}
-
-async function keep(key: File, { file, tally, fragment, invitations }: NewTally): Promise<void> {
-  const { id, definition } = tally;
-  const identity = new Identity();
-  const post = Invitation.create('post', identity.publicKey).fragment;
-  const hold = Invitation.create('hold', identity.publicKey).fragment;
-  const withPost = (start: string): string => start + post.slice(post.lastIndexOf('/'));
-  const personal = invitations.map((link) => ({ ...link, fragment: withPost(link.fragment) }));
-  const links: Links = { open: fragment && withPost(fragment), personal, post, hold };
-  const secret = toBase64url(identity.exportSecret());
-  const cover: Cover = { id, title: definition.title, startedAt: Date.now(), secret };
-  await inboxOf(id).start(key, file);
-  await shelfOf(id).put('links', links);
-  await shelfOf(id).put('cover', cover);
+function stateOf({ ledger, turn }: Progress): Listed['state'] {
+  if (ledger.result) return 'revealed';
+  if (turn.role === 'collecting') return ledger.asking ? 'closed' : 'open';
+  return turn.role === 'waiting' ? 'waiting' : 'moved';
 }
 
 /** The organiser's side of the desk. */
@@ -90,11 +64,8 @@ export class Organiser {
     const listing = names
       .filter((name) => name.startsWith(PREFIX))
       .map(async (name): Promise<Listed[]> => {
-        const { id, title, startedAt } = await shelfOf(name.slice(PREFIX.length)).get<Cover>(
-          'cover',
-        );
-        const { asking, result } = await inboxOf(id).ledger();
-        return [{ id, title, startedAt, state: result ? 'revealed' : asking ? 'closed' : 'open' }];
+        const { id, title, startedAt } = await keptAs(name.slice(PREFIX.length)).cover();
+        return [{ id, title, startedAt, state: stateOf(await this.progress(id)) }];
       });
     // One tally that cannot be read must not hide the others.
     const lists = await Promise.all(listing.map((one) => one.catch(() => [])));
@@ -103,99 +74,133 @@ export class Organiser {
 
   async define(key: File, spec: TallySpec): Promise<string> {
     const made = await defineTally(key, spec);
-    await keep(key, made);
+    await keptAs(made.tally.id).start(key, made, newAddress());
     return made.tally.id;
   }
 
-  /** Takes over a tally, open or closed, that was started elsewhere. */
-  async adopt(key: File, file: File, report: Report): Promise<string> {
-    const parsed = await about(file, () => parse(file, ['tally', 'tally-request']));
-    const whole = parsed.kind === 'tally' ? parsed.value : parsed.value.tally;
-    const groupKey = await loadKey(key);
-    await about(file, async () => {
-      await checkTally(whole);
-      checkKeyOf(whole, groupKey);
-    });
-    const tally = tallyFacts(whole);
-    await this.#change(tally.id, report, async (inbox, work) => {
-      if (!(await shelfOf(tally.id).find('cover'))) {
-        const fragment = tally.invited > 0 ? undefined : fragmentFor(whole);
-        await keep(key, { file: tallyFile(whole), tally, fragment, invitations: [] });
-      }
-      await inbox.renew(key);
-      if (parsed.kind === 'tally-request') await inbox.closeWith(work, file);
-    });
-    return tally.id;
+  /** What the tally is, if these files are a copy of one: a zip, or the files that were in it. */
+  async copied(files: readonly File[]): Promise<{ title: string; kind: string } | undefined> {
+    const loose = await unpacked(files);
+    if (loose.length === 1 && loose[0] === files[0]) return undefined;
+    const { tally, secrets, entries } = await bundleOf(loose);
+    const isCopy = secrets || entries.length > 0 || loose.some((file) => !files.includes(file));
+    return isCopy ? tally?.definition : undefined;
+  }
+
+  /** Takes over a tally at any stage. Gives its id, or nothing if it needs `key` and has none. */
+  async restore(
+    files: readonly File[],
+    key: File | undefined,
+    report: Report,
+  ): Promise<string | undefined> {
+    const copy = await copyIn(files);
+    const keyFile = copy.key ? publicKeyFile(copy.key) : key;
+    if (!keyFile) return undefined;
+    const id = toBase64url(tallyId(copy.tally));
+    await this.#change(id, report, (kept, work) => kept.restore(work, copy, keyFile, newAddress()));
+    return id;
   }
 
   async open(id: string): Promise<Organised> {
-    const { publicKey } = await identityOf(id);
-    return { tally: await inboxOf(id).facts(), links: await shelfOf(id).get('links'), publicKey };
+    const kept = keptAs(id);
+    const { secret, adopted = false } = await kept.cover();
+    return {
+      tally: await kept.inbox.facts(),
+      links: await kept.links(),
+      publicKey: new Identity(fromBase64url(secret)).publicKey,
+      meeting: hash("collectors' room", secret),
+      adopted,
+    };
   }
 
   async sign(id: string, message: Uint8Array): Promise<Uint8Array> {
-    return (await identityOf(id)).sign(message);
+    return new Identity(fromBase64url((await keptAs(id).cover()).secret)).sign(message);
   }
 
-  ledger(id: string): Promise<Ledger> {
-    return inboxOf(id).ledger();
+  async progress(id: string): Promise<Progress> {
+    const kept = keptAs(id);
+    return { turn: await kept.turn(), ledger: await kept.inbox.ledger() };
+  }
+
+  /** The same, once a change that another tab has begun is over. */
+  settled(id: string): Promise<Progress> {
+    return navigator.locks.request(PREFIX + id, () => this.progress(id));
   }
 
   file(id: string, which: 'tally' | 'record'): Promise<File> {
-    return inboxOf(id)[which]();
+    return keptAs(id).inbox[which]();
   }
 
   request(id: string, code: string): Promise<File> {
-    return inboxOf(id).request(code);
+    return keptAs(id).inbox.request(code);
   }
 
   endorsement(id: string, holder: number): Promise<File> {
-    return inboxOf(id).endorsement(holder);
+    return keptAs(id).inbox.endorsement(holder);
   }
 
-  /** The tally's file and its entries, from which another browser or a terminal can go on. */
-  async backup(id: string): Promise<File> {
-    const inbox = inboxOf(id);
-    const tally = await inbox.tally();
-    const files: Record<string, Uint8Array> = {};
-    for (const [i, file] of [tally, ...(await inbox.entries())].entries()) {
-      files[i === 0 ? tally.name : `entry-${i}.json`] = new Uint8Array(await file.arrayBuffer());
-    }
-    const zip = new Uint8Array(zipSync(files, { level: 0 }));
-    return new File([zip], tally.name.replace(/json$/, 'zip'), { type: 'application/zip' });
+  copy(id: string): Promise<File> {
+    return this.#change(id, undefined, (kept) => kept.copy());
   }
 
-  takeEntries(id: string, files: readonly File[], report: Report): Promise<(string | undefined)[]> {
-    return this.#change(id, report, (inbox, work) => inbox.takeEntries(work, files));
+  takeOver(id: string, copy: File, report: Report): Promise<void> {
+    return this.#change(id, report, (kept, work) => kept.takeOver(work, copy));
+  }
+
+  giveWay(id: string, term: number): Promise<void> {
+    return this.#change(id, undefined, (kept) => kept.giveWay(term));
+  }
+
+  changeTurn(id: string, step: 'passedOn' | 'askToCollect' | 'stopWaiting'): Promise<void> {
+    return this.#change(id, undefined, (kept) => kept[step]());
+  }
+
+  /** One that came by link. Gives why it does not count, or nothing. */
+  async takeEntry(id: string, file: File): Promise<string | undefined> {
+    return (
+      await this.#collect(id, undefined, (inbox, work) => inbox.takeEntries(work, [file]))
+    )[0];
+  }
+
+  takeDropped(id: string, files: readonly File[], report: Report): Promise<void> {
+    return this.#collect(id, report, (inbox, work) => takeDropped(work, inbox, files));
   }
 
   takeAnswer(id: string, file: File, report: Report): Promise<string | undefined> {
-    return this.#change(id, report, (inbox, work) => inbox.takeAnswer(work, file));
+    return this.#collect(id, report, (inbox, work) => inbox.takeAnswer(work, file));
   }
 
   leaveOut(id: string, author: string): Promise<void> {
-    return this.#change(id, undefined, (inbox) => inbox.leaveOut(author));
+    return this.#collect(id, undefined, (inbox) => inbox.leaveOut(author));
   }
 
   clearRejections(id: string): Promise<void> {
-    return this.#change(id, undefined, (inbox) => inbox.clearRejections());
+    return this.#change(id, undefined, (kept) => kept.inbox.clearRejections());
   }
 
   close(id: string, report: Report): Promise<void> {
-    return this.#change(id, report, (inbox, work) => inbox.close(work));
+    return this.#collect(id, report, (inbox, work) => inbox.close(work));
   }
 
   erase(id: string): Promise<void> {
     return this.#change(id, undefined, () => eraseSeat(PREFIX + id));
   }
 
-  /** The lock holds across tabs, so an entry is never taken while the tally closes. */
-  async #change<T>(
+  #collect<T>(
     id: string,
     report: Report,
     change: (inbox: Inbox, work: Work) => Promise<T>,
   ): Promise<T> {
+    return this.#change(id, report, async (kept, work) => change(await kept.collecting(), work));
+  }
+
+  /** The lock holds across tabs, so an entry is never taken while the tally closes or moves. */
+  async #change<T>(
+    id: string,
+    report: Report,
+    change: (kept: KeptTally, work: Work) => Promise<T>,
+  ): Promise<T> {
     const work = await this.#work(report);
-    return navigator.locks.request(PREFIX + id, () => change(inboxOf(id), work));
+    return navigator.locks.request(PREFIX + id, () => change(keptAs(id), work));
   }
 }

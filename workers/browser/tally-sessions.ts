@@ -1,4 +1,6 @@
+import { toBase64url } from '../../src/codec/bytes.ts';
 import { Identity, type Signer } from '../../src/identity/signing.ts';
+import { Collectors, type Keeper } from '../../src/room/collectors.ts';
 import { Courier } from '../../src/room/courier.ts';
 import { Invitation } from '../../src/room/invitation.ts';
 import { Mesh } from '../../src/room/mesh.ts';
@@ -24,6 +26,18 @@ export async function openPostbox(
   const sign = (message: Uint8Array): Promise<Uint8Array> =>
     atOrganiser((organiser) => organiser.sign(tally.id, message));
   const live = new Postbox(network(Invitation.parse(links[occasion]), { publicKey, sign }), take);
+  return { live, end: () => live.close() };
+}
+
+/** Meets the other browsers that keep this tally, under a key that stands for this visit alone. */
+export async function joinCollectors(
+  { meeting }: Organised,
+  name: string,
+  keeper: Keeper,
+): Promise<Session<Collectors>> {
+  const invitation = Invitation.parse(`#/post/${toBase64url(meeting)}`);
+  const options = { ...serverAccess(), invitation, signer: new Identity(), name, create: true };
+  const live = new Collectors(name, (listener) => new Mesh(options, listener), keeper);
   return { live, end: () => live.close() };
 }
 

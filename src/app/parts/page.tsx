@@ -4,18 +4,21 @@ import { Icon } from './icons.tsx';
 interface PageProps {
   title: string;
   lead?: ReactNode;
+  /** Changes when the page becomes a new screen under the same title. */
+  phase?: string;
   wide?: boolean;
   children?: ReactNode;
 }
 
-export function Page({ title, lead, wide, children }: PageProps): ReactNode {
+export function Page({ title, lead, phase, wide, children }: PageProps): ReactNode {
   const heading = useRef<HTMLHeadingElement>(null);
   // A new screen is announced, and the keyboard starts from its top.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new phase is a new screen
   useEffect(() => {
     document.title = `${title} · Keymoot`;
     heading.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
-  }, [title]);
+  }, [title, phase]);
   return (
     <div className={wide ? 'page wide' : 'page'}>
       <div className="page-head">

@@ -3,6 +3,7 @@ import { atOrganiser } from '../../../workers/browser/at-clerk.ts';
 import type { Organised } from '../../../workers/browser/organiser.ts';
 import type { Asking, Ledger } from '../../files/inbox/inbox.ts';
 import { linkAt } from '../../files/tally/invitations.ts';
+import { entriesCell } from '../../files/tally/result-rows.ts';
 import type { Handover } from '../../room/courier.ts';
 import type { Pin } from '../../room/postbox.ts';
 import { bringIntoView } from '../focus.ts';
@@ -90,7 +91,7 @@ export function AskHolders({ organised, ledger, asking, change }: AskHoldersProp
               ...first.counts.map(({ name, count }) => [
                 name,
                 count < definition.minimum ? 'Withheld' : 'To be revealed',
-                { decimal: String(count) },
+                entriesCell(count, definition.minimum),
               ]),
             ]}
           />

@@ -16,11 +16,13 @@ import { type Change, Rejections } from './rejections.tsx';
 interface CollectProps {
   tally: TallyFacts;
   ledger: Ledger;
+  /** As in `Turn`. */
+  copied: boolean;
   change: Change;
   post: PostboxView;
 }
 
-export function Collect({ tally, ledger, change, post }: CollectProps): ReactNode {
+export function Collect({ tally, ledger, copied, change, post }: CollectProps): ReactNode {
   const { id, invited } = tally;
   const { counted, replaced, missing, warnings } = useMemo(
     () => standing(tally, ledger.entries),
@@ -37,11 +39,7 @@ export function Collect({ tally, ledger, change, post }: CollectProps): ReactNod
   return (
     <>
       <Card step={2} title="Collect the entries">
-        <p className="standing" role="status">
-          {invited > 0
-            ? `${counted.length} of ${invited} have entered`
-            : `${entryCount(counted.length)} so far`}
-        </p>
+        <Count tally={tally} count={counted.length} />
         <p className="hint">
           {post.server === 'joined'
             ? 'While this page is open, entries arrive here by themselves. At other times people get a file to send you.'
@@ -52,9 +50,10 @@ export function Collect({ tally, ledger, change, post }: CollectProps): ReactNod
         </p>
         <FileDrop
           multiple
+          takesCopies
           label="Add entries that were sent to you"
           onFiles={(files) =>
-            task.run(() => change((organiser) => organiser.takeEntries(id, files, report)))
+            task.run(() => change((organiser) => organiser.takeDropped(id, files, report)))
           }
         />
         {task.busy && <Working fraction={fraction}>Checking the entries…</Working>}
@@ -92,8 +91,24 @@ export function Collect({ tally, ledger, change, post }: CollectProps): ReactNod
           )}
         </LongList>
       </Card>
-      <Close tally={tally} count={counted.length} missing={missing.length} change={change} />
+      <Close
+        tally={tally}
+        count={counted.length}
+        missing={missing.length}
+        copied={copied}
+        change={change}
+      />
     </>
+  );
+}
+
+export function Count({ tally, count }: Pick<CloseProps, 'tally' | 'count'>): ReactNode {
+  return (
+    <p className="standing" role="status">
+      {tally.invited > 0
+        ? `${count} of ${tally.invited} have entered`
+        : `${entryCount(count)} so far`}
+    </p>
   );
 }
 
@@ -101,10 +116,17 @@ interface CloseProps {
   tally: TallyFacts;
   count: number;
   missing: number;
+  copied: boolean;
   change: Change;
 }
 
-function Close({ tally: { id, definition }, count, missing, change }: CloseProps): ReactNode {
+function Close({
+  tally: { id, definition },
+  count,
+  missing,
+  copied,
+  change,
+}: CloseProps): ReactNode {
   const { kind, minimum } = definition;
   const [asking, setAsking] = useState(false);
   const [fraction, report] = useProgress();
@@ -121,6 +143,8 @@ function Close({ tally: { id, definition }, count, missing, change }: CloseProps
           <strong>Closing is final.</strong> The result will be over these {entryCount(count)}, and
           none can be added or changed.
           {missing > 0 && ` That leaves out ${plural(missing, 'invitee')}.`}
+          {copied &&
+            ` If another browser has collected for this ${kind}, open it there first, so that the two can put their entries together.`}
         </Notice>
       )}
       <div className="actions">

@@ -15,7 +15,10 @@ const USES: Readonly<Partial<Record<Kind, readonly (readonly [TallyPage, string]
     ['hold', 'Answer it with my share'],
     ['tallies', "Collect the holders' answers"],
   ],
-  'tally-record': [['record', 'See the result']],
+  'tally-record': [
+    ['record', 'See the result'],
+    ['tallies', 'Keep it in this browser'],
+  ],
   'tally-receipt': [['record', 'Find it in the record']],
 };
 
@@ -23,12 +26,18 @@ let handed: Handed | undefined;
 
 export interface Handed {
   readonly file: File;
-  readonly kind: Kind;
+  readonly kind?: Kind;
+  /** Those that came with it, in a tally's copy. */
+  readonly others?: readonly File[];
 }
 
 function handOver(page: TallyPage, what: Handed): void {
   handed = what;
   go(page);
+}
+
+export function handOverCopy([file, ...others]: readonly [File, ...File[]]): void {
+  handOver('tallies', { file, others });
 }
 
 /** The file that another page has sent the user here with. */

@@ -1,29 +1,47 @@
 import type { Remote } from 'comlink';
-import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
+import { type ReactNode, useCallback, useMemo, useState } from 'react';
 import { atOrganiser } from '../../../workers/browser/at-clerk.ts';
-import type { Organised, Organiser } from '../../../workers/browser/organiser.ts';
-import type { Ledger } from '../../files/inbox/inbox.ts';
-import { useOutcome, useTask } from '../hooks/use-task.ts';
+import type { Organised, Organiser, Progress } from '../../../workers/browser/organiser.ts';
+import { useOneTab } from '../hooks/use-one-tab.ts';
+import { useOutcome } from '../hooks/use-task.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Busy, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
-import { go } from '../router.ts';
 import { AskHolders } from './ask-holders.tsx';
 import { Collect } from './collect.tsx';
 import { Invite } from './invite.tsx';
+import { Keeping } from './keeping.tsx';
 import { Names, Warnings } from './lists.tsx';
-import type { Change } from './rejections.tsx';
+import { Moving, useCollectors } from './moving.tsx';
+import { type Change, Rejections } from './rejections.tsx';
 import { Results } from './results.tsx';
 import { TallySummary } from './summary.tsx';
 import { usePostbox } from './use-postbox.ts';
 
 export function Organise({ id }: { id: string }): ReactNode {
+  const { place, takeBack } = useOneTab(`keymoot-organising-${id}`);
+  if (place !== 'elsewhere') return place && <Opened id={id} />;
+  return (
+    <Page
+      title="This tally is open in another tab"
+      lead="That tab has all the entries, and takes new ones. This one goes on when it is closed."
+    >
+      <div className="actions">
+        <button type="button" className="primary" onClick={takeBack}>
+          Use this tab instead
+        </button>
+      </div>
+    </Page>
+  );
+}
+
+function Opened({ id }: { id: string }): ReactNode {
   const { value, problem } = useOutcome(
     useMemo(
       () => () =>
         atOrganiser(async (organiser) => ({
           organised: await organiser.open(id),
-          first: await organiser.ledger(id),
+          first: await organiser.settled(id),
         })),
       [id],
     ),
@@ -41,59 +59,47 @@ export function Organise({ id }: { id: string }): ReactNode {
   );
 }
 
-function Overview({ organised, first }: { organised: Organised; first: Ledger }): ReactNode {
+function leadFor({ ledger, turn }: Progress): string {
+  if (ledger.result) return 'The holders have revealed the result.';
+  if (turn.role !== 'collecting') return 'Only one browser collects, and it is not this one.';
+  return ledger.asking
+    ? 'Closed. It now takes the holders to reveal the result.'
+    : 'Open for entries. You can close this page and come back to it in this browser.';
+}
+
+function Overview({ organised, first }: { organised: Organised; first: Progress }): ReactNode {
   const { tally } = organised;
   const { id, definition } = tally;
-  const [ledger, setLedger] = useState(first);
+  const [progress, setProgress] = useState(first);
   const change = useCallback<Change>(
     <T,>(work: (organiser: Remote<Organiser>) => Promise<T>) =>
       atOrganiser(async (organiser) => {
         const outcome = await work(organiser);
-        setLedger(await organiser.ledger(id));
+        setProgress(await organiser.progress(id));
         return outcome;
       }),
     [id],
   );
-  // The same tally may be open in another tab.
-  useEffect(() => {
-    const refresh = (): void => void change(async () => {}).catch(() => {});
-    addEventListener('focus', refresh);
-    return () => removeEventListener('focus', refresh);
-  }, [change]);
-  // It stays open after closing, so that a latecomer is told.
-  const post = usePostbox(
-    organised,
-    'post',
-    useCallback(
-      async (file) =>
-        (await change((organiser) => organiser.takeEntries(id, [file], undefined)))[0],
-      [id, change],
-    ),
-  );
-
-  const { asking, result } = ledger;
-  const lead = result
-    ? 'The holders have revealed the result.'
-    : asking
-      ? 'Closed. It now takes the holders to reveal the result.'
-      : 'Open for entries. You can close this page and come back to it in this browser.';
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each phase is read from its top
-  useEffect(() => void scrollTo(0, 0), [lead]);
+  const { ledger, turn } = progress;
+  const { result } = ledger;
+  const others = useCollectors(organised, turn, change);
+  const lead = leadFor(progress);
   return (
-    <Page title={definition.title} lead={lead}>
-      {!asking && (
-        <>
-          <Invite organised={organised} post={post} />
-          <Collect tally={tally} ledger={ledger} change={change} post={post} />
-        </>
-      )}
-      {asking && (
-        <AskHolders organised={organised} ledger={ledger} asking={asking} change={change} />
+    <Page title={definition.title} lead={lead} phase={lead}>
+      <Problem>{others.problem}</Problem>
+      {turn.role === 'collecting' ? (
+        <Collecting organised={organised} {...progress} change={change} />
+      ) : (
+        !result && (
+          <Moving organised={organised} {...progress} isMet={others.visitors > 0} change={change} />
+        )
       )}
       {result && (
         <>
+          <Rejections id={id} rejections={ledger.rejections} change={change} />
           <Card title="The result">
-            <Results title={definition.title} result={result} />
+            <Results definition={definition} result={result} />
+            <Warnings warnings={ledger.waivers ?? []} />
           </Card>
           <Card title="The record">
             <p>
@@ -109,56 +115,68 @@ function Overview({ organised, first }: { organised: Organised; first: Ledger })
           </Card>
         </>
       )}
+      <Keeping tally={tally} {...progress} change={change} />
       <About organised={organised} ledger={ledger} />
     </Page>
+  );
+}
+
+interface CollectingProps extends Progress {
+  organised: Organised;
+  change: Change;
+}
+
+function Collecting({ organised, ledger, turn, change }: CollectingProps): ReactNode {
+  const { tally } = organised;
+  // It stays open after closing, so that a latecomer is told.
+  const post = usePostbox(
+    organised,
+    'post',
+    useCallback((file) => change((o) => o.takeEntry(tally.id, file)), [tally, change]),
+  );
+  const { asking } = ledger;
+  if (asking) {
+    return <AskHolders organised={organised} ledger={ledger} asking={asking} change={change} />;
+  }
+  return (
+    <>
+      <Invite organised={organised} post={post} />
+      <Collect tally={tally} ledger={ledger} copied={turn.copied} change={change} post={post} />
+    </>
   );
 }
 
 function About({
   organised: { tally },
   ledger,
-}: {
-  organised: Organised;
-  ledger: Ledger;
-}): ReactNode {
-  const task = useTask();
-  const erase = async (): Promise<void> => {
-    const lost = ledger.result ? 'its result and record' : 'its links and entries';
-    if (!confirm(`Remove this tally from this browser, with ${lost}? That cannot be undone.`))
-      return;
-    await atOrganiser((organiser) => organiser.erase(tally.id));
-    go('tallies');
-  };
+}: Pick<CollectingProps, 'organised' | 'ledger'>): ReactNode {
   return (
     <details className="card">
-      <summary>About this {tally.definition.kind}, and a copy to keep</summary>
+      <summary>About this {tally.definition.kind}</summary>
       <div className="stack">
         <TallySummary tally={tally} />
         <Warnings warnings={tally.warnings} />
-        {ledger.asking && (
+        {ledger.asking ? (
           <>
             <h2>Who entered</h2>
             <Names names={ledger.entries.map(({ name }) => name)} />
           </>
+        ) : (
+          <>
+            <p className="hint">
+              The tally's file is for those who enter from a terminal or the offline page. It is no
+              copy: it holds no entry and no link.
+            </p>
+            <div className="actions">
+              <DownloadButton
+                kind="small"
+                file={() => atOrganiser((o) => o.file(tally.id, 'tally'))}
+              >
+                Download the tally's file
+              </DownloadButton>
+            </div>
+          </>
         )}
-        <p className="hint">
-          This {tally.definition.kind} is kept in this browser alone, and clearing the site's data
-          erases it.
-        </p>
-        <div className="actions">
-          <DownloadButton kind="small" file={() => atOrganiser((o) => o.file(tally.id, 'tally'))}>
-            Download the tally's file
-          </DownloadButton>
-          {!ledger.asking && (
-            <DownloadButton kind="small" file={() => atOrganiser((o) => o.backup(tally.id))}>
-              Download it with its entries
-            </DownloadButton>
-          )}
-          <button type="button" className="small" onClick={() => task.run(erase)}>
-            Remove from this browser
-          </button>
-        </div>
-        <Problem>{task.problem}</Problem>
       </div>
     </details>
   );

@@ -44,7 +44,7 @@ export default function RecordPage(): ReactNode {
         proved, and they give this result.
       </Notice>
       <Card title="The result">
-        <Results title={tally.definition.title} result={result} />
+        <Results definition={tally.definition} result={result} />
         <Warnings warnings={record.waivers} />
       </Card>
       <Receipts

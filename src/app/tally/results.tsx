@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { listed } from '../../codec/text.ts';
 import { resultRows } from '../../files/tally/result-rows.ts';
+import type { Definition } from '../../tally/definition.ts';
 import { entryCount } from '../../tally/list.ts';
 import type { PollResult, Result, SumResult } from '../../tally/result.ts';
 import { Notice } from '../parts/notice.tsx';
@@ -11,13 +12,23 @@ interface Bar {
   readonly total: string;
 }
 
-export function Results({ title, result }: { title: string; result: Result }): ReactNode {
+interface ResultsProps {
+  definition: Definition;
+  result: Result;
+}
+
+export function Results({ definition: { title, minimum }, result }: ResultsProps): ReactNode {
+  const rows = resultRows(result, minimum);
   return (
     <>
-      {result.kind === 'poll' ? <PollChart result={result} /> : <SumChart result={result} />}
-      <Table caption="All figures" rows={resultRows(result)} />
+      {result.kind === 'poll' ? (
+        <PollChart result={result} />
+      ) : (
+        <SumChart result={result} minimum={minimum} />
+      )}
+      <Table caption="All figures" rows={rows} />
       <div className="actions">
-        <TableDownloads noun="Results" title={title} rows={() => resultRows(result)} />
+        <TableDownloads noun="Results" title={title} rows={() => rows} />
       </div>
     </>
   );
@@ -28,7 +39,13 @@ function PollChart({ result: { totals, count, abstentions } }: { result: PollRes
   return <Chart caption={`${count} took part, of whom ${abstentions} abstained`} bars={bars} />;
 }
 
-function SumChart({ result: { groups, count } }: { result: SumResult }): ReactNode {
+function SumChart({
+  result: { groups, count },
+  minimum,
+}: {
+  result: SumResult;
+  minimum: number;
+}): ReactNode {
   const shown = groups.flatMap(({ name, totals }) => (totals ? [{ name, totals }] : []));
   const withheld = groups.flatMap(({ name = '', totals }) => (totals ? [] : [name]));
   const [first] = shown;
@@ -48,7 +65,9 @@ function SumChart({ result: { groups, count } }: { result: SumResult }): ReactNo
             />
           ))}
       {withheld.length > 0 && (
-        <Notice tone="info">Withheld for having too few entries: {listed(withheld)}.</Notice>
+        <Notice tone="info">
+          Withheld for having fewer than {minimum} entries: {listed(withheld)}.
+        </Notice>
       )}
     </>
   );

@@ -44,21 +44,30 @@ const TOOLS: readonly Tile[] = [
     text: 'Recheck a record, and find your receipt in it.',
   },
 ];
-const STATES = { open: 'Open', closed: 'With the holders', revealed: 'Revealed' } as const;
+const STATES = {
+  open: 'Open',
+  closed: 'With the holders',
+  revealed: 'Revealed',
+  waiting: 'Waiting to move here',
+  moved: 'Moved to another browser',
+} as const;
 
 export default function TalliesPage({ route }: { route: Route }): ReactNode {
-  const [file, setFile] = useState(useHanded()?.file);
+  const handed = useHanded();
+  const [files, setFiles] = useState<readonly File[] | undefined>(
+    handed && [handed.file, ...(handed.others ?? [])],
+  );
   const [, , part] = route.fragment.split('/');
   if (part === 'poll' || part === 'sum') return <Define kind={part} />;
   if (part) return <Organise id={part} />;
-  return file ? (
-    <Adopt file={file} onBack={() => setFile(undefined)} />
+  return files ? (
+    <Restore files={files} onBack={() => setFiles(undefined)} />
   ) : (
-    <Overview onFile={setFile} />
+    <Overview onFiles={setFiles} />
   );
 }
 
-function Overview({ onFile }: { onFile(file: File): void }): ReactNode {
+function Overview({ onFiles }: { onFiles(files: File[]): void }): ReactNode {
   const { value: mine = [] } = useOutcome(
     useMemo(() => () => atOrganiser((organiser) => organiser.list()), []),
   );
@@ -87,33 +96,39 @@ function Overview({ onFile }: { onFile(file: File): void }): ReactNode {
       )}
       <Tiles tiles={TOOLS} />
       <FileDrop
+        multiple
+        takesCopies
         label="Carry on with a tally from elsewhere"
-        hint="If a poll or sum was started in another browser or a terminal, load its file or its request."
-        onFiles={([file]) => onFile(file)}
+        hint="Load its copy from another browser, or its files from a terminal."
+        onFiles={onFiles}
       />
     </Page>
   );
 }
 
-function Adopt({ file, onBack }: { file: File; onBack(): void }): ReactNode {
+function Restore({ files, onBack }: { files: readonly File[]; onBack(): void }): ReactNode {
   const { key } = useBench();
+  const [lacksKey, setLacksKey] = useState(false);
   const [fraction, report] = useProgress();
+  // Only once it is known that the files bring none, so that a key is asked for only if it is needed.
+  const keyFile = lacksKey ? key?.file : undefined;
   const { problem } = useOutcome(
-    useMemo(() => {
-      if (!key) return undefined;
-      return async () => {
-        const id = await atOrganiser((organiser) => organiser.adopt(key.file, file, report));
-        location.replace(`#/tallies/${id}`);
-      };
-    }, [key, file, report]),
+    useMemo(
+      () => async () => {
+        const id = await atOrganiser((organiser) => organiser.restore(files, keyFile, report));
+        if (id) location.replace(`#/tallies/${id}`);
+        else setLacksKey(true);
+      },
+      [files, keyFile, report],
+    ),
   );
   return (
     <Page
       title="Carry on with a tally"
-      lead={`${file.name} needs the public key that it was made with.`}
+      lead={lacksKey && 'This tally needs the public key that it was made with.'}
     >
-      <KeyStep loaded={key} />
-      {key && !problem && <Working fraction={fraction}>Checking…</Working>}
+      {lacksKey && <KeyStep loaded={key} />}
+      {(keyFile || !lacksKey) && !problem && <Working fraction={fraction}>Checking…</Working>}
       <Problem>{problem}</Problem>
       {problem && (
         <div className="actions">

@@ -151,7 +151,7 @@ test('the two stages of a sum with groups lead to the sample record, and to a sp
     y: { count: 1, withheld: true },
   });
   expect(csv).toBe(
-    'Group,Column,Total,Mean,Rows,Entries\r\nx,margin,-0.3,-0.075,4,3\r\ny,(Withheld),,,,1\r\n',
+    'Group,Column,Total,Mean,Rows,Entries\r\nx,margin,-0.3,-0.075,4,3\r\ny,(Withheld),,,,fewer than 3\r\n',
   );
 });
 

@@ -27,12 +27,15 @@ async function combined([key, request, ...parts]: Files): Promise<TallyCombinati
   const { missing, tally } = combination;
   for (const { status, message } of combination.parts) if (status !== 'good') say(message);
   if (missing > 0) throw new KeymootError(moreNeeded(missing, tally.key.threshold));
+  for (const waiver of combination.waivers ?? []) say(waiver);
   return combination;
 }
 
 function countLines({ counts = [], tally }: TallyCombination): string[] {
-  const fate = (count: number): string => (count < tally.definition.minimum ? ', so withheld' : '');
-  return table(counts.map(({ name, count }) => [name, entryCount(count) + fate(count)]));
+  const { minimum } = tally.definition;
+  const size = (count: number): string =>
+    count < minimum ? `fewer than ${entryCount(minimum)}, so withheld` : entryCount(count);
+  return table(counts.map(({ name, count }) => [name, size(count)]));
 }
 
 /** What `keymoot combine` does with a closed tally. The names go beside the plain values. */
@@ -40,7 +43,7 @@ export async function combineForTally(files: Files, json?: boolean): Promise<voi
   const combination = await combined(files);
   const { result, count, counts = [] } = combination;
   if (result) {
-    if (!json) say(...resultLines(result));
+    if (!json) say(...resultLines(result, combination.tally.definition.minimum));
     print(json ? [resultJson(result)] : resultValues(result));
   } else {
     say(...countLines(combination), ANOTHER_STAGE);
@@ -102,24 +105,26 @@ export function results(command: Command): void {
     .argument('<RECORD>', 'from "keymoot tally record", or from the app')
     .action(async (path: string, { json, csv, xlsx, receipt }: ResultOptions) => {
       const [file] = await readFiles([path]);
-      const { tally, result, entries } = await working(
+      const { tally, result, entries, waivers } = await working(
         'Checking entries',
         areLarge([file]),
         (work) => verifyRecord(work, file),
       );
       say(
         `Checked "${tally.definition.title}", on the key with fingerprint ${tally.key.fingerprint}.`,
+        ...waivers,
       );
+      const { minimum } = tally.definition;
       if (receipt !== undefined) {
         const entry = findReceipt(entries, receipt);
         if (!entry) throw new KeymootError('No entry with that receipt was counted.');
         print([`The entry of "${entry.name}" with receipt ${entry.receipt} was counted.`]);
       } else if (xlsx !== undefined) {
-        writeWithResult(xlsx, { text: toXlsx(resultRows(result)) });
+        writeWithResult(xlsx, { text: toXlsx(resultRows(result, minimum)) });
       } else if (csv) {
-        printText(toCsv(resultRows(result)));
+        printText(toCsv(resultRows(result, minimum)));
       } else {
-        print(json ? [resultJson(result)] : resultLines(result));
+        print(json ? [resultJson(result)] : resultLines(result, minimum));
       }
     });
 }

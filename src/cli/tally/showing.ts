@@ -21,8 +21,8 @@ export function warningLines({ key }: TallyFacts, warnings: readonly string[]): 
 }
 
 /** Text to the left and figures to the right. */
-export function resultLines(result: Result): string[] {
-  const rows = resultRows(result);
+export function resultLines(result: Result, minimum: number): string[] {
+  const rows = resultRows(result, minimum);
   const text = (cell: (typeof rows)[number][number] = ''): string =>
     typeof cell === 'string' ? cell : cell.decimal;
   return rows.map((row) => {

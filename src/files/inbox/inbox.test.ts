@@ -49,7 +49,9 @@ test('closing is final, and bad answers are named without holding up the result'
   const request = await inbox.request((await inbox.ledger()).asking.code);
   const [first, second] = [await scene.answer(1, request), await scene.answer(2, request)];
   const forged = await edited(first, (part) => Object.assign(part, { index: 3 }));
-  const endorsement = await endorseTally(work, scene.store(3), shareOf(3), request);
+  const endorsement = await endorseTally(work, scene.store(3), shareOf(3), request, {
+    noRecord: true,
+  });
   const reasons = [];
   for (const file of [first, first, forged, votes[0], endorsement]) {
     reasons.push(await inbox.takeAnswer(work, file));

@@ -14,6 +14,7 @@ import { checkClosed, checkRecord } from './checks.ts';
 import { tallyCode, tallyFacts } from './facts.ts';
 import type { HolderRecord, Receipt, TallyRecord } from './formats.ts';
 import { checkHolderRecord } from './holder-record.ts';
+import type { OrganiserSecrets } from './organiser-format.ts';
 import { waiversIn } from './waivers.ts';
 
 const CONFIRM_KEY =
@@ -141,6 +142,16 @@ export const TALLY_DESCRIBERS = {
         'It holds no secret key, only titles, counts and short hashes of the entrants’ names.',
       use: 'Import it wherever the share is used next, so that a second total is refused there too.',
       checked: ['It has not changed since it was signed.'],
+    };
+  },
+
+  async 'tally-organiser'({ tally }: OrganiserSecrets): Promise<Description> {
+    return {
+      secret: true,
+      title: `The organiser's secrets for tally ${tallyCode(tally)}`,
+      secrecy: 'It is secret: whoever has it can take the tally over, and use its personal links.',
+      use: 'It is part of a copy. Load all of that copy under "Polls and sums".',
+      checked: ['It has not changed since it was saved.'],
     };
   },
 } as const;

@@ -17,7 +17,16 @@ import { findReceipt } from './standing.ts';
 
 const sample = (name) => sampleOfKey(`../tally/${name}`);
 const shareOf = (j) => sampleOfKey(`share-${j}.secret.json`);
-const NAMES = ['tally', 'entry', 'receipt', 'endorsement', 'request', 'record', 'holder-record'];
+const NAMES = [
+  'tally',
+  'entry',
+  'receipt',
+  'endorsement',
+  'request',
+  'record',
+  'holder-record',
+  'organiser.secret',
+];
 
 test('a sample of each kind is described, and written back byte for byte', async () => {
   const kinds = [];
@@ -25,7 +34,10 @@ test('a sample of each kind is described, and written back byte for byte', async
     const { kind, value } = await parse(file, KINDS);
     kinds.push(kind);
     expect(formatJson(TALLY_FORMATS[kind].write(value))).toBe(await file.text());
-    expect(await inspect(work.engine, file)).toMatchObject({ kind, secret: false });
+    expect(await inspect(work.engine, file)).toMatchObject({
+      kind,
+      secret: file.name.includes('secret'),
+    });
   }
   expect(kinds).toEqual(Object.keys(TALLY_FORMATS));
 });

@@ -16,6 +16,7 @@ import { defineFormat, embedded, type Format } from '../format.ts';
 import { publicKeyFormat } from '../key-formats.ts';
 import { decryptionShareFormat } from '../number-formats.ts';
 import { blob, definitionField, headerField, plainText, resultField } from './fields.ts';
+import { organiserFormat } from './organiser-format.ts';
 
 const MIB = 2 ** 20;
 /** The longest list of entries, in base64 and with all that surrounds it. */
@@ -209,4 +210,5 @@ export const TALLY_FORMATS = {
   'tally-request': requestFormat,
   'tally-record': recordFormat,
   'holder-record': holderRecordFormat,
+  'tally-organiser': organiserFormat,
 } as const;

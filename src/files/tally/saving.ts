@@ -16,6 +16,7 @@ import {
   type TallyRecord,
   tallyFormat,
 } from './formats.ts';
+import { type OrganiserSecrets, organiserFormat } from './organiser-format.ts';
 
 // A name starts with the tally's code, so the files of one tally sort together.
 
@@ -49,6 +50,14 @@ export function endorsementFile(tally: Tally, endorsement: Endorsement): File {
 
 export function recordFile(record: TallyRecord): File {
   return toFile(recordFormat, record, `${prefix(tallyId(record.request.tally))}-record`);
+}
+
+export function organiserFile(secrets: OrganiserSecrets): File {
+  return toFile(organiserFormat, secrets, `${prefix(secrets.tally)}-organiser.secret`);
+}
+
+export function copyName(id: Uint8Array): string {
+  return `${prefix(id)}-copy.secret.zip`;
 }
 
 export function holderRecordFile(record: HolderRecord, holder: number): File {

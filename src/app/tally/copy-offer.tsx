@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react';
+import { atOrganiser } from '../../../workers/browser/at-clerk.ts';
+import { Notice } from '../parts/notice.tsx';
+import { handOverCopy } from './hand-over.tsx';
+
+/** A tally's copy that was dropped where something else was asked for. */
+export interface DroppedCopy {
+  readonly files: readonly [File, ...File[]];
+  readonly title: string;
+  readonly kind: string;
+}
+
+/** Whatever is wrong with files that are no copy is for their own reader to say. */
+export async function copyAmong(files: DroppedCopy['files']): Promise<DroppedCopy | undefined> {
+  const found = await atOrganiser((organiser) => organiser.copied(files)).catch(() => undefined);
+  return found && { files, title: found.title, kind: found.kind };
+}
+
+export function CopyOffer({ copy: { files, title, kind } }: { copy: DroppedCopy }): ReactNode {
+  return (
+    <Notice tone="info">
+      <div className="stack">
+        <p>
+          This is the organiser's copy of the {kind} “<bdi>{title}</bdi>”.
+        </p>
+        <div className="actions">
+          <button type="button" className="primary" onClick={() => handOverCopy(files)}>
+            Carry on with it here
+          </button>
+        </div>
+      </div>
+    </Notice>
+  );
+}

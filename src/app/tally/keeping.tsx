@@ -1,0 +1,49 @@
+import type { ReactNode } from 'react';
+import { atOrganiser } from '../../../workers/browser/at-clerk.ts';
+import type { Progress } from '../../../workers/browser/organiser.ts';
+import type { TallyFacts } from '../../files/tally/facts.ts';
+import { useTask } from '../hooks/use-task.ts';
+import { PersistentStorage } from '../keeping/persistent-storage.tsx';
+import { DownloadButton } from '../parts/download-button.tsx';
+import { Problem } from '../parts/notice.tsx';
+import { Card } from '../parts/page.tsx';
+import { go } from '../router.ts';
+import type { Change } from './rejections.tsx';
+
+interface KeepingProps extends Progress {
+  tally: TallyFacts;
+  change: Change;
+}
+
+/** A tally's copy, and the way to remove it from this browser. */
+export function Keeping({ tally, ledger, turn, change }: KeepingProps): ReactNode {
+  const { id, definition } = tally;
+  const hasMoved = turn.role === 'stopped';
+  const task = useTask();
+  const erase = async (): Promise<void> => {
+    const lost = ledger.result ? 'its result and record' : 'its links and entries';
+    if (!confirm(`Remove this tally from this browser, with ${lost}? That cannot be undone.`))
+      return;
+    await atOrganiser((organiser) => organiser.erase(id));
+    go('tallies');
+  };
+  return (
+    <Card title="Keep a copy, or move it">
+      {!hasMoved && <PersistentStorage what={`this ${definition.kind}`} />}
+      <p>
+        One file holds all of it. To go on in another browser, load that file there while this page
+        is open. <strong>Keep it to yourself</strong>: whoever has it can take over
+        {tally.invited > 0 && ", and use everyone's personal link"}.
+      </p>
+      <div className="actions">
+        <DownloadButton file={() => change((organiser) => organiser.copy(id))}>
+          Download a copy
+        </DownloadButton>
+        <button type="button" onClick={() => task.run(erase)}>
+          Remove from this browser
+        </button>
+      </div>
+      <Problem>{task.problem}</Problem>
+    </Card>
+  );
+}

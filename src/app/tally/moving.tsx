@@ -1,0 +1,120 @@
+import { type ReactNode, useMemo } from 'react';
+import type { Organised, Progress } from '../../../workers/browser/organiser.ts';
+import { joinCollectors } from '../../../workers/browser/tally-sessions.ts';
+import type { Turn } from '../../files/inbox/turn.ts';
+import { standing } from '../../files/tally/standing.ts';
+import { type Collectors, type CollectorsView, collectorName } from '../../room/collectors.ts';
+import { useTask } from '../hooks/use-task.ts';
+import { Busy, Notice, Problem } from '../parts/notice.tsx';
+import { Card } from '../parts/page.tsx';
+import { Count } from './collect.tsx';
+import { Names } from './lists.tsx';
+import { type Change, Rejections } from './rejections.tsx';
+import { useKeptOpen } from './use-kept-open.ts';
+
+const ALONE: CollectorsView = { server: 'connecting', visitors: 0 };
+
+/** Keeps in touch with any other browser that has this tally, so that one of them collects. */
+export function useCollectors(organised: Organised, turn: Turn, change: Change): CollectorsView {
+  const name = collectorName(turn);
+  const open = useMemo(() => {
+    if (name === undefined) return undefined;
+    const { id } = organised.tally;
+    return () =>
+      joinCollectors(organised, name, {
+        giveWay: (term) => change((organiser) => organiser.giveWay(id, term)),
+        copy: () => change((organiser) => organiser.copy(id)),
+        passedOn: () => change((organiser) => organiser.changeTurn(id, 'passedOn')),
+        takeOver: (copy) => change((organiser) => organiser.takeOver(id, copy, undefined)),
+      });
+  }, [organised, name, change]);
+  return useKeptOpen<Collectors, CollectorsView>(open, ALONE)[1];
+}
+
+interface MovingProps extends Progress {
+  organised: Organised;
+  /** Whether another browser's page for this tally is open. */
+  isMet: boolean;
+  change: Change;
+}
+
+/** What a browser shows while it is not the one that collects. */
+export function Moving(props: MovingProps): ReactNode {
+  return props.turn.role === 'waiting' ? <Waiting {...props} /> : <Moved {...props} />;
+}
+
+function Waiting({ organised: { tally, adopted }, ledger, isMet, change }: MovingProps): ReactNode {
+  const { kind } = tally.definition;
+  const { counted } = standing(tally, ledger.entries);
+  const task = useTask();
+  return (
+    <>
+      <Card title={`Move the ${kind} here`}>
+        {isMet ? (
+          <Busy>The other browser is passing on its entries…</Busy>
+        ) : adopted ? (
+          <p>
+            These files came without the {kind}'s links. If another browser sent links out, they
+            still lead there: <strong>download a copy there, and load it here</strong>, and they
+            will lead here instead.
+          </p>
+        ) : (
+          <p>
+            <strong>Open the {kind} in the browser that was collecting it.</strong> That one will
+            stop and pass on every entry that it has taken, and this page will go on by itself.
+          </p>
+        )}
+        <p className="hint">
+          {adopted
+            ? 'If that browser is gone, or this began in a terminal, go on without it. Entries made with its links then come as files.'
+            : 'If that browser is gone, go on without it. Any entries that only it has will be missing.'}
+        </p>
+        <div className="actions">
+          <button
+            type="button"
+            onClick={() => task.run(() => change((o) => o.changeTurn(tally.id, 'stopWaiting')))}
+          >
+            Collect here without it
+          </button>
+        </div>
+        <Problem>{task.problem}</Problem>
+      </Card>
+      <Card title="What is here">
+        <Count tally={tally} count={counted.length} />
+        <Names names={counted.map(({ name }) => name)} />
+        <Rejections id={tally.id} rejections={ledger.rejections} change={change} />
+      </Card>
+    </>
+  );
+}
+
+function Moved({ organised: { tally }, turn, isMet, change }: MovingProps): ReactNode {
+  const { kind } = tally.definition;
+  const task = useTask();
+  return (
+    <Card title={`This ${kind} has moved to another browser`}>
+      {turn.role === 'stopped' ? (
+        <Notice tone="good">
+          This one has stopped collecting. The other has the entries, and the same links lead there.
+        </Notice>
+      ) : (
+        <>
+          {isMet && <Busy>Passing on the entries…</Busy>}
+          <Notice tone="warning">
+            This one has stopped collecting, but has not passed on its entries yet. Keep the {kind}{' '}
+            open in both, or download a copy below and load it in the other.
+          </Notice>
+        </>
+      )}
+      <div className="actions">
+        <button
+          type="button"
+          onClick={() => task.run(() => change((o) => o.changeTurn(tally.id, 'askToCollect')))}
+        >
+          Move it back here
+        </button>
+      </div>
+      <Problem>{task.problem}</Problem>
+    </Card>
+  );
+}

@@ -1,0 +1,44 @@
+import { useCallback, useEffect, useState, useSyncExternalStore } from 'react';
+import type { Session } from '../../../workers/browser/sessions.ts';
+import { KeymootError } from '../../codec/error.ts';
+import type { Network } from '../../room/network.ts';
+import type { Observable } from '../../room/observable.ts';
+import { useSession } from '../hooks/use-session.ts';
+import { OFFLINE } from '../offline.ts';
+
+const REOPEN_MS = 15_000;
+
+interface Presence {
+  readonly server: Network['server'];
+  readonly visitors: number;
+}
+
+/**
+ * Keeps the room that the memoised `open` joins, if any. An organiser may leave the page open for
+ * days, so it opens again whenever the server has gone or ended the room.
+ */
+export function useKeptOpen<Live extends Observable<View>, View extends Presence>(
+  open: (() => Promise<Session<Live>>) | undefined,
+  connecting: View,
+): [Live | undefined, View] {
+  const [attempt, setAttempt] = useState(0);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each attempt opens it afresh
+  const opening = useCallback(async () => {
+    if (OFFLINE || !open) throw new KeymootError('There is no room to open.');
+    return open();
+  }, [open, attempt]);
+  const live = useSession(opening).value?.live;
+  const view = useSyncExternalStore(live?.subscribe ?? never, live?.view ?? (() => connecting));
+  // Links that are up do not need the server, and may be in the middle of a file.
+  const isDown = view.server !== 'connecting' && view.server !== 'joined' && view.visitors === 0;
+  useEffect(() => {
+    if (!isDown) return;
+    const timer = setTimeout(() => setAttempt((count) => count + 1), REOPEN_MS);
+    return () => clearTimeout(timer);
+  }, [isDown]);
+  return [live, view];
+}
+
+function never(): () => void {
+  return () => {};
+}

@@ -1,0 +1,31 @@
+import { copyIn, KeptTally } from '../files/inbox/kept-tally.ts';
+import { publicKeyFile } from '../files/save.ts';
+import { memoryStore } from '../files/store.ts';
+import { standing } from '../files/tally/standing.ts';
+import { newAddress } from '../room/address.ts';
+import { work as forgetful, KEY, type Scene } from './tally-scene.ts';
+
+// Browsers that keep a tally, each with a store in memory.
+
+export const work = { ...forgetful, proved: new Set<string>() };
+
+export async function started({ made }: Scene): Promise<KeptTally> {
+  const kept = new KeptTally(memoryStore());
+  await kept.start(KEY, made, newAddress());
+  return kept;
+}
+
+export async function restored(
+  files: readonly File[],
+  kept = new KeptTally(memoryStore()),
+  key = KEY,
+): Promise<KeptTally> {
+  const copy = await copyIn(files);
+  await kept.restore(work, copy, copy.key ? publicKeyFile(copy.key) : key, newAddress());
+  return kept;
+}
+
+export async function namesIn({ inbox }: KeptTally): Promise<string[]> {
+  const counted = standing(await inbox.facts(), (await inbox.ledger()).entries).counted;
+  return counted.map(({ name }) => name);
+}
