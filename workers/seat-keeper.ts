@@ -3,7 +3,9 @@ import type { SuccessionKeeper } from '../src/ceremony/custody/hand-over.ts';
 import type { GroupKey, KeyShare } from '../src/ceremony/group-key.ts';
 import type { Terms } from '../src/ceremony/terms.ts';
 import type { Transcript } from '../src/ceremony/transcript.ts';
+import type { Belongings } from '../src/files/custody/briefing.ts';
 import type { Figures } from '../src/files/last-step.ts';
+import { startHolderRecord } from '../src/files/tally/holder-record.ts';
 import type { Vault } from '../src/files/vault.ts';
 
 /** What it takes, beside the share, to finish the last step after a crash. */
@@ -15,10 +17,11 @@ export class SeatKeeper implements ShareKeeper {
   /** For a refresh or a reshare, where one who leaves has a key to sign and no share. */
   readonly succession: SuccessionKeeper;
 
-  constructor(vault: Vault, terms: Terms, snapshot: Snapshot) {
+  constructor(vault: Vault, belongings: Promise<Belongings>, terms: Terms, snapshot: Snapshot) {
     this.succession = {
       keep: async ({ key, share }) => {
         if (share) await vault.keep(share);
+        if (share && !terms.change) await startHolderRecord((await belongings).records, share);
         // Nobody comes back to a rehearsal.
         if (!this.hasStored && !terms.rehearsal) {
           const { draft, figures } = await snapshot(key);

@@ -33,10 +33,12 @@ export class SeatThread {
   readonly #lobby = new AbortController();
   /** Set by `run`. Calls that follow it wait on this, and so keep their order. */
   #channel: Promise<SignedChannel | StarChannel> | undefined;
-  #belongings: Promise<Belongings> = Promise.resolve({ share: undefined, records: memoryStore() });
+  #belongings: Promise<Belongings>;
   #allowSuperseded = false;
 
-  constructor(vault: Vault, engine: Promise<Engine>) {
+  /** `records` is where the record of a new key's share starts, unless the caller sees to that. */
+  constructor(vault: Vault, engine: Promise<Engine>, records: Store = memoryStore()) {
+    this.#belongings = Promise.resolve({ share: undefined, records });
     this.#vault = vault;
     this.#engine = engine;
   }
@@ -91,7 +93,7 @@ export class SeatThread {
       bytesSent: (await this.#channel)?.bytesSent ?? 0,
       kernel: (await this.#engine).kernel,
     });
-    const keeper = new SeatKeeper(this.#vault, terms, async (key) => {
+    const keeper = new SeatKeeper(this.#vault, this.#belongings, terms, async (key) => {
       const chains = (await this.#channel)?.chains() ?? [];
       return { draft: { key, attempt, chains, ready: [] }, figures: await figures() };
     });

@@ -24,13 +24,12 @@ export interface Received {
 interface DecisionProps extends Received {
   share: File;
   onImported(): void;
-  onNoted(): void;
 }
 
 type Deed = 'endorse' | 'answer';
 
 export function Decision(props: DecisionProps): ReactNode {
-  const { share, request, endorsements, send, onImported, onNoted } = props;
+  const { share, request, endorsements, send, onImported } = props;
   const [dropped, setDropped] = useState<readonly File[]>([]);
   const [consent, setConsent] = useState<Consent>({});
   const asked = useMemo(
@@ -56,7 +55,6 @@ export function Decision(props: DecisionProps): ReactNode {
     // The other holders may be waiting for this one's endorsement.
     if (deed === 'answer' && !isEndorsed && !question.repeat) await make('endorse');
     const file = made[deed]?.file ?? (await atClerk((clerk) => clerk[deed](asked, report)));
-    onNoted();
     const show = (handover: Sent['handover']): void =>
       setMade((now) => ({ ...now, [deed]: { file, handover } }));
     show({ state: send ? 'sending' : 'by-file' });
@@ -85,7 +83,9 @@ export function Decision(props: DecisionProps): ReactNode {
       <>
         <Asked question={question} />
         <Stopped stop={stop} onPassed={() => setConsent({ ...consent, [stop.step]: true })}>
-          {stop.step === 'noRecord' && <ImportRecord share={share} onImported={onImported} />}
+          {stop.step === 'noRecord' && (
+            <ImportRecord label="Load the record" share={share} onImported={onImported} />
+          )}
         </Stopped>
       </>
     );
@@ -149,7 +149,7 @@ function Stopped({ stop, onPassed, children }: StoppedProps): ReactNode {
       <Notice tone="warning">{stop.message}</Notice>
       <p>
         {lacksRecord
-          ? 'Download the record where you last used your share, under “Decrypt”, and import it here.'
+          ? 'Download the record where you last used your share, under “Decrypt”, and load it here.'
           : 'Go on only if this is truly a new question, or those people do not mind.'}
       </p>
       {children}

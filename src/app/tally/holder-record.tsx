@@ -1,6 +1,6 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import { atClerk } from '../../../workers/browser/at-clerk.ts';
-import { useTask } from '../hooks/use-task.ts';
+import { useOutcome, useTask } from '../hooks/use-task.ts';
 import { PersistentStorage } from '../keeping/persistent-storage.tsx';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
@@ -8,19 +8,23 @@ import { Notice, Problem } from '../parts/notice.tsx';
 
 interface RecordProps {
   share: File;
-  onImported(): void;
+  onImported?(): void;
 }
 
-export function ImportRecord({ share, onImported }: RecordProps): ReactNode {
+export function ImportRecord({
+  label,
+  share,
+  onImported,
+}: RecordProps & { label: string }): ReactNode {
   const [imported, setImported] = useState<number>();
   const task = useTask();
   const take = async (file: File): Promise<void> => {
     setImported(await atClerk((clerk) => clerk.importRecord(share, file)));
-    onImported();
+    onImported?.();
   };
   return (
     <>
-      <FileDrop label="Import my record" onFiles={([file]) => task.run(() => take(file))} />
+      <FileDrop label={label} onFiles={([file]) => task.run(() => take(file))} />
       <Problem>{task.problem}</Problem>
       {imported !== undefined && !task.problem && (
         <Notice tone="good">
@@ -42,26 +46,34 @@ function DownloadRecord({ share }: { share: File }): ReactNode {
 /** For when the record has just gained a note. */
 export function KeepRecord({ share }: { share: File }): ReactNode {
   return (
-    <PersistentStorage what="your record of what you have revealed">
+    <PersistentStorage what="your record">
       <DownloadRecord share={share} />
     </PersistentStorage>
   );
 }
 
 /** A browser with no record offers none to download, since an empty one would pass for the true one. */
-export function MoveRecord({ isHere, ...props }: RecordProps & { isHere: boolean }): ReactNode {
+export function MoveRecord(props: RecordProps): ReactNode {
+  const { share } = props;
+  const [isOpen, setOpen] = useState(false);
+  const { value: isHere } = useOutcome(
+    useMemo(
+      () => (isOpen ? () => atClerk((clerk) => clerk.hasRecord(share)) : undefined),
+      [isOpen, share],
+    ),
+  );
   return (
-    <details>
+    <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>Your record of what you have revealed</summary>
       <div className="stack">
         <p className="hint">
           With it, a browser refuses a second total. It moves with your share: download it where you
           last used the share, and import it where you use it next.
         </p>
-        <ImportRecord {...props} />
+        <ImportRecord label="Import my record" {...props} />
         {isHere && (
           <div className="actions">
-            <DownloadRecord share={props.share} />
+            <DownloadRecord share={share} />
           </div>
         )}
       </div>

@@ -1,8 +1,7 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { atClerk } from '../../../workers/browser/at-clerk.ts';
 import { changeBench, useBench } from '../bench.ts';
 import { load } from '../files.ts';
-import { useOutcome, useTask } from '../hooks/use-task.ts';
+import { useTask } from '../hooks/use-task.ts';
 import { Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 import { ShareSlot } from '../use/file-slot.tsx';
@@ -20,14 +19,6 @@ export function Holder(props: HolderProps): ReactNode {
   // Nothing said or made for one share and request may linger for another.
   // biome-ignore lint/correctness/useExhaustiveDependencies: a change of these is what is counted
   const round = useMemo(() => crypto.randomUUID(), [share, request, imports]);
-  const [noted, setNoted] = useState(0);
-  const { value: hasRecord } = useOutcome(
-    // biome-ignore lint/correctness/useExhaustiveDependencies: either count may start the record
-    useMemo(
-      () => share && (() => atClerk((clerk) => clerk.hasRecord(share.file))),
-      [share, imports, noted],
-    ),
-  );
   const onImported = (): void => setImports(imports + 1);
   const take = async (file: File): Promise<void> => {
     const loaded = await load(file, ['key-share']);
@@ -55,9 +46,7 @@ export function Holder(props: HolderProps): ReactNode {
         <p className="hint">
           Your share stays on this computer. Only a part made for this one total goes out.
         </p>
-        {share && (hasRecord || !request) && (
-          <MoveRecord share={share.file} isHere={hasRecord === true} onImported={onImported} />
-        )}
+        {share && <MoveRecord share={share.file} onImported={onImported} />}
       </Card>
       {share && request && (
         <Decision
@@ -66,7 +55,6 @@ export function Holder(props: HolderProps): ReactNode {
           share={share.file}
           request={request}
           onImported={onImported}
-          onNoted={() => setNoted(noted + 1)}
         />
       )}
     </>

@@ -3,11 +3,12 @@ import { useBench } from '../bench.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
+import { MoveRecord } from '../tally/holder-record.tsx';
 import { RequestSlot } from './file-slot.tsx';
 import { HolderSteps } from './holder-steps.tsx';
 
 export default function DecryptPage(): ReactNode {
-  const { request } = useBench();
+  const { request, share } = useBench();
   return (
     <Page
       title="Decrypt your part"
@@ -33,6 +34,7 @@ export default function DecryptPage(): ReactNode {
           </>
         )}
       </HolderSteps>
+      {share?.facts.key?.purpose === 'tallies' && <MoveRecord share={share.file} />}
     </Page>
   );
 }

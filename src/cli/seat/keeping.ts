@@ -8,7 +8,7 @@ import { keyFacts } from '../../files/facts.ts';
 import { loadShare } from '../../files/load.ts';
 import { OFFLINE_PAGE, type SafeSheet, safeSheet } from '../../files/safe-sheet.ts';
 import { publicKeyFile, shareFile } from '../../files/save.ts';
-import { signingKeyOf, startHolderRecord } from '../../files/tally/holder-record.ts';
+import { startHolderRecord } from '../../files/tally/holder-record.ts';
 import type { NamedText, Success } from '../../room/seat-worker.ts';
 import { compute } from '../compute.ts';
 import { table } from '../describe.ts';
@@ -55,8 +55,7 @@ export async function moveOut(
   const plain = shareFile(share);
   await compute({ doing: 'Checking' }, (engine) => loadShare(engine, plain));
   const text = await lockedText(plain, passphrase);
-  if (share.key.epoch === 0)
-    await startHolderRecord(tallyStore(), keyFacts(share.key), signingKeyOf(share));
+  if (share.key.epoch === 0) await startHolderRecord(tallyStore(), share);
   const name = shareName(share.index, passphrase !== undefined);
   writeNewFiles(folder, [
     { name, text, secret: true },

@@ -76,6 +76,7 @@ test('under a 2-of-4 key, two pairs of holders cannot reveal two lists', async (
     result: { count: 4 },
     waivers: [],
   });
+  expect((await a.review(all)).stops, 'a list needs its endorsements once').toEqual([]);
   expect(await why(c.endorse(fewer))).toMatch(/already endorsed a list of 4/);
   expect(await why(d.answer(await endorsedBy([d], fewer)))).toMatch(/takes 3 .* there is 1/);
 });
@@ -93,7 +94,10 @@ describe('going without a holder', () => {
     expect(JSON.parse(await part.text())).toMatchObject({ version: 2, without: [4] });
     const { notes } = await loadOne(await a.exportRecord(), 'holder-record');
     expect(notes).toMatchObject([{ deed: 'revealed', without: ['Holder 4'] }]);
-    expect((await a.review(request)).stops, 'the step holds for this list').toEqual([]);
+    expect(
+      await why(at(b.share, a.store).answer(request, { noRecord: true })),
+      'nobody else took it',
+    ).toMatch(/takes 3/);
   });
 
   test("shows in the tally's record, where nobody can change it", async () => {
@@ -162,7 +166,7 @@ test('a list that is one entrant short of a revealed one is stopped, in another 
   await moved.importRecord(await a.exportRecord());
   expect(await why(moved.endorse(short))).toMatch(stop);
   await moved.answer(short, { without: [2, 3], similarList: true });
-  expect(await moved.review(short)).toMatchObject({ repeat: true, stops: [] });
+  expect(await moved.review(short)).toMatchObject({ repeat: true, stops: [{ step: 'without' }] });
 });
 
 describe('after a reshare', () => {

@@ -95,15 +95,13 @@ async function weighEndorsements(
     endorsements.map((one) => checkEndorsement(key, list.hash, one)),
   );
   const quorums = quorumsFor(key, list.tally, [index, ...others], await guard.missing());
-  // The holder has had enough endorsements, or has named the absent, for this very list. Of the notes
-  // that do not say whom they went without, only a strict tally's show that.
-  const isSettled = past?.deed === 'revealed' && (past.without || list.tally.definition.strict);
-  const seen = { hasEndorsed: others.includes(index), problems };
-  if (!isSettled) {
-    return { ...seen, backing: backingOf(key, index, quorums, brought.without ?? []) };
-  }
-  const absent = past.without?.length ? quorums.flatMap((quorum) => quorum.absent) : [];
-  return { ...seen, backing: { ...backingOf(key, index, quorums, absent), unmet: [] } };
+  // This very list has had enough endorsements. Of the notes that do not say so, a strict tally's imply it.
+  const isSettled =
+    past?.deed === 'revealed' && (past.without?.length === 0 || list.tally.definition.strict);
+  const backing = isSettled
+    ? { quorums, without: [], unmet: [] }
+    : backingOf(key, index, quorums, brought.without ?? []);
+  return { backing, hasEndorsed: others.includes(index), problems };
 }
 
 /** Makes every check that `answerTally` makes. It notes nothing, and computes nothing to send. */
@@ -152,7 +150,8 @@ export async function answerTally(
 ): Promise<File> {
   const asked = await examine(work, store, shareFile, request, brought);
   const { share, stage, note, past, backing } = asked;
-  const without = past?.without ?? backing.without.map(holderLabels(share.key));
+  const named = backing.without.map(holderLabels(share.key));
+  const without = [...new Set([...(past?.without ?? []), ...named])];
   await about(request, () => bind(asked, brought, { ...note, without }));
   return decryptionShareFile(await makePart(work.engine, share, stage.batch, backing.without));
 }

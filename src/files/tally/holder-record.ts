@@ -22,12 +22,17 @@ export function signingKeyOf({ key, index }: KeyShare): Uint8Array {
  * A share that has just been made has revealed nothing, so its device has all of its record. Failing
  * to note that must not lose the share, and only means that its holder is asked later.
  */
-export async function startHolderRecord(
+export async function startHolderRecord(store: Store, share: KeyShare): Promise<void> {
+  if (share.key.purpose !== 'tallies') return;
+  await new Guard(store, keyId(share.key)).cover(signingKeyOf(share)).catch(() => {});
+}
+
+/** The same for every holder of a rehearsal key. */
+export async function startEveryRecord(
   store: Store,
-  key: Pick<KeyFacts, 'id' | 'purpose'>,
-  holder: Uint8Array | 'all',
+  { id, purpose }: Pick<KeyFacts, 'id' | 'purpose'>,
 ): Promise<void> {
-  if (key.purpose === 'tallies') await new Guard(store, key.id).cover(holder).catch(() => {});
+  if (purpose === 'tallies') await new Guard(store, id).cover('all').catch(() => {});
 }
 
 function noteParts({ tally, list, title, entries, deed, outline, without }: Note): Hashable {
