@@ -39,6 +39,7 @@ function watch(child) {
   let read = 0;
   return {
     ended,
+    kill: () => child.kill('SIGKILL'),
     children: () => childrenOf(child.pid),
     type: (line) => child.stdin.write(`${line}\r`),
     /** The next match after the last one. */

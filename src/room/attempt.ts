@@ -90,7 +90,10 @@ export class Attempt implements Undertaking {
 
   /** Whoever is out of reach holds everyone up, though we may be waiting on one who waits for them. */
   get waitingFor(): readonly number[] {
-    const lost = this.#others.filter((id) => this.#relinkTimers.has(id));
+    const { contacts } = this.#options.network;
+    const lost = this.#others.filter(
+      (id) => this.#relinkTimers.has(id) || contacts.get(id)?.silent,
+    );
     return lost.length > 0 ? lost.map((id) => this.#partyOf(id)) : this.#awaited;
   }
 

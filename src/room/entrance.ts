@@ -1,7 +1,7 @@
 import { KeymootError } from '../codec/error.ts';
 import type { Invitation } from './invitation.ts';
 import { type Contact, type Network, type PeerId, signingKeyOf } from './network.ts';
-import type { Verdict } from './notes.ts';
+import { isTurnedAway, type Verdict } from './notes.ts';
 import type { Proposal, Statuses } from './room-messages.ts';
 import type { RoomView } from './room-view.ts';
 import { ENTRY_TIMEOUT_MS, noConnectionTo, otherVersion, SERVER_TROUBLE } from './trouble.ts';
@@ -66,7 +66,8 @@ export class Entrance {
 
   describe(): RoomView {
     const { verdict, name } = this.#judge() ?? {};
-    if (verdict === 'full' || verdict === 'started') return { phase: 'outside', why: verdict };
+    if (isTurnedAway(verdict)) return { phase: 'outside', why: verdict };
+    if (this.#network.server === 'lost') return { phase: 'joining', serverLost: true };
     return { phase: 'joining', unreachable: this.#waitedMs >= SLOW_MS ? name : undefined };
   }
 

@@ -18,11 +18,16 @@ import { APP_VERSION } from './version.ts';
 
 /** Counts those who have left too, so that nobody can fill our memory by coming and going. */
 const MAX_CONTACTS = 4096;
+const BEAT_MS = 1_500;
+/** A peer who has been quiet for so many beats is asked whether they are there. */
+const PING_BEATS = 2;
 
 export interface MeshOptions extends SignallingOptions {
   readonly name: string;
   /** Guests meet the host that the link names, and not one another. */
   readonly star?: boolean;
+  /** Whether the signing key is erased after `close`, which frees its seat. */
+  readonly leavesForGood?: boolean;
   /** Something other than this thread's own WebRTC. */
   openLink?(options: LinkOptions, listener: LinkListener): PeerLink;
 }
@@ -41,6 +46,7 @@ export class Mesh implements Network {
   #wanted: ReadonlySet<PeerId> = new Set();
   #iceServers: readonly IceServer[] = [];
   #publicUrl: string | undefined;
+  #pulse: ReturnType<typeof setTimeout> | undefined;
   #closed = false;
 
   constructor(options: MeshOptions, listener: NetworkListener) {
@@ -80,6 +86,7 @@ export class Mesh implements Network {
         this.#loseSockets(() => true);
       },
     });
+    if (['room', 'crowd', 'change'].includes(invitation.occasion)) this.#beat();
   }
 
   get link(): string {
@@ -118,6 +125,7 @@ export class Mesh implements Network {
 
   close(): void {
     this.#closed = true;
+    clearTimeout(this.#pulse);
     this.#signalling.close();
     this.want([]);
   }
@@ -125,6 +133,22 @@ export class Mesh implements Network {
   /** Pages of different versions cannot be trusted to understand each other past a hello. */
   #isWanted({ id, left, otherVersion }: Peer): boolean {
     return this.#wanted.has(id) && !left && !otherVersion && !this.#closed;
+  }
+
+  /**
+   * A link stays up while the program behind it is stopped, so only an answer shows life. Beats are
+   * counted, and not time, so that a device that has slept does not take everyone else for silent.
+   */
+  #beat(): void {
+    this.#pulse = setTimeout(() => this.#beat(), BEAT_MS);
+    let isNews = false;
+    for (const peer of this.contacts.values()) {
+      const wasSilent = peer.silent;
+      peer.quietBeats = peer.linked ? peer.quietBeats + 1 : 0;
+      if (peer.quietBeats >= PING_BEATS) this.#routing.ping(peer);
+      isNews ||= peer.silent !== wasSilent;
+    }
+    if (isNews) this.#changed();
   }
 
   #changed(opened?: Peer): void {
@@ -143,7 +167,7 @@ export class Mesh implements Network {
       version: APP_VERSION,
       exchangeKey: this.#host.exchangeKey.publicKey,
     });
-    this.#signalling.sendAtClose(socket, { kind: 'bye' });
+    this.#signalling.sendAtClose(socket, { kind: 'bye', forGood: this.#options.leavesForGood });
   }
 
   #note(peer: Peer, note: Note): void {
@@ -164,6 +188,7 @@ export class Mesh implements Network {
       this.#changed();
     } else {
       peer.left = true;
+      peer.leftForGood = note.forGood === true;
       peer.want(false);
       this.#loseSockets((other) => other === peer);
     }

@@ -9,3 +9,7 @@ export function fewNames(names: readonly string[]): string {
   const shown = names.slice(0, MAX_NAMES / 2);
   return listed([...shown, plural(names.length - shown.length, 'other')]);
 }
+
+export function namesOf(people: readonly { readonly name: string }[]): string {
+  return fewNames(people.map(({ name }) => name));
+}

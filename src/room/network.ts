@@ -23,6 +23,10 @@ export interface Contact {
   readonly gone: boolean;
   /** They said that they were closing the page. They may still open it again. */
   readonly left?: boolean;
+  /** They have left, and cannot come back with the same key. */
+  readonly leftForGood?: boolean;
+  /** Linked, but they have not answered for some seconds, as when a process is stopped. */
+  readonly silent?: boolean;
   /** Their version of the app, if it is not ours. They cannot be linked. */
   readonly otherVersion?: string;
   /** What they last said about our having a seat. */

@@ -27,7 +27,7 @@ const signalSchema = z.discriminatedUnion('type', [
   }),
 ]);
 
-const VERDICTS = ['admitted', 'full', 'started', 'removed'] as const;
+const VERDICTS = ['admitted', 'full', 'started', 'namesake', 'removed'] as const;
 
 /** All that passes through the server. Everything else waits for a direct link. */
 const noteSchema = z.discriminatedUnion('kind', [
@@ -38,7 +38,8 @@ const noteSchema = z.discriminatedUnion('kind', [
     version: z.string().check(z.regex(/^[\w.+-]{1,32}$/)),
     exchangeKey: bytesSchema(EXCHANGE_KEY_BYTES),
   }),
-  z.object({ kind: z.literal('bye') }),
+  // `forGood` says that the key is being erased, so that nobody can come back with it.
+  z.object({ kind: z.literal('bye'), forGood: z.optional(z.boolean()) }),
   z.object({ kind: z.literal('verdict'), verdict: z.enum(VERDICTS) }),
   // `generation` counts the attempts to link this pair, so that a late signal finds no taker.
   z.object({
@@ -58,6 +59,13 @@ export type Note = z.infer<typeof noteSchema>;
 export type Hello = Extract<Note, { kind: 'hello' }>;
 export type Signal = z.infer<typeof signalSchema>;
 export type Verdict = (typeof VERDICTS)[number];
+
+/** Why there is no seat for now. */
+export type NoSeat = Exclude<Verdict, 'admitted' | 'removed'>;
+
+export function isTurnedAway(verdict: Verdict | undefined): verdict is NoSeat {
+  return verdict !== undefined && verdict !== 'admitted' && verdict !== 'removed';
+}
 
 export function decodeNote(bytes: Uint8Array): Note | undefined {
   return decodeMessage(noteSchema, bytes);

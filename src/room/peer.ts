@@ -8,6 +8,8 @@ import { APP_VERSION } from './version.ts';
 const RETRY_MS = 1_000;
 /** How long a first direct link may take, before a way through another peer will do. */
 const DETOUR_AFTER_MS = 4_000;
+/** Of the mesh's pulse, which leaves a peer three beats to answer a ping. */
+const SILENT_BEATS = 5;
 /** An offer and its candidates, held until we learn that their author has a seat. */
 const MAX_EARLY_SIGNALS = 64;
 
@@ -36,6 +38,9 @@ export class Peer implements Contact {
   socket: string | undefined;
   via: PeerId | undefined;
   left = false;
+  leftForGood = false;
+  /** How many beats of the pulse have passed since they were last heard over a link. */
+  quietBeats = 0;
   wanted = false;
   mayDetour = false;
   /** Those to whom they say that they have a direct link. */
@@ -65,7 +70,12 @@ export class Peer implements Contact {
   }
 
   get gone(): boolean {
-    return this.socket === undefined && !this.linked;
+    // A third peer who is stopped goes on offering a way to one who has died.
+    return this.socket === undefined && !this.direct && (!this.linked || this.silent);
+  }
+
+  get silent(): boolean {
+    return this.linked && this.quietBeats >= SILENT_BEATS;
   }
 
   get tunnel(): Tunnel {
@@ -128,7 +138,7 @@ export class Peer implements Contact {
     const initiator = this.#weInitiate;
     if (this.#link || !this.wanted) return;
     if (!initiator && !this.#earlySignals.some(({ type }) => type === 'offer')) return;
-    if (this.gone) {
+    if (this.socket === undefined && !this.linked) {
       this.#retry();
       return;
     }

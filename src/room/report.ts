@@ -39,6 +39,7 @@ function memberLine(member: Member, members: readonly Member[]): string {
   const facts = [
     member.isSelf && 'this device',
     member.gone ? 'away' : 'present',
+    member.silent && 'not answering',
     member.accepted && 'accepted',
     ...member.unlinked.map((id) => `no link to ${number(id) || 'the coordinator'}`),
     ...member.detours.map(({ to, via }) => `reaches ${number(to)} through ${number(via)}`),

@@ -1,6 +1,7 @@
 import type { Progress, Stage } from '../ceremony/progress.ts';
 import type { Settings } from '../ceremony/terms.ts';
 import type { PeerId } from './network.ts';
+import type { NoSeat } from './notes.ts';
 import type { NamedText, Success } from './seat-worker.ts';
 
 export interface Member {
@@ -11,6 +12,8 @@ export interface Member {
   readonly isHost: boolean;
   /** Out of reach for now. Their seat is kept. */
   readonly gone: boolean;
+  /** Linked, but not answering. */
+  readonly silent: boolean;
   /** The other members to whom they have no link. */
   readonly unlinked: readonly PeerId[];
   /** The other members whom they reach only through a third. */
@@ -25,7 +28,7 @@ export interface Member {
 }
 
 /** The middle of a star, who holds no share. Members are linked to nobody else. */
-export type CoordinatorView = Pick<Member, 'name' | 'isSelf' | 'gone' | 'accepted'>;
+export type CoordinatorView = Pick<Member, 'name' | 'isSelf' | 'gone' | 'silent' | 'accepted'>;
 
 export interface Seated {
   readonly settings: Settings;
@@ -34,15 +37,31 @@ export interface Seated {
   readonly members: readonly Member[];
 }
 
+/** Someone who has no seat, because a reader could take their name for a holder's. */
+export interface Namesake {
+  readonly id: PeerId;
+  readonly name: string;
+  /** That holder's name. */
+  readonly holder: string;
+  /** The holder's seat, if they are away and `remove` would give it to the namesake. */
+  readonly seat?: PeerId;
+}
+
+/** Who is kept out, which matters for as long as a holder may have to come back. */
+export interface Admission {
+  /** Nobody can come in, because the server is lost. */
+  readonly serverLost: boolean;
+  /** A holder in a star hears of none. */
+  readonly namesakes: readonly Namesake[];
+}
+
 /** Who can get into the room. */
-export interface Reach {
+export interface Reach extends Admission {
   readonly link: string;
   readonly crossesNetworks: boolean;
   readonly hasTurn: boolean;
   /** Those who cannot take part, because they run another version of the app. */
   readonly otherVersions: readonly { readonly name: string; readonly version: string }[];
-  /** Nobody new can come in, because the server is lost. */
-  readonly serverLost: boolean;
 }
 
 export interface LobbyView extends Seated, Reach {
@@ -59,7 +78,7 @@ export interface LobbyView extends Seated, Reach {
   readonly evidence?: NamedText;
 }
 
-export interface CeremonyView extends Seated {
+export interface CeremonyView extends Seated, Admission {
   readonly phase: 'ceremony';
   readonly progress?: Progress;
   /** The holders, counted from 1, who hold up this round. */
@@ -79,17 +98,31 @@ export interface CoordinatedView extends Seated {
   readonly result: Pick<Success, 'key' | 'publicKey'>;
 }
 
+/** Why someone is out of a room, if not for want of a connection. */
+export interface Exclusion {
+  readonly removed?: boolean;
+  /** What they brought does not suit the room. */
+  readonly unfit?: boolean;
+}
+
 /** Everyone who has to accept. */
 export function participants({ members, coordinator }: Seated): readonly CoordinatorView[] {
   return coordinator ? [coordinator, ...members] : members;
 }
 
+/** Those to whom a link that this device depends on is down. */
+export function cutOff({ members, coordinator }: Seated): readonly CoordinatorView[] {
+  const unlinked = members.find(({ isSelf }) => isSelf)?.unlinked ?? [];
+  if (!coordinator) return members.filter(({ id }) => unlinked.includes(id));
+  return unlinked.length > 0 ? [coordinator] : members.filter((one) => one.unlinked.length > 0);
+}
+
 export type RoomView =
   /** `unreachable` names a host who has a seat for us, but to whom no link has been made. */
-  | { readonly phase: 'joining'; readonly unreachable?: string }
+  | { readonly phase: 'joining'; readonly unreachable?: string; readonly serverLost?: boolean }
   /** No seat for now. One is given if one comes free. */
-  | { readonly phase: 'outside'; readonly why: 'full' | 'started' }
-  | { readonly phase: 'closed'; readonly message: string; readonly removed?: boolean }
+  | { readonly phase: 'outside'; readonly why: NoSeat }
+  | ({ readonly phase: 'closed'; readonly message: string } & Exclusion)
   | LobbyView
   | CeremonyView
   | SaveView

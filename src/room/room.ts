@@ -20,7 +20,7 @@ import {
   type RoomMessage,
   type Status,
 } from './room-messages.ts';
-import type { RoomView } from './room-view.ts';
+import type { Exclusion, RoomView } from './room-view.ts';
 import type { NamedText, SeatWorker } from './seat-worker.ts';
 import { checkRoomSettings, Seating, type SeatingOptions } from './seating.ts';
 import { type Notice, viewOf } from './situation.ts';
@@ -93,7 +93,7 @@ export class Room extends Observable<RoomView> {
     if (view.phase === 'lobby' && view.offer === offer) this.#say({ accepted: offer });
   }
 
-  /** Frees the seat of a member who is `removable`. One who is present cannot come back. */
+  /** Frees the seat of a member who is `removable`, for any namesake first. One who is present cannot come back. */
   remove(id: PeerId): void {
     const seating = this.#seating;
     if (this.view().phase !== 'lobby' || !seating?.mayRemove(id)) return;
@@ -116,9 +116,9 @@ export class Room extends Observable<RoomView> {
     return reportOn(this.view(), this.#network, this.#notice);
   }
 
-  leave(message = 'You have left the room.', removed = false): void {
+  leave(message = 'You have left the room.', why?: Exclusion): void {
     if (this.view().phase === 'closed') return;
-    this.show({ phase: 'closed', message, removed });
+    this.show({ phase: 'closed', message, ...why });
     this.#entrance?.close();
     this.#seating?.close();
     this.#proceedings.close();
@@ -154,9 +154,10 @@ export class Room extends Observable<RoomView> {
       if (needsServer && server !== 'joined' && server !== 'lost')
         throw new KeymootError(SERVER_TROUBLE[server]);
       if (!this.#seating) this.#seekSeat();
+      if (this.#seating && !this.#fits(this.#seating.proposal.settings)) return;
       if (this.#seating) this.#updateSeated(this.#seating);
       if (this.#seating?.isRemoved || this.#entrance?.verdict === 'removed') {
-        this.leave('The host has removed you from this room.', true);
+        this.leave('The host has removed you from this room.', { removed: true });
         return;
       }
       this.#network.want((this.#seating ?? this.#entrance)?.peers ?? []);
@@ -180,8 +181,18 @@ export class Room extends Observable<RoomView> {
     this.#seating = new Seating({ ...options, network: this.#network, onChange: this.#update });
   }
 
+  /** Leaves, if this person can have no part in the room. */
+  #fits(settings: Settings): boolean {
+    try {
+      this.#options.vet?.(settings);
+      return true;
+    } catch (error) {
+      this.leave(explain(error), { unfit: true });
+      return false;
+    }
+  }
+
   #updateSeated(seating: Seating): void {
-    this.#options.vet?.(seating.proposal.settings);
     const setback = this.#proceedings.update(seating.proposal, this.#statuses);
     if (setback) {
       const { reason, cause, stage, signed, finding } = setback;
@@ -198,7 +209,7 @@ export class Room extends Observable<RoomView> {
       };
     }
     if (this.#proceedings.current) {
-      seating.turnAway();
+      seating.turnAway(this.#proceedings.current.ending?.ok === true);
     } else if (seating.isDisplaced) {
       seating.close();
       this.#seating = undefined;

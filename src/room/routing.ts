@@ -10,10 +10,12 @@ import type { Peer } from './peer.ts';
 const MAX_NEIGHBOURS = 32;
 const neighboursSchema = z.array(bytesSchema(SIGNING_KEY_BYTES)).check(z.maxLength(MAX_NEIGHBOURS));
 
-/** The first byte of a packet on a link. `onward` and `passed` go on with the far end's key. */
-const Outer = { message: 0, neighbours: 1, onward: 2, passed: 3 } as const;
-/** The first byte inside a tunnel. `open` says that its sender has begun to listen. */
-const Inner = { message: 0, open: 1, note: 2 } as const;
+/** The first byte of a packet that may go over a link or through a tunnel. */
+const Either = { message: 0, ping: 4, pong: 5 } as const;
+/** The same, for a link alone. `onward` and `passed` go on with the far end's key. */
+const Outer = { neighbours: 1, onward: 2, passed: 3 } as const;
+/** The same, for a tunnel alone. `open` says that its sender has begun to listen. */
+const Inner = { open: 1, note: 2 } as const;
 
 const packet = (type: number, ...parts: Uint8Array[]): Uint8Array =>
   concatBytes(Uint8Array.of(type), ...parts);
@@ -34,8 +36,12 @@ export class Routing {
   }
 
   send(peer: Peer, message: Uint8Array): void {
-    if (peer.direct) peer.write(packet(Outer.message, message));
-    else this.#tunnel(peer, packet(Inner.message, message));
+    this.#send(peer, Either.message, message);
+  }
+
+  /** The answer waits on no timer, which a background tab would throttle. */
+  ping(peer: Peer): void {
+    this.#send(peer, Either.ping);
   }
 
   /** Lets a pair mend their direct link with no server. */
@@ -64,7 +70,7 @@ export class Routing {
     });
   }
 
-  /** Reads a packet from a direct link. Says whether the ways to others may have changed. */
+  /** Reads a packet from a direct link. Says whether a peer, or the ways to others, may have changed. */
   read(from: Peer, bytes: Uint8Array): boolean {
     const [type] = bytes;
     const body = bytes.subarray(1);
@@ -72,27 +78,40 @@ export class Routing {
       from.neighbours = decodeMessage(neighboursSchema, body)?.map(peerId) ?? [];
       return true;
     }
-    if (type === Outer.message) {
-      this.#listener.onMessage(from.id, body);
-      return false;
-    }
+    if (type !== Outer.onward && type !== Outer.passed) return this.#hear(from, bytes);
     const far = this.#peers.get(peerId(body.subarray(0, SIGNING_KEY_BYTES)));
     const sealed = body.subarray(SIGNING_KEY_BYTES);
     if (type === Outer.onward && this.#announced)
       far?.write(packet(Outer.passed, signingKeyOf(from.id), sealed));
     // Beside a direct link it could be older than what has come over that.
-    if (type === Outer.passed && far?.wanted && !far.direct) this.#readTunnel(far, sealed);
+    if (type === Outer.passed && far?.wanted && !far.direct) return this.#readTunnel(far, sealed);
     return false;
   }
 
-  #readTunnel(peer: Peer, sealed: Uint8Array): void {
+  /** Reads what comes alike over a link and through a tunnel. Says whether it ends a silence. */
+  #hear(peer: Peer, bytes: Uint8Array): boolean {
+    const [type] = bytes;
+    if (type === Either.ping) this.#send(peer, Either.pong);
+    if (type !== Either.message && type !== Either.pong) return false;
+    const wasSilent = peer.silent;
+    peer.quietBeats = 0;
+    if (type === Either.message) this.#listener.onMessage(peer.id, bytes.subarray(1));
+    return wasSilent;
+  }
+
+  #readTunnel(peer: Peer, sealed: Uint8Array): boolean {
     const opened = peer.tunnel.open(sealed) ?? new Uint8Array();
     const [type] = opened;
     const body = opened.subarray(1);
-    if (type === Inner.message) this.#listener.onMessage(peer.id, body);
     if (type === Inner.open && peer.linked) this.#listener.onLinked(peer.id);
     const note = type === Inner.note ? decodeNote(body) : undefined;
     if (note?.kind === 'signal') peer.signal(note.generation, note.signal);
+    return this.#hear(peer, opened);
+  }
+
+  #send(peer: Peer, type: number, ...body: Uint8Array[]): void {
+    if (peer.direct) peer.write(packet(type, ...body));
+    else this.#tunnel(peer, packet(type, ...body));
   }
 
   #tunnel(peer: Peer, inner: Uint8Array): void {

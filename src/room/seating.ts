@@ -1,4 +1,3 @@
-import { holdersWho, placeIn } from '../ceremony/custody/change.ts';
 import { checkChange, isChange } from '../ceremony/custody/plan.ts';
 import {
   checkAudit,
@@ -10,10 +9,15 @@ import {
 import { weakness } from '../ceremony/trust.ts';
 import { KeymootError } from '../codec/error.ts';
 import { at } from '../codec/lists.ts';
-import { type Contact, type Network, type PeerId, signingKeyOf } from './network.ts';
+import { namesakeIn, seatsToFree } from './namesakes.ts';
+import type { Contact, Network, PeerId } from './network.ts';
+import { isTurnedAway } from './notes.ts';
+import { Patience } from './patience.ts';
 import { haveSameSettings, isLater, type Proposal, type Statuses } from './room-messages.ts';
+import type { Namesake } from './room-view.ts';
+import { freeSeats, holderNamedLike, isNewcomer, verdictOn } from './seat-rules.ts';
 
-/** Until the roster is agreed, an absent holder's seat is kept this long. After that, for good. */
+/** Until the roster is agreed, a seat whose holder is away for this long goes to one who needs it. */
 export const SEAT_KEPT_MS = 60_000;
 /** Far past any honest count, and short of what a message can carry. */
 export const MAX_ATTEMPT = 2 ** 30;
@@ -39,13 +43,6 @@ function checked(proposal: Proposal): Proposal {
   return proposal;
 }
 
-/** In a refresh or a reshare, each old holder who is needed has a seat that nobody else can take. */
-function hasSpaceFor(id: PeerId, { parties, change }: Settings, seats: Proposal['seats']): boolean {
-  const dealers = change ? holdersWho(change, 'stays', 'leaves') : [];
-  const isNew = (one: PeerId): boolean => placeIn(dealers, signingKeyOf(one)) === 0;
-  return !isNew(id) || seats.filter((seat) => isNew(seat.id)).length < parties - dealers.length;
-}
-
 const rosterOf = ({ seats }: Proposal): string => seats.map(({ id }) => id).join();
 
 export interface SeatingOptions {
@@ -65,9 +62,8 @@ export interface SeatingOptions {
 export class Seating {
   proposal: Proposal;
   readonly #network: Network;
-  readonly #onChange: () => void;
   readonly #removed = new Set<PeerId>();
-  readonly #absences = new Map<PeerId, { over: boolean; timer: ReturnType<typeof setTimeout> }>();
+  readonly #absences: Patience;
   /** Those whom the last attempt's finding named, and those of them whom someone then removed. */
   #suspects: readonly PeerId[] = [];
   readonly #expelled = new Set<PeerId>();
@@ -78,7 +74,7 @@ export class Seating {
   constructor({ network, proposal, agreed, remembered = false, onChange }: SeatingOptions) {
     this.proposal = checked(proposal);
     this.#network = network;
-    this.#onChange = onChange;
+    this.#absences = new Patience(SEAT_KEPT_MS, onChange);
     this.#hasBeenAway = remembered;
     if (agreed) this.agree();
   }
@@ -108,9 +104,20 @@ export class Seating {
     const seated = this.peers.flatMap((id) => this.#network.contacts.get(id) ?? []);
     return (
       this.#hasBeenAway &&
-      seated.some(({ verdict }) => verdict === 'full' || verdict === 'started') &&
+      seated.some(({ verdict }) => isTurnedAway(verdict)) &&
       !seated.some(({ verdict, linked }) => verdict === 'admitted' || linked)
     );
+  }
+
+  get namesakes(): Namesake[] {
+    const { settings, seats } = this.proposal;
+    return this.#unseated().flatMap((one) => {
+      const holder = holderNamedLike(one, settings, seats);
+      if (!holder) return [];
+      const canGo = isNewcomer(holder.id, settings) && this.isAbsent(holder.id);
+      const seat = canGo && this.mayRemove(holder.id) ? holder.id : undefined;
+      return { id: one.id, name: one.name, holder: holder.name, seat };
+    });
   }
 
   isAbsent(id: PeerId): boolean {
@@ -150,16 +157,22 @@ export class Seating {
     const highest = this.#follow(statuses);
     if (this.keeper === this.#network.self)
       this.#decide(statuses, highest, spent && this.proposal === before);
-    this.#timeAbsences();
+    // While we have no server ourselves, an absence says nothing of the absentee.
+    const isTimed = this.#network.server === 'joined';
+    this.#absences.watch(this.peers.filter((id) => isTimed && this.isAbsent(id)));
   }
 
   /** Once the ceremony runs, anyone may be the last member left to say so. */
-  turnAway(): void {
-    for (const { id } of this.#unseated()) this.#network.tell(id, 'started');
+  turnAway(isMade: boolean): void {
+    const { settings, seats } = this.proposal;
+    for (const one of this.#unseated()) {
+      const isNamesake = !isMade && holderNamedLike(one, settings, seats);
+      this.#network.tell(one.id, isNamesake ? 'namesake' : 'started');
+    }
   }
 
   close(): void {
-    for (const { timer } of this.#absences.values()) clearTimeout(timer);
+    this.#absences.close();
   }
 
   /** An expelled holder counts as absent, so that one who kept the list keeps it no longer. */
@@ -197,49 +210,46 @@ export class Seating {
       .map(({ id }) => statuses.get(id)?.release)
       .filter((release) => release?.attempt === attempt && this.isAbsent(release.id));
     const unseated = this.#unseated();
-    // Whoever comes back on another device, or from a terminal, has a new key and the old name.
-    const isBackAnew = (id: PeerId): boolean =>
-      this.isAbsent(id) &&
-      before.some((seat) => seat.id === id && unseated.some(({ name }) => name === seat.name));
-    const isFreed = (id: PeerId): boolean =>
-      this.#removed.has(id) ||
-      isBackAnew(id) ||
-      released.some((release) => release?.id === id) ||
-      (!this.agreed && this.#absences.get(id)?.over === true && this.isAbsent(id));
-    const seats = before
-      .filter(({ id }) => !isFreed(id))
-      .map((seat) => {
-        const session = statuses.get(seat.id)?.session ?? seat.session;
-        return session === seat.session ? seat : { ...seat, session };
-      });
+    const freed = before.filter(
+      (seat) =>
+        this.#removed.has(seat.id) ||
+        this.#network.contacts.get(seat.id)?.leftForGood ||
+        released.some((release) => release?.id === seat.id) ||
+        // Whoever was never linked has no memory of their seat, and comes again with a new key.
+        (!seat.session && this.isAbsent(seat.id) && namesakeIn(unseated, seat)),
+    );
+    const seats = this.#makeSpace(
+      before.filter((seat) => !freed.includes(seat)),
+      unseated,
+    ).map((seat) => {
+      const session = statuses.get(seat.id)?.session ?? seat.session;
+      return session === seat.session ? seat : { ...seat, session };
+    });
     for (const id of this.#removed) this.#network.tell(id, 'removed');
-    for (const { id, name } of unseated) {
-      const hasSpace = hasSpaceFor(id, settings, seats);
-      if (hasSpace) seats.push({ id, name });
-      this.#network.tell(id, hasSpace ? 'admitted' : 'full');
+    // A seat that was freed for a namesake goes to them, though others have waited longer.
+    const heirs = unseated.filter((one) => namesakeIn(freed, one));
+    for (const one of new Set([...heirs, ...unseated])) {
+      const verdict = verdictOn(one, settings, seats);
+      if (verdict === 'admitted') seats.push({ id: one.id, name: one.name });
+      this.#network.tell(one.id, verdict);
     }
     const same = seats.length === before.length && seats.every((seat, i) => seat === before[i]);
     if (spent || !same || highest >= attempt)
       this.proposal = { attempt: Math.max(attempt, highest) + 1, settings, seats };
   }
 
-  /** While we have no server ourselves, an absence says nothing of the absentee. */
-  #timeAbsences(): void {
-    const absent = this.peers.filter(
-      (id) => this.#network.server === 'joined' && this.isAbsent(id),
+  /** Leaves out those who have been away too long, as far as newcomers need their seats. */
+  #makeSpace(seats: Proposal['seats'], unseated: readonly Contact[]): Proposal['seats'] {
+    if (this.agreed) return seats;
+    const { settings } = this.proposal;
+    const lapsed = seats.filter(
+      ({ id }) => isNewcomer(id, settings) && this.#absences.isOver(id) && this.isAbsent(id),
     );
-    for (const [id, { timer }] of this.#absences) {
-      if (absent.includes(id)) continue;
-      clearTimeout(timer);
-      this.#absences.delete(id);
-    }
-    for (const id of absent.filter((id) => !this.#absences.has(id))) {
-      const timer = setTimeout(() => {
-        this.#absences.set(id, { over: true, timer });
-        this.#onChange();
-      }, SEAT_KEPT_MS);
-      this.#absences.set(id, { over: false, timer });
-    }
+    const waiting = unseated.filter(
+      (one) => isNewcomer(one.id, settings) && !holderNamedLike(one, settings, seats),
+    );
+    const needed = seatsToFree(lapsed, unseated, waiting.length - freeSeats(settings, seats));
+    return seats.filter((seat) => !needed.includes(seat));
   }
 
   #unseated(): Contact[] {

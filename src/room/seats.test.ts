@@ -158,11 +158,6 @@ describe('seats', () => {
     cy.room.remove(idOf(ben));
     await expectOneKey([ada, cy, dee]);
   });
-
-  test('a host who comes back on another device gets a seat by their name', async () => {
-    await at(ada, 'search', () => ada.room.leave());
-    await expectOneKey([ben, cy, await table.join('Ada')]);
-  });
 });
 
 test('a link that nobody has open has expired', async () => {

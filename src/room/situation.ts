@@ -5,7 +5,7 @@ import { safetyWords } from '../identity/comparing.ts';
 import type { Undertaking } from './attempt.ts';
 import type { Network, PeerId } from './network.ts';
 import { proposalId, type Status, type Statuses, seatsInTurn, termsOf } from './room-messages.ts';
-import type { Member, Reach, RoomView } from './room-view.ts';
+import type { Admission, Member, Namesake, Reach, RoomView } from './room-view.ts';
 import type { NamedText } from './seat-worker.ts';
 import type { Seating } from './seating.ts';
 
@@ -41,7 +41,8 @@ export function viewOf(situation: Situation): RoomView {
       return { phase: 'save', settings, members, result: ending };
     }
     const awaitingSignatures = endorsements !== undefined;
-    return { phase: 'ceremony', ...seated, progress, waitingFor, awaitingSignatures };
+    const admission = admissionOf(network, seating.namesakes);
+    return { phase: 'ceremony', ...seated, ...admission, progress, waitingFor, awaitingSignatures };
   }
   const isFull = seats.length === settings.parties;
   const offer = proposalId(proposal);
@@ -54,7 +55,7 @@ export function viewOf(situation: Situation): RoomView {
   return {
     phase: 'lobby',
     ...seated,
-    ...reachOf(network),
+    ...reachOf(network, seating.namesakes),
     safetyWords: isFull ? safetyWords(termsHash(termsOf(proposal))) : undefined,
     offer: isFull && isSettled ? offer : undefined,
     setback: notice?.text,
@@ -63,13 +64,17 @@ export function viewOf(situation: Situation): RoomView {
   };
 }
 
+export function admissionOf({ server }: Network, namesakes: readonly Namesake[]): Admission {
+  return { serverLost: server !== 'joined', namesakes };
+}
+
 /** What a lobby says of the network, in a mesh or a star. */
-export function reachOf(network: Network): Reach {
+export function reachOf(network: Network, namesakes: readonly Namesake[]): Reach {
   return {
+    ...admissionOf(network, namesakes),
     link: network.link,
     crossesNetworks: network.crossesNetworks,
     hasTurn: network.hasTurn ?? false,
-    serverLost: network.server !== 'joined',
     otherVersions: [...network.contacts.values()].flatMap(
       ({ name, otherVersion: version, gone }) => (version && !gone ? [{ name, version }] : []),
     ),
@@ -98,6 +103,7 @@ function membersOf({ network, seating, statuses, undertaking }: Situation): Memb
     isSelf: id === network.self,
     isHost: id === host,
     gone: seating.isAbsent(id),
+    silent: network.contacts.get(id)?.silent ?? false,
     unlinked: ids.filter((other) => other !== id && !areLinked(id, other)),
     detours: (heard(id)?.links ?? []).flatMap(({ to, via }) =>
       via && ids.includes(to) && ids.includes(via) ? [{ to, via }] : [],

@@ -37,6 +37,8 @@ export class Holder {
   room!: Place;
   mesh!: Mesh;
   memory: Uint8Array | undefined;
+  /** As a terminal does, from the next time that they open the room. */
+  leavesForGood = false;
   /** Called before and after each write to the store, and before each frame leaves the worker. */
   onStep = (_step: string, _frame?: Uint8Array): void => {};
   readonly #table: RoomTable;
@@ -73,7 +75,7 @@ export class Holder {
         if (!device.dead) this.memory = latest;
       },
       openNetwork: (listener) => {
-        this.mesh = new Mesh(options, listener);
+        this.mesh = new Mesh({ ...options, leavesForGood: this.leavesForGood }, listener);
         return this.mesh;
       },
       vet: (offered) => this.#share && checkBrought(broughtWith(this.#share.key), offered),

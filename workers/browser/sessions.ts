@@ -128,7 +128,9 @@ export async function enterRoom(
   });
   live.subscribe(() => {
     const view = live.view();
-    if (view.phase !== 'closed' || !view.removed) return;
+    // One whose name another has taken must be free to choose a new one.
+    const isReplaced = view.phase === 'outside' && view.why === 'namesake';
+    if (!isReplaced && (view.phase !== 'closed' || !view.removed)) return;
     hasSeat = false;
     write(() => forgetVisit(seat));
   });

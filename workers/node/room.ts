@@ -22,6 +22,9 @@ import { endpointOf, startThread } from './threads.ts';
 
 // Wires the room layer to Node's threads, WebSocket and WebRTC.
 
+/** The store's entry for what a room remembers. It holds no secret. */
+const MEMORY = 'memory';
+
 export interface Entry {
   readonly name: string;
   /** The address of the server's app. */
@@ -43,19 +46,30 @@ export async function enterRoom(entry: Entry): Promise<Place> {
   const signer = share ? new Identity(share.signingSecret) : await new Vault(store).identity();
   const isGuest = where instanceof Invitation;
   const invitation = isGuest ? where : Invitation.create(occasionFor(where), signer.publicKey);
+  const memory = isGuest ? await store.get(MEMORY) : undefined;
+  let writing = Promise.resolve();
   const mesh: MeshOptions = {
     pageUrl: server,
     invitation,
     signer,
     name,
-    create: !isGuest,
+    create: !isGuest || memory !== undefined,
+    // A command that ends in order erases its seat, but a share's own key outlives it.
+    leavesForGood: !share,
     WebSocket: NodeWebSocket as unknown as typeof WebSocket,
     openLink: (options, listener) => links.open(options, listener),
   };
-  return takePlace(signer.publicKey, {
+  const place: Place = takePlace(signer.publicKey, {
     name,
     invitation,
     settings: isGuest ? undefined : where,
+    memory,
+    remember(latest) {
+      // The seat is erased once its share is saved, and must not be brought back by this.
+      if (place.view().phase === 'save') return;
+      // A store that fails here fails in the ceremony too, which reports it.
+      writing = writing.then(() => store.set(MEMORY, latest)).catch(() => {});
+    },
     openNetwork: (listener) => new Mesh(mesh, listener),
     startWorker: (settings) => warmSeat(() => startSeat(store, belongings), settings),
     startHub: () => hubHandle(startWithStore<HubThread>('hub', store)),
@@ -64,6 +78,7 @@ export async function enterRoom(entry: Entry): Promise<Place> {
       vet?.(settings);
     },
   });
+  return place;
 }
 
 function startWithStore<T>(name: 'seat' | 'hub', store: Store): Thread<T> {

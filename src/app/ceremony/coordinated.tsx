@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
-import { fewNames } from '../../room/names.ts';
+import { namesOf } from '../../room/names.ts';
 import type { PeerId } from '../../room/network.ts';
-import type { CoordinatedView, LobbyView, Member, Seated } from '../../room/room-view.ts';
+import { whoMustSave } from '../../room/readiness.ts';
+import type { CoordinatedView, LobbyView, Seated } from '../../room/room-view.ts';
 import { fileOf } from '../files.ts';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
@@ -14,8 +15,6 @@ import { Crowd } from './crowd.tsx';
 import { ReadyCard } from './members.tsx';
 
 // The parts of a room's screens that differ when it has a coordinator.
-
-const namesOf = (members: readonly Member[]): string => fewNames(members.map(({ name }) => name));
 
 interface CrowdLobbyProps {
   view: LobbyView;
@@ -50,30 +49,17 @@ export function CrowdLobby({ view, onRemove }: CrowdLobbyProps): ReactNode {
   );
 }
 
-/** Says which of a star's links are down. */
-export function CoordinatorNotice({ view }: { view: Seated & { phase: string } }): ReactNode {
-  const { members, coordinator, phase } = view;
-  const isRunning = phase === 'ceremony';
-  const lost = members.filter(({ unlinked, gone }) => unlinked.length > 0 && (isRunning || !gone));
-  if (!coordinator || lost.length === 0) return null;
-  const isCutOff = lost.some(({ isSelf }) => isSelf);
-  return (
-    <Notice tone="warning">
-      The connection to {isCutOff ? `${coordinator.name}, the coordinator,` : namesOf(lost)} is
-      lost.{' '}
-      {isRunning
-        ? 'If it is back within five minutes, the ceremony goes on from where it was.'
-        : 'Keep this page open, and it is made again when it can be.'}
-    </Notice>
-  );
-}
-
 export function CrowdReadiness({ view: { members, coordinator } }: { view: Seated }): ReactNode {
   const awaited = members.filter(({ saved }) => !saved);
   const missed = awaited.filter(({ stopped }) => stopped);
   return (
     <>
-      <Crowd members={members} doneLabel="ready" isDone={({ saved }) => saved} />
+      <Crowd
+        members={members}
+        doneLabel="ready"
+        awaitedLabel="not saved yet"
+        isDone={({ saved }) => saved}
+      />
       {awaited.length === 0 ? (
         <Notice tone="good">
           {coordinator?.isSelf ? 'Everyone' : 'The coordinator reports that everyone'} has saved a
@@ -81,7 +67,7 @@ export function CrowdReadiness({ view: { members, coordinator } }: { view: Seate
         </Notice>
       ) : (
         <p className="hint">
-          Do not rely on the key until you know that {namesOf(awaited)} saved a share.
+          {whoMustSave(members)}
           {coordinator?.gone && ' The coordinator has left, so this list is no longer kept up.'}
           {missed.length > 0 &&
             ` ${namesOf(missed)} missed the last step. Send them the public key, to complete their share on the home page.`}
@@ -130,7 +116,11 @@ export function Coordinated({ view }: { view: CoordinatedView }): ReactNode {
         </ReadyCard>
         <Card title="The key">
           <KeySummary facts={result.key} />
-          <p>The public key is what you need to start a poll or to encrypt. It is not secret.</p>
+          <p>
+            The public key is what you need to{' '}
+            {result.key.purpose === 'tallies' ? 'start a poll or a sum' : 'encrypt'}. It is not
+            secret.
+          </p>
           {download}
         </Card>
       </div>

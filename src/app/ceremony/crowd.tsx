@@ -9,12 +9,15 @@ interface CrowdProps {
   members: readonly Member[];
   /** What a tick means, as in "accepted". */
   doneLabel: string;
+  /** What no tick means, where that needs saying. */
+  awaitedLabel?: string;
   isDone(member: Member, index: number): boolean;
   onRemove?(id: PeerId): void;
 }
 
 /** Many holders in little space, each with a number or a tick. */
-export function Crowd({ members, doneLabel, isDone, onRemove }: CrowdProps): ReactNode {
+export function Crowd(props: CrowdProps): ReactNode {
+  const { members, doneLabel, awaitedLabel, isDone, onRemove } = props;
   const [sought, setSought] = useState('');
   const rows = members.map((member, i) => ({ member, number: i + 1, done: isDone(member, i) }));
   const found = rows.filter(({ member }) =>
@@ -42,8 +45,10 @@ export function Crowd({ members, doneLabel, isDone, onRemove }: CrowdProps): Rea
             </span>
             <span className="name">
               <bdi>{member.name}</bdi>
-              {done && <span className="unseen">, {doneLabel}</span>}
-              <span className="hint">{noteOn(member)}</span>
+              <span className="hint">{noteOn(member)}</span>{' '}
+              <span className={done ? 'state done' : 'state'}>
+                {done ? doneLabel : awaitedLabel}
+              </span>
             </span>
             {onRemove && member.removable && (
               <button
@@ -62,8 +67,9 @@ export function Crowd({ members, doneLabel, isDone, onRemove }: CrowdProps): Rea
   );
 }
 
-function noteOn({ isSelf, gone, unlinked }: Member): string | undefined {
+function noteOn({ isSelf, gone, silent, unlinked }: Member): string | undefined {
   if (isSelf) return ' (you)';
   if (gone) return ' (away)';
+  if (silent) return ' (no answer)';
   return unlinked.length > 0 ? ' (no link)' : undefined;
 }

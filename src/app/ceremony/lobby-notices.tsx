@@ -12,7 +12,7 @@ const SLOW_LINK_MS = 10_000;
 export function LobbyNotices({ view }: { view: LobbyView }): ReactNode {
   const { setback, setbackStage, members } = view;
   // In a star no holder is linked to another.
-  const present = view.coordinator ? [] : members.filter(({ gone }) => !gone);
+  const present = view.coordinator ? [] : members.filter(({ gone, silent }) => !gone && !silent);
   const pairs = present.flatMap((a, i) => present.slice(i + 1).map((b) => [a, b] as const));
   const unlinked = pairs.filter(([a, b]) => a.unlinked.includes(b.id));
   const stuck = useLasting(unlinked.map(([a, b]) => `${a.name} and ${b.name}`).join('; '));
@@ -39,12 +39,6 @@ export function LobbyNotices({ view }: { view: LobbyView }): ReactNode {
         </Notice>
       )}
       <Detours pairs={pairs} members={members} />
-      {view.serverLost && (
-        <Notice tone="warning">
-          The server cannot be reached, so nobody new can join until it is back. Those here can go
-          on.
-        </Notice>
-      )}
     </>
   );
 }

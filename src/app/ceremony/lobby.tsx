@@ -1,17 +1,20 @@
 import type { ReactNode } from 'react';
+import { times } from '../../codec/lists.ts';
 import { listed, plural } from '../../codec/text.ts';
-import { fewNames } from '../../room/names.ts';
+import { fewNames, namesOf } from '../../room/names.ts';
 import type { Place } from '../../room/place.ts';
 import { type LobbyView, type Member, participants } from '../../room/room-view.ts';
+import { partIn, whoCanJoin, yetToCome } from '../../room/wording.ts';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';
 import { Badge, Busy } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { ShareLink } from '../parts/share-link.tsx';
 import { Help } from './check-page.tsx';
-import { CoordinatorNotice, CrowdLobby } from './coordinated.tsx';
+import { CrowdLobby } from './coordinated.tsx';
 import { LobbyNotices } from './lobby-notices.tsx';
 import { MemberRows } from './members.tsx';
 import { Promises } from './promises.tsx';
+import { RoomNotices } from './room-notices.tsx';
 
 interface LobbyProps {
   view: LobbyView;
@@ -21,9 +24,6 @@ interface LobbyProps {
 export function Lobby({ view, room }: LobbyProps): ReactNode {
   useWakeLock();
   const missing = view.settings.parties - view.members.length;
-  const away = participants(view)
-    .filter(({ gone }) => gone)
-    .map(({ name }) => name);
   const link = (
     <ShareLink label="Invitation link" link={view.link} crossesNetworks={view.crossesNetworks} />
   );
@@ -33,26 +33,16 @@ export function Lobby({ view, room }: LobbyProps): ReactNode {
     <Holders view={view} room={room} />
   );
   return (
-    <Page
-      wide
-      title="Lobby"
-      lead={
-        missing > 0
-          ? `Waiting for ${plural(missing, 'more holder')} to open the link.`
-          : away.length > 0
-            ? `Waiting for ${fewNames(away)} to open the link again.`
-            : 'Everyone is here. Read the terms and compare the safety words: nothing starts until each of you accepts.'
-      }
-    >
+    <Page wide title="Lobby" lead={leadOf(view)}>
       <LobbyNotices view={view} />
-      <CoordinatorNotice view={view} />
+      <RoomNotices view={view} room={room} />
       {missing > 0 ? (
         <div className="columns">
           <div className="stack loose">
             <Card title="Invite the others">
               <p>
-                Send this link to the other holders and nobody else, since anyone who has it can
-                take a seat. Keep this page open.
+                Send this link to the other holders and nobody else. {whoCanJoin(view.settings)}.
+                Keep this page open.
               </p>
               {link}
             </Card>
@@ -81,12 +71,28 @@ export function Lobby({ view, room }: LobbyProps): ReactNode {
   );
 }
 
-function Holders({ view: { members, settings }, room }: LobbyProps): ReactNode {
+function leadOf(view: LobbyView): string {
+  const missing = view.settings.parties - view.members.length;
+  const away = participants(view).filter(({ gone }) => gone);
+  if (missing > 0) return `Waiting for ${plural(missing, 'more holder')} to open the link.`;
+  if (away.length > 0) return `Waiting for ${namesOf(away)} to open the link again.`;
+  const silent = participants(view).filter((one) => one.silent);
+  if (silent.length > 0) return `Waiting for ${namesOf(silent)} to answer.`;
+  return 'Everyone is here. Read the terms and compare the safety words: nothing starts until each of you accepts.';
+}
+
+function Holders({ view, room }: LobbyProps): ReactNode {
+  const { members, settings } = view;
+  const kept = yetToCome(view).map((one) => `Kept for ${one.name}, who ${partIn(settings, one)}`);
+  const open = times(settings.parties - members.length - kept.length, () =>
+    settings.change ? 'Empty seat, for a new holder' : 'Empty seat',
+  );
   return (
     <Card title={`Holders: ${members.length} of ${settings.parties}`}>
       <MemberRows
         members={members}
-        seats={settings.parties}
+        empty={[...kept, ...open]}
+        part={(member) => partIn(settings, member)}
         detail={(member) => connections(member, members)}
       >
         {(member) => (
@@ -110,7 +116,8 @@ function Holders({ view: { members, settings }, room }: LobbyProps): ReactNode {
 }
 
 function connections(member: Member, members: readonly Member[]): string | undefined {
-  if (member.gone) return 'Away. Their seat is kept for them.';
+  if (member.gone) return 'Away. The same link, on the same device, brings them back.';
+  if (member.silent) return 'Not answering';
   const others = members.filter((other) => other !== member && !other.gone);
   const unlinked = others.filter(({ id }) => member.unlinked.includes(id));
   const names = (list: readonly Member[]): string => listed(list.map(({ name }) => name));

@@ -23,11 +23,13 @@ const REDRAW_MS = 1000;
 interface MakingProps {
   progress: Progress | undefined;
   waitingFor: string;
+  /** What is amiss, which stands above the rest. */
+  notices?: ReactNode;
   onStop?(): void;
   children?: ReactNode;
 }
 
-export function Making({ onStop, children, ...live }: MakingProps): ReactNode {
+export function Making({ notices, onStop, children, ...live }: MakingProps): ReactNode {
   useWakeLock();
   useLeaveQuestion(
     'The key is still being made, and leaving stops that for everyone. Leave anyway?',
@@ -40,6 +42,7 @@ export function Making({ onStop, children, ...live }: MakingProps): ReactNode {
       title="Making the key"
       lead="Keep this page open: there is nothing to do but wait. Nobody, on any computer, ever sees the whole key."
     >
+      {notices}
       <dl className="figures">
         <div>
           <dt>Candidates tried</dt>

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { oneTo } from '../../codec/lists.ts';
 import type { Member } from '../../room/room-view.ts';
 import { Card } from '../parts/page.tsx';
 
@@ -8,38 +7,46 @@ interface MemberRowsProps {
   detail(member: Member): string | undefined;
   /** What stands at the end of a member's row. */
   children(member: Member, place: number): ReactNode;
-  /** How many rows there are, with the empty seats. */
-  seats?: number;
+  /** What each member is there for, where that differs. */
+  part?(member: Member): string | undefined;
+  /** What to say of each seat that is not taken. */
+  empty?: readonly string[];
 }
 
 export function MemberRows({
   members,
   detail,
   children,
-  seats = members.length,
+  part,
+  empty = [],
 }: MemberRowsProps): ReactNode {
   return (
     <ol className="rows" aria-live="polite">
       {members.map((member, i) => (
         <li key={member.id}>
           <span className="step">{i + 1}</span>
-          <Who member={member} detail={detail(member)} />
+          <Who member={member} part={part?.(member)} detail={detail(member)} />
           {children(member, i)}
         </li>
       ))}
-      {oneTo(seats)
-        .slice(members.length)
-        .map((index) => (
-          <li key={index}>
-            <span className="step empty">{index}</span>
-            <span className="hint">Empty seat</span>
-          </li>
-        ))}
+      {empty.map((text, i) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: empty seats are alike
+        <li key={i}>
+          <span className="step empty">{members.length + i + 1}</span>
+          <span className="hint">{text}</span>
+        </li>
+      ))}
     </ol>
   );
 }
 
-function Who({ member, detail }: { member: Member; detail: string | undefined }): ReactNode {
+interface WhoProps {
+  member: Member;
+  part: string | undefined;
+  detail: string | undefined;
+}
+
+function Who({ member, part, detail }: WhoProps): ReactNode {
   const roles = [member.isSelf && 'you', member.isHost && 'host'].filter(Boolean).join(', ');
   return (
     <span className="grow">
@@ -48,6 +55,7 @@ function Who({ member, detail }: { member: Member; detail: string | undefined })
           <bdi>{member.name}</bdi>
         </strong>
         {roles && <span className="hint"> ({roles})</span>}
+        {part && `: ${part}`}
       </span>
       {detail && <span className="hint">{detail}</span>}
     </span>

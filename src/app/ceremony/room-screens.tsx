@@ -5,20 +5,21 @@ import type { Settings } from '../../ceremony/terms.ts';
 import type { Invitation } from '../../room/invitation.ts';
 import { fewNames } from '../../room/names.ts';
 import { withReady } from '../../room/readiness.ts';
-import type { CeremonyView } from '../../room/room-view.ts';
+import type { CeremonyView, Exclusion } from '../../room/room-view.ts';
 import type { Loaded } from '../bench.ts';
 import { Changing, HandedOver } from '../custody/changing.tsx';
 import { useSession, useView } from '../hooks/use-session.ts';
 import { unloadBefore } from '../keeping/loaded-share.ts';
 import { Connecting, DeadEnd } from '../parts/invited.tsx';
-import { Notice } from '../parts/notice.tsx';
 import { Page } from '../parts/page.tsx';
 import { Awaiting } from './awaiting.tsx';
 import { Help } from './check-page.tsx';
-import { Coordinated, CoordinatorNotice } from './coordinated.tsx';
+import { Coordinated } from './coordinated.tsx';
 import { Lobby } from './lobby.tsx';
 import { Making } from './making.tsx';
 import { ModulusMade } from './modulus-made.tsx';
+import { Outside } from './outside.tsx';
+import { RoomNotices } from './room-notices.tsx';
 import { Save } from './save.tsx';
 
 interface RoomScreensProps {
@@ -32,21 +33,6 @@ interface RoomScreensProps {
   onRetry(): void;
 }
 
-const OUTSIDE = {
-  full: [
-    'This room is full',
-    'Every seat is taken. If one should be yours, tell the host, who can remove a stranger.',
-  ],
-  kept: [
-    'There is no seat for you',
-    'The seats are kept for the holders whom the host chose. If you are one, reload this page and load your share of this key.',
-  ],
-  started: [
-    'This room has already started',
-    'This browser has no seat in it. If you took part elsewhere and saved your share, you are done.',
-  ],
-} as const;
-
 export function RoomScreens({ name, where, earlier, share, onRetry }: RoomScreensProps): ReactNode {
   const { value: session, problem } = useSession(
     useCallback(() => {
@@ -54,7 +40,8 @@ export function RoomScreens({ name, where, earlier, share, onRetry }: RoomScreen
       return enterRoom(name, where, earlier, old);
     }, [name, where, earlier, share]),
   );
-  if (problem) return <DeadEnd message={problem} onRetry={onRetry} />;
+  if (problem)
+    return <DeadEnd title="You cannot take a seat" message={problem} onRetry={onRetry} />;
   return session ? <Phase session={session} onRetry={onRetry} /> : <Connecting />;
 }
 
@@ -68,6 +55,13 @@ function Phase({ session, onRetry }: { session: RoomSession; onRetry(): void }):
 
   switch (view.phase) {
     case 'joining':
+      if (view.serverLost)
+        return (
+          <Page
+            title="The server cannot be reached"
+            lead="Keep this page open: it goes on trying."
+          />
+        );
       if (!view.unreachable) return <Connecting />;
       return (
         <Page
@@ -77,18 +71,12 @@ function Phase({ session, onRetry }: { session: RoomSession; onRetry(): void }):
           <Help open report={() => room.report()} />
         </Page>
       );
-    case 'outside': {
-      const isKept = view.why === 'full' && invitation.occasion === 'change';
-      const [title, lead] = OUTSIDE[isKept ? 'kept' : view.why];
+    case 'outside':
       return (
-        <Page
-          title={title}
-          lead={`${lead} Keep this page open, and you will get any seat that comes free.`}
-        />
+        <Outside why={view.why} isChange={invitation.occasion === 'change'} onBack={onRetry} />
       );
-    }
     case 'closed':
-      return <DeadEnd message={view.message} onRetry={onRetry} />;
+      return <DeadEnd title={titleOf(view)} message={view.message} onRetry={onRetry} />;
     case 'lobby':
       return <Lobby view={view} room={room} />;
     case 'ceremony':
@@ -96,14 +84,18 @@ function Phase({ session, onRetry }: { session: RoomSession; onRetry(): void }):
       if (view.settings.change) {
         return (
           <Changing waitingFor={waitingFor(view)} onStop={() => room.stop()}>
-            <OutOfReach view={view} />
+            <RoomNotices view={view} room={room} />
             <Help report={() => room.report()} />
           </Changing>
         );
       }
       return (
-        <Making progress={view.progress} waitingFor={waitingFor(view)} onStop={() => room.stop()}>
-          {view.coordinator ? <CoordinatorNotice view={view} /> : <OutOfReach view={view} />}
+        <Making
+          progress={view.progress}
+          waitingFor={waitingFor(view)}
+          notices={<RoomNotices view={view} room={room} />}
+          onStop={() => room.stop()}
+        >
           <Help report={() => room.report()} />
         </Making>
       );
@@ -116,17 +108,9 @@ function Phase({ session, onRetry }: { session: RoomSession; onRetry(): void }):
   }
 }
 
-function OutOfReach({ view: { members } }: { view: CeremonyView }): ReactNode {
-  const unlinked = members.find(({ isSelf }) => isSelf)?.unlinked ?? [];
-  const names = members.filter(({ id }) => unlinked.includes(id)).map(({ name }) => name);
-  return (
-    names.length > 0 && (
-      <Notice tone="warning">
-        The connection to {fewNames(names)} is lost. If it is back within five minutes, the ceremony
-        goes on from where it was.
-      </Notice>
-    )
-  );
+function titleOf({ removed, unfit }: Exclusion): string | undefined {
+  if (unfit) return 'Your share does not fit this room';
+  return removed ? 'You have no seat in this room' : undefined;
 }
 
 function waitingFor({ members, waitingFor, coordinator }: CeremonyView): string {

@@ -20,7 +20,11 @@ export function Invited({ link, children }: InvitedProps): ReactNode {
       return explain(error);
     }
   }, [link]);
-  return typeof parsed === 'string' ? <DeadEnd message={parsed} /> : children(parsed);
+  return typeof parsed === 'string' ? (
+    <DeadEnd title="This link does not work" message={parsed} />
+  ) : (
+    children(parsed)
+  );
 }
 
 interface Visit<T> {
@@ -46,9 +50,16 @@ function Joined<T>({
   return value ? children(value.live) : <Connecting />;
 }
 
-export function DeadEnd({ message, onRetry }: { message: string; onRetry?(): void }): ReactNode {
+interface DeadEndProps {
+  /** Given if the connection is not at fault. */
+  title?: string;
+  message: string;
+  onRetry?(): void;
+}
+
+export function DeadEnd({ title, message, onRetry }: DeadEndProps): ReactNode {
   return (
-    <Page title="You are not connected">
+    <Page title={title ?? 'You are not connected'}>
       <Problem>{message}</Problem>
       <div className="actions">
         {onRetry && (
@@ -56,7 +67,7 @@ export function DeadEnd({ message, onRetry }: { message: string; onRetry?(): voi
             Try again
           </button>
         )}
-        <a href="#/check">Check your connection</a>
+        {!title && <a href="#/check">Check your connection</a>}
         <a href="#/">Go to the home page</a>
       </div>
     </Page>

@@ -14,6 +14,7 @@ test.each([
     settings: { ...DEFAULT_SETTINGS, audit },
     members: [],
     otherVersions: [],
+    namesakes: [],
     setback: 'Cy (holder 3) left during the ceremony.',
   };
   const views = [lobby];

@@ -1,40 +1,50 @@
-import { describeOdds } from '../../ceremony/blame/wording.ts';
-import { describeCoordinatorCost, describeCost } from '../../ceremony/choice.ts';
-import { isChange, limitOnChanges } from '../../ceremony/custody/plan.ts';
-import { changeRows, oldSharesWarning } from '../../ceremony/custody/wording.ts';
-import type { Aim } from '../../ceremony/terms.ts';
-import { colludersResisted } from '../../ceremony/trust.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
 import { listed, plural } from '../../codec/text.ts';
-import { fewNames } from '../../room/names.ts';
+import { fewNames, namesOf } from '../../room/names.ts';
+import type { PeerId } from '../../room/network.ts';
+import type { NoSeat } from '../../room/notes.ts';
 import type { Place } from '../../room/place.ts';
 import {
   type CeremonyView,
   type CoordinatedView,
+  cutOff,
   type LobbyView,
-  type Member,
+  type Namesake,
   participants,
   type RoomView,
   type SaveView,
-  type Seated,
 } from '../../room/room-view.ts';
 import { otherVersion } from '../../room/trouble.ts';
+import {
+  describeNamesake,
+  partIn,
+  SERVER_LOST,
+  whoCanJoin,
+  yetToCome,
+} from '../../room/wording.ts';
 import { confirm } from '../confirm.ts';
-import { type Row, table } from '../describe.ts';
 import { writeNewFiles } from '../output-folder.ts';
 import { progressLine } from '../progress.ts';
 import { print, say } from '../terminal.ts';
+import { termsOf } from './terms.ts';
 
 /** With nobody watching, a room that keeps failing must not go on for ever. */
 const MAX_UNASKED_ATTEMPTS = 3;
 const MAX_UNASKED_ABSENCE_MS = 10 * 60_000;
 
-const USES: Readonly<Record<Aim, string>> = {
-  general: "any numbers: holders cannot tell a total from one person's number",
-  tallies: "polls and sums only: each holder's software opens nothing but their totals",
-  modulus: 'an RSA modulus alone, with no shares',
+const NO_SEAT: Readonly<Record<NoSeat, string>> = {
+  full: 'No seat is free, so you wait for one. A holder of an old key needs --share.',
+  started: 'The room has started with every seat taken, so you wait in case one comes free.',
+  namesake:
+    'That name has a seat already. If it is yours, join from the same computer, with --share for an old key, or wait here and ask the host to give it to you. Otherwise choose another --name.',
 };
+
+type Gathered = LobbyView | CeremonyView;
+
+function isGathered(view: RoomView): view is Gathered {
+  return view.phase === 'lobby' || view.phase === 'ceremony';
+}
 
 /** Resolves with the first view that passes, the present one included. */
 export function viewWhere(room: Place, passes: (view: RoomView) => boolean): Promise<RoomView> {
@@ -57,7 +67,10 @@ export class Sitting {
   readonly #showProgress = progressLine();
   /** The last thing said on each subject, so that only news is told. */
   readonly #told = new Map<string, string | undefined>();
+  /** The namesakes about whom the user has been asked. */
+  readonly #asked = new Set<PeerId>();
   #absence: ReturnType<typeof setTimeout> | undefined;
+  #missing = '';
   #attempts = 0;
 
   constructor(room: Place, asks: boolean, folder: string) {
@@ -68,19 +81,18 @@ export class Sitting {
 
   async untilKey(): Promise<SaveView | CoordinatedView> {
     for (let view = this.#room.view(); ; ) {
-      this.#watchAbsences(view.phase === 'lobby' || view.phase === 'ceremony' ? view : undefined);
+      if (isGathered(view)) this.#watchAbsences(view);
+      else clearTimeout(this.#absence);
       if (view.phase === 'save' || view.phase === 'coordinated') return view;
       if (view.phase === 'closed') throw new KeymootError(view.message);
+      if (view.phase === 'outside') this.#tell('seat', NO_SEAT[view.why]);
+      else this.#tellOfServer(view.serverLost === true);
       if (view.phase === 'joining' && view.unreachable) {
         this.#tell('seat', `No connection to ${view.unreachable} yet: a network is in the way.`);
       }
-      if (view.phase === 'outside')
-        this.#tell(
-          'seat',
-          'No seat is free, so you wait for one. A holder of an old key needs --share.',
-        );
       if (view.phase === 'lobby') await this.#inLobby(view);
       if (view.phase === 'ceremony') this.#inCeremony(view);
+      if (isGathered(view)) await this.#meetNamesakes(view);
       const seen = view;
       view = await viewWhere(this.#room, (next) => next !== seen);
     }
@@ -94,24 +106,82 @@ export class Sitting {
     return isNews;
   }
 
-  #watchAbsences(view: Seated | undefined): void {
-    const away = view && names(participants(view).filter(({ gone }) => gone));
-    const remedy = view?.coordinator?.gone
-      ? 'Nothing can go on without the coordinator.'
-      : 'The same link and name bring a holder back.';
-    const line = away ? `Out of reach: ${away}. ${remedy}` : undefined;
-    const isNews = this.#tell('away', line);
-    if (isNews || !away) clearTimeout(this.#absence);
-    if (!isNews || this.#asks) return;
-    const giveUp = (): void => this.#room.leave(`No key was made: ${away} did not come back.`);
-    this.#absence = setTimeout(giveUp, MAX_UNASKED_ABSENCE_MS).unref();
+  #tellOfServer(isLost: boolean): void {
+    if (!isLost && this.#told.get('server')) say('The server is back.');
+    this.#tell('server', isLost ? SERVER_LOST : undefined);
+  }
+
+  #watchAbsences(view: Gathered): void {
+    const { phase, members, coordinator, settings } = view;
+    // Whoever has lost their network is cut off long before the server misses them.
+    const lost = phase === 'ceremony' ? cutOff(view) : [];
+    const away = participants(view).filter((one) => one.gone || lost.includes(one));
+    const silent = participants(view).filter((one) => one.silent && !away.includes(one));
+    const remedy =
+      coordinator && away.includes(coordinator)
+        ? 'Nothing can go on without the coordinator.'
+        : 'The same link and name, on the same computer, bring a holder back.';
+    this.#tell('away', away.length > 0 ? `Out of reach: ${namesOf(away)}. ${remedy}` : undefined);
+    this.#tell(
+      'silent',
+      silent.length > 0
+        ? `Waiting for ${namesOf(silent)}, from whom there is no answer.`
+        : undefined,
+    );
+    // After an attempt, a seat is empty because its holder has left.
+    const hasEmptySeat = this.#attempts > 0 && members.length < settings.parties;
+    const missing = namesOf([...away, ...silent]) || (hasEmptySeat ? 'whoever left' : '');
+    if (!this.#asks && missing !== this.#missing) this.#giveUpLater(missing);
+  }
+
+  #giveUpLater(missing: string): void {
+    this.#missing = missing;
+    clearTimeout(this.#absence);
+    const giveUp = (): void => this.#room.leave(`No key was made: ${missing} did not come back.`);
+    if (missing) this.#absence = setTimeout(giveUp, MAX_UNASKED_ABSENCE_MS).unref();
+  }
+
+  /** A seat changes hands only on a person's word, so never under `--yes`. */
+  async #meetNamesakes({ namesakes }: Gathered): Promise<void> {
+    for (const one of namesakes) {
+      const seat = this.#asks ? one.seat : undefined;
+      this.#tell(`namesake ${one.id}`, describeNamesake({ ...one, seat }));
+    }
+    const next = namesakes.find(({ id, seat }) => seat && !this.#asked.has(id));
+    if (!this.#asks || !next?.seat) return;
+    const { id, seat, holder } = next;
+    this.#asked.add(id);
+    const isAsking = (one: Namesake): boolean => one.id === id && one.seat === seat;
+    const isStale = (now: RoomView): boolean => !isGathered(now) || !now.namesakes.some(isAsking);
+    const stale = 'That question no longer stands.';
+    if (!(await this.#ask(`Give them the seat of ${holder}?`, isStale, stale))) return;
+    this.#room.stop();
+    this.#room.remove(seat);
+  }
+
+  /** Gives no answer if the room overtakes the question. */
+  async #ask(
+    question: string,
+    isStale: (now: RoomView) => boolean,
+    whyStale: string,
+  ): Promise<boolean | undefined> {
+    if (isStale(this.#room.view())) return undefined;
+    const answer = confirm(question);
+    await Promise.race([answer, viewWhere(this.#room, isStale)]);
+    const now = this.#room.view();
+    if (now.phase === 'closed') return undefined;
+    if (!isStale(now)) return answer;
+    // Whatever was half typed is about the old question, and must not answer the next.
+    say('', `${whyStale} Press Enter.`);
+    await answer;
+    return undefined;
   }
 
   async #inLobby(view: LobbyView): Promise<void> {
     const { members, settings, offer, setback, coordinator } = view;
     const isHost = coordinator?.isSelf || members.some((member) => member.isSelf && member.isHost);
     if (isHost && this.#tell('link', view.link, (link = '') => print([link]))) {
-      say('Anyone with that link can take a seat, so send it to the holders only.');
+      say(`Send that link to the holders only. ${whoCanJoin(settings)}.`);
       if (coordinator) say('You coordinate, and hold no share. To hold one too, join by the link.');
     }
     this.#tell('ceremony', undefined);
@@ -130,30 +200,33 @@ export class Sitting {
         'No key was made. An audited attempt is not repeated unasked, since each gives a cheater another toss.',
       );
     }
-    this.#tell(
-      'server',
-      view.serverLost ? 'The server is lost, so nobody new can join.' : undefined,
-    );
     for (const { name, version } of view.otherVersions) {
       this.#tell(`version of ${name}`, otherVersion(name, version));
     }
     // In a crowd, the news is who came last.
-    const present = names(coordinator ? [...members].reverse() : members);
-    if (present)
-      this.#tell('holders', `Holders, ${members.length} of ${settings.parties}: ${present}.`);
+    const people = (coordinator ? members.toReversed() : members).map((one) => {
+      const part = partIn(settings, one);
+      return part ? `${one.name} (${part})` : one.name;
+    });
+    const present = settings.change ? listed(people) : fewNames(people);
+    const expected = namesOf(yetToCome(view));
+    if (present) {
+      const line = `Holders, ${members.length} of ${settings.parties}: ${present}.`;
+      this.#tell('holders', expected ? `${line} Yet to bring a share: ${expected}.` : line);
+    }
     if (this.#attempts >= MAX_UNASKED_ATTEMPTS && !this.#asks) {
       throw new KeymootError(`No key was made in ${plural(this.#attempts, 'attempt')}.`);
     }
     if (offer === undefined) {
       const unlinked = members.filter((member) => member.unlinked.length > 0);
       if (members.length === settings.parties && unlinked.length > 0)
-        this.#tell('wait', `Waiting for ${names(unlinked)} to connect.`);
+        this.#tell('wait', `Waiting for ${namesOf(unlinked)} to connect.`);
       return;
     }
     if (participants(view).some(({ isSelf, accepted }) => isSelf && !accepted))
       return this.#answer(view, offer);
     const awaited = participants(view).filter(({ accepted }) => !accepted);
-    if (awaited.length > 0) this.#tell('wait', `Waiting for ${names(awaited)} to accept.`);
+    if (awaited.length > 0) this.#tell('wait', `Waiting for ${namesOf(awaited)} to accept.`);
   }
 
   async #answer(view: LobbyView, offer: string): Promise<void> {
@@ -164,19 +237,13 @@ export class Sitting {
     }
     say('Read the words aloud on a call or in person, and hear every holder confirm them.');
     const isStale = (now: RoomView): boolean => now.phase !== 'lobby' || now.offer !== offer;
-    const answer = confirm('Do they match, and do you accept these holders and settings?');
-    await Promise.race([answer, viewWhere(this.#room, isStale)]);
-    const now = this.#room.view();
-    if (now.phase === 'closed') return;
-    if (isStale(now)) {
-      // Whatever was half typed is about the old words, and must not answer the next question.
-      say('', 'The holders have changed, so those words no longer count. Press Enter.');
-      await answer;
-    } else if (await answer) {
-      this.#room.accept(offer);
-    } else {
-      throw new KeymootError('You did not accept, so you have left the room.');
-    }
+    const accepts = await this.#ask(
+      'Do they match, and do you accept these holders and settings?',
+      isStale,
+      'Someone has come or gone, so those words no longer count.',
+    );
+    if (accepts) this.#room.accept(offer);
+    if (accepts === false) throw new KeymootError('You did not accept, so you have left the room.');
   }
 
   #inCeremony({ settings, members, progress, waitingFor, awaitingSignatures }: CeremonyView): void {
@@ -184,7 +251,7 @@ export class Sitting {
     if (this.#tell('ceremony', `Everyone has accepted. ${doing}…`)) this.#attempts++;
     this.#tell('setback', undefined);
     const tried = plural(progress?.funnel.opened ?? 0, 'candidate');
-    const awaited = names(waitingFor.map((holder) => at(members, holder - 1)));
+    const awaited = namesOf(waitingFor.map((holder) => at(members, holder - 1)));
     if (awaitingSignatures) {
       this.#tell(
         'signatures',
@@ -196,52 +263,4 @@ export class Sitting {
       `${doing}${settings.change ? '' : `: ${tried} tried`}${awaited && `, waiting for ${awaited}`}`,
     );
   }
-}
-
-export function names(members: readonly Pick<Member, 'name'>[]): string {
-  return fewNames(members.map(({ name }) => name));
-}
-
-function termsOf({ settings, members, coordinator, safetyWords = [] }: LobbyView): string[] {
-  if (isChange(settings)) {
-    const people = listed(members.map(({ name, isSelf }) => (isSelf ? `${name} (you)` : name)));
-    const rows: Row[] = [
-      ['In the room', people],
-      ...changeRows(settings),
-      ['Safety words', safetyWords.join(' ')],
-    ];
-    return [oldSharesWarning(settings.change), ...table(rows)];
-  }
-  const { parties, threshold, bits, purpose, multiplier } = settings;
-  const sharing: Row[] = [
-    ['To decrypt', `any ${threshold} of the ${parties}`],
-    ['May be lost', plural(parties - threshold, 'share file')],
-  ];
-  const limit = limitOnChanges(settings);
-  if (limit) sharing.push(['Later changes', limit]);
-  const coordination: Row[] = coordinator
-    ? [
-        ['Coordinator', `${coordinator.name}${coordinator.isSelf ? ' (you)' : ''}, with no share`],
-        ['They carry', describeCoordinatorCost(settings)],
-        ['They can', 'stop the ceremony, or misreport who has left or saved'],
-        ['They cannot', 'read a share, or alter a message of a key that gets signed'],
-      ]
-    : [];
-  return table([
-    ...members.map(
-      ({ name, isSelf }, i): Row => [`Holder ${i + 1}`, isSelf ? `${name} (you)` : name],
-    ),
-    ['Purpose', USES[purpose]],
-    ['Size', `${bits} bits`],
-    ...(purpose === 'modulus' ? [] : sharing),
-    [
-      'Resists',
-      `${plural(colludersResisted(settings), 'colluding holder')} (${multiplier} multiplier)`,
-    ],
-    ...(settings.audit ? [['Audit', describeOdds(settings.audit)] as const] : []),
-    ['Takes', describeCost(settings)],
-    ...coordination,
-    ['The server sees', 'network addresses and times, but no names, shares or numbers'],
-    ['Safety words', safetyWords.join(' ')],
-  ]);
 }

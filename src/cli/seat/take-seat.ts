@@ -6,6 +6,7 @@ import { isCoordinated } from '../../ceremony/terms.ts';
 import { explain, KeymootError } from '../../codec/error.ts';
 import { sharesIdIn } from '../../files/facts.ts';
 import { Invitation } from '../../room/invitation.ts';
+import { namesOf } from '../../room/names.ts';
 import type { Place } from '../../room/place.ts';
 import type { Member, RoomView } from '../../room/room-view.ts';
 import type { Success } from '../../room/seat-worker.ts';
@@ -22,7 +23,7 @@ import {
   savePublicKey,
 } from './keeping.ts';
 import { placeId, Seat } from './seats.ts';
-import { names, Sitting, viewWhere } from './sitting.ts';
+import { Sitting, viewWhere } from './sitting.ts';
 
 /** How long to stay, to hear that the others have saved their shares. A person can end it sooner. */
 const STAY_MS = { asked: 30 * 60_000, unasked: 15_000 };
@@ -138,14 +139,14 @@ async function stayForOthers(room: Place, patienceMs: number): Promise<boolean> 
     return view.coordinator?.gone || unsaved.every(({ gone, stopped }) => gone || stopped);
   };
   if (!isSettled(room.view())) {
-    say(`Waiting for ${names(unsaved)} to save. You may leave with Ctrl-C.`);
+    say(`Waiting for ${namesOf(unsaved)} to save. You may leave with Ctrl-C.`);
   }
   const patience = sleep(patienceMs, undefined, { ref: false });
   await Promise.race([viewWhere(room, isSettled), untilStopped(), patience]);
   say(
     unsaved.length === 0
       ? 'Everyone has saved a working share of the same key. It is ready to use.'
-      : `Do not rely on the key until you know that ${names(unsaved)} saved a share.`,
+      : `Do not rely on the key until you know that ${namesOf(unsaved)} saved a share.`,
   );
   return unsaved.length === 0;
 }

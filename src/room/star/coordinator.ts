@@ -9,6 +9,7 @@ import type { RoomOptions } from '../room.ts';
 import { labelOf } from '../room-messages.ts';
 import type { RoomView } from '../room-view.ts';
 import { checkRoomSettings } from '../seating.ts';
+import { admissionOf } from '../situation.ts';
 import { SERVER_TROUBLE } from '../trouble.ts';
 import { Herald } from './herald.ts';
 import type { HubWorker } from './hub-worker.ts';
@@ -145,7 +146,7 @@ export class Coordinator extends Observable<RoomView> {
       if (this.#service?.isHopeless) this.#giveUp(this.#service);
       if (!this.#service) this.#register.update(this.#standings);
       if (!this.#service && this.#isAgreed()) this.#serve();
-      this.#register.admit(this.#service !== undefined);
+      this.#register.admit(!this.#service ? 'lobby' : this.#service.made ? 'made' : 'started');
       this.#remember();
       this.#announce();
     } catch (error) {
@@ -196,12 +197,13 @@ export class Coordinator extends Observable<RoomView> {
     const late = new Set(key ? [] : this.#service?.waitingFor);
     return Uint8Array.from(proposal.seats, ({ id }, i) => {
       const { accepted, stopped, finished, saved } = this.#standings.get(id) ?? {};
-      const linked = this.#network.contacts.get(id)?.linked;
+      const { linked, silent } = this.#network.contacts.get(id) ?? {};
       // A modulus leaves nothing to save.
       const isSaved = key && (key.purpose === 'modulus' ? finished : saved === key.fingerprint);
       return (
         (this.#register.isAbsent(id) ? Mark.gone : 0) |
         (linked ? 0 : Mark.unlinked) |
+        (silent ? Mark.silent : 0) |
         (linked && offer && accepted === offer ? Mark.accepted : 0) |
         (late.has(i + 1) ? Mark.late : 0) |
         (stopped?.attempt === proposal.attempt ? Mark.stopped : 0) |
@@ -236,15 +238,24 @@ export class Coordinator extends Observable<RoomView> {
     this.#herald.announce({ proposal, bulletin, signatures });
 
     const seated = seatedIn(this.#network, proposal, marks, accepted);
+    const { namesakes } = this.#register;
     if (!service) {
       const notice = setback && noticeOf(proposal, setback);
-      this.show(lobbyOf(this.#network, proposal, seated, { isOpen: settled, notice }));
+      this.show(lobbyOf(this.#network, proposal, seated, { isOpen: settled, notice, namesakes }));
     } else if (service.made) {
       this.show({ phase: 'coordinated', ...seated, result: service.made });
     } else {
       const { progress, waitingFor } = service;
       const awaitingSignatures = signatures !== undefined && waitingFor.length > 0;
-      this.show({ phase: 'ceremony', ...seated, progress, waitingFor, awaitingSignatures });
+      const admission = admissionOf(this.#network, namesakes);
+      this.show({
+        phase: 'ceremony',
+        ...seated,
+        ...admission,
+        progress,
+        waitingFor,
+        awaitingSignatures,
+      });
     }
   }
 }

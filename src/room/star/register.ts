@@ -1,6 +1,8 @@
+import { namesakeIn, seatsToFree } from '../namesakes.ts';
 import type { Contact, Network, PeerId } from '../network.ts';
+import { Patience } from '../patience.ts';
+import type { Namesake } from '../room-view.ts';
 import { MAX_ATTEMPT, SEAT_KEPT_MS } from '../seating.ts';
-import { Patience } from './patience.ts';
 import type { Standing, StarProposal } from './star-messages.ts';
 
 /** Who has a seat in a star. The coordinator alone keeps the list. */
@@ -11,6 +13,8 @@ export class Register {
   readonly #network: Network;
   readonly #absences: Patience;
   readonly #banned = new Set<PeerId>();
+  /** Namesakes for whom a seat was freed. It is kept for them while they are linked. */
+  readonly #heirs = new Set<PeerId>();
 
   constructor(network: Network, proposal: StarProposal, onChange: () => void) {
     this.proposal = proposal;
@@ -28,8 +32,19 @@ export class Register {
     return !contact || contact.gone || !!contact.otherVersion;
   }
 
-  /** One who is present cannot come back. */
+  get namesakes(): Namesake[] {
+    return this.#unseated().flatMap((one) => {
+      const holder = namesakeIn(this.proposal.seats, one);
+      if (!holder) return [];
+      const seat = this.isAbsent(holder.id) ? holder.id : undefined;
+      return { id: one.id, name: one.name, holder: holder.name, seat };
+    });
+  }
+
+  /** Frees a seat, for any namesake first. One who is present cannot come back. */
   remove(id: PeerId): void {
+    const heir = this.namesakes.find(({ seat }) => seat === id);
+    if (heir) this.#heirs.add(heir.id);
     if (!this.isAbsent(id)) this.#banned.add(id);
     this.renumber(this.proposal.seats.filter((seat) => seat.id !== id));
   }
@@ -47,16 +62,28 @@ export class Register {
     this.#absences.watch(before.map(({ id }) => id).filter((id) => isTimed && this.isAbsent(id)));
 
     const unseated = this.#unseated();
-    const seats = before.flatMap((seat) => {
-      // Whoever comes back on another device, or from a terminal, has a new key and the old name.
-      const isBackAnew = this.isAbsent(seat.id) && unseated.some(({ name }) => name === seat.name);
-      if (isBackAnew || this.#absences.isOver(seat.id)) return [];
+    const staying = before.filter(({ id }) => !this.#network.contacts.get(id)?.leftForGood);
+    const lapsed = staying.filter(({ id }) => this.#absences.isOver(id));
+    const waiting = unseated.filter((one) => !namesakeIn(staying, one));
+    const needed = seatsToFree(
+      lapsed,
+      unseated,
+      staying.length + waiting.length - settings.parties,
+    );
+    const seats = staying.flatMap((seat) => {
+      if (needed.includes(seat)) return [];
       const session = standings.get(seat.id)?.session ?? seat.session;
       return session === seat.session ? seat : { ...seat, session };
     });
-    for (const { id, name, linked } of unseated) {
+    const heirs = waiting.filter(({ id }) => this.#heirs.has(id));
+    for (const one of waiting) {
+      const { id, name, linked } = one;
       const session = standings.get(id)?.session;
-      if (linked && session && seats.length < settings.parties) seats.push({ id, name, session });
+      const kept = this.#heirs.has(id) ? 0 : heirs.length;
+      const hasSpace = seats.length + kept < settings.parties;
+      if (!linked || !session || !hasSpace || namesakeIn(seats, one)) continue;
+      seats.push({ id, name, session });
+      this.#heirs.delete(id);
     }
     // A coordinator who crashed may have forgotten a number that a holder has used.
     const used = Math.max(
@@ -69,14 +96,18 @@ export class Register {
   }
 
   /** Tells everyone where they stand, and links to those who have a seat or could get one. */
-  admit(hasStarted: boolean): void {
+  admit(state: 'lobby' | 'started' | 'made'): void {
     const { seats, settings } = this.proposal;
-    const refusal = hasStarted ? 'started' : seats.length === settings.parties ? 'full' : undefined;
-    const unseated = this.#unseated().map(({ id }) => id);
-    const admitted = [...seats.map(({ id }) => id), ...(refusal ? [] : unseated)];
+    const isFull = seats.length === settings.parties;
+    const usual = state !== 'lobby' ? 'started' : isFull ? 'full' : 'admitted';
+    const admitted = seats.map(({ id }) => id);
     for (const id of admitted) this.#network.tell(id, 'admitted');
     for (const id of this.#banned) this.#network.tell(id, 'removed');
-    if (refusal) for (const id of unseated) this.#network.tell(id, refusal);
+    for (const one of this.#unseated()) {
+      const verdict = state !== 'made' && namesakeIn(seats, one) ? 'namesake' : usual;
+      this.#network.tell(one.id, verdict);
+      if (verdict === 'admitted') admitted.push(one.id);
+    }
     this.#network.want(admitted);
   }
 

@@ -4,10 +4,10 @@ import { encodeMessage } from '../../codec/wire.ts';
 import type { Endorsement } from '../../files/last-step.ts';
 import { OUT_OF_REACH, RELINK_PATIENCE_MS } from '../attempt.ts';
 import type { Network, PeerId } from '../network.ts';
+import { Patience } from '../patience.ts';
 import { labelOf, termsOf } from '../room-messages.ts';
 import type { News } from './herald.ts';
 import type { HubWorker, PublicPart } from './hub-worker.ts';
-import { Patience } from './patience.ts';
 import type { FromHub, Standing, StarProposal, StarSetback } from './star-messages.ts';
 import { clipped, reportedBy } from './star-view.ts';
 
@@ -71,9 +71,10 @@ export class Service {
     const everyone = oneTo(proposal.seats.length);
     const signed = new Set(this.signatures?.endorsements.map(({ holder }) => holder));
     if (this.setback) return everyone.filter((holder) => !signed.has(holder));
-    const lost = everyone.filter(
-      (j) => !network.contacts.get(at(proposal.seats, j - 1).id)?.linked,
-    );
+    const lost = everyone.filter((j) => {
+      const contact = network.contacts.get(at(proposal.seats, j - 1).id);
+      return !contact?.linked || contact.silent;
+    });
     return lost.length > 0 ? lost : this.#awaited;
   }
 

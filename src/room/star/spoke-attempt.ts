@@ -3,9 +3,9 @@ import { HUB } from '../../mpc/coordinator/messages.ts';
 import type { Ending, Setback, UndertakingOptions } from '../attempt.ts';
 import { OUT_OF_REACH, RELINK_PATIENCE_MS } from '../attempt.ts';
 import { signingKeyOf } from '../network.ts';
+import { Patience } from '../patience.ts';
 import { labelOf, termsOf } from '../room-messages.ts';
 import type { Failure, Success } from '../seat-worker.ts';
-import { Patience } from './patience.ts';
 import type { Bulletin, StarProposal, ToHub } from './star-messages.ts';
 import { coordinatorLabel, hearsay } from './star-view.ts';
 

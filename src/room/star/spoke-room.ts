@@ -6,9 +6,9 @@ import type { Contact, Network, PeerId } from '../network.ts';
 import { Observable } from '../observable.ts';
 import { reportOn } from '../report.ts';
 import type { RoomOptions } from '../room.ts';
-import type { RoomView } from '../room-view.ts';
+import type { Exclusion, RoomView } from '../room-view.ts';
 import { checkRoomSettings } from '../seating.ts';
-import type { Notice } from '../situation.ts';
+import { admissionOf, type Notice } from '../situation.ts';
 import { SERVER_TROUBLE } from '../trouble.ts';
 import { Part } from './part.ts';
 import {
@@ -99,9 +99,9 @@ export class SpokeRoom extends Observable<RoomView> {
     return reportOn(this.view(), this.#network, this.#notice());
   }
 
-  leave(message = 'You have left the room.', removed = false): void {
+  leave(message = 'You have left the room.', why?: Exclusion): void {
     if (this.view().phase === 'closed') return;
-    this.show({ phase: 'closed', message, removed });
+    this.show({ phase: 'closed', message, ...why });
     this.#entrance?.close();
     this.#part.close();
     this.#network.close();
@@ -155,7 +155,7 @@ export class SpokeRoom extends Observable<RoomView> {
       const proposal = this.#proposal;
       if (proposal) this.#takePart(proposal, isRefused);
       if (hub?.verdict === 'removed' && !this.#part.proposal) {
-        this.leave('The coordinator has removed you from this room.', true);
+        this.leave('The coordinator has removed you from this room.', { removed: true });
         return;
       }
       if (isRefused && !this.#part.proposal) this.#proposal = undefined;
@@ -241,7 +241,14 @@ export class SpokeRoom extends Observable<RoomView> {
     if (result) return { phase: 'save', ...seated, result };
     if (this.#part.proposal) {
       const waitingFor = unsigned ?? marked(marks, Mark.late);
-      return { phase: 'ceremony', ...seated, progress, waitingFor, awaitingSignatures: !!unsigned };
+      return {
+        phase: 'ceremony',
+        ...seated,
+        ...admissionOf(network, []),
+        progress,
+        waitingFor,
+        awaitingSignatures: !!unsigned,
+      };
     }
     const { state, settled } = this.#bulletin;
     const isSettled = linked && hub === this.#informant && state === 'lobby' && settled;

@@ -8,7 +8,15 @@ import { nameSchema } from '../../identity/roster.ts';
 import { attempt, digestText, MAX_REASON_LENGTH, session } from '../room-messages.ts';
 
 /** What the coordinator says of each holder, as the bits of one byte. */
-export const Mark = { gone: 1, unlinked: 2, accepted: 4, late: 8, stopped: 16, saved: 32 } as const;
+export const Mark = {
+  gone: 1,
+  unlinked: 2,
+  accepted: 4,
+  late: 8,
+  stopped: 16,
+  saved: 32,
+  silent: 64,
+} as const;
 
 const each = <T>(item: z.ZodMiniType<T>): z.ZodMiniType<T[]> =>
   z.array(item).check(z.maxLength(MAX_PARTIES));

@@ -6,7 +6,7 @@ import { safetyWords } from '../../identity/comparing.ts';
 import type { Network } from '../network.ts';
 import { withoutNames } from '../report.ts';
 import { MAX_REASON_LENGTH, proposalId, termsOf } from '../room-messages.ts';
-import type { LobbyView, Member, Seated } from '../room-view.ts';
+import type { LobbyView, Member, Namesake, Seated } from '../room-view.ts';
 import { type Notice, reachOf } from '../situation.ts';
 import { Mark, type StarProposal, type StarSetback } from './star-messages.ts';
 
@@ -99,6 +99,7 @@ export function seatedIn(
       isSelf: id === network.self,
       isHost: false,
       gone: hasMark(marks, i, Mark.gone),
+      silent: hasMark(marks, i, Mark.silent),
       unlinked: hasMark(marks, i, Mark.unlinked) ? [coordinator.id] : [],
       detours: [],
       removable: isSelf,
@@ -108,21 +109,29 @@ export function seatedIn(
     }),
   );
   const gone = !isSelf && (contact?.gone ?? true);
-  return { settings, members, coordinator: { name: coordinator.name, isSelf, gone, accepted } };
+  const { name } = coordinator;
+  const silent = contact?.silent ?? false;
+  return { settings, members, coordinator: { name, isSelf, gone, silent, accepted } };
 }
 
-/** `isOpen` says whether the proposal is settled, and this device could run it. */
+interface LobbyNews {
+  /** Whether the proposal is settled, and this device could run it. */
+  readonly isOpen: boolean;
+  readonly notice: Notice | undefined;
+  readonly namesakes?: readonly Namesake[];
+}
+
 export function lobbyOf(
   network: Network,
   proposal: StarProposal,
   seated: Seated,
-  { isOpen, notice }: { isOpen: boolean; notice: Notice | undefined },
+  { isOpen, notice, namesakes = [] }: LobbyNews,
 ): LobbyView {
   const offer = offerOf(proposal);
   return {
     phase: 'lobby',
     ...seated,
-    ...reachOf(network),
+    ...reachOf(network, namesakes),
     safetyWords: offer?.words,
     offer: isOpen ? offer?.id : undefined,
     setback: notice?.text,

@@ -1,4 +1,4 @@
-import type { PeerId } from '../network.ts';
+import type { PeerId } from './network.ts';
 
 /** Times how long each of some people has been missing. */
 export class Patience {

@@ -1,0 +1,72 @@
+import type { ReactNode } from 'react';
+import { namesOf } from '../../room/names.ts';
+import type { Place } from '../../room/place.ts';
+import { type CeremonyView, cutOff, type LobbyView, participants } from '../../room/room-view.ts';
+import { describeNamesake, SERVER_LOST } from '../../room/wording.ts';
+import { Notice } from '../parts/notice.tsx';
+
+/** Anyone with the link can knock, and must not be able to bury the page. */
+const MAX_NAMESAKES = 3;
+
+interface RoomNoticesProps {
+  view: LobbyView | CeremonyView;
+  room: Place;
+}
+
+/** Who is cut off or kept out, in the lobby and while the ceremony runs. */
+export function RoomNotices({ view, room }: RoomNoticesProps): ReactNode {
+  const silent = participants(view).filter((one) => one.silent);
+  const isRunning = view.phase === 'ceremony';
+  const namesakes = view.namesakes.toSorted((a, b) => Number(!a.seat) - Number(!b.seat));
+  return (
+    <>
+      <LostLinks view={view} />
+      {silent.length > 0 && (
+        <Notice tone="warning">
+          No answer from {namesOf(silent)}, whose device may be asleep or busy. The room waits for
+          them.
+        </Notice>
+      )}
+      {view.serverLost && <Notice tone="warning">{SERVER_LOST}</Notice>}
+      {namesakes.slice(0, MAX_NAMESAKES).map(({ seat, ...namesake }) => (
+        <Notice key={namesake.id} tone="warning">
+          <div className="stack">
+            <p>{describeNamesake({ ...namesake, seat })}</p>
+            {seat && (
+              <div className="actions">
+                <button
+                  type="button"
+                  onClick={() => {
+                    room.stop();
+                    room.remove(seat);
+                  }}
+                >
+                  {isRunning ? 'Start again, and give' : 'Give'} them the seat
+                </button>
+              </div>
+            )}
+          </div>
+        </Notice>
+      ))}
+    </>
+  );
+}
+
+/** A mesh's lobby shows its links in each holder's row. */
+function LostLinks({ view }: Pick<RoomNoticesProps, 'view'>): ReactNode {
+  const isRunning = view.phase === 'ceremony';
+  const { coordinator } = view;
+  const lost = cutOff(view).filter(
+    (one) => isRunning || one === coordinator || (coordinator && !one.gone),
+  );
+  if (lost.length === 0) return null;
+  return (
+    <Notice tone="warning">
+      The connection to {namesOf(lost)}
+      {lost[0] === coordinator && ', the coordinator,'} is lost.{' '}
+      {isRunning
+        ? 'The ceremony goes on if it is back within five minutes, and starts again if they reopen the link.'
+        : 'Keep this page open, and it is made again when it can be.'}
+    </Notice>
+  );
+}

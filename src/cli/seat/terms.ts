@@ -1,0 +1,66 @@
+import { describeOdds } from '../../ceremony/blame/wording.ts';
+import { describeCoordinatorCost, describeCost } from '../../ceremony/choice.ts';
+import { isChange, limitOnChanges } from '../../ceremony/custody/plan.ts';
+import { changeRows, oldSharesWarning } from '../../ceremony/custody/wording.ts';
+import type { Aim } from '../../ceremony/terms.ts';
+import { colludersResisted } from '../../ceremony/trust.ts';
+import { plural } from '../../codec/text.ts';
+import type { LobbyView } from '../../room/room-view.ts';
+import { partIn } from '../../room/wording.ts';
+import { type Row, table } from '../describe.ts';
+
+const USES: Readonly<Record<Aim, string>> = {
+  general:
+    "encrypting numbers, and no polls or sums: holders cannot tell a total from one person's number",
+  tallies: "polls and sums only: each holder's software opens nothing but their totals",
+  modulus: 'an RSA modulus alone, with no shares',
+};
+
+/** What a holder accepts, as lines for a terminal. */
+export function termsOf({ settings, members, coordinator, safetyWords = [] }: LobbyView): string[] {
+  if (isChange(settings)) {
+    const rows: Row[] = [
+      ...members.map(
+        (one, i): Row => [
+          `Seat ${i + 1}`,
+          `${one.name}${one.isSelf ? ' (you)' : ''}: ${partIn(settings, one)}`,
+        ],
+      ),
+      ...changeRows(settings),
+      ['Safety words', safetyWords.join(' ')],
+    ];
+    return [oldSharesWarning(settings.change), ...table(rows)];
+  }
+  const { parties, threshold, bits, purpose, multiplier } = settings;
+  const sharing: Row[] = [
+    ['To decrypt', `any ${threshold} of the ${parties}`],
+    ['May be lost', plural(parties - threshold, 'share file')],
+  ];
+  const limit = limitOnChanges(settings);
+  if (limit) sharing.push(['Later changes', limit]);
+  const coordination: Row[] = coordinator
+    ? [
+        ['Coordinator', `${coordinator.name}${coordinator.isSelf ? ' (you)' : ''}, with no share`],
+        ['They carry', describeCoordinatorCost(settings)],
+        ['They can', 'stop the ceremony, or misreport who has left or saved'],
+        ['They cannot', 'read a share, or alter a message of a key that gets signed'],
+      ]
+    : [];
+  return table([
+    ...members.map(
+      ({ name, isSelf }, i): Row => [`Holder ${i + 1}`, isSelf ? `${name} (you)` : name],
+    ),
+    ['Purpose', USES[purpose]],
+    ['Size', `${bits} bits`],
+    ...(purpose === 'modulus' ? [] : sharing),
+    [
+      'Resists',
+      `${plural(colludersResisted(settings), 'colluding holder')} (${multiplier} multiplier)`,
+    ],
+    ...(settings.audit ? [['Audit', describeOdds(settings.audit)] as const] : []),
+    ['Takes', describeCost(settings)],
+    ...coordination,
+    ['The server sees', 'network addresses and times, but no names, shares or numbers'],
+    ['Safety words', safetyWords.join(' ')],
+  ]);
+}

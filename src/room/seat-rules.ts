@@ -1,0 +1,42 @@
+import { holdersWho } from '../ceremony/custody/change.ts';
+import type { Settings } from '../ceremony/terms.ts';
+import { type Named, namesakeIn } from './namesakes.ts';
+import { type PeerId, peerId } from './network.ts';
+import type { Verdict } from './notes.ts';
+
+// Who may have a seat. In a refresh or a reshare, each old holder who is needed has a seat and a
+// name that nobody else can take, even before they come.
+
+export interface Person extends Named {
+  readonly id: PeerId;
+}
+
+export function dealersOf({ change }: Settings): Person[] {
+  const dealers = change ? holdersWho(change, 'stays', 'leaves') : [];
+  return dealers.map(({ name, signingKey }) => ({ id: peerId(signingKey), name }));
+}
+
+export function isNewcomer(id: PeerId, settings: Settings): boolean {
+  return dealersOf(settings).every((dealer) => dealer.id !== id);
+}
+
+/** How many more newcomers can be seated. */
+export function freeSeats(settings: Settings, seats: readonly Person[]): number {
+  const taken = seats.filter(({ id }) => isNewcomer(id, settings));
+  return settings.parties - dealersOf(settings).length - taken.length;
+}
+
+/** The holder for whom this newcomer could be taken. */
+export function holderNamedLike(
+  one: Person,
+  settings: Settings,
+  seats: readonly Person[],
+): Person | undefined {
+  if (!isNewcomer(one.id, settings)) return undefined;
+  return namesakeIn([...dealersOf(settings), ...seats], one);
+}
+
+export function verdictOn(one: Person, settings: Settings, seats: readonly Person[]): Verdict {
+  if (holderNamedLike(one, settings, seats)) return 'namesake';
+  return !isNewcomer(one.id, settings) || freeSeats(settings, seats) > 0 ? 'admitted' : 'full';
+}
