@@ -38,7 +38,7 @@ test('decimals add and multiply exactly on the page', async ({ person }, info) =
   await look(asker, 'multiply');
   await press(asker, 'Ask the holders to reveal the product');
   await answer(asker, holder, product, info);
-  await expect(asker.getByLabel('The revealed total')).toHaveText('-24.950');
+  await expect(asker.getByLabel('The revealed total')).toHaveText('-24.95');
 });
 
 test('holders finish multiplying 73 by itself on the page', async ({ person }, info) => {

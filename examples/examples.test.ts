@@ -13,7 +13,7 @@ async function output(program, ...args) {
 
 test.each([
   ['secure-aggregation', [SAMPLES], 'Sum of 4 updates: 0.3500 -1.9700 0.0076 3.4500 -0.5625\n'],
-  ['private-prediction', [], 'Score: 4.1810\n'],
+  ['private-prediction', [], 'Score: 4.181\n'],
   ['covariance', [SAMPLES], 'Sample covariance: -24\n'],
   ['own-channel', ['1024'], expect.stringMatching(/^To compare by voice:( \w+){12}\nTotal: 41\n$/)],
 ])('%s', async (name, args, expected) => {

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import type { Reading } from '../paillier/reading.ts';
+import type { Reading, ReadOptions } from '../paillier/reading.ts';
 import { print, say } from './terminal.ts';
 
-export interface ReadingOptions {
+export interface ReadingOptions extends ReadOptions {
   readonly json?: boolean;
   readonly exact?: boolean;
 }
@@ -10,7 +10,8 @@ export interface ReadingOptions {
 export function addReadingOptions(command: Command): Command {
   return command
     .option('--json', 'print {"values": [...]}')
-    .option('--exact', "print every digit of python-paillier's floats");
+    .option('--exact', "print every digit of python-paillier's floats")
+    .option('--allow-huge', "accept another tool's number that is nearly as large as the key");
 }
 
 export function printReading(reading: Reading, { json, exact }: ReadingOptions): void {

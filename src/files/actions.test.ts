@@ -25,9 +25,9 @@ describe('encrypting and adding', () => {
   });
 
   test('the largest values survive, and a sum that could wrap is refused', async () => {
-    const extremes = await encrypt(max, -max);
+    const extremes = await encryptNumbers(engine, key, [`${max}`, `${-max}`], { limit: max });
     expect(await reveal(extremes)).toEqual([`${max}`, `${-max}`]);
-    const sum = addFiles(engine, key, [extremes, extremes]);
+    const sum = addFiles(engine, key, [extremes, extremes], { allowRepeats: true });
     expect((await refusal(sum)).message).toMatch(/could overflow/);
   });
 

@@ -3,6 +3,7 @@ import { KeymootError } from '../codec/error.ts';
 import type { Engine } from '../math/engine.ts';
 import { UNNAMED_KEY } from '../paillier/ciphertext.ts';
 import { keyId } from '../paillier/public-key.ts';
+import type { ReadOptions } from '../paillier/reading.ts';
 import { type KeyFacts, keyFacts, type RequestFacts } from './facts.ts';
 import { about, loadKey, loadShare, type Source } from './load.ts';
 import { type Asked, type Collected, loadAsked, type Outcome } from './requests.ts';
@@ -70,9 +71,10 @@ export async function combineFiles(
   keyFile: Source,
   file: Source,
   partFiles: readonly Source[],
+  options?: ReadOptions,
 ): Promise<Combination> {
   const key = await loadKey(keyFile);
   const asked = await loadAsked(file);
-  const combined = await about(file, () => asked.combine(engine, key, partFiles));
+  const combined = await about(file, () => asked.combine(engine, key, partFiles, options));
   return { ...combined, key: keyFacts(key), request: asked.facts };
 }

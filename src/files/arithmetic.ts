@@ -1,15 +1,23 @@
 // What anyone with a public key does, from files to files.
 import { KeymootError } from '../codec/error.ts';
-import { plural } from '../codec/text.ts';
+import { at } from '../codec/lists.ts';
+import { plural, toPlainText } from '../codec/text.ts';
 import type { Engine } from '../math/engine.ts';
-import { add, type EncryptOptions, encode, encrypt } from '../paillier/ciphertext.ts';
-import { checkPlaces, mantissaAt, parseDecimal } from '../paillier/decimal.ts';
+import {
+  type AddOptions,
+  add,
+  type EncryptOptions,
+  encode,
+  encrypt,
+  firstRepeat,
+} from '../paillier/ciphertext.ts';
 import { fixedBaseMasks } from '../paillier/masks.ts';
-import { boundFor, countNumbers } from '../paillier/numbers.ts';
-import { multiply, type WeightOptions } from '../paillier/operations.ts';
+import { countNumbers } from '../paillier/numbers.ts';
+import { multiply } from '../paillier/operations.ts';
 import { askProduct } from '../paillier/product.ts';
 import type { PublicKey } from '../paillier/public-key.ts';
 import type { Request } from '../paillier/reveal.ts';
+import type { ScaleSettings } from '../paillier/scale.ts';
 import { MAX_PACKED_VALUES } from './fields.ts';
 import { decodeText } from './json.ts';
 import { about, contentOf, loadAnyKey, loadKey, loadRequest, type Source } from './load.ts';
@@ -40,19 +48,6 @@ export async function encryptNumbers(
   { fixedBase, ...options }: EncryptChoices = {},
 ): Promise<File> {
   const key = await loadAnyKey(keyFile);
-  const { pack } = options;
-  const limit = pack && (await about({ name: 'The limit' }, () => parseDecimal(`${pack.limit}`)));
-  const places = options.places ?? limit?.places;
-  if (places !== undefined) checkPlaces(places);
-  for (const [i, text] of typed.entries()) {
-    const check = (): void => {
-      const decimal = parseDecimal(text);
-      boundFor(key, mantissaAt(decimal, places ?? decimal.places));
-    };
-    // A refusal gives the number's place, since the number itself is private.
-    if (typed.length > 1) await about({ name: `Number ${i + 1}` }, check);
-    else check();
-  }
   checkFitsFile(encode(key, typed, options));
   const masks = fixedBase ? fixedBaseMasks(engine, key) : undefined;
   return requestFile(await encrypt(engine, key, typed, { ...options, masks }));
@@ -84,9 +79,18 @@ export async function addFiles(
   engine: Engine,
   keyFile: Source,
   files: readonly Source[],
+  { allowRepeats }: Pick<AddOptions, 'allowRepeats'> = {},
 ): Promise<File> {
   const key = await loadAnyKey(keyFile);
-  return requestFile(await add(engine, key, await loadAlike(key, files)));
+  const lists = await loadAlike(key, files);
+  const repeat = allowRepeats ? undefined : firstRepeat(lists);
+  if (repeat) {
+    const nameOf = (i: number): string => toPlainText(at(files, i).name);
+    throw new KeymootError(
+      `${nameOf(repeat.copy)}: It repeats a ciphertext of ${nameOf(repeat.original)}, which would count twice, so leave it out (if that is meant, add with --allow-repeats).`,
+    );
+  }
+  return requestFile(await add(engine, key, lists, { allowRepeats }));
 }
 
 export async function multiplyFile(
@@ -94,7 +98,7 @@ export async function multiplyFile(
   keyFile: Source,
   file: Source,
   typed: string,
-  options?: Pick<WeightOptions, 'limit'>,
+  options?: ScaleSettings,
 ): Promise<File> {
   const key = await loadAnyKey(keyFile);
   return requestFile(await multiply(engine, key, await loadRequest(file, key), typed, options));

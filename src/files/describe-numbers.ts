@@ -121,7 +121,8 @@ export const NUMBER_DESCRIBERS = {
     secrecy: 'It is not secret, and reveals no number.',
   }),
   async 'decryption-proof'(proof, { engine, anyKey: key }) {
-    const { values, notes } = await checkProof(engine, proof.key, proof);
+    // Whoever made a proof of a huge number asked for it, and a note says what it may mean.
+    const { values, notes } = await checkProof(engine, proof.key, proof, { allowHuge: true });
     return {
       keyId: keyId(proof.key),
       request: requestFacts(proof.ciphertexts),

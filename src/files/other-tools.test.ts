@@ -6,6 +6,7 @@ import { createEngine } from '../kernel/index.ts';
 import { encrypt } from '../paillier/ciphertext.ts';
 import { exportCiphertext, importCiphertext, importKey } from '../paillier/other-tools.ts';
 import { PrivateKey } from '../paillier/private-key.ts';
+import { answerRequest, combineFiles } from './actions.ts';
 import { addFiles, encryptNumbers, exportFile } from './arithmetic.ts';
 import { loadAnyKey, loadKey, loadOne, loadRequest } from './load.ts';
 import { refusal, SAMPLES, sample } from './testing/samples.ts';
@@ -55,6 +56,12 @@ describe('the files that other tools wrote', () => {
     expect((await refusal(read(file('phe/overflow.json')))).message).toMatch(/overflowed/);
   });
 
+  test('a copy is refused in whichever form it was saved', async () => {
+    const bare = new File([JSON.parse(text('phe/42.json')).v], 'digits.txt');
+    const { message } = await refusal(addFiles(engine, keyFile, [file('phe/42.json'), bare]));
+    expect(message).toMatch(/^digits\.txt: It repeats a ciphertext of phe\/42\.json/);
+  });
+
   test('they add to each other and to decimals, and go back unchanged', async () => {
     const own = await encryptNumbers(engine, keyFile, ['0.10']);
     const terms = [
@@ -100,6 +107,31 @@ describe('bad files from other tools', () => {
     const padded = json({ ...publicKey, n: `${publicKey.n}==`, extra: 1 });
     expect(await loadAnyKey(padded)).toEqual(owner.publicKey);
   });
+});
+
+test("another key's ciphertext is refused by an owner and by holders, unless that is asked for", async () => {
+  const groupKey = await loadKey(sample('public-key.json'));
+  const shares = [1, 2].map((j) => sample(`share-${j}.secret.json`));
+  for (const [{ n }, decrypt] of [
+    [
+      owner.publicKey,
+      async (given, options) => owner.decrypt(engine, await loadRequest(given), options),
+    ],
+    [
+      groupKey,
+      async (given, options) => {
+        const parts = await Promise.all(shares.map((share) => answerRequest(engine, share, given)));
+        return combineFiles(engine, sample('public-key.json'), given, parts, options);
+      },
+    ],
+  ]) {
+    // A wrong key gives a random residue. These lie outside python-paillier's middle third.
+    for (const m of [n / 5n, -n / 1000n]) {
+      const given = json({ v: `${1n + ((m + n) % n) * n}`, e: 0 });
+      expect((await refusal(decrypt(given))).message).toMatch(/another key/);
+      expect((await decrypt(given, { allowHuge: true })).values).toEqual([`${m}`]);
+    }
+  }
 });
 
 test('the real paillier-bigint reads ours and we read its, with a modulus of odd length', async () => {

@@ -21,7 +21,7 @@ import {
 } from '../paillier/product.ts';
 import { checkProof } from '../paillier/proof.ts';
 import type { PublicKey } from '../paillier/public-key.ts';
-import type { Reading } from '../paillier/reading.ts';
+import type { Reading, ReadOptions } from '../paillier/reading.ts';
 import { RandomnessCombiner, randomnessShare, recoveryHash } from '../paillier/recovery.ts';
 import { Combiner, decryptShare, type Request, requestCode } from '../paillier/reveal.ts';
 import { type RequestFacts, requestFacts } from './facts.ts';
@@ -58,7 +58,12 @@ export interface Asked {
   /** The further checks that a holder makes. */
   review?(engine: Engine, share: KeyShare): Promise<unknown>;
   answer(engine: Engine, share: KeyShare): Promise<File>;
-  combine(engine: Engine, key: GroupKey, files: readonly Source[]): Promise<Collected & Outcome>;
+  combine(
+    engine: Engine,
+    key: GroupKey,
+    files: readonly Source[],
+    options?: ReadOptions,
+  ): Promise<Collected & Outcome>;
 }
 
 export function loadAsked(source: Source): Promise<Asked> {
@@ -98,9 +103,9 @@ function decryption(request: Request): Asked {
     check: (key) => checkCiphertexts(key, request),
     answer: async (engine, share) =>
       decryptionShareFile(await decryptShare(engine, share.key, share, request)),
-    combine(engine, key, files) {
+    combine(engine, key, files, options) {
       const combiner = new Combiner(engine, key, request);
-      return collect(key, files, loadDecryptionShare, combiner, () => combiner.read());
+      return collect(key, files, loadDecryptionShare, combiner, () => combiner.read(options));
     },
   };
 }
@@ -115,7 +120,7 @@ function recovery(request: Request): Asked {
     },
     answer: async (engine, share) =>
       randomnessShareFile(await randomnessShare(engine, share.key, share, request)),
-    combine(engine, key, files) {
+    combine(engine, key, files, options) {
       const combiner = new RandomnessCombiner(engine, key, request);
       const load = (file: Source) => loadOne(file, 'randomness-share');
       return collect(key, files, load, combiner, async () => {
@@ -123,7 +128,7 @@ function recovery(request: Request): Asked {
           salt: key.ceremony,
           nthRoots: key.certificate.nthRoots,
         });
-        return { ...(await checkProof(engine, key, proof)), file: proofFile(key, proof) };
+        return { ...(await checkProof(engine, key, proof, options)), file: proofFile(key, proof) };
       });
     },
   };

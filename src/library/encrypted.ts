@@ -15,8 +15,9 @@ import { addPlain, dot, multiply, negate, rerandomise, subtract } from '../paill
 import { exportCiphertext } from '../paillier/other-tools.ts';
 import { askProduct } from '../paillier/product.ts';
 import type { PublicKey } from '../paillier/public-key.ts';
-import type { Reading } from '../paillier/reading.ts';
+import type { Reading, ReadOptions } from '../paillier/reading.ts';
 import { requestCode, requestHash } from '../paillier/reveal.ts';
+import type { ScaleSettings } from '../paillier/scale.ts';
 import type { Content } from './content.ts';
 import { engineFor, type Working } from './engine.ts';
 import type { KeyContext } from './key-context.ts';
@@ -29,9 +30,11 @@ export interface Revealed extends Reading {
   readonly rejected: readonly { readonly holder?: number; readonly message: string }[];
 }
 
-export interface WeightOptions extends Working {
-  /** A public limit on the size of the plain numbers. It keeps the result's size bound tight. */
-  readonly limit?: Plain;
+export interface PlainOptions extends Working, ScaleSettings {}
+
+export interface AddOptions extends Working {
+  /** Counts a ciphertext as often as it is given. Without it, a second copy is refused. */
+  readonly allowRepeats?: boolean;
 }
 
 type Operation = (
@@ -63,9 +66,9 @@ export class Encrypted {
   }
 
   /** Adds place by place. A list of any length costs one re-randomisation. */
-  add(others: Encrypted | readonly Encrypted[], options?: Working): Promise<Encrypted> {
+  add(others: Encrypted | readonly Encrypted[], options?: AddOptions): Promise<Encrypted> {
     return this.#derive(options, (engine, key, supply) =>
-      add(engine, key, [this, others].flat().map(ciphertextsOf), supply),
+      add(engine, key, [this, others].flat().map(ciphertextsOf), { ...options, ...supply }),
     );
   }
 
@@ -88,28 +91,28 @@ export class Encrypted {
   }
 
   /** Adds one plain number to every place, or a list place by place. */
-  addPlain(plain: Plain | readonly Plain[], options?: Working): Promise<Encrypted> {
+  addPlain(plain: Plain | readonly Plain[], options?: PlainOptions): Promise<Encrypted> {
     return this.#derive(options, (engine, key, supply) =>
-      addPlain(engine, key, this.ciphertexts, plain, supply),
+      addPlain(engine, key, this.ciphertexts, plain, { ...options, ...supply }),
     );
   }
 
   /** Multiplies every place by one plain number, or by a list place by place. */
-  multiply(factor: Plain | readonly Plain[], options?: WeightOptions): Promise<Encrypted> {
+  multiply(factor: Plain | readonly Plain[], options?: PlainOptions): Promise<Encrypted> {
     return this.#derive(options, (engine, key, supply) =>
-      multiply(engine, key, this.ciphertexts, factor, { ...supply, limit: options?.limit }),
+      multiply(engine, key, this.ciphertexts, factor, { ...options, ...supply }),
     );
   }
 
   /** The sum of each number times its plain weight. */
-  dot(weights: readonly Plain[], options?: WeightOptions): Promise<Encrypted> {
+  dot(weights: readonly Plain[], options?: PlainOptions): Promise<Encrypted> {
     return this.#derive(options, (engine, key, supply) =>
-      dot(engine, key, this.ciphertexts, weights, { ...supply, limit: options?.limit }),
+      dot(engine, key, this.ciphertexts, weights, { ...options, ...supply }),
     );
   }
 
   /** Checks the parts that holders made for this, and gives its numbers. */
-  async reveal(parts: readonly Content[], options?: Working): Promise<Revealed> {
+  async reveal(parts: readonly Content[], options?: Working & ReadOptions): Promise<Revealed> {
     const combination = await this.#context.combine(requestFile(this.ciphertexts), parts, options);
     const { values = [], exact = [], notes = [] } = combination;
     const bad = combination.parts.filter(({ status }) => status === 'bad');
@@ -136,9 +139,9 @@ export class Encrypted {
   }
 
   /** Has the holders recover the randomness. The proof shows the numbers to anyone with the key. */
-  async prove(ask: AskHolders): Promise<string> {
+  async prove(ask: AskHolders, options?: ReadOptions): Promise<string> {
     this.#context.held();
-    return (await this.#round(randomnessRequestFile(this.ciphertexts), ask)).text();
+    return (await this.#round(randomnessRequestFile(this.ciphertexts), ask, options)).text();
   }
 
   /** The content of its file, which is also the request to decrypt it. */
@@ -149,7 +152,7 @@ export class Encrypted {
     ).text();
   }
 
-  /** As other libraries take ciphertexts. Decimal fractions and packed vectors are refused. */
+  /** As other libraries take ciphertexts. Decimal places and packed vectors are refused. */
   toBigInts(): { value: bigint; exponent: number }[] {
     return this.ciphertexts.map(exportCiphertext);
   }
@@ -160,8 +163,8 @@ export class Encrypted {
     return new Encrypted(context, await operation(engine, context.key, supply));
   }
 
-  async #round(request: File, ask: AskHolders): Promise<File> {
-    const { file } = await this.#context.combine(request, await ask(await request.text()));
+  async #round(request: File, ask: AskHolders, options?: ReadOptions): Promise<File> {
+    const { file } = await this.#context.combine(request, await ask(await request.text()), options);
     return file as File;
   }
 }

@@ -6,6 +6,7 @@ import type { Engine } from '../math/engine.ts';
 import { fixedBaseMasks, freshMasks, MaskPool, type Masks } from '../paillier/masks.ts';
 import { moreNeeded } from '../paillier/parts.ts';
 import type { PublicKey } from '../paillier/public-key.ts';
+import type { ReadOptions } from '../paillier/reading.ts';
 import { type Content, sourceOf } from './content.ts';
 import { engineFor, type Working } from './engine.ts';
 
@@ -50,10 +51,20 @@ export class KeyContext {
   }
 
   /** Refuses unless enough of the parts are good, and then says what was wrong with the others. */
-  async combine(request: File, parts: readonly Content[], working?: Working): Promise<Combination> {
+  async combine(
+    request: File,
+    parts: readonly Content[],
+    options?: Working & ReadOptions,
+  ): Promise<Combination> {
     const key = this.held();
     const files = parts.map((part, i) => sourceOf(part, `Part ${i + 1}`));
-    const combination = await combineFiles(engineFor(working), publicKeyFile(key), request, files);
+    const combination = await combineFiles(
+      engineFor(options),
+      publicKeyFile(key),
+      request,
+      files,
+      options,
+    );
     if (combination.missing === 0) return combination;
     const faults = combination.parts.filter(({ status }) => status !== 'good');
     const sentences = faults.map(({ message }) => message);

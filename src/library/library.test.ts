@@ -38,16 +38,16 @@ describe('a single owner', () => {
   test('computes exactly', async () => {
     const x = await owner.encrypt(['-80.10', 3n]);
     const y = await owner.publicKey.encrypt(['30.20', 4], { fixedBase: true });
-    expect(await open(x.add(y))).toEqual(['-49.90', '7.00']);
-    expect(await open(x.add([y, y]))).toEqual(['-19.70', '11.00']);
-    expect(await open(x.subtract(y))).toEqual(['-110.30', '-1.00']);
-    expect(await open(x.negate())).toEqual(['80.10', '-3.00']);
+    expect(await open(x.add(y))).toEqual(['-49.90', '7']);
+    expect(await open(x.add([y, y], { allowRepeats: true }))).toEqual(['-19.70', '11']);
+    expect(await open(x.subtract(y))).toEqual(['-110.30', '-1']);
+    expect(await open(x.negate())).toEqual(['80.10', '-3']);
     expect(await open(x.addPlain([1, '0.5']))).toEqual(['-79.10', '3.50']);
-    expect(await open(x.multiply(-2))).toEqual(['160.20', '-6.00']);
+    expect(await open(x.multiply(-2))).toEqual(['160.20', '-6']);
     expect(await open(x.dot([1, 10]))).toEqual(['-50.10']);
     const again = await x.rerandomise();
     expect(again.code).not.toBe(x.code);
-    expect(await open(again)).toEqual(['-80.10', '3.00']);
+    expect(await open(again)).toEqual(['-80.10', '3']);
   });
 
   test('uses precomputed randomness once, and reports the rest as progress', async () => {
@@ -101,7 +101,7 @@ describe('holders', () => {
   test('multiply two encrypted numbers, and prove the result', async () => {
     const [x, y] = await Promise.all([key.encrypt('-1.5'), key.encrypt(6)]);
     const product = await x.multiplyEncrypted(y, [1, 3], ask);
-    expect((await key.checkProof(product, await product.prove(ask))).values).toEqual(['-9.0']);
+    expect((await key.checkProof(product, await product.prove(ask))).values).toEqual(['-9']);
   });
 });
 
@@ -111,6 +111,7 @@ test('misuse gets a sentence, and never a number', async () => {
     [() => ours.add(theirs), /another key/],
     [() => owner.decrypt(theirs), /another key/],
     [() => shares[0].answer(ours), /another key/],
+    [() => ours.add(ours), /Term 2 repeats/],
     [() => ours.add(1), /encrypted number is needed/],
     [() => ours.add(owner.encrypt(1)), /await it/],
     [() => ours.reveal([]), /no holders/],

@@ -3,7 +3,7 @@ import { privateKeyFile, proofFile } from '../files/save.ts';
 import type { Plain } from '../paillier/decimal.ts';
 import { importKey } from '../paillier/other-tools.ts';
 import { PrivateKey as Factors } from '../paillier/private-key.ts';
-import type { Reading } from '../paillier/reading.ts';
+import type { Reading, ReadOptions } from '../paillier/reading.ts';
 import { type Content, type Locked, openSecret, saveSecret } from './content.ts';
 import { ciphertextsOf, type Encrypted } from './encrypted.ts';
 import { engineFor, type Working } from './engine.ts';
@@ -48,8 +48,8 @@ export class PrivateKey {
     return this.#ownersKey.encrypt(plain, options);
   }
 
-  async decrypt(encrypted: Encrypted, options?: Working): Promise<Reading> {
-    return this.#factors.decrypt(engineFor(options), ciphertextsOf(encrypted));
+  async decrypt(encrypted: Encrypted, options?: Working & ReadOptions): Promise<Reading> {
+    return this.#factors.decrypt(engineFor(options), ciphertextsOf(encrypted), options);
   }
 
   /** Recovers the randomness. The proof shows the numbers to anyone with the public key. */

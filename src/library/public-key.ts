@@ -7,16 +7,15 @@ import { checkCiphertexts, encrypt, encryptWith } from '../paillier/ciphertext.t
 import type { Plain } from '../paillier/decimal.ts';
 import { importCiphertext, importKey } from '../paillier/other-tools.ts';
 import { checkProof } from '../paillier/proof.ts';
-import type { Reading } from '../paillier/reading.ts';
+import type { Reading, ReadOptions } from '../paillier/reading.ts';
 import { requestHash } from '../paillier/reveal.ts';
+import type { ScaleSettings } from '../paillier/scale.ts';
 import { type Content, sourceOf } from './content.ts';
 import { ciphertextsOf, Encrypted } from './encrypted.ts';
 import { engineFor, type Working } from './engine.ts';
 import { KeyContext } from './key-context.ts';
 
-export interface EncryptOptions extends Working {
-  /** The decimal places of every value, which are public. By default, the most that any has. */
-  readonly places?: number;
+export interface EncryptOptions extends Working, ScaleSettings {
   /** Many values to a ciphertext: none larger in size than `limit`, with room to add `room` vectors. */
   readonly pack?: { readonly limit: Plain; readonly room: number };
   /** Several times faster, on the further assumption that short exponents look like long ones. */
@@ -49,13 +48,13 @@ export class PublicKey {
   }
 
   async encrypt(plain: Plain | readonly Plain[], options: EncryptOptions = {}): Promise<Encrypted> {
-    const { places, pack, fixedBase, randomness } = options;
+    const { places, limit, pack, fixedBase, randomness } = options;
     const [context, engine, values] = [this.#context, engineFor(options), [plain].flat()];
     if (values.length === 0) throw new KeymootError('There is nothing to encrypt.');
     const masks = context.masks(engine, fixedBase);
     const ciphertexts = await (randomness
-      ? encryptWith(engine, context.key, values, randomness, { places, pack })
-      : encrypt(engine, context.key, values, { places, pack, masks }));
+      ? encryptWith(engine, context.key, values, randomness, { places, limit, pack })
+      : encrypt(engine, context.key, values, { places, limit, pack, masks }));
     return new Encrypted(context, ciphertexts);
   }
 
@@ -82,14 +81,18 @@ export class PublicKey {
   }
 
   /** The numbers in `encrypted`, if the proof shows them, and a refusal if not. */
-  async checkProof(encrypted: Encrypted, content: Content): Promise<Reading> {
+  async checkProof(
+    encrypted: Encrypted,
+    content: Content,
+    options?: ReadOptions,
+  ): Promise<Reading> {
     const source = sourceOf(content, 'The proof');
     const proof = await loadOne(source, 'decryption-proof');
     return about(source, () => {
       if (!equalBytes(requestHash(proof.ciphertexts), requestHash(ciphertextsOf(encrypted)))) {
         throw new KeymootError('It is about other ciphertexts than these.');
       }
-      return checkProof(engineFor(), this.#context.key, proof);
+      return checkProof(engineFor(), this.#context.key, proof, options);
     });
   }
 

@@ -7,13 +7,14 @@ import { flawInMasks } from '../testing/masks.ts';
 import { testEngine } from '../testing/parties.ts';
 import { plainPow } from '../testing/pooling.ts';
 import { add, checkCiphertexts, encrypt, encryptResidues } from './ciphertext.ts';
-import { boundFor, maxValue, signedValue } from './numbers.ts';
+import { maxValue, signedValue } from './numbers.ts';
 
 const engine = await testEngine();
 const p = findPrime('p', 256, (x) => x % 12n === 11n);
 const q = partnerOf(p, 256);
 const [n, phi] = [p * q, (p - 1n) * (q - 1n)];
 const key = { n };
+const widest = { limit: maxValue(key) };
 
 /** Paillier's own decryption, by someone who knows φ. */
 function decrypt({ value, bound }) {
@@ -30,7 +31,7 @@ test('a ciphertext is (1+N)^m · r^N', async () => {
 
 test('signed numbers decrypt, up to the largest', async () => {
   const values = [0n, 1n, -1n, 2n ** 256n, maxValue(key), -maxValue(key)];
-  expect((await encrypt(engine, key, values)).map(decrypt)).toEqual(values);
+  expect((await encrypt(engine, key, values, widest)).map(decrypt)).toEqual(values);
   await expect(encrypt(engine, key, [-maxValue(key) - 1n])).rejects.toThrow('too large');
 });
 
@@ -68,8 +69,8 @@ test('every sum has fresh, full-length randomness, so it does not show its terms
   const [term] = await encrypt(engine, key, [5n]);
   const list = times(64, () => term);
   const sums = [
-    ...(await add(engine, key, [list, list])),
-    ...(await add(engine, key, [list, list])),
+    ...(await add(engine, key, [list, list], { allowRepeats: true })),
+    ...(await add(engine, key, [list, list], { allowRepeats: true })),
   ];
   const added = sums.map(({ value }) => randomnessOf(value * invert(term.value ** 2n, n)));
   expect(flawInMasks(added, n)).toBeUndefined();
@@ -85,15 +86,27 @@ describe('refusals', () => {
     expect(() => checkCiphertexts(key, [{ ...good, bound: n }])).toThrow('its bound');
   });
 
+  test('a second copy of a ciphertext, wherever it stands, unless that is asked for', async () => {
+    const [a, b, c] = await encrypt(engine, key, [1n, 1n, 3n]);
+    const relabelled = { ...a, bound: 5n };
+    await expect(add(engine, key, [[a], [b], [relabelled]])).rejects.toThrow(/Term 3 .* term 1/);
+    await expect(
+      add(engine, key, [
+        [a, b],
+        [c, a],
+      ]),
+    ).rejects.toThrow('repeats');
+    expect((await add(engine, key, [[a], [b]])).map(decrypt)).toEqual([2n]);
+    expect((await add(engine, key, [[c], [c]], { allowRepeats: true })).map(decrypt)).toEqual([6n]);
+  });
+
   test('no lists, uneven lists, a sum that could wrap, a result past its bound', async () => {
-    const large = await encrypt(engine, key, [maxValue(key)]);
+    const large = await encrypt(engine, key, [maxValue(key)], widest);
     await expect(add(engine, key, [])).rejects.toThrow('nothing to add');
     await expect(add(engine, key, [large, []])).rejects.toThrow('different lengths');
-    await expect(add(engine, key, [large, large])).rejects.toThrow('overflow');
+    await expect(add(engine, key, [large, await encrypt(engine, key, [1n])])).rejects.toThrow(
+      'overflow',
+    );
     expect(() => decrypt({ ...large[0], bound: 2n ** 256n })).toThrow('larger than its ciphertext');
   });
-});
-
-test('every ordinary number has the same public bound', () => {
-  for (const value of [0n, 1n, -7n, 2n ** 256n - 1n]) expect(boundFor(key, value)).toBe(2n ** 256n);
 });

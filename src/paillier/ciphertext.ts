@@ -2,12 +2,13 @@ import { KeymootError } from '../codec/error.ts';
 import { at } from '../codec/lists.ts';
 import type { Engine } from '../math/engine.ts';
 import { isUnit } from '../math/euclid.ts';
-import { mantissaAt, onOneScale, type Plain, toDecimal } from './decimal.ts';
+import type { Plain } from './decimal.ts';
 import { type OperationOptions, PLUS, unmasked, weightedSums } from './linear.ts';
 import { freshMasks, type Masks, masked } from './masks.ts';
-import { boundFor, capacity, type Encoding } from './numbers.ts';
+import { capacity, type Encoding, ORDINARY_BOUND } from './numbers.ts';
 import { pack, packingFits } from './packing.ts';
 import { areUnitsModSquare, keyId, type PublicKey } from './public-key.ts';
+import { type ScaleSettings, scaled } from './scale.ts';
 
 export interface Ciphertext extends Encoding {
   /** `UNNAMED_KEY` if another tool made it and did not say. */
@@ -17,9 +18,7 @@ export interface Ciphertext extends Encoding {
 
 export const UNNAMED_KEY = '';
 
-export interface EncryptOptions {
-  /** The decimal places of every value, which are public. By default, the most that any has. */
-  readonly places?: number;
+export interface EncryptOptions extends ScaleSettings {
   /**
    * Puts many values in each ciphertext. No value is larger in size than `limit`, whose decimal
    * places are the default, and at least `room` such vectors can be added up.
@@ -49,24 +48,20 @@ export function encode(
   options: Omit<EncryptOptions, 'masks'> = {},
 ): Ciphertext[] {
   const id = keyId(key);
-  if (!options.pack) {
-    const { mantissas, places } = onOneScale(values, options.places);
-    return mantissas.map((m) => ({
-      keyId: id,
-      value: unmasked(key, m),
-      bound: boundFor(key, m),
-      places,
-    }));
+  if (options.pack && options.limit !== undefined) {
+    throw new KeymootError('Packed numbers have their limit in the packing, so give no other.');
   }
-  const limit = toDecimal(options.pack.limit);
-  const { mantissas, places } = onOneScale(values, options.places ?? limit.places);
-  const bound = mantissaAt(limit, places);
-  return pack(key, mantissas, bound, options.pack.room).map(({ plaintext, packing }) => ({
+  const settings = { places: options.places, limit: (options.pack ?? options).limit };
+  const { mantissas, places, bound } = scaled(key, values, settings, ORDINARY_BOUND);
+  const plaintexts = options.pack
+    ? pack(key, mantissas, bound, options.pack.room)
+    : mantissas.map((plaintext) => ({ plaintext }));
+  return plaintexts.map(({ plaintext, ...layout }) => ({
     keyId: id,
     value: unmasked(key, plaintext),
     bound,
     places,
-    packing,
+    ...layout,
   }));
 }
 
@@ -107,17 +102,43 @@ export async function encryptWith(
   return encrypt(engine, key, values, { ...options, masks: { n: key.n, uniform: false, take } });
 }
 
+export interface AddOptions extends OperationOptions {
+  /** Counts a ciphertext as often as it is given. */
+  readonly allowRepeats?: boolean;
+}
+
 /** Adds lists of one length place by place. The sums are fresh, so they do not show their terms. */
 export async function add(
   engine: Engine,
   key: PublicKey,
   lists: readonly (readonly Ciphertext[])[],
-  options?: OperationOptions,
+  options: AddOptions = {},
 ): Promise<Ciphertext[]> {
   const rows = sideBySide(key, lists).map((row) =>
     row.map((ciphertext) => ({ ciphertext, weight: PLUS })),
   );
+  const repeat = options.allowRepeats ? undefined : firstRepeat(lists);
+  if (repeat) {
+    throw new KeymootError(
+      `Term ${repeat.copy + 1} repeats a ciphertext of term ${repeat.original + 1}, so leave it out, or pass allowRepeats to count it twice.`,
+    );
+  }
   return weightedSums(engine, key, rows, options);
+}
+
+/** Two lists that share a ciphertext. Encryption is random, so equal values are always a copy. */
+export function firstRepeat(
+  lists: readonly (readonly Ciphertext[])[],
+): { original: number; copy: number } | undefined {
+  const listWith = new Map<bigint, number>();
+  for (const [copy, list] of lists.entries()) {
+    for (const { value } of list) {
+      const original = listWith.get(value) ?? copy;
+      if (original !== copy) return { original, copy };
+      listWith.set(value, copy);
+    }
+  }
+  return undefined;
 }
 
 /** For each place, the ciphertext that each list has there. It checks them all. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatDecimal, onOneScale, parseDecimal, toDecimal } from './decimal.ts';
+import { formatDecimal, mantissaAt, onOneScale, parseDecimal, toDecimal } from './decimal.ts';
 
 test.each([
   [' 42 ', 42n, 0],
@@ -37,6 +37,6 @@ test('a float is refused, and nothing is rounded to fit a scale', () => {
   for (const float of [0.1, 2 ** 53, Number.NaN, null])
     expect(() => toDecimal(float)).toThrow('not exact');
   expect(onOneScale([3, '0.5', -2n])).toEqual({ mantissas: [30n, 5n, -20n], places: 1 });
-  expect(onOneScale(['1.500'], 1).mantissas).toEqual([15n]);
-  expect(() => onOneScale(['1.51'], 1)).toThrow('never rounded');
+  expect(mantissaAt(toDecimal('1.500'), 1)).toBe(15n);
+  expect(() => mantissaAt(toDecimal('1.51'), 1)).toThrow('never rounded');
 });

@@ -59,14 +59,10 @@ export function toDecimal(plain: Plain): Decimal {
   );
 }
 
-/** The mantissas of all the numbers at one count of places: by default, the most that any has. */
-export function onOneScale(
-  plains: readonly Plain[],
-  wanted?: number,
-): { mantissas: bigint[]; places: number } {
+/** The mantissas of public numbers, at the most decimal places that any has. */
+export function onOneScale(plains: readonly Plain[]): { mantissas: bigint[]; places: number } {
   const decimals = plains.map(toDecimal);
-  const places = wanted ?? decimals.reduce((most, decimal) => Math.max(most, decimal.places), 0);
-  checkPlaces(places);
+  const places = decimals.reduce((most, decimal) => Math.max(most, decimal.places), 0);
   return { mantissas: decimals.map((decimal) => mantissaAt(decimal, places)), places };
 }
 

@@ -1,5 +1,5 @@
 import { KeymootError } from '../codec/error.ts';
-import { abs, bitLength, twoTo } from '../math/integers.ts';
+import { abs, twoTo } from '../math/integers.ts';
 import type { PublicKey } from './public-key.ts';
 
 /** Several mantissas in one plaintext: the first in the lowest `bits` bits, and so on. */
@@ -27,13 +27,10 @@ export interface Encoding {
 /** Far past the exponent of any double, or of a product of three. */
 export const MAX_EXPONENT = 1024;
 
-/** Bounds go up in steps this coarse, so that every ordinary value has the same one. */
-const VALUE_STEP_BITS = 256;
+/** The bound of every value that states no limit, which an imported one is assumed to have too. */
+export const ORDINARY_BOUND = twoTo(256);
 /** The same for plain factors, which a product's bound would otherwise give away. */
-const FACTOR_STEP_BITS = 128;
-
-/** The bound of every ordinary value, which an imported one is assumed to have too. */
-export const ORDINARY_BOUND = twoTo(VALUE_STEP_BITS);
+export const ORDINARY_FACTOR_BOUND = twoTo(128);
 
 /** The largest size of a signed value. As in python-paillier, the middle third means overflow. */
 export function maxValue({ n }: PublicKey): bigint {
@@ -48,24 +45,6 @@ export function capacity(key: PublicKey, packing?: Packing): bigint {
 export function capped(bound: bigint, room: bigint): bigint {
   if (bound > room) return room;
   return bound;
-}
-
-function roundedUp(value: bigint, stepBits: number): bigint {
-  return twoTo(stepBits * Math.max(1, Math.ceil(bitLength(value) / stepBits)));
-}
-
-/** The public bound on a fresh value's size. Refuses a value that the key cannot hold. */
-export function boundFor(key: PublicKey, value: bigint): bigint {
-  const max = maxValue(key);
-  if (abs(value) > max) {
-    const digits = max.toString().length - 1;
-    throw new KeymootError(`The number is too large for this key, which holds ${digits} digits.`);
-  }
-  return capped(roundedUp(value, VALUE_STEP_BITS), max);
-}
-
-export function factorBound(factor: bigint): bigint {
-  return roundedUp(factor, FACTOR_STEP_BITS);
 }
 
 export function overflow(packing?: Packing): KeymootError {

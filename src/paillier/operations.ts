@@ -1,25 +1,22 @@
 import { KeymootError } from '../codec/error.ts';
 import { at } from '../codec/lists.ts';
 import type { Engine } from '../math/engine.ts';
-import { abs } from '../math/integers.ts';
 import { add, type Ciphertext, checkCiphertexts, encode, sideBySide } from './ciphertext.ts';
-import { mantissaAt, onOneScale, type Plain, toDecimal } from './decimal.ts';
+import type { Plain } from './decimal.ts';
 import { MINUS, type OperationOptions, PLUS, type Weight, weightedSums } from './linear.ts';
-import { countNumbers, factorBound } from './numbers.ts';
+import { countNumbers, ORDINARY_FACTOR_BOUND } from './numbers.ts';
 import type { PublicKey } from './public-key.ts';
+import { type ScaleSettings, scaled } from './scale.ts';
 
 // Each works place by place on a vector, and gives a re-randomised one.
 
 type Vector = readonly Ciphertext[];
 
-export interface WeightOptions extends OperationOptions {
-  /**
-   * A public limit on the size of the plain factors, which also sets their decimal places. Without
-   * one, the result's bound hides them by being far larger than it need be, which takes all the
-   * room of a packed vector.
-   */
-  readonly limit?: Plain;
-}
+/**
+ * Without a `limit`, a result's bound hides the plain numbers by being far larger than it need be,
+ * which takes all the room of a packed vector.
+ */
+export interface PlainOptions extends OperationOptions, ScaleSettings {}
 
 export async function subtract(
   engine: Engine,
@@ -61,12 +58,13 @@ export async function addPlain(
   key: PublicKey,
   vector: Vector,
   plain: Plain | readonly Plain[],
-  options?: OperationOptions,
+  options: PlainOptions = {},
 ): Promise<Ciphertext[]> {
   if (isPacked(vector)) {
     throw new KeymootError('To add to packed numbers, encrypt the others with the same packing.');
   }
-  return add(engine, key, [vector, encode(key, oneForEach(vector, plain))], options);
+  const terms = oneForEach(vector, plain, (plains) => encode(key, plains, options));
+  return add(engine, key, [vector, terms], { ...options, allowRepeats: true });
 }
 
 /** Multiplies every place by one plain number, or by a list of them place by place. */
@@ -75,10 +73,10 @@ export async function multiply(
   key: PublicKey,
   vector: Vector,
   factor: Plain | readonly Plain[],
-  options: WeightOptions = {},
+  options: PlainOptions = {},
 ): Promise<Ciphertext[]> {
   checkCiphertexts(key, vector);
-  const weights = weightsOf(oneForEach(vector, factor), options);
+  const weights = weightsFor(key, vector, factor, options);
   const rows = vector.map((ciphertext, i) => [{ ciphertext, weight: at(weights, i) }]);
   return weightedSums(engine, key, rows, options);
 }
@@ -89,11 +87,11 @@ export async function dot(
   key: PublicKey,
   vector: Vector,
   plainWeights: readonly Plain[],
-  options: WeightOptions = {},
+  options: PlainOptions = {},
 ): Promise<Ciphertext[]> {
   if (vector.length === 0) throw new KeymootError('There is nothing to add.');
   checkCiphertexts(key, vector);
-  const weights = weightsOf(oneForEach(vector, plainWeights), options);
+  const weights = weightsFor(key, vector, plainWeights, options);
   const row = vector.map((ciphertext, i) => ({ ciphertext, weight: at(weights, i) }));
   return weightedSums(engine, key, [row], options);
 }
@@ -102,23 +100,36 @@ function isPacked(vector: Vector): boolean {
   return vector.some(({ packing }) => packing);
 }
 
-function oneForEach(vector: Vector, plain: Plain | readonly Plain[]): readonly Plain[] {
-  if (typeof plain !== 'object') return vector.map(() => plain);
+/** Converts one plain number for every place of the vector, or a list of them place by place. */
+function oneForEach<T>(
+  vector: Vector,
+  plain: Plain | readonly Plain[],
+  convert: (plains: readonly Plain[]) => T[],
+): T[] {
+  if (typeof plain !== 'object') {
+    const only = at(convert([plain]), 0);
+    return vector.map(() => only);
+  }
   if (isPacked(vector)) {
     throw new KeymootError('Packed numbers can only all be multiplied by the same number.');
   }
-  if (plain.length === vector.length) return plain;
+  if (plain.length === vector.length) return convert(plain);
   throw new KeymootError(
     `The vector's length is ${countNumbers(vector)}, but that of the plain list is ${plain.length}.`,
   );
 }
 
-function weightsOf(plains: readonly Plain[], options: WeightOptions): Weight[] {
-  const limit = options.limit === undefined ? undefined : toDecimal(options.limit);
-  const { mantissas, places } = onOneScale(plains, limit?.places);
-  return mantissas.map((mantissa) => {
-    const bound = limit ? mantissaAt(limit, places) : factorBound(mantissa);
-    if (abs(mantissa) > bound) throw new KeymootError('A factor is past the stated limit.');
-    return { mantissa, places, bound };
+function weightsFor(
+  key: PublicKey,
+  vector: Vector,
+  plain: Plain | readonly Plain[],
+  { places, limit }: ScaleSettings,
+): Weight[] {
+  // A packed slot has no room for the default places.
+  const whole = isPacked(vector) && limit === undefined ? 0 : undefined;
+  const settings = { places: places ?? whole, limit };
+  return oneForEach(vector, plain, (plains) => {
+    const { mantissas, ...scale } = scaled(key, plains, settings, ORDINARY_FACTOR_BOUND);
+    return mantissas.map((mantissa) => ({ mantissa, ...scale }));
   });
 }

@@ -47,7 +47,7 @@ export function isPortable({ places, packing }: Pick<Encoding, 'places' | 'packi
 export function exportCiphertext(ciphertext: Ciphertext): { value: bigint; exponent: number } {
   if (!isPortable(ciphertext)) {
     throw new KeymootError(
-      'Other tools have no decimal fractions or packing, and would read this as another number.',
+      'Other tools have no decimal places or packing, and would read this as another number, so encrypt and multiply for them with 0 places.',
     );
   }
   return { value: ciphertext.value, exponent: ciphertext.exponent ?? 0 };

@@ -26,8 +26,6 @@ export function pack(
   if (!Number.isSafeInteger(room) || room < 1) {
     throw new KeymootError('The room for additions must be a whole number above 0.');
   }
-  const outside = mantissas.findIndex((mantissa) => abs(mantissa) > limit);
-  if (outside >= 0) throw new KeymootError(`Number ${outside + 1} is past the stated limit.`);
   const bits = bitLength(limit * BigInt(room)) + 1;
   const slots = Math.floor(usableBits(key) / bits);
   if (slots < 1) throw new KeymootError('The limit is too large for this key.');

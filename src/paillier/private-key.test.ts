@@ -50,7 +50,7 @@ test('factors that are not two primes are refused, never used', async () => {
 });
 
 test('a given randomness comes back, and proves the numbers and no others', async () => {
-  const vector = await encryptWith(engine, key, ['-4.5', 7], [23n, N - 2n]);
+  const vector = await encryptWith(engine, key, ['-4.5', 7], [23n, N - 2n], { places: 1 });
   expect(vector[0].value).toBe(
     (plainPow(1n + N, N - 45n, N * N) * plainPow(23n, N, N * N)) % (N * N),
   );

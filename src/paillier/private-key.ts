@@ -11,7 +11,7 @@ import type { Masks } from './masks.ts';
 import { nthRootChallenges } from './nth-roots.ts';
 import type { DecryptionProof } from './proof.ts';
 import type { PublicKey } from './public-key.ts';
-import { type Reading, readResidues } from './reading.ts';
+import { type Reading, type ReadOptions, readResidues } from './reading.ts';
 import { modSquare } from './sharing.ts';
 
 export const OWNER_KEY_BITS: readonly number[] = [2048, 3072, 4096];
@@ -46,7 +46,11 @@ export class PrivateKey {
   }
 
   /** Modulo each factor f, c^(f−1) = 1 − m·N mod f² (Paillier, section 7). */
-  async decrypt(engine: Engine, ciphertexts: readonly Ciphertext[]): Promise<Reading> {
+  async decrypt(
+    engine: Engine,
+    ciphertexts: readonly Ciphertext[],
+    options?: ReadOptions,
+  ): Promise<Reading> {
     checkCiphertexts(this.publicKey, ciphertexts);
     const [p, q] = [this.#p, this.#q];
     const raised = await this.#atBothFactors(engine, ciphertexts, ({ value }, f) =>
@@ -62,7 +66,7 @@ export class PrivateKey {
     };
     const [atP, atQ, join] = [logarithm(p, q), logarithm(q, p), crtPair(p, q)];
     const residues = raised.map(([x, y]) => join(atP(x), atQ(y)));
-    return readResidues(this.publicKey, ciphertexts, residues);
+    return readResidues(this.publicKey, ciphertexts, residues, options);
   }
 
   /** Recovers the r of each ciphertext, which is its N-th root modulo N. That reveals the numbers. */

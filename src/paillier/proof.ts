@@ -5,7 +5,7 @@ import { invert, isUnit } from '../math/euclid.ts';
 import { type Ciphertext, checkCiphertexts } from './ciphertext.ts';
 import { type NthRoots, showsNoRepeatedFactor } from './nth-roots.ts';
 import type { PublicKey } from './public-key.ts';
-import { type Reading, readResidues } from './reading.ts';
+import { type Reading, type ReadOptions, readResidues } from './reading.ts';
 import { modSquare } from './sharing.ts';
 
 /** Ciphertexts with the r of each. It shows their numbers to anyone who knows N. */
@@ -19,6 +19,7 @@ export async function checkProof(
   engine: Engine,
   key: PublicKey,
   proof: DecryptionProof,
+  options?: ReadOptions,
 ): Promise<Reading> {
   const { n } = key;
   const { ciphertexts, randomness } = proof;
@@ -37,7 +38,7 @@ export async function checkProof(
     if (bare % n !== 1n) throw falseProof();
     return bare / n;
   });
-  return readResidues(key, ciphertexts, residues);
+  return readResidues(key, ciphertexts, residues, options);
 }
 
 function falseProof(): KeymootError {

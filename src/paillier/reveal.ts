@@ -5,7 +5,7 @@ import { Rng } from '../math/rng.ts';
 import { type Ciphertext, checkCiphertexts } from './ciphertext.ts';
 import { type HeldKey, type Part, Parts } from './parts.ts';
 import { keyId } from './public-key.ts';
-import { type Reading, readResidues, wholeNumbers } from './reading.ts';
+import { type Reading, type ReadOptions, readResidues, wholeNumbers } from './reading.ts';
 import type { SecretShare, Sharing } from './sharing.ts';
 import {
   type Batch,
@@ -82,9 +82,9 @@ export class Combiner extends Parts<DecryptionShare> {
   }
 
   /** The numbers, once no part is missing. */
-  async read(): Promise<Reading> {
+  async read(options?: ReadOptions): Promise<Reading> {
     const residues = await combinePartials(this.#engine, this.#key, this.enough());
-    return readResidues(this.#key, this.#request, residues);
+    return readResidues(this.#key, this.#request, residues, options);
   }
 
   /** As `read`, for whole numbers. */

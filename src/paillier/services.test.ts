@@ -63,7 +63,7 @@ describe('multiplying two ciphertexts', () => {
     const combiner = await ProductCombiner.start(engine, table.key, second);
     for (const part of await roundTwo(table, second)) await combiner.add(part);
     const { values } = await owner.decrypt(engine, await combiner.product());
-    expect(values).toEqual(['-0.375', '0.000', '-21.000']);
+    expect(values).toEqual(['-0.375', '0', '-21']);
   });
 
   test('opens only uniform numbers, and masks anew for each request', async () => {
@@ -145,7 +145,7 @@ describe('recovering randomness', () => {
     }
     const proof = await combiner.prove(ofKey);
     expect(proof.randomness).toEqual(randomness);
-    expect((await checkProof(engine, { n: N }, proof)).values).toEqual(['41.0', '-0.5']);
+    expect((await checkProof(engine, { n: N }, proof)).values).toEqual(['41', '-0.50']);
   });
 
   test('a changed part is refused by name, and a negated root does no harm', async () => {

@@ -30,6 +30,7 @@ import { holderLabel } from '../../src/identity/roster.ts';
 import { Identity } from '../../src/identity/signing.ts';
 import type { Engine } from '../../src/math/engine.ts';
 import { keyId } from '../../src/paillier/public-key.ts';
+import type { ScaleSettings } from '../../src/paillier/scale.ts';
 import { Clerk } from './clerk.ts';
 import { startEngine } from './engine.ts';
 import * as kept from './kept-shares.ts';
@@ -67,16 +68,16 @@ export class Desk {
     return withMark(seatStore(TALLY_STORE), file, facts);
   }
 
-  async encrypt(keyFile: File, typed: readonly string[]): Promise<File> {
-    return encryptNumbers(await this.#engine(), keyFile, typed);
+  async encrypt(keyFile: File, typed: readonly string[], scale: ScaleSettings): Promise<File> {
+    return encryptNumbers(await this.#engine(), keyFile, typed, scale);
   }
 
   async add(keyFile: File, files: readonly File[]): Promise<File> {
     return addFiles(await this.#engine(), keyFile, files);
   }
 
-  async multiply(keyFile: File, file: File, typed: string): Promise<File> {
-    return multiplyFile(await this.#engine(), keyFile, file, typed);
+  async multiply(keyFile: File, file: File, typed: string, scale: ScaleSettings): Promise<File> {
+    return multiplyFile(await this.#engine(), keyFile, file, typed, scale);
   }
 
   async review(share: File, request: File): Promise<Question> {

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { atDesk } from '../../../workers/browser/page.ts';
 import { explain } from '../../codec/error.ts';
 import { toPlainText } from '../../codec/text.ts';
+import type { ScaleSettings } from '../../paillier/scale.ts';
 import { addTerm, changeBench, type Loaded, useBench } from '../bench.ts';
 import { load, REQUEST_KINDS } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';
@@ -12,6 +13,7 @@ import { Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { FileRow, KeyStep } from './file-slot.tsx';
 import { NumberForm } from './number-form.tsx';
+import { ScaleFields } from './scale-fields.tsx';
 import { Total } from './total.tsx';
 
 export default function EncryptPage(): ReactNode {
@@ -55,9 +57,10 @@ function NeedsGeneralKey(): ReactNode {
 
 function EncryptForm({ keyFile }: { keyFile: File }): ReactNode {
   const [typed, setTyped] = useState('');
+  const [scale, setScale] = useState<ScaleSettings>({});
   const task = useTask();
   const encrypt = async (): Promise<void> => {
-    const file = await atDesk((desk) => desk.encrypt(keyFile, [typed]));
+    const file = await atDesk((desk) => desk.encrypt(keyFile, [typed], scale));
     addTerm({ ...(await load(file)), label: `Your number ${typed.trim()}` });
     setTyped((now) => (now === typed ? '' : now));
   };
@@ -74,7 +77,8 @@ function EncryptForm({ keyFile }: { keyFile: File }): ReactNode {
           Encrypt
         </button>
       </NumberForm>
-      <p className="hint">Such as 42 or -80.10. How many decimal places you type is not hidden.</p>
+      <p className="hint">Such as 42 or -80.10.</p>
+      <ScaleFields value={scale} onChange={setScale} />
       <Problem>{task.problem}</Problem>
     </div>
   );

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { atDesk } from '../../../workers/browser/page.ts';
 import { plural } from '../../codec/text.ts';
+import type { ScaleSettings } from '../../paillier/scale.ts';
 import { type Loaded, setRequest } from '../bench.ts';
 import { load } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';
@@ -9,6 +10,7 @@ import { Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 import { go } from '../router.ts';
 import { NumberForm } from './number-form.tsx';
+import { ScaleFields } from './scale-fields.tsx';
 
 /** Adds the terms up, and then multiplies the total, or the only term, by a plain number. */
 export function Total({
@@ -75,12 +77,21 @@ interface MultiplyProps {
 
 function Multiply({ loadedKey, subject, noun }: MultiplyProps): ReactNode {
   const [factor, setFactor] = useState('');
-  const [last, setLast] = useState<{ of: Loaded; factor: string; product: Loaded }>();
+  const [scale, setScale] = useState<ScaleSettings>({});
+  const [last, setLast] = useState<{
+    of: Loaded;
+    factor: string;
+    scale: ScaleSettings;
+    product: Loaded;
+  }>();
   const task = useTask();
-  const product = last?.of === subject && last.factor === factor ? last.product : undefined;
+  const product =
+    last?.of === subject && last.factor === factor && last.scale === scale
+      ? last.product
+      : undefined;
   const multiply = async (): Promise<void> => {
-    const file = await atDesk((desk) => desk.multiply(loadedKey.file, subject.file, factor));
-    setLast({ of: subject, factor, product: await load(file) });
+    const file = await atDesk((desk) => desk.multiply(loadedKey.file, subject.file, factor, scale));
+    setLast({ of: subject, factor, scale, product: await load(file) });
   };
   return (
     <Card title="Multiply, if you need to">
@@ -107,10 +118,9 @@ function Multiply({ loadedKey, subject, noun }: MultiplyProps): ReactNode {
           />
         </>
       ) : (
-        <p className="hint">
-          Such as 3, -1 or 0.25. The file gives away only how many decimal places it has.
-        </p>
+        <p className="hint">Such as 3, -1 or 0.25.</p>
       )}
+      <ScaleFields value={scale} onChange={setScale} />
     </Card>
   );
 }

@@ -16,7 +16,7 @@ describe.concurrent('ask', () => {
       keymoot encrypt ${KEY} -- -0.5 > y
       keymoot ask product ${KEY} --holders 3,1 ciphertext.json y > first
       round first > second; round second > product; round product`);
-    expect(stdout).toBe('-36.5\n');
+    expect(stdout).toBe('-36.50\n');
     expect(stderr).toMatch(/round 1 of 2.*Multiplies +1 pair.*round 2 of 2.*Reveals +1 number/s);
   });
 

@@ -31,7 +31,7 @@ export function combine(command: Command): void {
           file,
         } = await compute(
           { doing: 'Checking and combining', numbers: numbersIn(request) },
-          (engine) => combineFiles(engine, keyFile, request, partFiles),
+          (engine) => combineFiles(engine, keyFile, request, partFiles, options),
         );
         for (const { status, message } of parts) if (status !== 'good') say(message);
         if (file) await printFile(file);

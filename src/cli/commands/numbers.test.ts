@@ -14,8 +14,22 @@ describe.concurrent('encrypt and add', () => {
   test('a list long enough for every core keeps its order', async () => {
     const values = Array.from({ length: 80 }, (_, i) => 7 * i - 100);
     const { stdout } = await cli.shell(`keymoot encrypt ${KEY} -- ${values.join(' ')} > long
-      keymoot add ${KEY} long long > doubled; ${reveal('doubled')}`);
+      keymoot add ${KEY} --allow-repeats long long > doubled; ${reveal('doubled')}`);
     expect(stdout).toBe(values.map((value) => `${2 * value}\n`).join(''));
+  });
+
+  test('files show nothing of how their numbers were written', async () => {
+    const shown = async (value) => {
+      const { c, ...fields } = JSON.parse((await cli.run(`encrypt ${KEY} ${value}`)).stdout);
+      return fields;
+    };
+    const [whole, ...others] = await Promise.all(['5', '0.5', '12.345'].map(shown));
+    expect(others).toEqual([whole, whole]);
+  });
+
+  test('a copy of a ciphertext is refused', async () => {
+    const outcome = await cli.shell(`cp list.json copy; keymoot add ${KEY} list.json copy`);
+    expectSentence(outcome, 1, /^copy: It repeats a ciphertext of list\.json/);
   });
 
   test.each([
@@ -48,7 +62,7 @@ describe.concurrent("python-paillier's fields", () => {
   });
 
   test('a ciphertext can be scaled and added to through `v` and `n` alone', async () => {
-    const ours = JSON.parse((await cli.run(`encrypt ${KEY} -45`)).stdout);
+    const ours = JSON.parse((await cli.run(`encrypt ${KEY} --places 0 -45`)).stdout);
     expect(ours).toMatchObject({ v: expect.stringMatching(/^\d+$/), e: 0 });
     const theirs = (pow(n + 1n, n - 310n) * pow(987654321n, n)) % square;
     const v = (pow(BigInt(ours.v), 3n) * theirs) % square;

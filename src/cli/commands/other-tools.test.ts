@@ -56,12 +56,12 @@ print([private.decrypt(phe.EncryptedNumber(public, int(v), e)) for v, e in given
     );
     const outcome = await script(`keymoot keygen --out ours >&2
       O='--key ours/public-key.json'; SECRET=ours/private-key.secret.json
-      keymoot encrypt $O -- -45 > a; pheutil decrypt $SECRET a
-      keymoot encrypt $O -- 1 -2 > b; keymoot export $O b > exported; python read.py
+      keymoot encrypt $O --places 0 -- -45 > a; pheutil decrypt $SECRET a
+      keymoot encrypt $O --places 0 -- 1 -2 > b; keymoot export $O b > exported; python read.py
       keymoot encrypt $O 19.99 > c; pheutil decrypt $SECRET c || echo unread
       pheutil genpkey --keysize 1024 theirs; pheutil extract theirs theirs.pub
       pheutil encrypt theirs.pub 2.5 > d; keymoot decrypt --private theirs d
-      keymoot multiply --key theirs.pub d -3 > e; pheutil decrypt theirs e`);
+      keymoot multiply --key theirs.pub --places 0 d -3 > e; pheutil decrypt theirs e`);
     expect(outcome).toMatchObject({ status: 0, stdout: '-45\n[1, -2]\nunread\n2.5\n-7.5\n' });
     expect(statSync(cli.path('ours/private-key.secret.json')).mode & 0o777).toBe(0o600);
     expect(JSON.parse(readFileSync(cli.path('c'), 'utf8'))).not.toHaveProperty('v');

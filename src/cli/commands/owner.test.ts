@@ -16,7 +16,7 @@ describe.concurrent("a single owner's key", () => {
       keymoot add ${KEY} term* > sum; keymoot ${DECRYPT} sum
       keymoot multiply ${KEY} sum -- -0.5 > half; keymoot ${DECRYPT} --json half
       keymoot ${DECRYPT} --prove half | keymoot verify ${KEY} - | tail -2`);
-    expect(stdout).toBe('-49.90\n{"values":["24.950"]}\nIt proves:\n24.950\n');
+    expect(stdout).toBe('-49.90\n{"values":["24.95"]}\nIt proves:\n24.95\n');
   });
 
   test('a column saved as UTF-16 is packed, weighted and added', async () => {
@@ -29,13 +29,21 @@ describe.concurrent("a single owner's key", () => {
     expect(stdout).toBe(values.map((value) => `${3 * value}\n`).join(''));
   });
 
+  test("another tool's number that is as large as the key is printed only on request", async () => {
+    const huge = `${10n ** 610n}`;
+    const made = await cli.run(`encrypt ${KEY} --limit ${huge} ${huge}`);
+    writeFileSync(cli.path('huge'), JSON.stringify({ v: JSON.parse(made.stdout).v, e: 0 }));
+    expectSentence(await cli.run(`${DECRYPT} huge`), 1, /^huge: .* another key/);
+    expect((await cli.run(`${DECRYPT} --allow-huge huge`)).stdout).toBe(`${huge}\n`);
+  });
+
   writeFileSync(cli.path('gappy'), '1\n\n3\n');
   test.each([
     [`${DECRYPT} ciphertext.json`, 1, /^ciphertext\.json: .* another key/],
     ['decrypt --private owner-key.json decimal.json', 1, /private key is needed here/],
     ['decrypt --private share-1.secret.json decimal.json', 1, /secret key share/],
     [`multiply ${KEY} decimal.json 1,234`, 1, /comma/],
-    [`multiply ${KEY} decimal.json ${'9'.repeat(600)}`, 1, /overflow/],
+    [`multiply ${KEY} decimal.json ${'9'.repeat(60)}`, 1, /needs a stated limit/],
     [`encrypt ${KEY} --from gappy`, 1, /^Number 2: That is not a number/],
     [`encrypt ${KEY} --places 1 0.25`, 1, /never rounded/],
     [`encrypt ${KEY} --pack 5 1`, 2, /both --pack and --room/],

@@ -79,7 +79,7 @@ export function decrypt(command: Command): void {
       const job = { doing: 'Decrypting', numbers: numbersIn(file) };
       // A proof is made only of what decrypts to a number.
       const { reading, proof } = await compute(job, async (engine) => ({
-        reading: await about(file, () => key.decrypt(engine, request)),
+        reading: await about(file, () => key.decrypt(engine, request, options)),
         proof: options.prove && (await key.prove(engine, request)),
       }));
       if (proof) await printFile(proofFile(key.publicKey, proof));
