@@ -34,7 +34,6 @@ export class SeatThread {
   /** Set by `run`. Calls that follow it wait on this, and so keep their order. */
   #channel: Promise<SignedChannel | StarChannel> | undefined;
   #belongings: Promise<Belongings>;
-  #allowSuperseded = false;
 
   /** `records` is where the record of a new key's share starts, unless the caller sees to that. */
   constructor(vault: Vault, engine: Promise<Engine>, records: Store = memoryStore()) {
@@ -49,10 +48,10 @@ export class SeatThread {
 
   /** Call before a refresh or a reshare. The old share stays in memory, and is never stored. */
   async bring(file: Blob | undefined, records: Store, allowSuperseded = false): Promise<void> {
-    this.#allowSuperseded = allowSuperseded;
     this.#belongings = this.#engine.then(async (engine) => ({
       share: file && (await loadShare(engine, new File([file], 'Your share'))),
       records,
+      allowSuperseded,
     }));
     await this.#belongings;
   }
@@ -65,8 +64,8 @@ export class SeatThread {
   /** Another room on this device may have replaced the share while this one waited in its lobby. */
   async #currentBelongings(): Promise<Belongings> {
     const belongings = await this.#belongings;
-    const { share, records } = belongings;
-    const why = share && !this.#allowSuperseded && (await whySuperseded(records, share.key));
+    const { share, records, allowSuperseded } = belongings;
+    const why = share && !allowSuperseded && (await whySuperseded(records, share.key));
     if (why) throw new KeymootError(why);
     return belongings;
   }

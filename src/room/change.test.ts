@@ -2,6 +2,7 @@ import { afterEach, expect, test } from 'vitest';
 import { settingsOfPlan } from '../ceremony/custody/plan.ts';
 import { hash } from '../codec/hash.ts';
 import { decodeMessage } from '../codec/wire.ts';
+import { supersedeEarlier, whySuperseded } from '../files/custody/superseded.ts';
 import { Guard } from '../files/tally/guard.ts';
 import { keyId } from '../paillier/public-key.ts';
 import { changed } from '../testing/custody.ts';
@@ -86,6 +87,20 @@ test('with a pair that cannot link, one who leaves and one who stays finish afte
   expect(await table.makeKey(table.holders, 10 * 60_000)).toBe(true);
   expect(stayer.view.result.key.renewed).toMatchObject({ epoch: 1, kind: 'reshare' });
   expect(leaver.view.result.publicKey).toEqual(stayer.view.result.publicKey);
+  for (const { records } of table.holders)
+    expect(await whySuperseded(records, ada.key)).toContain('moved on to epoch 1');
+});
+
+test('a share that another room replaces while this one waits does not fork the key', async () => {
+  const table = open(ada, { kind: 'refresh' });
+  const guest = await table.join('Ben', ben);
+  await table.join('Cy', cy);
+  await supersedeEarlier(guest.records, fresh[1].key);
+  await sim.runUntil(() => {
+    for (const holder of table.holders) holder.accept();
+    return table.holders.every(({ view }) => view.setback);
+  }, 60_000);
+  for (const { view } of table.holders) expect(view.setback).toContain('This share is superseded');
 });
 
 // `npm run soak -- custody` runs hundreds.

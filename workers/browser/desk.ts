@@ -58,6 +58,7 @@ export class Desk {
   readonly listKeptShares = kept.listKeptShares;
   readonly keptShareFile = kept.keptShareFile;
   readonly completeKeptShare = kept.completeKeptShare;
+  readonly forgetSavedShare = kept.forgetSavedShare;
   readonly eraseSavedShare = kept.eraseSavedShare;
   readonly giveUpKeptShare = kept.giveUpKeptShare;
 
@@ -129,12 +130,6 @@ export class Desk {
         );
       }
     });
-  }
-
-  /** Erases this browser's copy of a share, if `file` is shown to hold the same. */
-  async confirmSavedShare(file: File, place: kept.SharePlace, index: number): Promise<void> {
-    await this.checkSavedShare(file, { keyId: place.keyId, index });
-    await kept.forgetSavedShare(place);
   }
 
   /**

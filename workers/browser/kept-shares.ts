@@ -116,7 +116,7 @@ export async function completeKeptShare(place: SharePlace, publicKey: Source): P
 /** Call only once the share's file has been loaded back and checked. */
 export async function forgetSavedShare({ seat, keyId }: SharePlace): Promise<void> {
   const share = await lookFor({ seat, keyId });
-  if (!share) return;
+  if (!share) return eraseSavedShare(seat);
   const isLatest = (await vaultOf(seat).lastStep.read())?.keyId === keyId;
   // After a failed attempt, the seat may be making another key in some tab.
   if (!isLatest && (await seatsInUse()).includes(seat)) return vaultOf(seat).discard(share);
@@ -163,6 +163,9 @@ async function lookFor({ seat, keyId }: SharePlace): Promise<KeyShare | undefine
 
 async function find(place: SharePlace): Promise<KeyShare> {
   const share = await lookFor(place);
-  if (!share) throw new KeymootError('That share is no longer in this browser.');
+  if (!share)
+    throw new KeymootError(
+      'That share is no longer in this browser. If you have saved it, load that file back.',
+    );
   return share;
 }

@@ -1,6 +1,7 @@
 import { deleteDB, type IDBPDatabase, openDB } from 'idb';
 import { randomBytes, toHex } from '../../src/codec/bytes.ts';
 import { KeymootError } from '../../src/codec/error.ts';
+import { times } from '../../src/codec/lists.ts';
 import type { Store } from '../../src/files/store.ts';
 
 // Each seat has an IndexedDB database of its own, named by when the seat was made.
@@ -8,8 +9,9 @@ import type { Store } from '../../src/files/store.ts';
 const PREFIX = 'keymoot-seat-';
 const TABLE = 'entries';
 const SCRATCH = 'keymoot-scratch';
-/** The first puts the latest deletions in a file, and the second merges that with the older ones. */
-const COMPACTIONS = 2;
+/** LevelDB merges a file into the level below once about 100 look-ups have had to pass it by. */
+const LOOK_UPS = 150;
+const LEVELS = 2;
 
 /** Not a seat's: the browser's one store for tallies, with the record of what was revealed. */
 export const TALLY_STORE = 'keymoot-tallies';
@@ -33,14 +35,15 @@ export async function eraseSeat(seat: string): Promise<void> {
 }
 
 /**
- * Has Chromium rewrite this site's files without what was deleted, which it does on deleting a
- * database. No browser promises that, so it is relied on only for what was stored in clear.
+ * Has Chromium rewrite this site's files without what was deleted. Deleting a database turns the
+ * latest changes into a file, and deleting one that is not there is a look-up that passes every
+ * file. No browser promises this, so it serves only for what was stored in clear.
  */
 export async function compactDatabases(): Promise<void> {
   try {
-    for (let round = 0; round < COMPACTIONS; round++) {
+    for (let level = 0; level < LEVELS; level++) {
       (await openDB(SCRATCH)).close();
-      await deleteDB(SCRATCH);
+      await Promise.all(times(LOOK_UPS, () => deleteDB(SCRATCH)));
     }
   } catch {
     // What was deleted stays deleted.

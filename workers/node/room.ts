@@ -92,8 +92,10 @@ function startSeat(store: Store, belongings?: Belongings): Thread<SeatThread> {
   const thread = startWithStore<SeatThread>('seat', store);
   // Whatever goes wrong here goes wrong in the run too, which reports it.
   if (belongings) {
-    const { share, records } = belongings;
-    thread.call((seat) => seat.bring(share && shareFile(share), proxy(records))).catch(() => {});
+    const { share, records, allowSuperseded } = belongings;
+    thread
+      .call((seat) => seat.bring(share && shareFile(share), proxy(records), allowSuperseded))
+      .catch(() => {});
   }
   return thread;
 }

@@ -57,7 +57,7 @@ export function CrowdReadiness({ view: { members, coordinator } }: { view: Seate
       <Crowd
         members={members}
         doneLabel="ready"
-        awaitedLabel="not saved yet"
+        awaitedLabel="still awaited"
         isDone={({ saved }) => saved}
       />
       {awaited.length === 0 ? (

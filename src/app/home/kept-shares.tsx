@@ -16,8 +16,8 @@ import { Card } from '../parts/page.tsx';
 
 /** A first visit has no database, and so need not load the desk. */
 async function list(): Promise<KeptShare[]> {
-  await compactOnce();
   const isUsed = (await indexedDB.databases()).length > 0;
+  void compactOnce();
   return isUsed ? atDesk((desk) => desk.listKeptShares()) : [];
 }
 

@@ -28,7 +28,7 @@ export function NewPassphrase({ value, onChange }: NewPassphraseProps): ReactNod
     <>
       <Field
         label="New passphrase"
-        hint="Write it down, or type one of your own. Keep it apart from the file: nobody can reset it."
+        hint="Write it down now, or type your own. You need it in step 2, and nobody can reset it. Keep it apart from the file."
       >
         {(ties) =>
           shown ? (

@@ -33,8 +33,10 @@ export function SaveKeptShare({ place, index, onSaved }: SaveKeptShareProps): Re
           : 'Until your file is loaded back, anyone who uses this browser can get your share.'
       }
       loadBack={async (file) => {
-        await atDesk((desk) => desk.confirmSavedShare(file, place, index));
+        await atDesk((desk) => desk.checkSavedShare(file, { keyId: place.keyId, index }));
+        // The file counts even if this browser then fails to erase its copy.
         onSaved?.();
+        await atDesk((desk) => desk.forgetSavedShare(place));
       }}
       outcome="Your file works, and this browser's copy is erased. Your file is now the only copy, so make a backup."
     />

@@ -11,6 +11,7 @@ import { UsageError } from '../exit.ts';
 import { wholeNumber } from '../options.ts';
 import { belongingsFrom } from '../seat/bringing.ts';
 import { type SeatOptions, takeSeat } from '../seat/take-seat.ts';
+import { supersededOption } from '../superseded.ts';
 import { serverAddress, withSeatOptions } from './room.ts';
 
 interface Options extends Omit<SeatOptions, 'name'> {
@@ -56,7 +57,8 @@ export function reshare(command: Command): void {
 function hosting(command: Command, plan: (share: KeyShare, options: Options) => Plan): void {
   command
     .argument('<SERVER>', 'the address of a Keymoot server', serverAddress)
-    .requiredOption('--share <SHARE>', 'your present share, which is left as it is');
+    .requiredOption('--share <SHARE>', 'your present share, which is left as it is')
+    .addOption(supersededOption());
   withSeatOptions(command).action(async (server: string, options: Options) => {
     const belongings = await belongingsFrom(options);
     const share = belongings.share as KeyShare;

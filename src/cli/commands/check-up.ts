@@ -6,6 +6,7 @@ import { table } from '../describe.ts';
 import { readFiles } from '../input.ts';
 import { keyOption } from '../options.ts';
 import { type PassphraseOptions, passphraseOption, unlocked } from '../passphrase.ts';
+import { tellIfSuperseded } from '../superseded.ts';
 import { print, printFile, say } from '../terminal.ts';
 
 export function checkUp(command: Command): void {
@@ -27,6 +28,7 @@ export function checkUp(command: Command): void {
     .action(async (path: string, options: { share: string } & PassphraseOptions) => {
       const [given, request] = await readFiles([options.share, path]);
       const share = await unlocked(given, options);
+      await tellIfSuperseded(share);
       await printFile(
         await compute({ doing: 'Proving' }, (engine) => answerCheckUpFile(engine, share, request)),
       );

@@ -1,5 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { SAMPLES } from '../../files/testing/samples.ts';
 import { expectSentence, Workspace } from '../testing/run.ts';
 
 const here = new Workspace();
@@ -64,4 +66,22 @@ test('a check-up fails until enough holders have answered', async () => {
   expect(stdout).toMatch(
     /Holder 2 +has not answered\n.*Holder 3 +has a working share\n.*cannot take the loss/,
   );
+});
+
+test('once this computer has seen a newer share, the old one opens no room unasked', async () => {
+  const newer = join(SAMPLES, '../custody/share-1.secret.json');
+  const run = (line) => here.shell(`export KEYMOOT_HOME=renewed; keymoot ${line}`);
+  const old = '--share share-3.secret.json --yes';
+  const refresh = `refresh localhost:1 ${old} --out d`;
+  expect((await run(`share --share "${newer}" --yes ciphertext.json`)).status).toBe(0);
+
+  const mark = /^share-3.secret.json: This share is superseded: it is of epoch 0, .* epoch 2/m;
+  expectSentence(await run(refresh), 1, mark);
+  expectSentence(await run(`tally endorse ${old} "${SAMPLES}/../tally/request.json"`), 1, mark);
+  expect(await run(`share ${old} ciphertext.json`)).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(mark),
+  });
+  const insisting = `reshare localhost:1 ${old} --out d --allow-superseded --absent 1,2`;
+  expect((await run(insisting)).stderr).toContain('It takes the shares of 2 holders');
 });

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { fingerprint, type GroupKey, headerHash, type KeyShare } from '../../ceremony/group-key.ts';
 import { equalBytes, toHex } from '../../codec/bytes.ts';
 import { explain, KeymootError } from '../../codec/error.ts';
+import { supersedeEarlier } from '../../files/custody/superseded.ts';
 import { loadKey } from '../../files/load.ts';
 import { canAsk } from '../confirm.ts';
 import { readFiles } from '../input.ts';
@@ -10,6 +11,7 @@ import { prepareFolder } from '../output-folder.ts';
 import { type LockingOptions, newPassphrase, withLockingOptions } from '../passphrase.ts';
 import { moveOut } from '../seat/keeping.ts';
 import { Seat } from '../seat/seats.ts';
+import { tallyStore } from '../tally/working.ts';
 import { print, say } from '../terminal.ts';
 
 interface Options extends LockingOptions {
@@ -29,6 +31,7 @@ export function rescue(command: Command): void {
     prepareFolder(options.out, []);
     const passphrase = await newPassphrase(options, canAsk());
     for (const { seat, share } of found) {
+      await supersedeEarlier(tallyStore(), share.key);
       const epoch =
         share.key.epoch > 0
           ? `-epoch-${share.key.epoch}-${toHex(share.key.transcript.subarray(0, 2))}`

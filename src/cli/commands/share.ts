@@ -11,6 +11,7 @@ import { UsageError } from '../exit.ts';
 import { isStandardInput, readFiles } from '../input.ts';
 import { wholeNumber } from '../options.ts';
 import { passphraseOption, unlocked } from '../passphrase.ts';
+import { tellIfSuperseded } from '../superseded.ts';
 import { type HolderOptions, shareForTally, takingConsent } from '../tally/hold.ts';
 import { printFile, say } from '../terminal.ts';
 
@@ -40,6 +41,7 @@ export function share(command: Command): void {
         reviewRequest(engine, keyShare, request),
       );
       say(...describe(question));
+      await tellIfSuperseded(keyShare);
       if (!options.yes && !(await confirm('Make your decryption share?'))) {
         throw new KeymootError('You did not agree, so no decryption share was made.');
       }

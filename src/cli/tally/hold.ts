@@ -18,11 +18,12 @@ import { table } from '../describe.ts';
 import { UsageError } from '../exit.ts';
 import { isStandardInput, readFiles } from '../input.ts';
 import { type PassphraseOptions, passphraseOption, unlocked } from '../passphrase.ts';
+import { checkNotSuperseded, type SupersededOptions, supersededOption } from '../superseded.ts';
 import { printFile, say } from '../terminal.ts';
 import { tallyRows, warningLines } from './showing.ts';
 import { areLarge, tallyStore, working } from './working.ts';
 
-export interface HolderOptions extends PassphraseOptions {
+export interface HolderOptions extends PassphraseOptions, SupersededOptions {
   readonly share: string;
   readonly yes?: boolean;
   readonly without?: readonly number[];
@@ -74,7 +75,12 @@ function checkNotStopped(deed: Deed, question: TallyQuestion): void {
 }
 
 /** Shows the holder what they are asked, and does `deed` if they agree. */
-function ask(deed: Deed, share: Source, request: Source, options: HolderOptions): Promise<void> {
+async function ask(
+  deed: Deed,
+  share: Source,
+  request: Source,
+  options: HolderOptions,
+): Promise<void> {
   const [make, verb, noun] =
     deed === 'endorse'
       ? [endorseTally, 'Endorse this list of entries', 'endorsement']
@@ -82,6 +88,7 @@ function ask(deed: Deed, share: Source, request: Source, options: HolderOptions)
   const { yes, without, haveNoRecord: noRecord, allowSimilarList: similarList } = options;
   const consent = { without, noRecord, similarList };
   const store = tallyStore();
+  await checkNotSuperseded(share, options);
   return working('Checking entries', areLarge([request]), async (work) => {
     const question = await reviewTally(work, store, share, request, consent);
     checkNotStopped(deed, question);
@@ -106,7 +113,8 @@ export function shareForTally(
 export function takingConsent(command: Command): Command {
   return command
     .option('--have-no-record', 'for a tally: say that you have no record of this share to import')
-    .option('--allow-similar-list', 'go on although another tally asked nearly the same people');
+    .option('--allow-similar-list', 'go on although another tally asked nearly the same people')
+    .addOption(supersededOption());
 }
 
 function takingShare(command: Command): Command {

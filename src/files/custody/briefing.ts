@@ -21,6 +21,8 @@ export interface Belongings {
   readonly share: KeyShare | undefined;
   /** Where their record of what was revealed is kept. */
   readonly records: Store;
+  /** They know that the share is superseded, and have chosen to use it. */
+  readonly allowSuperseded?: boolean;
 }
 
 /**
