@@ -37,6 +37,9 @@ test('a browser coordinates three holders, one of them in its own second tab', a
   for (const page of holders) await expect(page.getByTestId('fingerprint')).toHaveText(fingerprint);
 
   await load(ada, 'Load your saved share', await downloadShare(ada, info.outputPath()));
-  for (const page of [hal, ...holders])
-    await expect(page.getByRole('heading', { name: 'Ready: 1 of 3' })).toBeVisible();
+  for (const page of [hal, ...holders]) {
+    const card = page.getByRole('region', { name: 'Ready: 1 of 3' });
+    await expect(card.getByRole('listitem')).toHaveText([/Ada.* ready/, /not saved/, /not saved/]);
+  }
+  if (process.env.KEYMOOT_SCREENSHOTS) await look(hal, 'crowd-ready');
 });

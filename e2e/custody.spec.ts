@@ -60,6 +60,11 @@ test('browsers and terminals reshare a key, refresh it, and open an old cipherte
   await press(dee, 'Join with no share');
   await expect(dee.getByRole('list', { name: 'Safety words' })).toBeVisible();
   await expect(dee.getByText('Any 2 old shares still decrypt')).toBeVisible();
+  await expect(dee.getByRole('region', { name: 'Holders: 3' }).getByRole('listitem')).toHaveText([
+    /Holder 3: stays, and brings share 3/,
+    /Dee \(you\): new, with no share/,
+    /Holder 1.*: leaves, and brings share 1/,
+  ]);
   await look(dee, 'reshare-lobby');
   await acceptAll([leaver, dee]);
 

@@ -91,7 +91,8 @@ test('when the host leaves in mid-ceremony the rest are told, and start again wi
   }
   await look(ben, 'setback');
   const back = await person({ from });
-  await enter(back, link, 'Ada');
+  await knock(back, link, 'Ada');
+  await press(ben, 'Give them the seat');
   await acceptAll([ben, cy, back]);
   for (const page of [ben, cy, back]) expect((await keyMade(page)).kernel).toBe('extmul');
   await expect(back.getByTestId('fingerprint')).toHaveText(

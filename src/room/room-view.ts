@@ -105,6 +105,13 @@ export interface Exclusion {
   readonly unfit?: boolean;
 }
 
+/** The views in which the holders still need one another. */
+export type Gathered = LobbyView | CeremonyView;
+
+export function isGathered(view: RoomView): view is Gathered {
+  return view.phase === 'lobby' || view.phase === 'ceremony';
+}
+
 /** Everyone who has to accept. */
 export function participants({ members, coordinator }: Seated): readonly CoordinatorView[] {
   return coordinator ? [coordinator, ...members] : members;

@@ -294,11 +294,15 @@ export class Room extends Observable<RoomView> {
 
   #describe(): RoomView {
     if (!this.#seating) return this.#entrance?.describe() ?? { phase: 'joining' };
+    const { current } = this.#proceedings;
+    // After a reload, the store has yet to say whether anything is left of the attempt.
+    const isResuming = current && !current.endorsements && !current.ending;
+    if (isResuming && this.view().phase === 'joining') return { phase: 'joining' };
     return viewOf({
       network: this.#network,
       seating: this.#seating,
       statuses: this.#everyStatus(),
-      undertaking: this.#proceedings.current,
+      undertaking: current,
       notice: this.#notice,
     });
   }

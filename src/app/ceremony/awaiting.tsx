@@ -42,7 +42,7 @@ export function Awaiting({ view, onGiveUp }: AwaitingProps): ReactNode {
           </MemberRows>
         )}
         <p>
-          Ask {names} to open the same link again, in the same browser.{' '}
+          Ask {names} to open the same link again, on the same device.{' '}
           {coordinator?.isSelf ? 'Their shares are safe' : 'Your share is safe in this browser'}, so
           you may also close this page and all come back to the link later.
         </p>

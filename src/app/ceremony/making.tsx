@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { type Progress, STAGES, type Stage, typicalSecondsLeft } from '../../ceremony/progress.ts';
+import type { Aim } from '../../ceremony/terms.ts';
 import { plural } from '../../codec/text.ts';
 import { useSampled } from '../hooks/use-sampled.ts';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';
@@ -17,10 +18,13 @@ export const STAGE_NAMES: Readonly<Record<Stage, string>> = {
   signing: 'Signing the public key',
 };
 
+const MODULUS_STAGES = STAGES.filter((stage) => stage !== 'dealing' && stage !== 'trial');
+
 /** Each change of the figures costs a frame, and drawing competes with the search for a core. */
 const REDRAW_MS = 1000;
 
 interface MakingProps {
+  purpose: Aim;
   progress: Progress | undefined;
   waitingFor: string;
   /** What is amiss, which stands above the rest. */
@@ -29,18 +33,20 @@ interface MakingProps {
   children?: ReactNode;
 }
 
-export function Making({ notices, onStop, children, ...live }: MakingProps): ReactNode {
+export function Making({ purpose, notices, onStop, children, ...live }: MakingProps): ReactNode {
+  const isKey = purpose !== 'modulus';
+  const product = isKey ? 'key' : 'modulus';
   useWakeLock();
   useLeaveQuestion(
-    'The key is still being made, and leaving stops that for everyone. Leave anyway?',
+    `The ${product} is still being made, and leaving stops that for everyone. Leave anyway?`,
   );
   const { stage = 'opening', activity } = live.progress ?? {};
   const { progress, waitingFor } = useSampled(live, REDRAW_MS);
   return (
     <Page
       wide
-      title="Making the key"
-      lead="Keep this page open: there is nothing to do but wait. Nobody, on any computer, ever sees the whole key."
+      title={`Making the ${product}`}
+      lead={`Keep this page open: there is nothing to do but wait. Nobody, on any computer, ever sees ${isKey ? 'the whole key' : 'its factors'}.`}
     >
       {notices}
       <dl className="figures">
@@ -59,7 +65,7 @@ export function Making({ notices, onStop, children, ...live }: MakingProps): Rea
       </dl>
       <div className="columns">
         <Card title="Progress">
-          <Stages current={stage} />
+          <Stages stages={isKey ? STAGES : MODULUS_STAGES} current={stage} />
           {activity && <p role="status">{activity}</p>}
           <p className="unseen" role="status">
             {STAGE_NAMES[stage]}
@@ -82,12 +88,12 @@ export function Making({ notices, onStop, children, ...live }: MakingProps): Rea
   );
 }
 
-function Stages({ current }: { current: Stage }): ReactNode {
+function Stages({ stages, current }: { stages: readonly Stage[]; current: Stage }): ReactNode {
   return (
     <ol className="stages">
-      {STAGES.map((stage, i) => (
+      {stages.map((stage, i) => (
         <li key={stage} aria-current={stage === current ? 'step' : undefined}>
-          <Step number={i + 1} done={i < STAGES.indexOf(current)} />
+          <Step number={i + 1} done={i < stages.indexOf(current)} />
           {STAGE_NAMES[stage]}
         </li>
       ))}

@@ -57,7 +57,13 @@ export function Rehearsal({ settings }: { settings: Settings }): ReactNode {
     );
   }
   if (!value)
-    return <Making progress={progress} waitingFor={`${settings.parties} seats in this browser`} />;
+    return (
+      <Making
+        purpose={settings.purpose}
+        progress={progress}
+        waitingFor={`${settings.parties} seats in this browser`}
+      />
+    );
   if (settings.purpose === 'modulus') return <ModulusMade result={value.result} />;
   return (
     <Page

@@ -91,6 +91,7 @@ function Phase({ session, onRetry }: { session: RoomSession; onRetry(): void }):
       }
       return (
         <Making
+          purpose={view.settings.purpose}
           progress={view.progress}
           waitingFor={waitingFor(view)}
           notices={<RoomNotices view={view} room={room} />}

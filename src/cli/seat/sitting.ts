@@ -8,7 +8,8 @@ import type { Place } from '../../room/place.ts';
 import {
   type CeremonyView,
   type CoordinatedView,
-  cutOff,
+  type Gathered,
+  isGathered,
   type LobbyView,
   type Namesake,
   participants,
@@ -27,11 +28,12 @@ import { confirm } from '../confirm.ts';
 import { writeNewFiles } from '../output-folder.ts';
 import { progressLine } from '../progress.ts';
 import { print, say } from '../terminal.ts';
+import { Absences } from './absences.ts';
+import { News } from './news.ts';
 import { termsOf } from './terms.ts';
 
 /** With nobody watching, a room that keeps failing must not go on for ever. */
 const MAX_UNASKED_ATTEMPTS = 3;
-const MAX_UNASKED_ABSENCE_MS = 10 * 60_000;
 
 const NO_SEAT: Readonly<Record<NoSeat, string>> = {
   full: 'No seat is free, so you wait for one. A holder of an old key needs --share.',
@@ -39,12 +41,6 @@ const NO_SEAT: Readonly<Record<NoSeat, string>> = {
   namesake:
     'That name has a seat already. If it is yours, join from the same computer, with --share for an old key, or wait here and ask the host to give it to you. Otherwise choose another --name.',
 };
-
-type Gathered = LobbyView | CeremonyView;
-
-function isGathered(view: RoomView): view is Gathered {
-  return view.phase === 'lobby' || view.phase === 'ceremony';
-}
 
 /** Resolves with the first view that passes, the present one included. */
 export function viewWhere(room: Place, passes: (view: RoomView) => boolean): Promise<RoomView> {
@@ -65,12 +61,9 @@ export class Sitting {
   readonly #asks: boolean;
   readonly #folder: string;
   readonly #showProgress = progressLine();
-  /** The last thing said on each subject, so that only news is told. */
-  readonly #told = new Map<string, string | undefined>();
+  readonly #news = new News();
   /** The namesakes about whom the user has been asked. */
   readonly #asked = new Set<PeerId>();
-  #absence: ReturnType<typeof setTimeout> | undefined;
-  #missing = '';
   #attempts = 0;
 
   constructor(room: Place, asks: boolean, folder: string) {
@@ -80,15 +73,19 @@ export class Sitting {
   }
 
   async untilKey(): Promise<SaveView | CoordinatedView> {
+    const absences = new Absences(this.#room, this.#asks);
     for (let view = this.#room.view(); ; ) {
-      if (isGathered(view)) this.#watchAbsences(view);
-      else clearTimeout(this.#absence);
+      absences.watch(view);
       if (view.phase === 'save' || view.phase === 'coordinated') return view;
       if (view.phase === 'closed') throw new KeymootError(view.message);
-      if (view.phase === 'outside') this.#tell('seat', NO_SEAT[view.why]);
-      else this.#tellOfServer(view.serverLost === true);
+      if (view.phase === 'outside') this.#news.tell('seat', NO_SEAT[view.why]);
+      else
+        this.#news.warn('server', view.serverLost ? SERVER_LOST : undefined, 'The server is back.');
       if (view.phase === 'joining' && view.unreachable) {
-        this.#tell('seat', `No connection to ${view.unreachable} yet: a network is in the way.`);
+        this.#news.tell(
+          'seat',
+          `No connection to ${view.unreachable} yet: a network is in the way.`,
+        );
       }
       if (view.phase === 'lobby') await this.#inLobby(view);
       if (view.phase === 'ceremony') this.#inCeremony(view);
@@ -98,63 +95,24 @@ export class Sitting {
     }
   }
 
-  /** Says whether it was news. */
-  #tell(subject: string, line: string | undefined, write = say): boolean {
-    const isNews = line !== undefined && line !== this.#told.get(subject);
-    this.#told.set(subject, line);
-    if (isNews) write(line);
-    return isNews;
-  }
-
-  #tellOfServer(isLost: boolean): void {
-    if (!isLost && this.#told.get('server')) say('The server is back.');
-    this.#tell('server', isLost ? SERVER_LOST : undefined);
-  }
-
-  #watchAbsences(view: Gathered): void {
-    const { phase, members, coordinator, settings } = view;
-    // Whoever has lost their network is cut off long before the server misses them.
-    const lost = phase === 'ceremony' ? cutOff(view) : [];
-    const away = participants(view).filter((one) => one.gone || lost.includes(one));
-    const silent = participants(view).filter((one) => one.silent && !away.includes(one));
-    const remedy =
-      coordinator && away.includes(coordinator)
-        ? 'Nothing can go on without the coordinator.'
-        : 'The same link and name, on the same computer, bring a holder back.';
-    this.#tell('away', away.length > 0 ? `Out of reach: ${namesOf(away)}. ${remedy}` : undefined);
-    this.#tell(
-      'silent',
-      silent.length > 0
-        ? `Waiting for ${namesOf(silent)}, from whom there is no answer.`
-        : undefined,
-    );
-    // After an attempt, a seat is empty because its holder has left.
-    const hasEmptySeat = this.#attempts > 0 && members.length < settings.parties;
-    const missing = namesOf([...away, ...silent]) || (hasEmptySeat ? 'whoever left' : '');
-    if (!this.#asks && missing !== this.#missing) this.#giveUpLater(missing);
-  }
-
-  #giveUpLater(missing: string): void {
-    this.#missing = missing;
-    clearTimeout(this.#absence);
-    const giveUp = (): void => this.#room.leave(`No key was made: ${missing} did not come back.`);
-    if (missing) this.#absence = setTimeout(giveUp, MAX_UNASKED_ABSENCE_MS).unref();
-  }
-
   /** A seat changes hands only on a person's word, so never under `--yes`. */
-  async #meetNamesakes({ namesakes }: Gathered): Promise<void> {
+  async #meetNamesakes(view: Gathered): Promise<void> {
+    // A key that awaits a signature can be finished only from the seat that it was made in.
+    const mayGive = this.#asks && !(view.phase === 'ceremony' && view.awaitingSignatures);
+    const { namesakes } = view;
     for (const one of namesakes) {
-      const seat = this.#asks ? one.seat : undefined;
-      this.#tell(`namesake ${one.id}`, describeNamesake({ ...one, seat }));
+      const seat = mayGive ? one.seat : undefined;
+      this.#news.tell(`namesake ${one.id}`, describeNamesake({ ...one, seat }));
     }
     const next = namesakes.find(({ id, seat }) => seat && !this.#asked.has(id));
-    if (!this.#asks || !next?.seat) return;
+    if (!mayGive || !next?.seat) return;
     const { id, seat, holder } = next;
-    this.#asked.add(id);
     const isAsking = (one: Namesake): boolean => one.id === id && one.seat === seat;
     const isStale = (now: RoomView): boolean => !isGathered(now) || !now.namesakes.some(isAsking);
     const stale = 'That question no longer stands.';
-    if (!(await this.#ask(`Give them the seat of ${holder}?`, isStale, stale))) return;
+    const gives = await this.#ask(`Give them the seat of ${holder}?`, isStale, stale);
+    if (gives !== undefined) this.#asked.add(id);
+    if (!gives) return;
     this.#room.stop();
     this.#room.remove(seat);
   }
@@ -180,16 +138,16 @@ export class Sitting {
   async #inLobby(view: LobbyView): Promise<void> {
     const { members, settings, offer, setback, coordinator } = view;
     const isHost = coordinator?.isSelf || members.some((member) => member.isSelf && member.isHost);
-    if (isHost && this.#tell('link', view.link, (link = '') => print([link]))) {
+    if (isHost && this.#news.tell('link', view.link, (link = '') => print([link]))) {
       say(`Send that link to the holders only. ${whoCanJoin(settings)}.`);
       if (coordinator) say('You coordinate, and hold no share. To hold one too, join by the link.');
     }
-    this.#tell('ceremony', undefined);
-    this.#tell('setback', setback);
+    this.#news.tell('ceremony', undefined);
+    this.#news.tell('setback', setback);
     const { evidence } = view;
     const saving =
       evidence && `Saving the evidence as ${evidence.name}: "keymoot verify" checks it.`;
-    if (this.#tell('evidence', saving) && evidence) writeNewFiles(this.#folder, [evidence]);
+    if (this.#news.tell('evidence', saving) && evidence) writeNewFiles(this.#folder, [evidence]);
     if (evidence && !this.#asks) {
       throw new KeymootError(
         'No key was made, and nothing is accepted unasked after proved cheating.',
@@ -201,7 +159,7 @@ export class Sitting {
       );
     }
     for (const { name, version } of view.otherVersions) {
-      this.#tell(`version of ${name}`, otherVersion(name, version));
+      this.#news.tell(`version of ${name}`, otherVersion(name, version));
     }
     // In a crowd, the news is who came last.
     const people = (coordinator ? members.toReversed() : members).map((one) => {
@@ -212,7 +170,7 @@ export class Sitting {
     const expected = namesOf(yetToCome(view));
     if (present) {
       const line = `Holders, ${members.length} of ${settings.parties}: ${present}.`;
-      this.#tell('holders', expected ? `${line} Yet to bring a share: ${expected}.` : line);
+      this.#news.tell('holders', expected ? `${line} Yet to bring a share: ${expected}.` : line);
     }
     if (this.#attempts >= MAX_UNASKED_ATTEMPTS && !this.#asks) {
       throw new KeymootError(`No key was made in ${plural(this.#attempts, 'attempt')}.`);
@@ -220,13 +178,13 @@ export class Sitting {
     if (offer === undefined) {
       const unlinked = members.filter((member) => member.unlinked.length > 0);
       if (members.length === settings.parties && unlinked.length > 0)
-        this.#tell('wait', `Waiting for ${namesOf(unlinked)} to connect.`);
+        this.#news.tell('wait', `Waiting for ${namesOf(unlinked)} to connect.`);
       return;
     }
     if (participants(view).some(({ isSelf, accepted }) => isSelf && !accepted))
       return this.#answer(view, offer);
     const awaited = participants(view).filter(({ accepted }) => !accepted);
-    if (awaited.length > 0) this.#tell('wait', `Waiting for ${namesOf(awaited)} to accept.`);
+    if (awaited.length > 0) this.#news.tell('wait', `Waiting for ${namesOf(awaited)} to accept.`);
   }
 
   async #answer(view: LobbyView, offer: string): Promise<void> {
@@ -247,13 +205,15 @@ export class Sitting {
   }
 
   #inCeremony({ settings, members, progress, waitingFor, awaitingSignatures }: CeremonyView): void {
-    const doing = settings.change ? 'Dealing new shares' : 'Making the key';
-    if (this.#tell('ceremony', `Everyone has accepted. ${doing}…`)) this.#attempts++;
-    this.#tell('setback', undefined);
+    const doing = settings.change
+      ? 'Dealing new shares'
+      : `Making the ${settings.purpose === 'modulus' ? 'modulus' : 'key'}`;
+    if (this.#news.tell('ceremony', `Everyone has accepted. ${doing}…`)) this.#attempts++;
+    this.#news.tell('setback', undefined);
     const tried = plural(progress?.funnel.opened ?? 0, 'candidate');
     const awaited = namesOf(waitingFor.map((holder) => at(members, holder - 1)));
     if (awaitingSignatures) {
-      this.#tell(
+      this.#news.tell(
         'signatures',
         `Your share is kept, but the key awaits the signature of ${awaited}.`,
       );

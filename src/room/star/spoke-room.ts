@@ -240,6 +240,8 @@ export class SpokeRoom extends Observable<RoomView> {
     const seated = seatedIn(network, proposal, marks, this.#bulletin.accepted);
     if (result) return { phase: 'save', ...seated, result };
     if (this.#part.proposal) {
+      // After a reload, the store has yet to say whether anything is left of the attempt.
+      if (!unsigned && this.view().phase === 'joining') return { phase: 'joining' };
       const waitingFor = unsigned ?? marked(marks, Mark.late);
       return {
         phase: 'ceremony',
