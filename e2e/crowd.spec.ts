@@ -41,5 +41,4 @@ test('a browser coordinates three holders, one of them in its own second tab', a
     const card = page.getByRole('region', { name: 'Ready: 1 of 3' });
     await expect(card.getByRole('listitem')).toHaveText([/Ada.* ready/, /not saved/, /not saved/]);
   }
-  if (process.env.KEYMOOT_SCREENSHOTS) await look(hal, 'crowd-ready');
 });

@@ -114,7 +114,9 @@ test('one person rehearses, and plays the holders to reveal a total', async ({ p
     readFileSync(await downloadRehearsalShare(page, 2, info.outputPath()), 'utf8'),
   );
   expect([share.index, share.publicKey.rehearsal]).toEqual([2, true]);
-  await expect.poll(() => page.evaluate(() => indexedDB.databases())).toEqual([]);
+  await expect
+    .poll(() => page.evaluate(async () => (await indexedDB.databases()).map(({ name }) => name)))
+    .toEqual(['keymoot-tallies']);
   await look(page, 'rehearsed');
 
   expect(share.publicKey.purpose).toBe('tallies');

@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test';
+import { SAMPLES } from '../src/files/testing/samples.ts';
 import { test as base, look } from './people.ts';
-import { enter, host, knock, press } from './steps.ts';
+import { enter, host, knock, load, press } from './steps.ts';
 import { withTerminals } from './terminal.ts';
 
 const test = withTerminals(base);
@@ -54,4 +55,17 @@ test('a terminal that is killed has its seat back, and only a person gives it to
   await ada.shows(/Give them the seat of Ben\? \[y\/N]/);
   ada.type('y');
   await anew.shows(/Holders, 2 of 3: Ada and Ben/);
+});
+
+test("a share of another set than the host's is refused for what it is", async ({ person }) => {
+  const [ada, ben] = [await person({ path: '/#/renew' }), await person()];
+  await load(ada, 'Load your share', `${SAMPLES}/share-1.secret.json`);
+  await press(ada, 'Open a room to refresh');
+  await expect(ada.getByText('Kept for Holder 2, who stays, and brings share 2')).toBeVisible();
+  await ben.goto(await ada.getByLabel('Invitation link').inputValue());
+  await load(ben, 'Load your share', `${SAMPLES}/../custody/share-2.secret.json`);
+  await press(ben, 'Join as Holder 2');
+  await expect(ben.getByRole('heading', { level: 1 })).toHaveText(
+    'Your share does not fit this room',
+  );
 });

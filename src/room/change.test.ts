@@ -67,7 +67,11 @@ test.each([
   ['host', ada, fresh[1], "The host's share is stale"],
 ])('a stale share of the %s is named in the lobby', async (_, hosts, guests, cause) => {
   const guest = await open(hosts, { kind: 'refresh' }).join('Ben', guests);
-  expect(guest.view).toMatchObject({ phase: 'closed', message: expect.stringContaining(cause) });
+  expect(guest.view).toMatchObject({
+    phase: 'closed',
+    unfit: true,
+    message: expect.stringContaining(cause),
+  });
 });
 
 test('with a pair that cannot link, one who leaves and one who stays finish after crashing', async () => {

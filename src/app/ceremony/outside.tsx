@@ -32,16 +32,26 @@ const FOR_A_CHANGE: Words = {
   ],
 };
 
+export const UNFIT_SHARE = 'Your share does not fit this room';
+
+/** A share that the room needs always gets its seat. */
+const WITH_A_SHARE = [
+  UNFIT_SHARE,
+  "It belongs to another key, or to another set of this key's shares than the host's, or else the host has marked you as away. Ask the host which it is.",
+] as const;
+
 interface OutsideProps {
   why: NoSeat;
   isChange: boolean;
+  hasShare: boolean;
   /** Leads back to where the name is typed, or the share loaded. */
   onBack(): void;
 }
 
 /** For someone who has the link, and no seat. */
-export function Outside({ why, isChange, onBack }: OutsideProps): ReactNode {
-  const [title, lead] = (isChange ? FOR_A_CHANGE : FOR_A_NEW_KEY)[why];
+export function Outside({ why, isChange, hasShare, onBack }: OutsideProps): ReactNode {
+  const words = isChange ? FOR_A_CHANGE : FOR_A_NEW_KEY;
+  const [title, lead] = hasShare && why !== 'started' ? WITH_A_SHARE : words[why];
   const canMend = why === 'namesake' || (isChange && why === 'full');
   return (
     <Page title={title} lead={lead}>

@@ -18,7 +18,7 @@ import { Coordinated } from './coordinated.tsx';
 import { Lobby } from './lobby.tsx';
 import { Making } from './making.tsx';
 import { ModulusMade } from './modulus-made.tsx';
-import { Outside } from './outside.tsx';
+import { Outside, UNFIT_SHARE } from './outside.tsx';
 import { RoomNotices } from './room-notices.tsx';
 import { Save } from './save.tsx';
 
@@ -42,10 +42,20 @@ export function RoomScreens({ name, where, earlier, share, onRetry }: RoomScreen
   );
   if (problem)
     return <DeadEnd title="You cannot take a seat" message={problem} onRetry={onRetry} />;
-  return session ? <Phase session={session} onRetry={onRetry} /> : <Connecting />;
+  return session ? (
+    <Phase session={session} hasShare={share !== undefined} onRetry={onRetry} />
+  ) : (
+    <Connecting />
+  );
 }
 
-function Phase({ session, onRetry }: { session: RoomSession; onRetry(): void }): ReactNode {
+interface PhaseProps {
+  session: RoomSession;
+  hasShare: boolean;
+  onRetry(): void;
+}
+
+function Phase({ session, hasShare, onRetry }: PhaseProps): ReactNode {
   const { live: room, seat, invitation } = session;
   const view = withReady(useView(room), session.ready());
   const made = view.phase === 'save' ? view.result.key : undefined;
@@ -73,7 +83,12 @@ function Phase({ session, onRetry }: { session: RoomSession; onRetry(): void }):
       );
     case 'outside':
       return (
-        <Outside why={view.why} isChange={invitation.occasion === 'change'} onBack={onRetry} />
+        <Outside
+          why={view.why}
+          isChange={invitation.occasion === 'change'}
+          hasShare={hasShare}
+          onBack={onRetry}
+        />
       );
     case 'closed':
       return <DeadEnd title={titleOf(view)} message={view.message} onRetry={onRetry} />;
@@ -110,7 +125,7 @@ function Phase({ session, onRetry }: { session: RoomSession; onRetry(): void }):
 }
 
 function titleOf({ removed, unfit }: Exclusion): string | undefined {
-  if (unfit) return 'Your share does not fit this room';
+  if (unfit) return UNFIT_SHARE;
   return removed ? 'You have no seat in this room' : undefined;
 }
 

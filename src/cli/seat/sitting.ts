@@ -36,10 +36,10 @@ import { termsOf } from './terms.ts';
 const MAX_UNASKED_ATTEMPTS = 3;
 
 const NO_SEAT: Readonly<Record<NoSeat, string>> = {
-  full: 'No seat is free, so you wait for one. A holder of an old key needs --share.',
+  full: 'No seat is free, so you wait for one. A holder of an old key needs --share, from the same set of shares as the host.',
   started: 'The room has started with every seat taken, so you wait in case one comes free.',
   namesake:
-    'That name has a seat already. If it is yours, join from the same computer, with --share for an old key, or wait here and ask the host to give it to you. Otherwise choose another --name.',
+    'That name has a seat already. If it is yours, join from the same computer, or wait here and ask the host to give it to you; for an old key, bring a --share from the same set as the host. Otherwise choose another --name.',
 };
 
 /** Resolves with the first view that passes, the present one included. */
