@@ -25,6 +25,7 @@ const PROTOCOL_TESTS = [
   'src/ceremony/{blame,custody}/*.test.ts',
   'src/ceremony/{ceremony,certificate,coordinated,crowd,dealing,miller-rabin,search}.test.ts',
   'src/cli/seat/evidence.test.ts',
+  'src/files/tally/backing.test.ts',
   'src/mpc/{conformance,lattice/lattice}.test.ts',
   'src/room/**/*.test.ts',
   '{soak,workers}/**/*.test.ts',

@@ -7,9 +7,8 @@ import { oneTo, times } from '../codec/lists.ts';
 import { endorsementsNeeded, everyHolder, recordsNeeded } from './endorsement.ts';
 import type { Tally } from './tally.ts';
 
-/** A holder who dealt in a reshare from a device without their record, and so passed none on. */
-export interface MissingRecord {
-  /** The epoch that the reshare ended, and their number in it. */
+/** A holder who dealt in a reshare: the epoch that it ended, and their number in that. */
+export interface Dealer {
   readonly epoch: number;
   readonly index: number;
 }
@@ -33,12 +32,15 @@ export interface Backing {
   readonly unmet: readonly Quorum[];
 }
 
-/** `endorsers` includes the holder who is asked, since answering binds them as endorsing does. */
+/**
+ * `endorsers` includes the holder who is asked, since answering binds them as endorsing does.
+ * `unheard` are the dealers whose records do not rule out other lists.
+ */
 export function quorumsFor(
   key: GroupKey,
   tally: Tally,
   endorsers: readonly number[],
-  missing: readonly MissingRecord[],
+  unheard: readonly Dealer[],
 ): Quorum[] {
   const everyone = everyHolder(key);
   const quorumOf = (then: GroupKey, need: number, heard: readonly number[]): Quorum => {
@@ -52,10 +54,10 @@ export function quorumsFor(
   const earlier = epochs.slice(began + 1).flatMap((next) => {
     if (next.handOver?.kind !== 'reshare') return [];
     const then = keyAt(key, next.epoch - 1);
-    const hadRecord = (index: number): boolean =>
-      !missing.some((one) => one.epoch === then.epoch && one.index === index);
+    const isHeard = (index: number): boolean =>
+      !unheard.some((one) => one.epoch === then.epoch && one.index === index);
     const heard = dealersOf(next)
-      .filter(({ signingKey }) => hadRecord(placeIn(then.roster, signingKey)))
+      .filter(({ signingKey }) => isHeard(placeIn(then.roster, signingKey)))
       .map(({ signingKey }) => placeIn(everyone, signingKey));
     return [quorumOf(then, recordsNeeded(then), heard)];
   });

@@ -29,7 +29,7 @@ test.each([
 });
 
 test.each([
-  [CHAIR, poll('A new title', 'ben ADA Cy'), 1],
+  [CHAIR, poll('A new title', 'ben. (ADA) Cy'), 1],
   [CHAIR, poll('Chair', 'Cy Dee'), undefined],
   [poll('Motion 1', 'Yes No'), poll('Motion 1, again', 'For Against'), 1],
   [poll('Motion 1', 'Yes No'), poll('Motion 10', 'Yes No'), undefined],

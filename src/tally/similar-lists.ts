@@ -25,15 +25,24 @@ export interface Compared {
   readonly outline?: Outline | undefined;
 }
 
+function wordsOf(text: string): string[] {
+  return plainForm(text).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+}
+
+/** A stray full stop or space makes no other name. */
+function bareForm(label: string): string {
+  return wordsOf(label).join('') || plainForm(label);
+}
+
 function marksOf(kind: string, labels: readonly string[]): Uint8Array {
-  const marks = labels.map((label) => hash('list outline', kind, plainForm(label)));
+  const marks = labels.map((label) => hash('list outline', kind, bareForm(label)));
   return concatBytes(...marks.map((mark) => mark.subarray(0, MARK_BYTES)));
 }
 
 export function outlineOf(definition: Definition, names: readonly string[]): Outline {
   const subjects =
     definition.kind === 'poll'
-      ? definition.options.filter((option) => !BARE_ANSWERS.split(' ').includes(plainForm(option)))
+      ? definition.options.filter((option) => !BARE_ANSWERS.split(' ').includes(bareForm(option)))
       : definition.columns.map((column) => column.name);
   return { subjects: marksOf(definition.kind, subjects), entrants: marksOf('name', names) };
 }
@@ -53,7 +62,6 @@ function unmatched(a: Uint8Array, b: Uint8Array): number {
 
 /** Whether one title has every word of the other, as "Motion 4, again" has of "Motion 4". */
 function areAlike(a: string, b: string): boolean {
-  const wordsOf = (title: string): string[] => plainForm(title).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
   const covers = (whole: string, part: string): boolean =>
     wordsOf(part).every((word) => wordsOf(whole).includes(word));
   return covers(a, b) || covers(b, a);

@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { atClerk } from '../../../workers/browser/at-clerk.ts';
-import { type Consent, type Stop, stopsOf } from '../../files/tally/stops.ts';
+import { type Consent, stopsOf } from '../../files/tally/stops.ts';
 import type { Handover } from '../../room/courier.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
 import { FileDrop } from '../parts/file-drop.tsx';
@@ -27,6 +27,26 @@ interface DecisionProps extends Received {
 }
 
 type Deed = 'endorse' | 'answer';
+
+const STOPS = {
+  noRecord: {
+    title: 'Bring your record',
+    advice:
+      'Download the record where you last used your share, under “Decrypt”, and load it here.',
+    pass: 'I have no record',
+  },
+  superseded: {
+    title: 'This share has been handed over',
+    advice:
+      'Use your new share if you have one. Go on only if the reshare was given up, or the new holders ask for this list.',
+    pass: 'Go on with this share',
+  },
+  similarList: {
+    title: 'Nearly the same people again',
+    advice: 'Go on only if this is truly a new question, or those people do not mind.',
+    pass: 'Go on with this list',
+  },
+} as const;
 
 export function Decision(props: DecisionProps): ReactNode {
   const { share, request, endorsements, send, onImported } = props;
@@ -78,12 +98,17 @@ export function Decision(props: DecisionProps): ReactNode {
     );
 
   const [stop] = stopsOf('endorse', question.stops);
-  if (stop && !made.answer) {
+  const step = stop?.step;
+  if (stop && step && step !== 'without' && !made.answer) {
     return (
       <>
         <Asked question={question} />
-        <Stopped stop={stop} onPassed={() => setConsent({ ...consent, [stop.step]: true })}>
-          {stop.step === 'noRecord' && (
+        <Stopped
+          {...STOPS[step]}
+          message={stop.message}
+          onPassed={() => setConsent({ ...consent, [step]: true })}
+        >
+          {step === 'noRecord' && (
             <ImportRecord label="Load the record" share={share} onImported={onImported} />
           )}
         </Stopped>
@@ -97,8 +122,8 @@ export function Decision(props: DecisionProps): ReactNode {
       <Warnings warnings={made.answer ? [] : question.warnings} />
       <Card title="Endorse the list">
         <p>
-          You promise to reveal this tally over these entries and no others. Once{' '}
-          {question.endorsements.need} holders have, nobody can get a second total and subtract.
+          You promise to reveal this tally over these entries and no others, so that nobody can ask
+          for a second total and subtract. It takes {question.endorsements.need} holders.
         </p>
         {sent('endorse', 'endorsement') ??
           (isEndorsed ? (
@@ -137,25 +162,24 @@ export function Decision(props: DecisionProps): ReactNode {
 }
 
 interface StoppedProps {
-  stop: Stop;
+  title: string;
+  message: string;
+  advice: string;
+  /** The label of the step past it. */
+  pass: string;
   onPassed(): void;
   children: ReactNode;
 }
 
-function Stopped({ stop, onPassed, children }: StoppedProps): ReactNode {
-  const lacksRecord = stop.step === 'noRecord';
+function Stopped({ title, message, advice, pass, onPassed, children }: StoppedProps): ReactNode {
   return (
-    <Card title={lacksRecord ? 'Bring your record' : 'Nearly the same people again'}>
-      <Notice tone="warning">{stop.message}</Notice>
-      <p>
-        {lacksRecord
-          ? 'Download the record where you last used your share, under “Decrypt”, and load it here.'
-          : 'Go on only if this is truly a new question, or those people do not mind.'}
-      </p>
+    <Card title={title}>
+      <Notice tone="warning">{message}</Notice>
+      <p>{advice}</p>
       {children}
       <div className="actions">
         <button type="button" onClick={onPassed}>
-          {lacksRecord ? 'I have no record' : 'Go on with this list'}
+          {pass}
         </button>
       </div>
     </Card>

@@ -59,6 +59,8 @@ function adviceFor(step: Stop['step'], { tally, awaited }: TallyQuestion): strin
     return 'Bring it with "keymoot tally export-record" and "import-record", or pass --have-no-record if you have none.';
   }
   if (step === 'similarList') return 'If it is truly a new question, pass --allow-similar-list.';
+  if (step === 'superseded') return 'If the reshare was given up, pass --allow-superseded.';
+  if (!step) return 'Ask the organiser for the request again, and use your newest share.';
   const usual =
     'Holders endorse with "keymoot tally endorse", and "keymoot tally attach" adds that to the request.';
   if (tally.definition.strict) return usual;
@@ -86,7 +88,7 @@ async function ask(
       ? [endorseTally, 'Endorse this list of entries', 'endorsement']
       : [answerTally, 'Make your decryption share', 'decryption share'];
   const { yes, without, haveNoRecord: noRecord, allowSimilarList: similarList } = options;
-  const consent = { without, noRecord, similarList };
+  const consent = { without, noRecord, similarList, superseded: options.allowSuperseded };
   const store = tallyStore();
   await checkNotSuperseded(share, options);
   return working('Checking entries', areLarge([request]), async (work) => {

@@ -1,11 +1,14 @@
 import { placeIn } from '../../ceremony/custody/change.ts';
 import { proveShares } from '../../ceremony/custody/credentials.ts';
 import { type ChangeTerms, checkAsDescribed } from '../../ceremony/custody/hand-over.ts';
+import { stepOf } from '../../ceremony/custody/plan.ts';
 import { type GroupKey, headerHash, type KeyShare } from '../../ceremony/group-key.ts';
 import { checkKey, checkKeyProofs } from '../../ceremony/key-checks.ts';
-import { equalBytes, unshared } from '../../codec/bytes.ts';
+import { equalBytes, toBase64url, unshared } from '../../codec/bytes.ts';
 import { isRefusal, KeymootError } from '../../codec/error.ts';
+import { hash } from '../../codec/hash.ts';
 import { at } from '../../codec/lists.ts';
+import { rosterParts } from '../../identity/roster.ts';
 import type { Engine } from '../../math/engine.ts';
 import { type Channel, collect, fault } from '../../mpc/channel.ts';
 import { keyId } from '../../paillier/public-key.ts';
@@ -27,8 +30,8 @@ export interface Belongings {
 
 /**
  * Before a reshare, the first dealer passes on the public key. Every dealer then proves their share,
- * and passes on their record of what was revealed, or nothing if their device has none. The records
- * are stored before anyone has a new share to decrypt with.
+ * and passes on their record of what was revealed. The records are stored before anyone has a new
+ * share to decrypt with.
  */
 export async function brief(
   engine: Engine,
@@ -64,17 +67,30 @@ export async function brief(
   await proveShares(engine, channel, key, numbers, share);
 
   const guard = new Guard(records, keyId(key));
-  const hasRecord = share && (await guard.covers(signingKeyOf(share)));
-  const own = hasRecord && numbers.has(channel.self) && (await signedRecordFile(share, guard));
+  const own = share && numbers.has(channel.self) && (await recordToPass(guard, share, terms));
   const sent = await pass(channel, 'old records', own);
   for (const [dealer, index] of numbers) {
-    const isEmpty = at(sent, dealer - 1).length === 0;
-    const record = isEmpty ? undefined : await read(channel, dealer, sent, 'holder-record');
-    const content = record && dealer === channel.self ? { notes: [] } : record;
-    await guard.inherit({ epoch: key.epoch, index }, content);
+    const { notes, missing } = await read(channel, dealer, sent, 'holder-record');
+    const inherited = { notes: dealer === channel.self ? [] : notes, missing };
+    await guard.inherit({ epoch: key.epoch, index }, inherited);
   }
   if (!share) await guard.cover(at(roster, channel.self - 1).signingKey);
   return key;
+}
+
+/** A dealer lists themselves as missing unless this record is all that they have done and promised. */
+async function recordToPass(guard: Guard, share: KeyShare, terms: ChangeTerms): Promise<File> {
+  const dealer = { epoch: share.key.epoch, index: share.index };
+  const { parties, threshold } = stepOf(terms);
+  const successors = hash('successors', rosterParts(terms.roster.slice(0, parties)), threshold);
+  const isOnlyDealing = await guard.deal({
+    ...dealer,
+    to: toBase64url(successors.subarray(0, 16)),
+  });
+  const counts = isOnlyDealing && (await guard.covers(signingKeyOf(share)));
+  const { notes, missing = [] } = await guard.content();
+  const earlier = missing.filter(({ epoch }) => epoch < dealer.epoch);
+  return signedRecordFile(share, { notes, missing: counts ? earlier : [...earlier, dealer] });
 }
 
 async function pass(channel: Channel, tag: string, file?: File | false): Promise<Uint8Array[]> {

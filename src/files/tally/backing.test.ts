@@ -182,10 +182,37 @@ describe('after a reshare', () => {
 
   test('enough old records let the tally finish, over the list that was endorsed', async () => {
     const [a, b, c, d] = await fourHolders();
-    await endorsedBy([a, b], all);
+    await b.answer(await endorsedBy([a, b], all), { without: [3] });
     const holders = await reshared([b, c, d]);
     expect(await why(holders[0].endorse(fewer))).toMatch(/handed the key over/);
     expect((await holders[0].review(await endorsedBy(holders, all))).stops).toEqual([]);
+
+    // The old shares still work, and the new holders would never hear of what they reveal.
+    const [other] = await twoLists({ options: ['d', 'e', 'f'] });
+    const moved = at(c.share);
+    await moved.importRecord(await c.exportRecord());
+    for (const dealer of [c, moved]) {
+      expect(await why(dealer.endorse(other))).toMatch(/dealt from this share/);
+    }
+    expect((await c.review(other, { superseded: true, without: [1, 2] })).stops).toEqual([]);
+
+    // Nor would a second roster, which the same dealers give the key to.
+    const fork = await reshared([b, c, d]);
+    expect((await fork[0].review(await endorsedBy(fork, all))).refusal).toMatch(
+      /changed hands.* 0 did/,
+    );
+  });
+
+  test('dealers who endorsed different lists block neither for ever', async () => {
+    const [a, b, c] = await fourHolders();
+    await a.endorse(fewer);
+    await endorsedBy([b, c], all);
+    const holders = await reshared([a, b, c]);
+    const request = await endorsedBy(holders, all);
+    expect(await why(holders[0].answer(request))).toMatch(
+      /2 did; Holder 1 .* endorsed another list/,
+    );
+    expect((await holders[0].review(request, { without: [4] })).stops).toEqual([]);
   });
 
   test('with too few, an earlier holder endorses or is named', async () => {
@@ -200,7 +227,7 @@ describe('after a reshare', () => {
     for (const without of [[5], [2, 3]]) {
       expect((await first.review(request, { without })).stops).toEqual([]);
     }
-    const backed = await attachEndorsements(request, [await a.endorse(fewer)], first.share.key);
+    const backed = await attachEndorsements(request, [await a.endorse(request)], first.share.key);
     expect((await first.review(backed)).stops).toEqual([]);
 
     const parts = [await first.answer(request, { without: [4] }), await holders[1].answer(backed)];
@@ -220,7 +247,9 @@ describe('after a reshare', () => {
     const later = new Scene(
       await defineTally(publicKeyFile(moved.share.key), { ...POLL, open: true }),
     );
-    const request = await endorsedBy(holders, await later.close(await later.votes('abc')));
+    const request = await endorsedBy(holders, await later.close(await later.votes('abc')), {
+      superseded: true,
+    });
     expect((await moved.review(request)).stops).toEqual([]);
   });
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { edited, work } from '../../testing/tally-scene.ts';
+import { alone, edited, work } from '../../testing/tally-scene.ts';
 import { inspect } from '../inspect.ts';
 import { formatJson } from '../json.ts';
 import { KINDS, loadDecryptionShare, loadOne, parse } from '../load.ts';
@@ -9,7 +9,7 @@ import { refusal, sample as sampleOfKey } from '../testing/samples.ts';
 import { attachEndorsements, checkEntries } from './close.ts';
 import { enterTally } from './contribute.ts';
 import { TALLY_FORMATS } from './formats.ts';
-import { reviewTally } from './hold.ts';
+import { answerTally } from './hold.ts';
 import { importHolderRecord } from './holder-record.ts';
 import { receiptIn, verifyRecord } from './results.ts';
 import { holderRecordFile } from './saving.ts';
@@ -76,7 +76,7 @@ const USES = {
   'tally.json': (file) => counted(file, sample('entry.json')),
   'entry.json': (file) => counted(sample('tally.json'), file),
   'endorsement.json': (file) => attachEndorsements(sample('request.json'), [file]),
-  'request.json': (file) => reviewTally(remembering, memoryStore(), shareOf(1), file),
+  'request.json': (file) => answerTally(remembering, memoryStore(), shareOf(1), file, alone(1)),
   'record.json': (file) => verifyRecord(remembering, file),
   'groups-record.json': (file) => verifyRecord(remembering, file),
   'holder-record.json': (file) => importHolderRecord(work.engine, memoryStore(), shareOf(1), file),

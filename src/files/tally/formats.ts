@@ -3,7 +3,7 @@ import type { GroupKey } from '../../ceremony/group-key.ts';
 import { MAX_PARTIES } from '../../ceremony/terms.ts';
 import { SIGNATURE_BYTES, SIGNING_KEY_BYTES } from '../../identity/signing.ts';
 import type { DecryptionShare } from '../../paillier/reveal.ts';
-import type { MissingRecord } from '../../tally/backing.ts';
+import type { Dealer } from '../../tally/backing.ts';
 import { MAX_ENTRIES, MAX_LABEL_LENGTH, MAX_TITLE_LENGTH } from '../../tally/definition.ts';
 import type { Endorsement } from '../../tally/endorsement.ts';
 import type { Entry } from '../../tally/entry.ts';
@@ -49,10 +49,18 @@ export interface Note {
   readonly entries: number;
   /** `inherited` is another holder's deed, handed over in a reshare. It forbids and never permits. */
   readonly deed: 'endorsed' | 'revealed' | 'inherited';
-  /** Version 1 has neither of these. */
+  /** Version 1 has none of the rest. */
   readonly outline?: Outline | undefined;
   /** The holders whose endorsement it was revealed without, by name. */
   readonly without?: readonly string[] | undefined;
+  /** Of an inherited note: the dealer whose it was, if they had only endorsed the list. */
+  readonly endorser?: Dealer | undefined;
+}
+
+/** That a holder has passed their record on in a reshare, whether or not that was completed. */
+export interface Dealing extends Dealer {
+  /** A short hash of the roster that was to get the key. */
+  readonly to: string;
 }
 
 /** A holder's notes on their way to another device, signed by that holder. */
@@ -60,8 +68,9 @@ export interface HolderRecord {
   readonly kid: string;
   readonly signingKey: Uint8Array;
   readonly notes: readonly Note[];
-  /** Absent from version 1. */
-  readonly missing?: readonly MissingRecord[] | undefined;
+  /** Dealers whose records never reached this one, or do not count. Version 1 has neither list. */
+  readonly missing?: readonly Dealer[] | undefined;
+  readonly dealt?: readonly Dealing[] | undefined;
   readonly signature: Uint8Array;
 }
 
@@ -168,6 +177,9 @@ const marks = blob.check(
   z.refine(({ length }) => length % MARK_BYTES === 0 && length <= MARK_BYTES * MAX_ENTRIES),
 );
 
+const dealerFields = { epoch: count(0, 2 ** 16), index: count(1, MAX_PARTIES) };
+const dealerField = z.strictObject(dealerFields);
+
 export const noteField = z.strictObject({
   tally: hashField,
   list: hashField,
@@ -176,6 +188,7 @@ export const noteField = z.strictObject({
   deed: z.enum(['endorsed', 'revealed', 'inherited']),
   outline: z.optional(z.strictObject({ subjects: marks, entrants: marks })),
   without: z.optional(list(name, 0, 4 * MAX_PARTIES)),
+  endorser: z.optional(dealerField),
 });
 
 export const holderRecordFormat: Format<HolderRecord> = plainFormat(
@@ -186,19 +199,16 @@ export const holderRecordFormat: Format<HolderRecord> = plainFormat(
     kid: keyIdField,
     signingKey,
     notes: list(noteField, 0, MAX_NOTES),
-    missing: z.optional(
-      list(
-        z.strictObject({ epoch: count(0, 2 ** 16), index: count(1, MAX_PARTIES) }),
-        0,
-        MAX_NOTES,
-      ),
-    ),
+    missing: z.optional(list(dealerField, 0, MAX_NOTES)),
+    dealt: z.optional(list(z.strictObject({ ...dealerFields, to: keyIdField }), 1, MAX_NOTES)),
     signature,
   }),
   {
     version: 2,
-    versionFor: ({ missing, notes }) =>
-      missing || notes.some((note) => note.outline || note.without) ? 2 : 1,
+    versionFor: ({ missing, dealt, notes }) =>
+      missing || dealt || notes.some((note) => note.outline || note.without || note.endorser)
+        ? 2
+        : 1,
   },
 );
 

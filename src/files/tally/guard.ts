@@ -4,11 +4,11 @@ import { KeymootError } from '../../codec/error.ts';
 import { hash } from '../../codec/hash.ts';
 import { plural } from '../../codec/text.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
-import type { MissingRecord } from '../../tally/backing.ts';
+import type { Dealer } from '../../tally/backing.ts';
 import { entryCount } from '../../tally/list.ts';
 import { exposedBy } from '../../tally/similar-lists.ts';
 import type { Store } from '../store.ts';
-import { type HolderRecord, type Note, noteField } from './formats.ts';
+import { type Dealing, type HolderRecord, type Note, noteField } from './formats.ts';
 
 /** A claim is a note that may yet be withdrawn. The others are kept for ever. */
 type Mark = Note['deed'] | 'claimed';
@@ -18,7 +18,7 @@ const NOTED_OR_CLAIMED = /\.(endorsed|revealed|inherited|claimed-[\w-]+)$/;
 const SET = Uint8Array.of(1);
 
 /** What a record holds, apart from whose it is. */
-export type RecordContent = Pick<HolderRecord, 'notes' | 'missing'>;
+export type RecordContent = Pick<HolderRecord, 'notes' | 'missing' | 'dealt'>;
 
 /**
  * A device's record of the lists that its holders have endorsed and revealed with one key. It binds
@@ -61,10 +61,22 @@ export class Guard {
       names.includes(this.#name(note, mark)) ? this.#readNote(this.#name(note, mark)) : undefined;
     const revealed = own('revealed');
     if (revealed) return revealed;
-    const rivals = names.filter((name) => !name.startsWith(this.#listPrefix(note)));
-    const rival = rivals.find((name) => name.endsWith('.revealed')) ?? rivals.sort().at(-1);
-    if (rival !== undefined) throw secondTotal(note, await this.#read(rival));
+    const rivals = (await this.#rivalsOf(note)).filter((rival) => !rival?.endorser);
+    if (rivals.length > 0) {
+      throw secondTotal(note, rivals.find((rival) => rival?.deed === 'revealed') ?? rivals.at(-1));
+    }
     return own('endorsed');
+  }
+
+  /** The dealers who had endorsed another list for this tally. */
+  async opposedTo(note: Note): Promise<Dealer[]> {
+    return (await this.#rivalsOf(note)).flatMap((rival) => rival?.endorser ?? []);
+  }
+
+  async #rivalsOf(note: Note): Promise<(Note | undefined)[]> {
+    const names = (await this.#names(this.#tallyPrefix(note))).sort();
+    const others = names.filter((name) => !name.startsWith(this.#listPrefix(note)));
+    return Promise.all(others.map((name) => this.#read(name)));
   }
 
   /** Says how a list of another tally is too like this one, if any is. `past` is from `check`. */
@@ -111,15 +123,36 @@ export class Guard {
     const names = (await this.#names(this.#prefix)).filter((name) => NOTED.test(name)).sort();
     const notes: Note[] = [];
     for (const name of names) notes.push(await this.#readNote(name));
-    return { notes, missing: await this.missing() };
+    const dealt = await this.dealt();
+    return { notes, missing: await this.missing(), ...(dealt.length > 0 && { dealt }) };
   }
 
   /** The dealers of reshares whose records never reached this one. */
-  async missing(): Promise<MissingRecord[]> {
+  async missing(): Promise<Dealer[]> {
     return (await this.#names(`${this.#prefix}missing.`)).sort().map((name) => {
       const [epoch = 0, index = 0] = name.split('.').slice(-2).map(Number);
       return { epoch, index };
     });
+  }
+
+  /** The reshares in which this device's holders have passed their records on. */
+  async dealt(): Promise<Dealing[]> {
+    return (await this.#names(`${this.#prefix}dealt.`)).sort().map((name) => {
+      const [epoch, index, to = ''] = name.split('.').slice(-3);
+      return { epoch: Number(epoch), index: Number(index), to };
+    });
+  }
+
+  /**
+   * Comes before a record is passed on, since the new holders take it to be complete. Says whether
+   * it has gone to no other roster from this epoch, which might have got the key after all.
+   */
+  async deal(dealing: Dealing): Promise<boolean> {
+    await this.#add({ notes: [], dealt: [dealing] });
+    const { epoch, index, to } = dealing;
+    return (await this.dealt()).every(
+      (one) => one.epoch !== epoch || one.index !== index || one.to === to,
+    );
   }
 
   /** Adds a holder's own record from elsewhere, and never takes anything away. */
@@ -129,21 +162,25 @@ export class Guard {
   }
 
   /**
-   * Takes over the record of a `dealer`, or notes that they had none. Nothing vouches for their
-   * notes, so those only rule out other lists.
+   * Takes over the record of a `dealer`. Nothing vouches for their notes, so those only count against
+   * other lists. A dealer whose record is not to be relied on lists themselves as missing.
    */
-  async inherit(dealer: MissingRecord, content: RecordContent | undefined): Promise<void> {
-    if (!content) return this.#add({ notes: [], missing: [dealer] });
-    const notes = content.notes.map(
-      ({ without: _, ...note }): Note => ({ ...note, deed: 'inherited' }),
-    );
-    // Who has a record at this reshare is seen at first hand, whatever an earlier attempt left.
-    const missing = (content.missing ?? []).filter(({ epoch }) => epoch < dealer.epoch);
-    await this.#add({ notes, missing });
-    await this.#store.delete(this.#missingName(dealer));
+  async inherit(dealer: Dealer, { notes, missing = [] }: RecordContent): Promise<void> {
+    const isDealer = ({ epoch, index }: Dealer): boolean =>
+      epoch === dealer.epoch && index === dealer.index;
+    await this.#add({
+      notes: notes.map(({ without: _, ...note }) => ({
+        ...note,
+        deed: 'inherited',
+        ...(note.deed === 'endorsed' && { endorser: dealer }),
+      })),
+      // In this reshare each speaks for themselves, whatever an earlier attempt left.
+      missing: missing.filter((one) => one.epoch < dealer.epoch || isDealer(one)),
+    });
+    if (!missing.some(isDealer)) await this.#store.delete(this.#missingName(dealer));
   }
 
-  async #add({ notes, missing = [] }: RecordContent): Promise<void> {
+  async #add({ notes, missing = [], dealt = [] }: RecordContent): Promise<void> {
     await this.cover('none');
     const known = new Set(await this.#names(this.#prefix));
     for (const note of notes) {
@@ -154,6 +191,9 @@ export class Guard {
       if (!known.has(name)) await this.#store.set(name, bytes);
     }
     for (const one of missing) await this.#store.set(this.#missingName(one), SET);
+    for (const { epoch, index, to } of dealt) {
+      await this.#store.set(`${this.#prefix}dealt.${epoch}.${index}.${to}`, SET);
+    }
   }
 
   /** Version 0.1 kept one record for all the holders of a key, and named none of them. */
@@ -165,7 +205,7 @@ export class Guard {
     return `${this.#prefix}holder.${typeof holder === 'string' ? holder : toBase64url(holder)}`;
   }
 
-  #missingName({ epoch, index }: MissingRecord): string {
+  #missingName({ epoch, index }: Dealer): string {
     return `${this.#prefix}missing.${epoch}.${index}`;
   }
 
@@ -206,10 +246,9 @@ function encoded(note: Note): Uint8Array {
 }
 
 function whoDid(earlier: Note | undefined): string {
-  if (earlier?.deed === 'inherited') {
-    return 'A holder who handed the key over had already agreed to reveal a total';
-  }
-  return `You have already ${earlier?.deed === 'endorsed' ? 'endorsed a list' : 'agreed to reveal a total'}`;
+  const who = earlier?.deed === 'inherited' ? 'A holder who handed the key over had' : 'You have';
+  const isEndorsed = earlier?.deed === 'endorsed' || earlier?.endorser;
+  return `${who} already ${isEndorsed ? 'endorsed a list' : 'agreed to reveal a total'}`;
 }
 
 function secondTotal(wanted: Note, earlier: Note | undefined): KeymootError {

@@ -2,7 +2,12 @@ import { toHex } from '../../codec/bytes.ts';
 import { isRefusal, KeymootError } from '../../codec/error.ts';
 import { keyId } from '../../paillier/public-key.ts';
 import { backingOf, checkNamed, quorumsFor } from '../../tally/backing.ts';
-import { checkEndorsement, holderLabels, signEndorsement } from '../../tally/endorsement.ts';
+import {
+  checkEndorsement,
+  type Endorsement,
+  holderLabels,
+  signEndorsement,
+} from '../../tally/endorsement.ts';
 import { entryHash } from '../../tally/entry.ts';
 import { checkCount, listHash } from '../../tally/list.ts';
 import { outlineOf } from '../../tally/similar-lists.ts';
@@ -62,11 +67,13 @@ async function examine(
     const proved = work.proved ?? new Set<string>();
     // A list is noted only after this holder has checked its proofs, which may have taken minutes.
     if (past) for (const entry of entries) proved.add(toHex(await entryHash(entry)));
-    const list = await checkClosed({ ...work, proved }, closed, key);
+    const list = await checkClosed({ ...work, proved }, { ...closed, endorsements: [] }, key);
     const stage = await stageOf(work.engine, key, list, closed.firstStage);
     const seen = { share, list, stage, guard, note, past };
+    const dealt = past ? [] : await guard.dealt();
     return {
       ...seen,
+      hasDealt: dealt.some(({ epoch, index }) => epoch === key.epoch && index === share.index),
       ...(await weighEndorsements(seen, closed, brought)),
       hasRecord: await guard.covers(signingKeyOf(share)),
       similar: await guard.similarTo(note, past),
@@ -74,34 +81,55 @@ async function examine(
   });
 }
 
-/** A bad file is reported and left out, so that it cannot hold up the others. */
-async function weighEndorsements(
-  { share, list, guard, past }: Pick<Asked, 'share' | 'list' | 'guard' | 'past'>,
-  closed: ClosedTally,
-  brought: Brought,
-): Promise<Pick<Examined, 'backing' | 'hasEndorsed' | 'problems'>> {
-  const { key, index } = share;
-  const endorsements = [...closed.endorsements];
-  const problems: string[] = [];
-  for (const file of brought.endorsements ?? []) {
+/** The numbers of those who signed, and why each of the other endorsements does not hold. */
+async function sift<T>(
+  items: readonly T[],
+  signerOf: (item: T) => Promise<number>,
+): Promise<{ signers: number[]; refusals: string[] }> {
+  const sifted = { signers: [] as number[], refusals: [] as string[] };
+  for (const item of items) {
     try {
-      endorsements.push(await loadEndorsement(file, key, list.hash));
+      sifted.signers.push(await signerOf(item));
     } catch (error) {
       if (!isRefusal(error)) throw error;
-      problems.push(error.message);
+      sifted.refusals.push(error.message);
     }
   }
-  const others = await Promise.all(
-    endorsements.map((one) => checkEndorsement(key, list.hash, one)),
+  return sifted;
+}
+
+/**
+ * A bad file is reported and left out, so that it cannot hold up the others. One in the request does
+ * not keep a holder from endorsing, since an old share cannot tell a new holder's signature.
+ */
+async function weighEndorsements(
+  { share, list, guard, note, past }: Pick<Asked, 'share' | 'list' | 'guard' | 'note' | 'past'>,
+  closed: ClosedTally,
+  brought: Brought,
+): Promise<Pick<Examined, 'backing' | 'hasEndorsed' | 'isOpposed' | 'flaw' | 'problems'>> {
+  const { key, index } = share;
+  const signerOf = (one: Endorsement): Promise<number> => checkEndorsement(key, list.hash, one);
+  const attached = await sift(closed.endorsements, signerOf);
+  const loose = await sift(brought.endorsements ?? [], async (file) =>
+    signerOf(await loadEndorsement(file, key, list.hash)),
   );
-  const quorums = quorumsFor(key, list.tally, [index, ...others], await guard.missing());
+  const signers = [...attached.signers, ...loose.signers];
+  const opposed = await guard.opposedTo(note);
+  const unheard = [...opposed, ...(await guard.missing())];
+  const quorums = quorumsFor(key, list.tally, [index, ...signers], unheard);
   // This very list has had enough endorsements. Of the notes that do not say so, a strict tally's imply it.
   const isSettled =
     past?.deed === 'revealed' && (past.without?.length === 0 || list.tally.definition.strict);
   const backing = isSettled
     ? { quorums, without: [], unmet: [] }
     : backingOf(key, index, quorums, brought.without ?? []);
-  return { backing, hasEndorsed: others.includes(index), problems };
+  return {
+    backing,
+    hasEndorsed: signers.includes(index),
+    isOpposed: opposed.length > 0,
+    flaw: attached.refusals[0],
+    problems: loose.refusals,
+  };
 }
 
 /** Makes every check that `answerTally` makes. It notes nothing, and computes nothing to send. */

@@ -7,6 +7,7 @@ import { at } from '../../codec/lists.ts';
 import { Identity, verifySignature } from '../../identity/signing.ts';
 import type { Engine } from '../../math/engine.ts';
 import { keyId } from '../../paillier/public-key.ts';
+import type { Dealer } from '../../tally/backing.ts';
 import type { KeyFacts } from '../facts.ts';
 import { about, loadOne, loadShare, type Source } from '../load.ts';
 import type { Store } from '../store.ts';
@@ -35,22 +36,41 @@ export async function startEveryRecord(
   if (purpose === 'tallies') await new Guard(store, id).cover('all').catch(() => {});
 }
 
-function noteParts({ tally, list, title, entries, deed, outline, without }: Note): Hashable {
-  const added = [outline ? [outline.subjects, outline.entrants] : [], without ? [without] : []];
-  return [tally, list, title, entries, deed, ...(outline || without ? added : [])];
+function dealerParts({ epoch, index }: Dealer): Hashable[] {
+  return [epoch, index];
 }
 
-/** The fields that version 1 lacks are left out where absent, which keeps its signatures valid. */
-function messageFor({ kid, notes, missing }: RecordContent & { kid: string }): Uint8Array {
-  const added = missing ? [missing.map(({ epoch, index }) => [epoch, index])] : [];
+// The fields that version 1 lacks are left out where absent, which keeps its signatures valid.
+
+function noteParts({
+  tally,
+  list,
+  title,
+  entries,
+  deed,
+  outline,
+  without,
+  endorser,
+}: Note): Hashable {
+  const added: Hashable[] = [
+    outline ? [outline.subjects, outline.entrants] : [],
+    without ? [without] : [],
+  ];
+  if (endorser) added.push(dealerParts(endorser));
+  return [tally, list, title, entries, deed, ...(outline || without || endorser ? added : [])];
+}
+
+function messageFor({ kid, notes, missing, dealt }: RecordContent & { kid: string }): Uint8Array {
+  const added: Hashable[] = missing || dealt ? [(missing ?? []).map(dealerParts)] : [];
+  if (dealt) added.push(dealt.map((one) => [...dealerParts(one), one.to]));
   return hash('holder record', kid, notes.map(noteParts), ...added);
 }
 
-export async function signedRecordFile(share: KeyShare, guard: Guard): Promise<File> {
+export async function signedRecordFile(share: KeyShare, content: RecordContent): Promise<File> {
   const identity = new Identity(share.signingSecret);
-  const content = { kid: keyId(share.key), ...(await guard.content()) };
-  const signature = await identity.sign(messageFor(content));
-  return holderRecordFile({ ...content, signingKey: identity.publicKey, signature }, share.index);
+  const record = { kid: keyId(share.key), ...content };
+  const signature = await identity.sign(messageFor(record));
+  return holderRecordFile({ ...record, signingKey: identity.publicKey, signature }, share.index);
 }
 
 /** With a share, it must be that holder's own record. */
@@ -71,7 +91,7 @@ export async function exportHolderRecord(
   shareFile: Source,
 ): Promise<File> {
   const share = await loadShare(engine, shareFile);
-  return signedRecordFile(share, new Guard(store, keyId(share.key)));
+  return signedRecordFile(share, await new Guard(store, keyId(share.key)).content());
 }
 
 /** Whether this device has the record of that share. */

@@ -56,6 +56,12 @@ export interface Examined {
   /** What the holder has done with this very list, if anything. */
   readonly past: Note | undefined;
   readonly hasRecord: boolean;
+  /** Whether the holder's record has gone to new holders without this list. */
+  readonly hasDealt: boolean;
+  /** Whether a holder who handed the key over had endorsed another list. */
+  readonly isOpposed: boolean;
+  /** Why an endorsement in the request does not hold. */
+  readonly flaw: string | undefined;
   /** How a list of another tally is too like this one, if any is. */
   readonly similar: string | undefined;
   readonly hasEndorsed: boolean;

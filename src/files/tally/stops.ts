@@ -12,16 +12,21 @@ export interface Consent {
   readonly noRecord?: boolean | undefined;
   /** That they will go on although the list is nearly that of another tally. */
   readonly similarList?: boolean | undefined;
+  /** That they will use a share although they have dealt from it in a reshare. */
+  readonly superseded?: boolean | undefined;
 }
 
 export interface Stop {
-  /** The step that lifts it. Endorsements that come in lift a `without` too. */
-  readonly step: keyof Consent;
+  /** The step that lifts it, if any does. Endorsements that come in lift a `without` too. */
+  readonly step: keyof Consent | undefined;
   readonly message: string;
 }
 
 const NO_RECORD =
   'This device has no record of what you have revealed with this share, so it cannot refuse a second total.';
+
+const DEALT =
+  'You have dealt from this share in a reshare, so the new holders may reveal this tally without knowing of this list.';
 
 /** The first few, since a key may have a thousand holders. */
 export function someOf(names: readonly string[]): string {
@@ -30,29 +35,37 @@ export function someOf(names: readonly string[]): string {
   return listed([...names.slice(0, shown), plural(names.length - shown, 'other')]);
 }
 
-function shortfall({ share, list }: Examined, { isEarlier, have, need, absent }: Quorum): string {
+function shortfall(
+  { share, list, isOpposed }: Examined,
+  { isEarlier, have, need, absent }: Quorum,
+): string {
   const names = someOf(absent.map(holderLabels(share.key)));
   const lacking = `${names} ${absent.length === 1 ? 'has' : 'have'} not`;
   const rule = list.tally.definition.strict ? 'This tally is strict. ' : '';
   return isEarlier
-    ? `${rule}The key has changed hands since this tally began. It takes ${need} of its holders from then to pass on their records or endorse this list, and ${have} did; ${lacking}.`
+    ? `${rule}The key has changed hands since this tally began. It takes ${need} of its holders from then to rule out other lists, by their records or by endorsing this one, and ${have} did; ${lacking}.${isOpposed ? ' A holder from then endorsed another list, which may have been revealed.' : ''}`
     : `${rule}It takes ${need} holders to endorse this list of entries, and counting you there ${have === 1 ? 'is' : 'are'} ${have}; ${lacking}.`;
 }
 
-export function stopsFor(examined: Examined, { noRecord, similarList }: Consent): Stop[] {
-  const { hasRecord, similar, backing } = examined;
+export function stopsFor(
+  examined: Examined,
+  { noRecord, similarList, superseded }: Consent,
+): Stop[] {
+  const { hasRecord, hasDealt, similar, backing, flaw } = examined;
   const stops: Stop[] = [];
   if (!hasRecord && !noRecord) stops.push({ step: 'noRecord', message: NO_RECORD });
+  if (hasDealt && !superseded) stops.push({ step: 'superseded', message: DEALT });
   if (similar && !similarList) stops.push({ step: 'similarList', message: similar });
   for (const quorum of backing.unmet) {
     stops.push({ step: 'without', message: shortfall(examined, quorum) });
   }
+  if (flaw) stops.push({ step: undefined, message: flaw });
   return stops;
 }
 
-/** A holder endorses before the others have, so only an answer waits for them. */
+/** A holder endorses whatever the others have done, so their endorsements only hold up an answer. */
 export function stopsOf(deed: 'endorse' | 'answer', stops: readonly Stop[]): Stop[] {
-  return stops.filter(({ step }) => deed === 'answer' || step !== 'without');
+  return stops.filter(({ step }) => deed === 'answer' || (step && step !== 'without'));
 }
 
 export function refusalFor(deed: 'endorse' | 'answer', stops: readonly Stop[]): string | undefined {
