@@ -148,7 +148,7 @@ test('a sum with groups runs by links and files, with no two pages ever open tog
         await goWithout(page, 2, 4 - holder);
         if (holder === 1) await look(page, 'holder-by-file');
       } else {
-        await sees(page, 'this same list of entries before');
+        await goWithout(page, 2, 4 - holder);
       }
       await press(page, 'Decrypt share');
       return download(page, 'Download my part', folder);
@@ -270,13 +270,12 @@ test('a strict poll runs live, and its holders refuse a second total', async ({ 
   await glance(organiser, 'poll-result');
 
   // The holder moves to another browser, and takes the record along.
-  await holders[0].getByText('Your record of').click();
   const record = await download(holders[0], 'Download my record', folder);
   await voters.goto('/#/hold');
   await load(voters, 'Load the request', rival);
   await load(voters, 'Load your share', ofKey('share-1.secret'));
   await sees(voters, 'no record of what you have revealed');
-  await load(voters, 'Import my record', record);
+  await load(voters, 'Load the record', record);
   await sees(voters, 'a different list of 3');
   await expect(voters.getByRole('button', { name: /Endorse|Decrypt share/ })).toHaveCount(0);
   await glance(voters, 'second-total');
@@ -302,7 +301,7 @@ test("the other pages hand a tally's files over, and an organiser can hold a sha
 
   await page.getByRole('link', { name: 'Decrypt', exact: true }).click();
   await load(page, 'Load the request', request);
-  await sees(page, 'this same list of entries before');
+  await sees(page, 'What is being asked');
   await page.getByRole('link', { name: 'Keymoot' }).click();
   await load(page, 'Not sure what a file is?', sample('../tally/record'));
   await press(page, 'See the result');

@@ -143,3 +143,23 @@ test('of three browsers with one copy, the last to load it collects', async () =
   expect(await roles(first, second, third)).toEqual(['stopped', 'stopped', 'collecting']);
   expect(await namesIn(third)).toEqual(voters(1, 2));
 });
+
+test('two browsers that were closed over different lists both say so, and keep their own', async () => {
+  const { first, second } = await copied();
+  await second.stopWaiting();
+  for (const [kept, numbers] of [
+    [first, [3]],
+    [second, [3, 4]],
+  ]) {
+    for (const number of numbers) await vote(kept, number);
+    await kept.inbox.close(work);
+  }
+  const { open } = world();
+  const pages = [await open('first', first), await open('second', second)];
+  await sim.run(5000);
+  expect(pages.map(({ live }) => live.view().problem)).toEqual([
+    expect.stringContaining('could not take the entries'),
+    expect.stringContaining('different list'),
+  ]);
+  expect([await namesIn(first), await namesIn(second)]).toEqual([voters(1, 2, 3), voters(1, 3, 4)]);
+});

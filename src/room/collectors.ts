@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { unshared } from '../codec/bytes.ts';
-import { explain } from '../codec/error.ts';
+import { explain, KeymootError } from '../codec/error.ts';
 import { bytesSchema, countSchema, decodeMessage, encodeMessage } from '../codec/wire.ts';
 import type { Turn } from '../files/inbox/turn.ts';
 import { MAX_ZIP_BYTES } from '../files/inbox/zip.ts';
@@ -19,6 +19,7 @@ const messageSchema = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('fetch'), offset }),
   z.strictObject({ kind: z.literal('piece'), offset, size: offset, bytes: bytesSchema() }),
   z.strictObject({ kind: z.literal('stored') }),
+  z.strictObject({ kind: z.literal('refused') }),
 ]);
 type Message = z.infer<typeof messageSchema>;
 
@@ -98,6 +99,11 @@ export class Collectors extends Observable<CollectorsView> {
     if (message?.kind === 'piece') return this.#keep(peer, message);
     if (!message || this.#name !== LEAVING) return;
     if (message.kind === 'stored') return this.#keeper.passedOn();
+    if (message.kind === 'refused') {
+      throw new KeymootError(
+        'The other browser could not take the entries, and its page says why.',
+      );
+    }
     this.#copy ??= this.#keeper.copy();
     const [copy, { offset }] = [await this.#copy, message];
     const piece = await copy.slice(offset, offset + PIECE_BYTES).arrayBuffer();
@@ -114,7 +120,10 @@ export class Collectors extends Observable<CollectorsView> {
     const next = offset + bytes.length;
     if (next < size) return this.#send(peer, { kind: 'fetch', offset: next });
     this.#pieces.delete(peer);
-    await this.#keeper.takeOver(new File(pieces, "The other browser's copy"));
+    await this.#keeper.takeOver(new File(pieces, "The other browser's copy")).catch((error) => {
+      this.#send(peer, { kind: 'refused' });
+      throw error;
+    });
     this.#send(peer, { kind: 'stored' });
   }
 

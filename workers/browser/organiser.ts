@@ -162,8 +162,8 @@ export class Organiser {
     )[0];
   }
 
-  takeDropped(id: string, files: readonly File[], report: Report): Promise<void> {
-    return this.#collect(id, report, (inbox, work) => takeDropped(work, inbox, files));
+  takeDropped(id: string, files: readonly File[], report: Report): Promise<boolean> {
+    return this.#change(id, report, (kept, work) => takeDropped(work, kept, files));
   }
 
   takeAnswer(id: string, file: File, report: Report): Promise<string | undefined> {

@@ -9,6 +9,7 @@ import { useTask } from '../hooks/use-task.ts';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
+import { CopyOffer, copyAmong, type DroppedCopy } from './copy-offer.tsx';
 import { LongList, Names, Warnings } from './lists.tsx';
 import { useProgress, Working } from './progress.tsx';
 import { type Change, Rejections } from './rejections.tsx';
@@ -31,6 +32,11 @@ export function Collect({ tally, ledger, copied, change, post }: CollectProps): 
   const changed = new Set(replaced.map(({ author }) => author));
   const [fraction, report] = useProgress();
   const task = useTask();
+  const [copy, setCopy] = useState<DroppedCopy>();
+  const take = async (files: DroppedCopy['files']): Promise<void> => {
+    const hasMore = await change((organiser) => organiser.takeDropped(id, files, report));
+    setCopy(hasMore ? await copyAmong(files) : undefined);
+  };
   const leaveOut = ({ author, name }: EntryFacts): void => {
     if (!confirm(`Leave out the entry of ${name}? Their receipt will show them that you did.`))
       return;
@@ -52,10 +58,9 @@ export function Collect({ tally, ledger, copied, change, post }: CollectProps): 
           multiple
           takesCopies
           label="Add entries that were sent to you"
-          onFiles={(files) =>
-            task.run(() => change((organiser) => organiser.takeDropped(id, files, report)))
-          }
+          onFiles={(files) => task.run(() => take(files))}
         />
+        {copy && <CopyOffer copy={copy} />}
         {task.busy && <Working fraction={fraction}>Checking the entries…</Working>}
         <Problem>{task.problem}</Problem>
         <Rejections id={id} rejections={ledger.rejections} change={change} />

@@ -18,7 +18,6 @@ interface KeepingProps extends Progress {
 /** A tally's copy, and the way to remove it from this browser. */
 export function Keeping({ tally, ledger, turn, change }: KeepingProps): ReactNode {
   const { id, definition } = tally;
-  const hasMoved = turn.role === 'stopped';
   const task = useTask();
   const erase = async (): Promise<void> => {
     const lost = ledger.result ? 'its result and record' : 'its links and entries';
@@ -27,9 +26,23 @@ export function Keeping({ tally, ledger, turn, change }: KeepingProps): ReactNod
     await atOrganiser((organiser) => organiser.erase(id));
     go('tallies');
   };
+  const remove = (
+    <button type="button" onClick={() => task.run(erase)}>
+      Remove from this browser
+    </button>
+  );
+  // A copy from here would lack all that has happened since the move.
+  if (turn.role === 'stopped' && !ledger.result) {
+    return (
+      <>
+        <div className="actions">{remove}</div>
+        <Problem>{task.problem}</Problem>
+      </>
+    );
+  }
   return (
     <Card title="Keep a copy, or move it">
-      {!hasMoved && <PersistentStorage what={`this ${definition.kind}`} />}
+      <PersistentStorage what={`this ${definition.kind}`} />
       <p>
         One file holds all of it. To go on in another browser, load that file there while this page
         is open. <strong>Keep it to yourself</strong>: whoever has it can take over
@@ -39,9 +52,7 @@ export function Keeping({ tally, ledger, turn, change }: KeepingProps): ReactNod
         <DownloadButton file={() => change((organiser) => organiser.copy(id))}>
           Download a copy
         </DownloadButton>
-        <button type="button" onClick={() => task.run(erase)}>
-          Remove from this browser
-        </button>
+        {remove}
       </div>
       <Problem>{task.problem}</Problem>
     </Card>

@@ -33,7 +33,7 @@ export function useCollectors(organised: Organised, turn: Turn, change: Change):
 
 interface MovingProps extends Progress {
   organised: Organised;
-  /** Whether another browser's page for this tally is open. */
+  /** Whether another browser's page for this tally is open, and nothing has gone wrong. */
   isMet: boolean;
   change: Change;
 }

@@ -62,6 +62,7 @@ function Opened({ id }: { id: string }): ReactNode {
 function leadFor({ ledger, turn }: Progress): string {
   if (ledger.result) return 'The holders have revealed the result.';
   if (turn.role !== 'collecting') return 'Only one browser collects, and it is not this one.';
+  if (ledger.asking?.first) return 'The first stage is done. It takes the holders once more.';
   return ledger.asking
     ? 'Closed. It now takes the holders to reveal the result.'
     : 'Open for entries. You can close this page and come back to it in this browser.';
@@ -91,7 +92,12 @@ function Overview({ organised, first }: { organised: Organised; first: Progress 
         <Collecting organised={organised} {...progress} change={change} />
       ) : (
         !result && (
-          <Moving organised={organised} {...progress} isMet={others.visitors > 0} change={change} />
+          <Moving
+            organised={organised}
+            {...progress}
+            isMet={others.visitors > 0 && !others.problem}
+            change={change}
+          />
         )
       )}
       {result && (

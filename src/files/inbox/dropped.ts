@@ -1,22 +1,29 @@
 import { isRefusal } from '../../codec/error.ts';
 import type { Work } from '../../tally/work.ts';
 import { bundleOf, unpacked } from './bundle.ts';
-import type { Inbox } from './inbox.ts';
+import type { KeptTally } from './kept-tally.ts';
 
 /**
- * Takes the entries among files that were dropped, loose or zipped. Where they are a copy, its key
- * and secrets are passed over without complaint. Nothing else is ever taken from it, since whatever
- * is dropped as an entry may have come from anyone.
+ * Takes the entries among files that were dropped, loose or zipped. Nothing else is taken from them,
+ * since whatever is dropped as an entry may have come from anyone. Says whether they are an
+ * organiser's copy with more to give: links that this browser lacks, or a closed list.
  */
-export async function takeDropped(work: Work, inbox: Inbox, files: readonly File[]): Promise<void> {
+export async function takeDropped(
+  work: Work,
+  kept: KeptTally,
+  files: readonly File[],
+): Promise<boolean> {
+  const inbox = await kept.collecting();
   const loose = await unpacked(files);
   const bundle = await bundleOf(loose).catch((error) => {
     if (!isRefusal(error)) throw error;
   });
+  if (bundle?.closed && bundle.secrets) return true;
   if (!bundle?.tally || bundle.closed || loose.length === 1) {
     await inbox.takeEntries(work, loose);
-    return;
+    return false;
   }
   await inbox.takeNewEntries(work, bundle.entries);
   await inbox.takeEntries(work, [...bundle.answers, ...bundle.strays.map(({ file }) => file)]);
+  return bundle.secrets !== undefined && (await kept.cover()).adopted === true;
 }

@@ -123,10 +123,10 @@ test('a list that was closed elsewhere is final, and whoever it lacks is named',
 test('files dropped as entries give entries, and can neither close a tally nor change its links', async () => {
   const kept = await holding([]);
   const links = await kept.links();
-  await takeDropped(work, kept.inbox, [await (await holding(votes.slice(0, 3))).copy()]);
+  await takeDropped(work, kept, [await (await holding(votes.slice(0, 3))).copy()]);
   expect((await kept.inbox.ledger()).rejections).toEqual([]);
   const request = await scene.close(votes);
-  await takeDropped(work, kept.inbox, [await zipped([votes[3], request], 'mail.zip')]);
+  await takeDropped(work, kept, [await zipped([votes[3], request], 'mail.zip')]);
   expect(await namesIn(kept)).toEqual(invitees);
   expect(await kept.inbox.ledger()).not.toHaveProperty('asking');
   await restored([await (await holding([])).copy()], kept);
