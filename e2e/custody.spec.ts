@@ -107,6 +107,14 @@ test('browsers and terminals reshare a key, refresh it, and open an old cipherte
   expect(refreshed).toMatch(/-epoch-2-share-2\.secret\.json$/);
   expect((await host.ended).status).toBe(0);
 
+  const again = ['refresh', baseURL, '--share', 'reshared/share-1.secret.json', '--out', 'fork'];
+  expect(await keymoot([...again, '--yes']).ended).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('This share is superseded'),
+  });
+  await dee.goto('/#/renew');
+  await expect(dee.getByText('Load your share', { exact: true })).toBeVisible();
+
   const ciphertext = join(SAMPLES, 'ciphertext.json');
   for (const [i, path] of ['refreshed/share-1.secret.json', refreshed].entries()) {
     const { stdout } = await keymoot(['share', '--yes', '--share', path, ciphertext]).ended;

@@ -131,12 +131,8 @@ test('a share that the first release kept is sealed, saved whole from the home p
     await load(page, 'Load your saved share', path);
     await givePassphrase(page, passphrase);
     await expect(page.getByText("this browser's copy is erased")).toBeVisible();
-    await look(page, 'kept-saved');
-    const left = await sealingKeys(page);
-    const erased = keys.filter((key) => !left.some((one) => one.equals(key)));
-    expect(erased, 'all but that of the pledges').toHaveLength(4);
     await page.context().close();
-    expect(filesHolding(folder, [...secrets, ...erased, passphrase])).toEqual([]);
+    expect(filesHolding(folder, [...secrets, ...keys, passphrase])).toEqual([]);
   });
 });
 
@@ -179,7 +175,6 @@ test('a reshare leaves no secret in a profile, no old share in use, and no false
       await expect(
         ada.getByText('until you have saved your share, and know that Holder 3 and Dee saved'),
       ).toBeVisible();
-      await look(ada, 'save-new');
       ada.on('dialog', (dialog) => dialog.accept());
       await ada.reload();
       expect(await save(ada)).toMatch(/-epoch-1-share-1\.secret\.json$/);

@@ -126,8 +126,23 @@ export async function forgetSavedShare({ seat, keyId }: SharePlace): Promise<voi
 
 /** Erases the share that a seat's holder has saved, if they have, with the seat's other secrets. */
 export async function eraseSavedShare(seat: string): Promise<void> {
-  const { saved } = await endingOf(seat);
-  if (saved) await vaultOf(seat).retire(saved);
+  const { saved, view } = await endingOf(seat);
+  const isBare = (await seatStore(seat).names()).every(isVisitEntry);
+  if (!saved || isBare) return;
+  await vaultOf(seat).retire(saved);
+  // A seat from an earlier release has no view.
+  if (!view && !(await seatsInUse()).includes(seat)) await keepOnlyVisit(seat);
+}
+
+/** In a new database, since Firefox keeps what was once stored in clear until the old one goes. */
+async function keepOnlyVisit(seat: string): Promise<void> {
+  const store = seatStore(seat);
+  const names = (await store.names()).filter(isVisitEntry);
+  const entries = await Promise.all(
+    names.map(async (name) => ({ name, value: await store.get(name) })),
+  );
+  if (!(await releaseSeat(seat))) return;
+  for (const { name, value } of entries) if (value) await store.set(name, value);
 }
 
 /** For a share that cannot be saved, or has been replaced. Any other goes only by way of its file. */

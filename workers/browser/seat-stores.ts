@@ -54,7 +54,7 @@ export async function compactDatabases(): Promise<void> {
 export async function compactOnce(): Promise<void> {
   try {
     if (localStorage.getItem(SCRATCH)) return;
-    await compactDatabases();
+    if ((await navigator.storage.estimate()).usage) await compactDatabases();
     localStorage.setItem(SCRATCH, 'compacted');
   } catch {
     // Storage is blocked or full, which must not hide a share.

@@ -1,7 +1,8 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { changeBench, useBench } from '../bench.ts';
+import { useBench } from '../bench.ts';
 import { load } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';
+import { setShare } from '../keeping/loaded-share.ts';
 import { Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 import { ShareSlot } from '../use/file-slot.tsx';
@@ -21,8 +22,7 @@ export function Holder(props: HolderProps): ReactNode {
   const round = useMemo(() => crypto.randomUUID(), [share, request, imports]);
   const onImported = (): void => setImports(imports + 1);
   const take = async (file: File): Promise<void> => {
-    const loaded = await load(file, ['key-share']);
-    changeBench(() => ({ share: loaded }));
+    setShare(await load(file, ['key-share']));
   };
   return (
     <>

@@ -20,6 +20,7 @@ import { wholeNumber } from '../options.ts';
 import { withLockingOptions } from '../passphrase.ts';
 import { belongingsFrom } from '../seat/bringing.ts';
 import { type SeatOptions, takeSeat } from '../seat/take-seat.ts';
+import { supersededOption } from '../superseded.ts';
 
 type HostOptions = Settings & { readonly coordinate?: boolean };
 
@@ -69,6 +70,7 @@ export function join(command: Command): void {
   command
     .option('--share <SHARE>', 'your old share, for a refresh or a reshare')
     .option('--allow-reshare', 'with --share and --yes, accept a reshare too, whoever it is to')
+    .addOption(supersededOption())
     .addOption(nameOption());
   withSeatOptions(command).action(async (link: string, options: JoinOptions) => {
     const where = Invitation.parse(link);
