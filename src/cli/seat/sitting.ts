@@ -65,6 +65,7 @@ export class Sitting {
   /** The namesakes about whom the user has been asked. */
   readonly #asked = new Set<PeerId>();
   #attempts = 0;
+  #hasSeenLobby = false;
 
   constructor(room: Place, asks: boolean, folder: string) {
     this.#room = room;
@@ -142,6 +143,7 @@ export class Sitting {
       say(`Send that link to the holders only. ${whoCanJoin(settings)}.`);
       if (coordinator) say('You coordinate, and hold no share. To hold one too, join by the link.');
     }
+    this.#hasSeenLobby = true;
     this.#news.tell('ceremony', undefined);
     this.#news.tell('setback', setback);
     const { evidence } = view;
@@ -208,7 +210,10 @@ export class Sitting {
     const doing = settings.change
       ? 'Dealing new shares'
       : `Making the ${settings.purpose === 'modulus' ? 'modulus' : 'key'}`;
-    if (this.#news.tell('ceremony', `Everyone has accepted. ${doing}…`)) this.#attempts++;
+    const opening = this.#hasSeenLobby
+      ? `Everyone has accepted. ${doing}…`
+      : 'You are back in an attempt that broke off, in case it can be finished.';
+    if (this.#news.tell('ceremony', opening)) this.#attempts++;
     this.#news.tell('setback', undefined);
     const tried = plural(progress?.funnel.opened ?? 0, 'candidate');
     const awaited = namesOf(waitingFor.map((holder) => at(members, holder - 1)));
