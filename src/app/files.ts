@@ -9,7 +9,8 @@ export const REQUEST_KINDS: readonly Kind[] = ['ciphertext', 'ciphertext-list'];
 /** Has the desk check a file, and refuses it unless it is of a `wanted` kind and belongs to `key`. */
 export async function load(chosen: File, wanted?: readonly Kind[], key?: Loaded): Promise<Loaded> {
   const file = !wanted || wanted.includes('key-share') ? await unlocked(chosen) : chosen;
-  return { file, facts: await atDesk((desk) => desk.inspect(file, wanted, key?.file)) };
+  const facts = await atDesk((desk) => desk.inspect(file, wanted, key?.file));
+  return { file: await atDesk((desk) => desk.withoutMessage(file)), facts };
 }
 
 export function fileOf({ name, text }: NamedText): File {

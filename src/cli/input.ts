@@ -1,6 +1,11 @@
 import { createReadStream } from 'node:fs';
+import { readFile, stat } from 'node:fs/promises';
+import type { Readable } from 'node:stream';
+import { ReadableStream as NodeStream } from 'node:stream/web';
 import { KeymootError } from '../codec/error.ts';
-import { MAX_FILE_BYTES, type Source } from '../files/load.ts';
+import { limitOfKinds, type Source } from '../files/load.ts';
+import { MAX_LIST_BYTES } from '../files/number-formats.ts';
+import { SMALL_FILE_BYTES, Survey } from '../files/survey.ts';
 import { UsageError } from './exit.ts';
 import { whySystemRefused } from './system-errors.ts';
 
@@ -27,23 +32,65 @@ export async function readFiles<const Paths extends readonly string[]>(
  */
 async function read(path: string): Promise<Source> {
   const name = isStandardInput(path) ? 'Standard input' : path || '""';
-  const refused = (size: number, cause: string): Source => ({
-    name,
-    size,
-    arrayBuffer: () => Promise.reject(new KeymootError(`The file cannot be read: ${cause}.`)),
-  });
   try {
-    const stream = isStandardInput(path) ? process.stdin : createReadStream(path);
-    const pieces: Buffer<ArrayBuffer>[] = [];
-    let size = 0;
-    for await (const piece of stream) {
-      size += piece.length;
-      // A pipe or a device has no size to check beforehand, and may never end.
-      if (size > MAX_FILE_BYTES) return refused(size, 'it is too large');
-      pieces.push(piece);
-    }
-    return new File(pieces, name);
+    if (isStandardInput(path)) return await readAll(name, process.stdin);
+    const facts = await stat(path);
+    if (facts.isFile() && facts.size > SMALL_FILE_BYTES) return onDisk(path, facts.size);
+    return await readAll(name, createReadStream(path));
   } catch (error) {
-    return refused(0, whySystemRefused(error));
+    return {
+      name,
+      size: 0,
+      arrayBuffer: () => Promise.reject(cannotRead(error)),
+      stream: () => new ReadableStream({ start: (stream) => stream.error(cannotRead(error)) }),
+    };
   }
+}
+
+/** A large file stays there until a reader has found it worth holding. */
+function onDisk(path: string, size: number): Source {
+  let content: Promise<ArrayBuffer> | undefined;
+  return {
+    name: path,
+    size,
+    stream: () => streamOf(createReadStream(path)),
+    arrayBuffer() {
+      content ??= readFile(path).then(
+        ({ buffer, byteOffset, length }) =>
+          length === buffer.byteLength ? buffer : buffer.slice(byteOffset, byteOffset + length),
+        (error) => Promise.reject(cannotRead(error)),
+      );
+      return content;
+    },
+  };
+}
+
+/**
+ * A pipe or a device has no size to check beforehand, and may never end. Reading stops once every
+ * reader would refuse what has come so far.
+ */
+async function readAll(name: string, input: Readable): Promise<Source> {
+  const survey = new Survey();
+  const pieces: Buffer<ArrayBuffer>[] = [];
+  let size = 0;
+  for await (const piece of input) {
+    pieces.push(piece);
+    size += piece.length;
+    survey.read(piece);
+    if (size > (survey.flaw ? MAX_LIST_BYTES : limitOfKinds(survey.kinds))) {
+      const arrayBuffer = (): Promise<never> =>
+        Promise.reject(new KeymootError('The file is too large.'));
+      return { name, size, arrayBuffer, stream: () => streamOf(pieces) };
+    }
+  }
+  return new File(pieces, name);
+}
+
+/** Not `Readable.toWeb`, which can throw from a callback when a reader stops early. */
+function streamOf(input: Readable | readonly Buffer[]): ReadableStream<Uint8Array> {
+  return NodeStream.from(input) as ReadableStream<Uint8Array>;
+}
+
+function cannotRead(error: unknown): KeymootError {
+  return new KeymootError(`The file cannot be read: ${whySystemRefused(error)}.`);
 }

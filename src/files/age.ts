@@ -8,6 +8,8 @@ export const MAX_AGE_BYTES = 4 * 2 ** 20;
 
 const BINARY = 'age-encryption.org/';
 const BEGIN = /-BEGIN\s+AGE\s+ENCRYPTED\s+FILE-/;
+/** A page or a program may mention the first line, with no content after it. */
+const ARMOUR = new RegExp(`${BEGIN.source}[^A-Za-z\\d]{0,99}[A-Za-z\\d+/]{16}`);
 const END = /-END\s+AGE\s+ENCRYPTED\s+FILE/;
 
 /** All that matters in armour is ASCII, and dropping the rest undoes UTF-16 and byte-order marks. */
@@ -18,8 +20,8 @@ function asciiIn(bytes: Uint8Array): string {
 export function isAge(bytes: Uint8Array): boolean {
   if (bytes.length > MAX_AGE_BYTES) return false;
   const text = asciiIn(bytes).trimStart();
-  // A holder's name in a JSON file could be the armour's first line.
-  return text.startsWith(BINARY) || (!text.startsWith('{') && BEGIN.test(text));
+  // A title in a JSON file could look like armour.
+  return text.startsWith(BINARY) || (!text.startsWith('{') && ARMOUR.test(text));
 }
 
 /**

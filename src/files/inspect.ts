@@ -22,6 +22,7 @@ import {
   type ValueOf,
 } from './load.ts';
 import { examineModulus } from './modulus-formats.ts';
+import { otherFileIn } from './other-files.ts';
 import { TALLY_DESCRIBERS } from './tally/describe.ts';
 
 /** What a file is, in sentences for someone who has forgotten. */
@@ -106,6 +107,20 @@ const DESCRIBERS: Describers = {
     };
   },
 };
+
+/** What a file is that has no format, and in which nothing can be checked. */
+export interface OtherFacts extends Pick<FileFacts, 'title' | 'secret' | 'secrecy' | 'use'> {
+  readonly isTallyCopy: boolean;
+}
+
+export async function describeOther(source: Source): Promise<OtherFacts | undefined> {
+  const other = await otherFileIn(source);
+  if (!other) return undefined;
+  const { noun, use, secret = false, isTallyCopy = false } = other;
+  const title = noun.charAt(0).toUpperCase() + noun.slice(1);
+  const secrecy = secret ? 'Keep it private.' : 'It is not secret.';
+  return { title, secret, secrecy, use, isTallyCopy };
+}
 
 /** Says what any file is, and checks all that can be checked. A ciphertext needs `key` for that. */
 export function inspect(

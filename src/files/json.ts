@@ -1,11 +1,13 @@
 import { KeymootError } from '../codec/error.ts';
 import type { Json } from './format.ts';
+import { JsonScanner } from './json-scanner.ts';
 
-/** More commas and brackets than the longest transcript has. */
-const MAX_ITEMS = 3_000_000;
+export const NOT_KEYMOOT = 'This is not a Keymoot file.';
+export const NOT_JSON = 'The file is damaged or cut short: it is not valid JSON.';
+export const TOO_MANY_ITEMS = 'The file holds more items than any Keymoot file does.';
 
 /** Editors and PowerShell save UTF-16. These files start in ASCII, so a zero byte shows it if no mark does. */
-function encodingOf([first, second]: Uint8Array): string {
+export function encodingOf([first, second]: Uint8Array): string {
   if (first === 0xfe || first === 0) return 'utf-16be';
   return first === 0xff || second === 0 ? 'utf-16le' : 'utf-8';
 }
@@ -24,9 +26,33 @@ function quoteListKey(text: string): string {
   );
 }
 
-/** Mail keeps indentation by making it of no-break spaces. */
-function plainIndentation(text: string): string {
-  return text.includes('\u00a0') ? text.replace(/^[ \u00a0]+/gm, '') : text;
+const OBJECT_START = /\{[\s>]*"/;
+const FIELD = /"\w{1,40}"\s*:/;
+
+/** Mail quotes lines, indents them with no-break spaces, and breaks long numbers. */
+function withoutMailLayout(text: string): string {
+  return text.replace(/^[> \t\u00a0]+/gm, '').replace(/=\r?\n|\r?\n(?<=[\w-]{30}\r?\n)/g, '');
+}
+
+/** The one JSON object in a text, which may be a message or a page of Markdown around it. */
+export function objectIn(text: string): string {
+  const start = text.startsWith('{') ? 0 : text.search(OBJECT_START);
+  if (start < 0 || /^\[\s*\{/.test(text)) throw new KeymootError(NOT_KEYMOOT);
+  const isPlain = start === 0 && !text.includes('\u00a0');
+  const rest = isPlain ? text : withoutMailLayout(text.slice(start));
+  const scanner = new JsonScanner();
+  const end = scanner.endIn(rest);
+  if (scanner.holdsTooManyItems) throw new KeymootError(TOO_MANY_ITEMS);
+  const flaw = (cause: string): KeymootError =>
+    new KeymootError(start === 0 || text.includes('"keymoot/') ? cause : NOT_KEYMOOT);
+  if (end === undefined) throw flaw(NOT_JSON);
+  const [before, after] = [text.slice(0, start), rest.slice(end)];
+  // Or a share that has lost its first line would pass for the public key inside it.
+  if (FIELD.test(before)) throw flaw(NOT_JSON);
+  if (OBJECT_START.test(after))
+    throw flaw('This holds more than one file, so save each by itself.');
+  if (FIELD.test(after) || /^[\s,]*[\]}]/.test(after)) throw flaw(NOT_JSON);
+  return rest.slice(0, end);
 }
 
 export function parseJson(bytes: Uint8Array): Json {
@@ -34,24 +60,15 @@ export function parseJson(bytes: Uint8Array): Json {
   const [, v] = BARE_CIPHERTEXT.exec(text) ?? [];
   if (v) return { v, e: 0 };
   if (text === '') throw new KeymootError('The file is empty.');
-  if (!text.startsWith('{')) throw new KeymootError('This is not a Keymoot file.');
-  if (holdsTooManyItems(text)) {
-    throw new KeymootError('The file holds more items than any Keymoot file does.');
-  }
+  const object = objectIn(text);
   try {
-    return JSON.parse(quoteListKey(plainIndentation(text))) as Json;
+    return JSON.parse(quoteListKey(object)) as Json;
   } catch {
     // The parser's own message quotes the text, which may be a secret.
-    throw new KeymootError('The file is damaged or cut short: it is not valid JSON.');
+    throw new KeymootError(
+      object.length === text.length || object.includes('"keymoot/') ? NOT_JSON : NOT_KEYMOOT,
+    );
   }
-}
-
-/** Parsed, 64 MiB of `{},` would take over a gigabyte. */
-function holdsTooManyItems(text: string): boolean {
-  const separator = /[,[{]/g;
-  let items = 0;
-  while (items <= MAX_ITEMS && separator.test(text)) items++;
-  return items > MAX_ITEMS;
 }
 
 /** Pure ASCII, so that no change of encoding on the way can alter a signed name. */

@@ -9,8 +9,8 @@ import type { DecryptionShare, Request } from '../paillier/reveal.ts';
 import { isAge } from './age.ts';
 import { CHECK_UP_FORMATS } from './custody/formats.ts';
 import { evidenceFormat } from './evidence.ts';
-import type { Format } from './format.ts';
-import { decodeText, parseJson } from './json.ts';
+import type { Format, Json } from './format.ts';
+import { decodeText, NOT_KEYMOOT, objectIn, parseJson } from './json.ts';
 import { keyShareFormat, publicKeyFormat, transcriptFormat } from './key-formats.ts';
 import { modulusFormat, modulusTranscriptFormat } from './modulus-formats.ts';
 import {
@@ -20,6 +20,7 @@ import {
   MAX_LIST_BYTES,
   proofFormat,
 } from './number-formats.ts';
+import { otherFileIn } from './other-files.ts';
 import { ownerKeyFormat, privateKeyFormat } from './owner-formats.ts';
 import { pythonReader } from './python-formats.ts';
 import {
@@ -29,14 +30,11 @@ import {
   randomnessRequestFormat,
   randomnessShareFormat,
 } from './service-formats.ts';
+import { checkSize, contentOf, type Source } from './source.ts';
+import { SMALL_FILE_BYTES, surveyOf } from './survey.ts';
 import { TALLY_FORMATS } from './tally/formats.ts';
 
-/** A file to read. A browser's `File` is one. */
-export interface Source {
-  readonly name: string;
-  readonly size: number;
-  arrayBuffer(): Promise<ArrayBuffer>;
-}
+export { contentOf, type Source };
 
 const FORMATS = {
   'public-key': publicKeyFormat,
@@ -72,7 +70,7 @@ export type Parsed<K extends Kind = Kind> = {
 export const KINDS = Object.keys(FORMATS) as readonly Kind[];
 
 /** No file of any kind is larger. */
-export const MAX_FILE_BYTES = Math.max(...KINDS.map((kind) => FORMATS[kind].maxBytes));
+const MAX_FILE_BYTES = Math.max(...KINDS.map((kind) => FORMATS[kind].maxBytes));
 
 const IN_THE_WRONG_PLACE: Partial<Record<Kind, string>> = {
   'key-share': 'secret key share, which its holder should keep private',
@@ -98,8 +96,28 @@ export async function parse<K extends Kind>(
   source: Source,
   wanted: readonly K[],
 ): Promise<Parsed<K>> {
-  const bytes = await contentOf(source, Math.max(...wanted.map((kind) => FORMATS[kind].maxBytes)));
-  if (bytes.length > MAX_LIST_BYTES) checkSize(source, limitOfKindsNamed(decodeText(bytes)));
+  checkSize(source, Math.max(...wanted.map((kind) => FORMATS[kind].maxBytes)));
+  const misplaced = (noun: string): KeymootError =>
+    new KeymootError(`A ${FORMATS[wanted[0] as K].noun} is needed here, but this is ${noun}.`);
+  const { kind, json, read } = await recognise(source).catch(async (error) => {
+    const other = await otherFileIn(source);
+    throw other ? misplaced(other.noun) : error;
+  });
+  const format = FORMATS[kind];
+  if (!wanted.includes(kind as K)) throw misplaced(`a ${IN_THE_WRONG_PLACE[kind] ?? format.noun}`);
+  checkSize(source, format.maxBytes);
+  return { kind, value: read(json) } as Parsed<K>;
+}
+
+async function recognise(
+  source: Source,
+): Promise<{ kind: Kind; json: Json; read(json: Json): unknown }> {
+  if (source.size > SMALL_FILE_BYTES) {
+    const { kinds, flaw } = await surveyOf(source);
+    checkSize(source, limitOfKinds(kinds));
+    if (flaw) throw new KeymootError(flaw);
+  }
+  const bytes = await contentOf(source, MAX_FILE_BYTES);
   if (isAge(bytes)) {
     throw new KeymootError(
       'This file is under a passphrase, so it is probably a secret key share, which its holder should keep private.',
@@ -107,51 +125,35 @@ export async function parse<K extends Kind>(
   }
   const json = parseJson(bytes);
   const python = pythonReader(json);
-  const kind = python?.kind ?? KINDS.find((known) => json.format === `keymoot/${known}`);
-  if (!kind) {
-    const isOurs = typeof json.format === 'string' && json.format.startsWith('keymoot/');
-    throw new KeymootError(
-      isOurs
-        ? 'This kind of file is unknown here, so it is damaged or from a newer version of Keymoot.'
-        : 'This is not a Keymoot file.',
-    );
-  }
-  const format = FORMATS[kind];
-  if (!wanted.includes(kind as K)) {
-    const found = IN_THE_WRONG_PLACE[kind] ?? format.noun;
-    throw new KeymootError(
-      `A ${FORMATS[wanted[0] as K].noun} is needed here, but this is a ${found}.`,
-    );
-  }
-  checkSize(source, format.maxBytes);
-  return { kind, value: (python ?? format).read(json) } as Parsed<K>;
-}
-
-/** A few kinds may be very large, which is no reason to parse a very large file of any other. */
-function limitOfKindsNamed(text: string): number {
-  const named = KINDS.filter(
-    (kind) => FORMATS[kind].maxBytes > MAX_LIST_BYTES && text.includes(`"keymoot/${kind}"`),
+  if (python) return { ...python, json };
+  const kind = KINDS.find((known) => json.format === `keymoot/${known}`);
+  if (kind) return { kind, json, read: FORMATS[kind].read };
+  const isOurs = typeof json.format === 'string' && json.format.startsWith('keymoot/');
+  throw new KeymootError(
+    isOurs
+      ? 'This kind of file is unknown here, so it is damaged or from a newer version of Keymoot.'
+      : NOT_KEYMOOT,
   );
-  return Math.max(MAX_LIST_BYTES, ...named.map((kind) => FORMATS[kind].maxBytes));
 }
 
-function checkSize({ size }: Source, limit: number): void {
-  if (size <= limit) return;
-  const stated = limit < 2 ** 20 ? `${limit / 2 ** 10} KiB` : `${limit / 2 ** 20} MiB`;
-  throw new KeymootError(`The file is too large: the limit is ${stated}.`);
+/** A few kinds may be very large, which is no reason to read a very large file of any other. */
+export function limitOfKinds(named: ReadonlySet<string>): number {
+  const limits = KINDS.filter((kind) => named.has(kind)).map((kind) => FORMATS[kind].maxBytes);
+  return Math.max(MAX_LIST_BYTES, ...limits);
 }
 
-/** Refuses a file past the limit without reading it. */
-export async function contentOf(source: Source, limit: number): Promise<Uint8Array> {
-  checkSize(source, limit);
-  try {
-    return new Uint8Array(await source.arrayBuffer());
-  } catch (error) {
-    if (isRefusal(error)) throw error;
-    throw new KeymootError(
-      'The file cannot be read; it may be a folder, or have moved or changed.',
-    );
-  }
+/** Whether it is or holds a file of that kind, without parsing it. Loading it says what is wrong. */
+export async function namesKind(source: Source, kind: Kind): Promise<boolean> {
+  const survey = await surveyOf(source).catch(() => undefined);
+  return survey?.kinds.has(kind) ?? false;
+}
+
+/** A Keymoot file without the message that it came in, which is not for whoever gets it next. */
+export async function withoutMessage(file: File): Promise<File> {
+  if (file.size > SMALL_FILE_BYTES) return file;
+  const text = decodeText(await contentOf(file, SMALL_FILE_BYTES)).trim();
+  const object = text.includes('{') ? objectIn(text) : text;
+  return object === text ? file : new File([object], file.name);
 }
 
 export function loadKey(source: Source): Promise<GroupKey> {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { MAX_VALUES } from './fields.ts';
 import { formatJson, parseJson } from './json.ts';
-import { KINDS, loadKey, loadRequest, parse } from './load.ts';
+import { KINDS, loadKey, loadRequest, parse, withoutMessage } from './load.ts';
 import { refusal, sample, sampleJson, sampleText, sampleWith } from './testing/samples.ts';
 
 const utf16 = (text) => Buffer.from(text, 'utf16le');
@@ -16,6 +16,12 @@ const RESAVED = {
   'as UTF-16BE': (text) => utf16(text).swap16(),
   'with CRLF': (text) => text.replaceAll('\n', '\r\n'),
   'between blank lines': (text) => `\n \n${text}\n\n`,
+  'in a Markdown fence': (text) => `# Our key {v2}\n\n\`\`\`json\n${text}\`\`\`\n\nThanks!\n`,
+  'above a signature': (text) => `${text}\n-- \nAda :-}`,
+  'quoted in a reply': (text) =>
+    `Thanks.\r\n\r\nAda wrote:\r\n${text.replace(/^/gm, '> > ').replaceAll('\n', '\r\n')}`,
+  'in a message that wraps its lines': (text) => `Hello,\n${text.replace(/.{72}(?=.)/g, '$&\n')}`,
+  'in a saved message': (text) => `Subject: Key\r\n\r\n${text.replace(/.{75}(?=.)/g, '$&=\r\n')}`,
   'on one line': (text) => JSON.stringify(JSON.parse(text)),
   'with tabs and its fields reordered': (text) => JSON.stringify(JSON.parse(text), reversed, '\t'),
 };
@@ -46,6 +52,10 @@ test.each([
   ['a table', 'a,b\n1,2\n', /not a Keymoot file/],
   ['a picture', Uint8Array.of(0xff, 0xd8, 0xff, 0xe0, 0), /not a Keymoot file/],
   ['a list', '[{"format": "keymoot/ciphertext"}]', /not a Keymoot file/],
+  ['a page with a script', '<script>f({"a": b})</script>', /not a Keymoot file/],
+  ['two files in one', sampleText('ciphertext.json').repeat(2), /more than one file/],
+  ['a share without its first lines', sampleText('share-1.secret.json').slice(9), /damaged/],
+  ['a message that is cut short', `Hello,\n${sampleText('list.json').slice(0, 900)}`, /cut short/],
   ['other JSON', '{"name": "keymoot"}', /not a Keymoot file/],
   ['a kind from the future', '{"format": "keymoot/novelty", "version": 1}', /newer version/],
   ['deep nesting', `{"a": ${'['.repeat(100_000)}${']'.repeat(100_000)}}`, /not a Keymoot file/],
@@ -53,6 +63,12 @@ test.each([
   const { message } = await refusal(loadRequest(new File([content], 'odd.json')));
   expect(message).toMatch(/^odd\.json: /);
   expect(message).toMatch(cause);
+});
+
+test('the message around a file is not passed on with it', async () => {
+  const text = sampleText('ciphertext.json');
+  const bare = await withoutMessage(new File([`Between us:\n${text}Ada`], 'mail'));
+  expect(JSON.parse(await bare.text())).toEqual(JSON.parse(text));
 });
 
 test('a file name cannot carry control characters into a message', async () => {

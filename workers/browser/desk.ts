@@ -23,8 +23,15 @@ import {
   reportOnCheckUp,
 } from '../../src/files/custody/check-up.ts';
 import { type MarkedFacts, withMark } from '../../src/files/custody/superseded.ts';
-import { inspect } from '../../src/files/inspect.ts';
-import { about, type Kind, loadAnyKey, loadShare, parse } from '../../src/files/load.ts';
+import { describeOther, inspect } from '../../src/files/inspect.ts';
+import {
+  about,
+  type Kind,
+  loadAnyKey,
+  loadShare,
+  parse,
+  withoutMessage,
+} from '../../src/files/load.ts';
 import { publicKeyFile } from '../../src/files/save.ts';
 import { holderLabel } from '../../src/identity/roster.ts';
 import { Identity } from '../../src/identity/signing.ts';
@@ -55,6 +62,8 @@ export class Desk {
 
   readonly clerk = proxy(new Clerk(() => this.#engine()));
   readonly askCheckUp = askCheckUp;
+  readonly describeOther = describeOther;
+  readonly withoutMessage = withoutMessage;
   readonly listKeptShares = kept.listKeptShares;
   readonly keptShareFile = kept.keptShareFile;
   readonly completeKeptShare = kept.completeKeptShare;

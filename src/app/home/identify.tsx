@@ -1,9 +1,11 @@
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { atDesk } from '../../../workers/browser/page.ts';
+import type { OtherFacts } from '../../files/inspect.ts';
 import { addTerm, changeBench, type Loaded, setRequest } from '../bench.ts';
 import { load } from '../files.ts';
 import { useOutcome } from '../hooks/use-task.ts';
 import { ForTheSafe } from '../keeping/for-the-safe.tsx';
+import { setShare } from '../keeping/loaded-share.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { CodeFact, Facts } from '../parts/facts.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
@@ -12,7 +14,7 @@ import { KeySummary } from '../parts/key-summary.tsx';
 import { Badge, Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 import { go } from '../router.ts';
-import { TallyUses } from '../tally/hand-over.tsx';
+import { handOverCopy, TallyUses } from '../tally/hand-over.tsx';
 import { Numbers } from '../use/result.tsx';
 
 /** Says what each file is that is dropped anywhere on the page. */
@@ -51,20 +53,52 @@ export function Identify(): ReactNode {
   );
 }
 
+async function identify(file: File): Promise<OtherFacts | Loaded> {
+  return (await atDesk((desk) => desk.describeOther(file))) ?? load(file);
+}
+
 function Report({ file }: { file: File }): ReactNode {
-  const { value: loaded, problem } = useOutcome(useMemo(() => () => load(file), [file]));
-  if (!loaded) return problem ? <Problem>{problem}</Problem> : <Busy>Checking {file.name}…</Busy>;
-  const { title, secret, secrecy, use, key, request, holder, values, checked, unchecked } =
-    loaded.facts;
+  const { value: found, problem } = useOutcome(useMemo(() => () => identify(file), [file]));
+  if (!found) return problem ? <Problem>{problem}</Problem> : <Busy>Checking {file.name}…</Busy>;
+  if ('facts' in found) return <Checked loaded={found} />;
+  return (
+    <Named name={file.name} facts={found}>
+      {found.isTallyCopy && (
+        <div className="actions">
+          <button type="button" onClick={() => handOverCopy([file])}>
+            Go on with the tally
+          </button>
+        </div>
+      )}
+    </Named>
+  );
+}
+
+interface NamedProps {
+  name: string;
+  facts: Omit<OtherFacts, 'isTallyCopy'>;
+  children: ReactNode;
+}
+
+function Named({ name, facts: { title, secret, secrecy, use }, children }: NamedProps): ReactNode {
   return (
     <Card title={title}>
       <p className="actions">
         <Badge tone={secret ? 'warning' : 'info'}>{secret ? 'Secret' : 'Not secret'}</Badge>
-        <span className="hint">{file.name}</span>
+        <span className="hint">{name}</span>
       </p>
       <p>
         {secrecy} {use}
       </p>
+      {children}
+    </Card>
+  );
+}
+
+function Checked({ loaded }: { loaded: Loaded }): ReactNode {
+  const { key, request, holder, values, checked, unchecked } = loaded.facts;
+  return (
+    <Named name={loaded.file.name} facts={loaded.facts}>
       {key && <KeySummary facts={key} />}
       {request && (
         <Facts>
@@ -87,7 +121,7 @@ function Report({ file }: { file: File }): ReactNode {
       {loaded.facts.kind === 'key-share' && key && holder && (
         <ForTheSafe facts={key} holder={holder} />
       )}
-    </Card>
+    </Named>
   );
 }
 
@@ -119,7 +153,7 @@ function Uses({ loaded }: { loaded: Loaded }): ReactNode {
     case 'key-share':
       return (
         <>
-          {use('decrypt', 'Answer a request with it', () => changeBench(() => ({ share: loaded })))}
+          {use('decrypt', 'Answer a request with it', () => setShare(loaded))}
           <DownloadButton file={() => atDesk((desk) => desk.publicKeyIn(loaded.file))}>
             Download its public key
           </DownloadButton>

@@ -1,10 +1,13 @@
 import type { Command } from 'commander';
-import { type FileFacts, inspect } from '../../files/inspect.ts';
-import { loadAnyKey } from '../../files/load.ts';
+import { KeymootError } from '../../codec/error.ts';
+import { withMark } from '../../files/custody/superseded.ts';
+import { describeOther, type FileFacts, inspect } from '../../files/inspect.ts';
+import { about, loadAnyKey } from '../../files/load.ts';
 import { compute, numbersIn } from '../compute.ts';
 import { keyRows, rehearsalNote, requestRows, table } from '../describe.ts';
 import { readFiles } from '../input.ts';
 import { type PassphraseOptions, passphraseOption, unlocked } from '../passphrase.ts';
+import { tallyStore } from '../tally/working.ts';
 import { print } from '../terminal.ts';
 
 export function verify(command: Command): void {
@@ -17,10 +20,16 @@ export function verify(command: Command): void {
       const keyPaths = options.key === undefined ? [] : [options.key];
       const [given, keyFile] = await readFiles([path, ...keyPaths]);
       const file = await unlocked(given, options);
+      const other = await describeOther(file);
+      if (other) {
+        print([`${other.title}.`, other.secrecy, other.use]);
+        // Status 0 would vouch for a result or a page that anyone could have edited.
+        await about(file, () => Promise.reject(new KeymootError('Nothing in it can be checked.')));
+      }
       const key = keyFile && (await loadAnyKey(keyFile));
       const job = { doing: 'Checking', numbers: numbersIn(file) };
       const facts = await compute(job, (engine) => inspect(engine, file, key));
-      print(describe(facts, file !== given));
+      print(describe(await withMark(tallyStore(), file, facts), file !== given));
     });
 }
 

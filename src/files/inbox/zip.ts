@@ -31,6 +31,9 @@ export async function isZip(file: File): Promise<boolean> {
  */
 export function unzipped(file: File): Promise<File[]> {
   return about(file, async () => {
+    // Its names are at its end, so a large one of anything else goes unread.
+    const ending = file.slice(-SMALL_BYTES);
+    if (file.size > SMALL_BYTES && !/\.json/i.test(await ending.text().catch(() => ''))) return [];
     const bytes = await contentOf(file, MAX_ZIP_BYTES);
     let room = Math.min(MAX_ZIP_BYTES, SMALL_BYTES + MAX_EXPANSION * bytes.length);
     let members = 0;

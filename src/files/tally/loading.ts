@@ -3,7 +3,8 @@ import { KeymootError } from '../../codec/error.ts';
 import { checkEndorsement, type Endorsement } from '../../tally/endorsement.ts';
 import type { ClosedTally } from '../../tally/stages.ts';
 import { checkTally, type Pass, type Tally, type WholeTally } from '../../tally/tally.ts';
-import { about, parse, type Source } from '../load.ts';
+import { decodeText } from '../json.ts';
+import { about, contentOf, namesKind, parse, type Source } from '../load.ts';
 import { isTallyLink, readLink } from './links.ts';
 
 /** A file this small may be a link that someone saved as text. */
@@ -38,19 +39,14 @@ export function loadEndorsement(
   });
 }
 
-/** Enough to search for ASCII, in UTF-16 too. If the file cannot be read, loading it says why. */
-async function roughText(source: Source): Promise<string> {
-  const bytes = await source.arrayBuffer().catch(() => new ArrayBuffer(0));
-  return new TextDecoder().decode(bytes).replaceAll('\0', '');
-}
-
 /** Tells a closed tally from other requests, without parsing a hundred megabytes twice. */
-export async function isClosedTally(source: Source): Promise<boolean> {
-  return (await roughText(source)).includes('/tally-request"');
+export function isClosedTally(source: Source): Promise<boolean> {
+  return namesKind(source, 'tally-request');
 }
 
 async function linkIn(source: Source): Promise<string | undefined> {
-  const text = source.size <= MAX_LINK_FILE_BYTES ? await roughText(source) : '';
+  // If it is too large or cannot be read, loading it as a tally says why.
+  const text = await contentOf(source, MAX_LINK_FILE_BYTES).then(decodeText, () => '');
   return isTallyLink(text) && !text.includes('keymoot/tally"') ? text : undefined;
 }
 
