@@ -3,9 +3,9 @@ import { join, relative } from 'node:path';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { root } from '../../scripts/paths.mjs';
 import { MAX_CELLS } from '../../src/files/sheets/grid.ts';
+import { sheetsOf } from '../../src/files/sheets/open.ts';
 import { readTable } from '../../src/files/sheets/read.ts';
 import { type Layout, MAX_SHEET_BYTES } from '../../src/files/sheets/table.ts';
-import { readWorkbook } from '../../src/files/sheets/workbook.ts';
 import { inviteesIn } from '../../src/files/tally/invitees.ts';
 import type { Attempt, Dice, Target } from './dice.ts';
 import { fileOf, fixtures } from './files.ts';
@@ -19,7 +19,9 @@ function layoutOf(names: readonly string[]): Layout {
 /** Mostly inside the archive, since a change to its bytes seldom survives unpacking. */
 function mutateWorkbook(bytes: Uint8Array, dice: Dice): Uint8Array {
   const parts = unzipSync(bytes);
-  const names = Object.keys(parts).filter((name) => /sheet|workbook|strings|styles/i.test(name));
+  const names = Object.keys(parts).filter((name) =>
+    /sheet|workbook|strings|styles|content/i.test(name),
+  );
   const pack = (): Uint8Array => zipSync(parts, { level: 1, mtime: '2020-01-01' });
   if (dice.oneIn(4)) return mutateBytes(dice.oneIn(2) ? bytes : pack(), dice);
   const name = dice.pick(names);
@@ -28,13 +30,16 @@ function mutateWorkbook(bytes: Uint8Array, dice: Dice): Uint8Array {
   return pack();
 }
 
-function prepareWorkbook(path: string): Attempt {
+async function prepareWorkbook(path: string): Promise<Attempt> {
   const bytes = new Uint8Array(readFileSync(path));
-  const [sheet] = readWorkbook(bytes);
-  const header = sheet?.lines.find(({ cells }) => cells.size > 1) ?? sheet?.lines[0];
+  const [sheet] = await sheetsOf(bytes, () => true);
+  const lines = [...(sheet?.lines ?? [])];
+  const header = lines.find(({ cells }) => cells.size > 1) ?? lines[0];
+  const mutate = path.endsWith('.xls') ? mutateBytes : mutateWorkbook;
   const layout = layoutOf([...(header?.cells.values() ?? [])].slice(-1).map(({ text }) => text));
   const answers = { sheet: sheet?.name, blanks: 'skip', totals: 'skip', hidden: 'skip' } as const;
-  return (dice) => readTable(mutateWorkbook(bytes, dice), layout, dice.pick([{}, answers])).ok;
+  return async (dice) =>
+    (await readTable(mutate(bytes, dice), layout, dice.pick([{}, answers]))).ok;
 }
 
 function prepareTables(): Attempt {
@@ -45,13 +50,13 @@ function prepareTables(): Attempt {
     'Pay\tHours\n1\t2\n\n3\t4\n',
     ...fixtures('.csv').map((path) => readFileSync(path, 'utf8')),
   ];
-  return (dice) => {
+  return async (dice) => {
     const text = mutateText(dice.pick(tables), dice);
     const bytes = Buffer.from(
       dice.oneIn(4) ? `\ufeff${text}` : text,
       dice.pick(['utf8', 'utf16le']),
     );
-    return readTable(dice.pick([text, bytes, mutateBytes(bytes, dice)]), layout).ok;
+    return (await readTable(dice.pick([text, bytes, mutateBytes(bytes, dice)]), layout)).ok;
   };
 }
 
@@ -79,15 +84,17 @@ function prepareHuge(filling: string): Attempt {
   const cells = filling.split(/[,\n]/).length - 1;
   const fits = Math.min((MAX_SHEET_BYTES - 100) / filling.length, (MAX_CELLS - 100) / cells);
   const bytes = Buffer.from(`Pay,Hours\n${filling.repeat(fits)}`);
-  return () => readTable(bytes, layoutOf(['Pay', 'Hours'])).ok;
+  return async () => (await readTable(bytes, layoutOf(['Pay', 'Hours']))).ok;
 }
 
 export const sheetTargets: Target[] = [
-  ...fixtures('.xlsx').map((path) => ({
-    name: `workbook ${relative(join(root, 'fixtures'), path)}`,
-    cases: 200,
-    prepare: () => prepareWorkbook(path),
-  })),
+  ...['.xlsx', '.xls', '.ods']
+    .flatMap((extension) => fixtures(extension))
+    .map((path) => ({
+      name: `workbook ${relative(join(root, 'fixtures'), path)}`,
+      cases: 200,
+      prepare: () => prepareWorkbook(path),
+    })),
   { name: 'table', cases: 1000, prepare: prepareTables },
   { name: 'invitees', cases: 400, prepare: prepareInvitees },
   ...Object.entries(FILLINGS).map(([name, filling]) => ({

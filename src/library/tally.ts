@@ -1,7 +1,16 @@
 // Polls and sums, which docs/library.md describes. Every text given or returned is a file of
 // the app and the command line.
+
 import { KeymootError } from '../codec/error.ts';
-import { loadKey, type Source } from '../files/load.ts';
+import { at } from '../codec/lists.ts';
+import { contentOf, loadKey, type Source } from '../files/load.ts';
+import { readTable as readFigures } from '../files/sheets/read.ts';
+import {
+  type Doubts,
+  type Figures,
+  MAX_SHEET_BYTES,
+  type Answers as TableAnswers,
+} from '../files/sheets/table.ts';
 import type { Store } from '../files/store.ts';
 import { attachEndorsements, closeTally } from '../files/tally/close.ts';
 import { enterTally, openTally } from '../files/tally/contribute.ts';
@@ -17,20 +26,35 @@ import type { Consent } from '../files/tally/stops.ts';
 import { mantissaAt, type Plain, toDecimal } from '../paillier/decimal.ts';
 import { moreNeeded } from '../paillier/parts.ts';
 import { type Contribution, placeOf } from '../tally/contribution.ts';
+import { decimalText } from '../tally/decimals.ts';
 import type { Definition } from '../tally/definition.ts';
 import type { Result } from '../tally/result.ts';
 import type { Work } from '../tally/work.ts';
 import { type Content, type Locked, openSecret, sourceOf } from './content.ts';
 import { engineFor, type Working } from './engine.ts';
 
-/** Options by name, with none to abstain, or rows with a figure for every column. */
+export type { TableAnswers };
+
+/** What `enter` would seal for one group. */
+export interface GroupTotals {
+  readonly group?: string;
+  readonly rows: number;
+  readonly values: Readonly<Record<string, string>>;
+}
+
+export type TableReading = Doubts | (Figures & { readonly totals: readonly GroupTotals[] });
+
+/** Options by name, with none to abstain, rows with a figure for every column, or a table as read. */
 export type Input =
   | { readonly choices: readonly string[] }
+  | Figures
   | {
       readonly rows: readonly {
         readonly group?: string;
         readonly values: Readonly<Record<string, Plain>>;
       }[];
+      /** Needed if a group has only rows of zeros, which may be unused. */
+      readonly zeros?: 'skip' | 'keep';
     };
 
 export interface Contributor extends Working {
@@ -68,7 +92,10 @@ function contributionOf(definition: Definition, input: Input): Contribution {
     if (!('choices' in input)) return { rows: [] };
     return { choices: input.choices.map((name) => placeOf('option', definition.options, name)) };
   }
-  if (!('rows' in input)) return { choices: [] };
+  if ('choices' in input) return { choices: [] };
+  if ('subtotals' in input) return { subtotals: input.subtotals };
+  if (!('rows' in input))
+    throw new KeymootError('This tally takes rows, or a table with no doubts.');
   const { groups, columns } = definition;
   const rows = input.rows.map(({ group = '', values }, i) => ({
     group: groups.length > 0 ? placeOf('group', groups, group) : 0,
@@ -78,7 +105,15 @@ function contributionOf(definition: Definition, input: Input): Contribution {
       return mantissaAt(toDecimal(value), places);
     }),
   }));
-  return { rows };
+  if (groups.length === 0 || input.zeros === 'keep') return { rows };
+  const used = rows.filter(({ values }) => values.some(Boolean));
+  if (input.zeros === 'skip') return { rows: used };
+  const usedGroups = new Set(used.map(({ group }) => group));
+  const unused = rows.findIndex(({ group }) => !usedGroups.has(group));
+  if (unused < 0) return { rows };
+  throw new KeymootError(
+    `Row ${unused + 1} may be unused, yet it would count towards its group's minimum. Leave it out, or give zeros: 'keep'.`,
+  );
 }
 
 /** A link is the app's address followed by a fragment. The personal ones are secret. */
@@ -93,6 +128,28 @@ export async function define(
 /** What to show a contributor, from the tally or a link to it. */
 export async function open(tally: Content): Promise<TallyFacts> {
   return openTally(linkOrFile(tally));
+}
+
+/** Reads a spreadsheet for a sum. Once nothing is in doubt, the result is an input for `enter`. */
+export async function readTable(
+  tally: Content,
+  table: Content,
+  answers: TableAnswers = {},
+): Promise<TableReading> {
+  const { definition } = await open(tally);
+  if (definition.kind === 'poll') throw new KeymootError('This tally takes a vote, not figures.');
+  const bytes = await contentOf(sourceOf(table, 'The table'), MAX_SHEET_BYTES);
+  const reading = await readFigures(bytes, definition, answers);
+  if (!reading.ok) return reading;
+  const { columns, groups } = definition;
+  const totals = reading.subtotals.map(({ rows, totals }, group) => ({
+    ...(groups.length > 0 && { group: at(groups, group) }),
+    rows: Number(rows),
+    values: Object.fromEntries(
+      columns.map(({ name, places }, i) => [name, decimalText(at(totals, i), places)]),
+    ),
+  }));
+  return { ...reading, totals };
 }
 
 export async function enter(

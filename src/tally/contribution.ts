@@ -11,9 +11,14 @@ export interface Row {
   readonly values: readonly bigint[];
 }
 
-/** What one person enters: options by their place from 0, with none to abstain, or a table. */
+/**
+ * What one person enters: options by their place from 0, with none to abstain, or rows, or the
+ * subtotals of a table whose rows were checked as it was read.
+ */
 export type Contribution =
-  { readonly choices: readonly number[] } | { readonly rows: readonly Row[] };
+  | { readonly choices: readonly number[] }
+  | { readonly rows: readonly Row[] }
+  | { readonly subtotals: readonly Subtotal[] };
 
 /** One entry's rows in one group, added up. */
 export interface Subtotal {
@@ -48,13 +53,34 @@ export function choicesOf({ options, picks }: Poll, given: Contribution): readon
   return choices;
 }
 
-/** A refusal gives a figure's place, since the figure itself is private. */
-export function subtotalsOf({ columns, groups, maxRows }: Sum, given: Contribution): Subtotal[] {
-  if (!('rows' in given)) throw new KeymootError('This tally takes figures, not a vote.');
-  const { rows } = given;
-  if (rows.length < 1 || rows.length > maxRows) {
-    throw new KeymootError(`An entry holds 1 to ${plural(maxRows, 'row')}, not ${rows.length}.`);
+export function rowCount(subtotals: readonly Subtotal[]): number {
+  return subtotals.reduce((sum, { rows }) => sum + Number(rows), 0);
+}
+
+function checkRowCount({ maxRows }: Sum, count: number): void {
+  if (count < 1 || count > maxRows) {
+    throw new KeymootError(`An entry holds 1 to ${plural(maxRows, 'row')}, not ${count}.`);
   }
+}
+
+function checked(sum: Sum, subtotals: readonly Subtotal[]): readonly Subtotal[] {
+  checkRowCount(sum, rowCount(subtotals));
+  const fits = ({ rows, totals }: Subtotal): boolean =>
+    totals.length === sum.columns.length &&
+    sum.columns.every(
+      ({ low, high }, c) => at(totals, c) >= low * rows && at(totals, c) <= high * rows,
+    );
+  if (subtotals.length === (sum.groups.length || 1) && subtotals.every(fits)) return subtotals;
+  throw new KeymootError("The figures do not fit the tally's columns and groups.");
+}
+
+/** A refusal gives a figure's place, since the figure itself is private. */
+export function subtotalsOf(sum: Sum, given: Contribution): readonly Subtotal[] {
+  if ('choices' in given) throw new KeymootError('This tally takes figures, not a vote.');
+  if ('subtotals' in given) return checked(sum, given.subtotals);
+  const { columns, groups } = sum;
+  const { rows } = given;
+  checkRowCount(sum, rows.length);
   const subtotals = times(groups.length || 1, () => ({ rows: 0n, totals: columns.map(() => 0n) }));
   for (const [i, { group, values }] of rows.entries()) {
     if (!isPlaceIn(subtotals.length, group) || values.length !== columns.length) {

@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { atClerk } from '../../../workers/browser/at-clerk.ts';
 import { listed } from '../../codec/text.ts';
-import type { Row } from '../../files/sheets/table.ts';
+import type { Figures as Read } from '../../files/sheets/table.ts';
 import type { Entered } from '../../files/tally/contribute.ts';
 import type { EntryFacts, TallyFacts } from '../../files/tally/facts.ts';
 import type { Contribution } from '../../tally/contribution.ts';
@@ -59,7 +59,7 @@ function Contribute({ source, tally, earlier }: ContributeProps): ReactNode {
   // Never filled in from before: on a shared device, one person would replace another by accident.
   const [name, setName] = useState('');
   const [choices, setChoices] = useState<readonly number[]>();
-  const [rows, setRows] = useState<readonly Row[]>();
+  const [figures, setFigures] = useState<Read>();
   const [entered, setEntered] = useState<Entered>();
   const [fraction, report] = useProgress();
   const task = useTask();
@@ -67,11 +67,13 @@ function Contribute({ source, tally, earlier }: ContributeProps): ReactNode {
 
   const isPoll = definition.kind === 'poll';
   const noun = isPoll ? 'vote' : 'entry';
-  const contribution: Contribution | undefined = choices ? { choices } : rows && { rows };
+  const contribution: Contribution | undefined = choices
+    ? { choices }
+    : figures && { subtotals: figures.subtotals };
   const enter = async (given: Contribution): Promise<void> => {
     const made = await atClerk((clerk) => clerk.enter(source, me ?? textIn(name), given, report));
     setChoices(undefined);
-    setRows(undefined);
+    setFigures(undefined);
     setEntered(made);
   };
 
@@ -113,7 +115,7 @@ function Contribute({ source, tally, earlier }: ContributeProps): ReactNode {
           {isPoll ? (
             <Ballot poll={definition} choices={choices} onChange={setChoices} />
           ) : (
-            <Figures sum={definition} onRows={setRows} />
+            <Figures sum={definition} onFigures={setFigures} />
           )}
         </Card>
       </fieldset>
@@ -131,7 +133,7 @@ function Contribute({ source, tally, earlier }: ContributeProps): ReactNode {
             <strong>{listed(definition.options.filter((_, i) => choices.includes(i)))}</strong>.
           </p>
         )}
-        {!isPoll && rows && <Preview sum={definition} rows={rows} />}
+        {!isPoll && figures && <Preview sum={definition} figures={figures} />}
         <Form onSubmit={() => contribution && task.run(() => enter(contribution))}>
           {!me && (
             <Field

@@ -1,36 +1,31 @@
-import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
 import { atClerk } from '../../../workers/browser/at-clerk.ts';
 import { listed, plural } from '../../codec/text.ts';
 import { headersOf } from '../../files/sheets/headers.ts';
-import {
-  type Answers,
-  GROUP_HEADER,
-  type OutputCell,
-  type Reading,
-  type Row,
-} from '../../files/sheets/table.ts';
-import { decimalText } from '../../tally/decimals.ts';
+import { rowsTable, totalsTable } from '../../files/sheets/preview.ts';
+import type { Answers, Figures as Read, Reading } from '../../files/sheets/table.ts';
+import { rowCount } from '../../tally/contribution.ts';
 import type { Sum } from '../../tally/definition.ts';
 import { useOutcome } from '../hooks/use-task.ts';
 import { Choice, Field, Form } from '../parts/fields.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Busy, Notice, Problem } from '../parts/notice.tsx';
+import { TableDoubts } from './doubts.tsx';
 import { LongList } from './lists.tsx';
 import { Table, TableDownloads } from './table.tsx';
 import { asCells, blankRow, type Typed, TypedRows, withFieldNames } from './typed-rows.tsx';
 
 const WAYS = ['file', 'paste', 'type'] as const;
 const WAY_NAMES = { file: 'Load a spreadsheet', paste: 'Paste cells', type: 'Type them' };
-const ROWS_PREVIEWED = 5;
 
 interface FiguresProps {
   sum: Sum;
-  /** Hears of rows only while they are free of problems. Must not change between renders. */
-  onRows(rows: readonly Row[] | undefined): void;
+  /** Hears of figures only while they are free of problems. Must not change between renders. */
+  onFigures(figures: Read | undefined): void;
 }
 
 /** Takes a sum's rows in any of three ways, and settles every doubt about them. */
-export function Figures({ sum, onRows }: FiguresProps): ReactNode {
+export function Figures({ sum, onFigures }: FiguresProps): ReactNode {
   const [way, setWay] = useState<(typeof WAYS)[number]>(sum.maxRows > 1 ? 'file' : 'type');
   const [typed, setTyped] = useState<Typed>([blankRow(sum)]);
   const [pasted, setPasted] = useState('');
@@ -43,15 +38,24 @@ export function Figures({ sum, onRows }: FiguresProps): ReactNode {
   };
   const { value: reading, problem } = useOutcome(
     useMemo(() => {
-      const given: Answers = way === 'type' ? { ...answers, totals: 'keep' } : answers;
+      const layout = { ...sum, typed: way === 'type' };
       return source
-        ? () => atClerk<Reading>((clerk) => clerk.readTable(source, sum, given))
+        ? () => atClerk<Reading>((clerk) => clerk.readTable(source, layout, answers))
         : undefined;
     }, [source, sum, answers, way]),
   );
-  useEffect(() => onRows(reading?.ok ? reading.rows : undefined), [reading, onRows]);
-  const worded = (text: string): string =>
-    way === 'type' ? withFieldNames(sum, typed, text) : text;
+  const worded = useCallback(
+    (text: string): string => (way === 'type' ? withFieldNames(sum, typed, text) : text),
+    [way, sum, typed],
+  );
+  useEffect(() => {
+    if (!reading?.ok) return onFigures(undefined);
+    onFigures({
+      ...reading,
+      leftOut: reading.leftOut.map(worded),
+      notes: reading.notes.map(worded),
+    });
+  }, [reading, worded, onFigures]);
   const headers = listed(headersOf(sum).map((name) => `“${name}”`));
 
   return (
@@ -74,7 +78,7 @@ export function Figures({ sum, onRows }: FiguresProps): ReactNode {
                 ? `Load another in place of ${source.name}`
                 : 'Load your spreadsheet'
             }
-            hint={`Excel (xlsx), CSV or TSV, with the headers ${headers}. It stays on this computer.`}
+            hint={`Excel, LibreOffice or CSV, with the headers ${headers}. It stays on this computer.`}
             onFiles={([file]) => read(file)}
           />
           <div className="actions">
@@ -121,45 +125,13 @@ export function Figures({ sum, onRows }: FiguresProps): ReactNode {
       {source && !reading && !problem && <Busy>Reading…</Busy>}
       <Problem>{problem}</Problem>
       {reading?.ok === false && (
-        <>
-          {reading.problems.length > 0 && (
-            <Notice tone="bad">
-              <div className="stack">
-                <strong>
-                  {plural(reading.problems.length, 'cell')} to look at
-                  {way === 'file' && '. Mend the spreadsheet and load it again'}
-                  {reading.questions.length > 0 && ', or answer below'}.
-                </strong>
-                <LongList items={reading.problems} className="points" first={20}>
-                  {({ text }) => worded(text)}
-                </LongList>
-              </div>
-            </Notice>
-          )}
-          {reading.questions.map(({ topic, text, choices }) => (
-            <fieldset key={topic} className="stack">
-              <legend>{worded(text)}</legend>
-              <div className="choices">
-                {choices.map(({ answer, label }) => (
-                  <button
-                    key={answer}
-                    type="button"
-                    onClick={() => setAnswers({ ...answers, [topic]: answer })}
-                  >
-                    {label}
-                  </button>
-                ))}
-              </div>
-            </fieldset>
-          ))}
-        </>
-      )}
-      {reading?.ok && reading.notes.length > 0 && (
-        <Notice tone="info">
-          <LongList items={reading.notes} className="points" first={20}>
-            {worded}
-          </LongList>
-        </Notice>
+        <TableDoubts
+          doubts={reading}
+          isFile={way === 'file'}
+          worded={worded}
+          answers={answers}
+          onAnswers={setAnswers}
+        />
       )}
       {Object.keys(answers).length > 0 && (
         <div className="actions">
@@ -172,39 +144,41 @@ export function Figures({ sum, onRows }: FiguresProps): ReactNode {
   );
 }
 
-export function Preview({ sum, rows }: { sum: Sum; rows: readonly Row[] }): ReactNode {
-  const { columns, groups } = sum;
-  const names = columns.map(({ name }) => name);
-  const figures = (values: readonly bigint[]): OutputCell[] =>
-    columns.map(({ places }, i) => ({ decimal: decimalText(values[i] ?? 0n, places) }));
-  const label = (text: string | undefined): string[] => (groups.length > 0 ? [text ?? ''] : []);
-  const totals = (groups.length > 0 ? groups : ['']).map((name, group) => {
-    const own = rows.filter((row) => row.group === group);
-    const sums = columns.map((_, i) =>
-      own.reduce((all, { values }) => all + (values[i] ?? 0n), 0n),
-    );
-    return [...label(name), { decimal: String(own.length) }, ...figures(sums)];
-  });
-  const shown = rows.slice(0, ROWS_PREVIEWED);
+/** All that is needed to check an entry before it is locked. */
+export function Preview({ sum, figures }: { sum: Sum; figures: Read }): ReactNode {
+  const { subtotals, firstRows, leftOut, notes } = figures;
+  const count = rowCount(subtotals);
+  const points = (items: readonly string[]): ReactNode => (
+    <LongList items={items} className="points" first={60}>
+      {(text) => text}
+    </LongList>
+  );
   return (
     <>
-      {rows.length > 1 && (
+      {count > 1 && (
         <Table
           caption={
-            shown.length < rows.length
-              ? `The first ${shown.length} of ${plural(rows.length, 'row')}, as read`
+            firstRows.length < count
+              ? `The first ${firstRows.length} of ${plural(count, 'row')}, as read`
               : 'Your rows, as read'
           }
-          rows={[
-            [...label(GROUP_HEADER), ...names],
-            ...shown.map(({ group, values }) => [...label(groups[group]), ...figures(values)]),
-          ]}
+          rows={rowsTable(sum, firstRows)}
         />
       )}
       <Table
         caption="Your totals, which are all that your entry holds"
-        rows={[[...label(GROUP_HEADER), 'Rows', ...names], ...totals]}
+        rows={totalsTable(sum, subtotals)}
       />
+      {leftOut.length + notes.length > 0 && (
+        <Notice tone="info">
+          <div className="stack">
+            {leftOut.length > 0 && <strong>Left out</strong>}
+            {points(leftOut)}
+            {notes.length > 0 && <strong>How it was read</strong>}
+            {points(notes)}
+          </div>
+        </Notice>
+      )}
     </>
   );
 }

@@ -25,6 +25,9 @@ export function withFieldNames(sum: Sum, typed: Typed, text: string): string {
   const names = new Map(headersOf(sum).map((name, i) => [columnLetters(i), name]));
   return text
     .replace(/, but "[^"]*" (?=must|takes)/, ', but it ')
+    .replace(/"[^"]*"|\b([Rr]ow) (\d+)/g, (whole, word?: string, row?: string) =>
+      word ? `${word} ${Number(row) - 1}` : whole,
+    )
     .replace(/"[^"]*"|\b([A-Z]{1,2})(\d+)\b/g, (whole, letters: string, row: string) => {
       const name = names.get(letters);
       if (!name) return whole;

@@ -28,6 +28,15 @@ export function damaged(): KeymootError {
   return new KeymootError('The workbook is damaged or cut short. Save it again.');
 }
 
+export function hasPassword(): KeymootError {
+  return new KeymootError('The workbook has a password. Save a copy without one.');
+}
+
+/** Programs on Windows may write a part's name with backslashes, and in any case. */
+function keyOf(name: string): string {
+  return name.toLowerCase().replaceAll('\\', '/').replace(/^\//, '');
+}
+
 /**
  * The parts of a zip file (PKWARE's APPNOTE, section 4.3). fflate's own reader believes the stated
  * sizes and skips the checksums, so it would let in a bomb or a changed digit.
@@ -45,7 +54,7 @@ export class Archive {
     for (let left = this.#uint(end + 10, 2); left > 0; left--) {
       const nameEnd = at + 46 + this.#uint(at + 28, 2);
       const name = new TextDecoder().decode(bytes.subarray(at + 46, nameEnd));
-      this.#parts.set(name.toLowerCase(), {
+      this.#parts.set(keyOf(name), {
         method: this.#uint(at + 10, 2),
         crc: this.#uint(at + 16, 4),
         packedBytes: this.#uint(at + 20, 4),
@@ -57,25 +66,24 @@ export class Archive {
   }
 
   has(name: string): boolean {
-    return this.#parts.has(name.toLowerCase());
+    return this.#parts.has(keyOf(name));
   }
 
-  /** Hands over a part's text piece by piece. */
-  read(name: string, take: (text: string) => void): void {
-    const part = this.#parts.get(name.toLowerCase());
+  /** Hands over a part piece by piece. */
+  read(name: string, take: (piece: Uint8Array) => void): void {
+    const part = this.#parts.get(keyOf(name));
     if (!part) throw damaged();
     this.#count(part.size);
     const { offset, packedBytes } = part;
     const start = offset + 30 + this.#uint(offset + 26, 2) + this.#uint(offset + 28, 2);
     const packed = this.#bytes.subarray(start, start + packedBytes);
-    const decoder = new TextDecoder();
     let crc = ~0;
     let left = part.size;
     const unpacked = (piece: Uint8Array): void => {
       left -= piece.length;
       if (left < 0) throw damaged();
       for (const byte of piece) crc = (crc >>> 8) ^ (CRC_TABLE[(crc ^ byte) & 0xff] ?? 0);
-      take(decoder.decode(piece, { stream: true }));
+      take(piece);
     };
     const inflate = new Inflate(unpacked);
     for (let at = 0; at < packed.length; at += STEP_BYTES) {

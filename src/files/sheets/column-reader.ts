@@ -10,13 +10,20 @@ import {
   type Written,
 } from './figures.ts';
 import type { Findings } from './findings.ts';
-import { addressOf, type Cell, type Line, quoted } from './grid.ts';
+import { addressOf, type Cell, isGarbled, type Line, quoted, SAVE_AS_UTF8 } from './grid.ts';
 import type { Column } from './table.ts';
 
 /** What the rest of the table says about decimal marks. */
 export interface Surroundings {
   readonly marks: ReadonlySet<DecimalMark>;
   readonly commaSeparated: boolean;
+}
+
+const SAME_CURRENCY: Readonly<Record<string, string>> = { EUR: '€', GBP: '£', US$: '$', USD: '$' };
+
+/** Ends a sentence about a cell that cannot be read. */
+export function whyUnread(text: string, otherwise: string): string {
+  return isGarbled(text) ? `which is not in the UTF-8 encoding: ${SAVE_AS_UTF8}` : otherwise;
 }
 
 /** Accountants write a dash for nothing, which may mean zero or unknown, just as a blank may. */
@@ -34,25 +41,23 @@ export class ColumnReader {
   readonly marks = new Set<DecimalMark>();
   readonly place: number;
   readonly #column: Column;
-  readonly #written = new Map<Cell, Written>();
   #currency: string | undefined;
 
-  constructor(column: Column, place: number, lines: readonly Line[]) {
+  constructor(column: Column, place: number) {
     this.#column = column;
     this.place = place;
-    for (const { cells } of lines) {
-      const cell = cells.get(place);
-      const written = cell?.kind === 'text' ? parseWritten(cell.text) : undefined;
-      if (!cell || !written) continue;
-      this.#written.set(cell, written);
-      this.#currency ??= written.currency;
-      if (!written.comma) this.marks.add('point');
-      if (!written.point) this.marks.add('comma');
-    }
   }
 
-  /** The figure in a cell, whatever its bounds. Otherwise nothing, and `findings` learns why. */
-  figure(line: Line, around: Surroundings, findings: Findings): bigint | undefined {
+  /** Every line is looked at before any figure is read. */
+  lookAt({ cells }: Line): void {
+    const cell = cells.get(this.place);
+    const written = cell?.kind === 'text' ? parseWritten(cell.text) : undefined;
+    if (written && !written.comma) this.marks.add('point');
+    if (written && !written.point) this.marks.add('comma');
+  }
+
+  /** The figure in a cell, if it has one. Otherwise `findings` learns why. */
+  figure(line: Line, around: Surroundings, findings: Findings, counts = false): bigint | undefined {
     const cell = line.cells.get(this.place);
     const address = addressOf(line, this.place);
     const { name, places } = this.#column;
@@ -62,12 +67,17 @@ export class ColumnReader {
     }
     if (cell.kind === 'unusable') return findings.problem(address, cell.text);
     const holds = (fault: string): undefined =>
-      findings.problem(address, `holds ${quoted(cell.text)}, ${fault}`);
-    const written = cell.kind === 'number' ? this.#stored(cell) : this.#written.get(cell);
-    if (!written) return holds('which is not a number');
+      findings.problem(address, `holds ${quoted(cell.text)}, ${fault}`, fault);
+    const written = cell.kind === 'number' ? this.#stored(cell) : parseWritten(cell.text);
+    if (!written) return holds(whyUnread(cell.text, 'which is not a number'));
     if (written.shortened) return holds('which has lost digits: save it with all of them showing');
-    if (written.currency && written.currency !== this.#currency) {
-      return holds(`but the column is in ${this.#currency} further up`);
+    if (counts && written.currency) {
+      const currency = SAME_CURRENCY[written.currency] ?? written.currency;
+      this.#currency ??= currency;
+      if (currency !== this.#currency) {
+        const fault = `is in the currency ${quoted(currency)}, but the column is in ${quoted(this.#currency)} further up`;
+        return findings.problem(address, fault, 'currency');
+      }
     }
     const { point, comma } = written;
     const mark =
@@ -92,23 +102,24 @@ export class ColumnReader {
     return holds(`but ${quoted(name)} takes only ${allowed}`);
   }
 
-  /** As `figure`, but within the column's bounds. */
+  /** As `figure`, but for a row that counts: within the column's bounds, and in its one currency. */
   bounded(line: Line, around: Surroundings, findings: Findings): bigint | undefined {
-    const value = this.figure(line, around, findings);
+    const value = this.figure(line, around, findings, true);
     const { name, low, high, places } = this.#column;
     if (value === undefined || (value >= low && value <= high)) return value;
     const [shown, from, to] = [value, low, high].map((figure) => decimalText(figure, places));
     return findings.problem(
       addressOf(line, this.place),
       `is ${shown}, but ${quoted(name)} must be from ${from} to ${to}`,
+      `bounds of ${name}`,
     );
   }
 
-  #stored({ text, percent }: Extract<Cell, { kind: 'number' }>): Written | undefined {
+  #stored({ text, percent, currency }: Extract<Cell, { kind: 'number' }>): Written | undefined {
     const stored = parseStored(text, this.#column.places);
     if (!stored) return undefined;
     const shown = shifted(stored, percent ? 2 : 0);
-    return { point: shown, comma: shown, percent, currency: undefined, shortened: false };
+    return { point: shown, comma: shown, percent, currency, shortened: false };
   }
 
   #mark(

@@ -21,7 +21,7 @@ export interface Written {
 const MAX_LENGTH = 120;
 /** A spreadsheet shows this many digits of a binary float, and the rest is noise. */
 const FLOAT_DIGITS = 15;
-const CURRENCY = new RegExp(
+export const CURRENCY = new RegExp(
   `(?:[A-Z]{1,2}(?=[$¥]))?(?!¢)\\p{Sc}(?:[A-Z]{2}\\b)?|${Intl.supportedValuesOf('currency').join('|')}|kr\\.?|Fr\\.|zł|Kč|Ft|Rs\\.?|円|元`,
   'u',
 );
@@ -49,6 +49,13 @@ function exactOf(text: string, mark: DecimalMark, negative: boolean): Exact | un
 /** Nothing if it is not a figure. */
 export function parseWritten(raw: string): Written | undefined {
   if (raw.length > MAX_LENGTH) return undefined;
+  const [, whole, fraction = ''] = /^(-?\d+)(?:\.(\d\d?))?$/.exec(raw) ?? [];
+  // Most figures are this plain, and a table may have millions.
+  if (whole) {
+    const point = { digits: BigInt(whole + fraction), exponent: -fraction.length };
+    const comma = fraction ? undefined : point;
+    return { point, comma, percent: false, currency: undefined, shortened: false };
+  }
   const text = raw
     // Not NFKC as a whole, which would turn a footnote's ¹ into a digit.
     .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize('NFKC'))

@@ -1,21 +1,32 @@
 import { KeymootError } from '../../codec/error.ts';
 import { listed } from '../../codec/text.ts';
-import { addressOf, type Grid, type Line, quoted } from './grid.ts';
+import {
+  addressOf,
+  columnLetters,
+  type Grid,
+  isGarbled,
+  isWithin,
+  type Line,
+  notUtf8,
+  openingOf,
+  quoted,
+} from './grid.ts';
 import { GROUP_HEADER, type Layout } from './table.ts';
 
-/** How many rows of titles and notes may stand above the header. */
-const MAX_TITLE_LINES = 100;
 const MAX_NAMES_SHOWN = 12;
+/** No name comes near this, and a workbook can cite one very long text in every cell. */
+const MAX_NAME_LENGTH = 400;
 
 /** What is left of a name once case and spacing are set aside. */
 export function nameKey(name: string): string {
   return name
+    .slice(0, MAX_NAME_LENGTH)
     .normalize('NFKC')
     .toLowerCase()
     .replace(/[\s_]+|(?<=\p{L})-(?=\p{L})/gu, '')
     .replace(/[‘’]/g, "'")
     .replace(/[–—]/g, '-')
-    .replace(/^'/, '');
+    .replace(/(?<=^|[,;|])'/g, '');
 }
 
 export function hasGroups({ groups = [] }: Layout): boolean {
@@ -54,14 +65,25 @@ function missingFrom(line: Line, layout: Layout): string[] {
   return headersOf(layout).filter((name) => !present.has(nameKey(name)));
 }
 
-export function findHeader({ lines }: Grid, layout: Layout): Line | undefined {
-  return lines.slice(0, MAX_TITLE_LINES).find((line) => missingFrom(line, layout).length === 0);
+/** How many of the layout's headers the line has. */
+export function headersIn(line: Line, layout: Layout): number {
+  return headersOf(layout).length - missingFrom(line, layout).length;
+}
+
+export function findHeader(grid: Grid, layout: Layout): Line | undefined {
+  return openingOf(grid).find((line) => missingFrom(line, layout).length === 0);
 }
 
 /** Where each of `headersOf(layout)` stands. */
-export function placesIn(header: Line, layout: Layout): number[] {
+export function placesIn({ hiddenColumns = [] }: Grid, header: Line, layout: Layout): number[] {
   return headersOf(layout).flatMap((name) => {
     const columns = columnsNamed(header, name);
+    const hidden = columns.find((column) => isWithin(hiddenColumns, column));
+    if (hidden !== undefined) {
+      throw new KeymootError(
+        `Column ${columnLetters(hidden)} is headed ${quoted(name)}, but it is hidden. Unhide it, and see that only the column that counts has this header.`,
+      );
+    }
     if (columns.length === 1) return columns;
     const addresses = columns.slice(0, MAX_NAMES_SHOWN).map((column) => addressOf(header, column));
     throw new KeymootError(
@@ -73,11 +95,13 @@ export function placesIn(header: Line, layout: Layout): number[] {
 /** Says what the likeliest header of any of these grids lacks. */
 export function noHeader(grids: readonly Grid[], layout: Layout): KeymootError {
   const [nearest] = grids
-    .flatMap(({ lines }) => lines.slice(0, MAX_TITLE_LINES))
+    .flatMap(openingOf)
     .map((line) => ({ line, missing: missingFrom(line, layout) }))
     .sort((a, b) => a.missing.length - b.missing.length);
   if (!nearest) return new KeymootError('The table is empty.');
   const { line, missing } = nearest;
+  const isForeign = missing.some((name) => /\P{ASCII}/u.test(name));
+  if (isForeign && [...line.cells.values()].some(({ text }) => isGarbled(text))) return notUtf8();
   const wanted = listed(missing.map(quoted));
   if (missing.length === headersOf(layout).length) {
     return new KeymootError(`The table needs a row of headers above its figures, with ${wanted}.`);

@@ -1,106 +1,252 @@
 import { KeymootError } from '../../codec/error.ts';
-import { at } from '../../codec/lists.ts';
+import { at, times } from '../../codec/lists.ts';
 import { plural } from '../../codec/text.ts';
-import { ColumnReader, isBlank, type Surroundings } from './column-reader.ts';
+import { ColumnReader, isBlank, type Surroundings, whyUnread } from './column-reader.ts';
+import { Decisions } from './decisions.ts';
 import { Findings, someOf } from './findings.ts';
 import { addressOf, columnLetters, type Grid, type Line, quoted } from './grid.ts';
 import { hasGroups, nameKey, placesIn } from './headers.ts';
-import type { Layout, Row } from './table.ts';
-import { type Candidate, withoutTotals } from './totals.ts';
+import { labelOf } from './labels.ts';
+import { SplitFigures } from './split-figures.ts';
+import type { Figures, Layout, Row } from './table.ts';
+import { findSummaries, type Outline, type Summary } from './totals.ts';
 
+/** Totals and blanks cannot account for more rows than twice the limit and this many. */
 const SPARE_ROWS = 1000;
+const FIRST_ROWS = 5;
 
-function tooManyRows(count: number, { maxRows }: Layout): KeymootError {
+function tooManyRows(count: string, { maxRows }: Layout): KeymootError {
   return new KeymootError(
-    `The table has ${plural(count, 'row')}, but an entry may have at most ${maxRows.toLocaleString('en')}.`,
+    `The table has ${count}, but this tally allows at most ${maxRows.toLocaleString('en')} in one entry.`,
   );
 }
 
-/** An unquoted 1,200 is two cells, and moves every later cell into the wrong column. */
-function withoutSplitRows(grid: Grid, header: Line, findings: Findings): Line[] {
-  const body = grid.lines.filter(({ number }) => number > header.number);
-  const { width: expected = Infinity } = header;
-  const even = body.every(({ width }) => width === body[0]?.width);
-  return body.filter((line) => {
-    if ((line.width ?? 0) <= expected) return true;
-    const spills = [...line.cells.keys()].some((column) => column >= expected);
-    if (!spills && (even || grid.separator !== ',')) return true;
-    findings.problem(
-      addressOf(line, expected),
-      `lies beyond the last header, so a ${quoted(grid.separator ?? '')} may have split one of the row's cells in two`,
-    );
-    return false;
-  });
-}
+/** Reads the rows under a header in three passes, so that no row has to be kept. */
+export class RowReader {
+  readonly #grid: Grid;
+  readonly #header: Line;
+  readonly #layout: Layout;
+  readonly #findings: Findings;
+  readonly #decisions: Decisions;
+  readonly #places: readonly number[];
+  readonly #groupPlace: number | undefined;
+  readonly #groups: ReadonlyMap<string, number>;
+  readonly #readers: readonly ColumnReader[];
+  readonly #splits: SplitFigures;
 
-/** Reads the rows under a header. What `findings` then holds decides whether they may be used. */
-export function readRows(grid: Grid, header: Line, layout: Layout, findings: Findings): Row[] {
-  const places = placesIn(header, layout);
-  const groupPlace = hasGroups(layout) ? places.at(-1) : undefined;
-  const groups = new Map(layout.groups?.map((name, index) => [nameKey(name), index]));
-  for (const [place, { text }] of header.cells) {
-    if (!places.includes(place)) {
-      findings.note(
-        'Not asked for, and left out',
-        `column ${columnLetters(place)} ${quoted(text)}`,
-      );
+  constructor(grid: Grid, header: Line, layout: Layout, findings: Findings) {
+    this.#grid = grid;
+    this.#header = header;
+    this.#layout = layout;
+    this.#findings = findings;
+    this.#decisions = new Decisions(findings.answers);
+    this.#places = placesIn(grid, header, layout);
+    this.#groupPlace = hasGroups(layout) ? this.#places.at(-1) : undefined;
+    this.#groups = new Map(layout.groups?.map((name, index) => [nameKey(name), index]));
+    this.#readers = layout.columns.map(
+      (column, i) => new ColumnReader(column, at(this.#places, i)),
+    );
+    const figurePlaces = this.#readers.map(({ place }) => place);
+    this.#splits = new SplitFigures(header, figurePlaces, grid.separator);
+  }
+
+  /** What `findings` then holds decides whether the figures may be used. */
+  read(): Pick<Figures, 'subtotals' | 'firstRows'> {
+    for (const [place, { text }] of this.#header.cells) {
+      if (this.#places.includes(place)) continue;
+      this.#findings.note('Not asked for', `column ${columnLetters(place)} ${quoted(text)}`);
+    }
+    const around = this.#survey();
+    const { outline, usedGroups } = this.#outline(around);
+    return this.#addUp(around, this.#summaries(outline), usedGroups);
+  }
+
+  /** Why a line is no row of figures, whatever the other lines hold. */
+  #whyLeftOut({ number, hidden, cells }: Line): string | undefined {
+    const header = this.#header;
+    if (number < header.number) return 'above the headers';
+    if (this.#places.every((place) => cells.get(place)?.text === header.cells.get(place)?.text)) {
+      return 'a repeat of the headers';
+    }
+    if (hidden && this.#findings.answers.hidden === 'skip') return 'hidden';
+    if (this.#groupPlace === undefined || !cells.has(this.#groupPlace)) return undefined;
+    for (const [place, cell] of cells) {
+      if (place !== this.#groupPlace && !isBlank(cell)) return undefined;
+    }
+    return 'unused';
+  }
+
+  *#body(): Generator<Line> {
+    for (const line of this.#grid.lines) {
+      if (line.number > this.#header.number && !this.#whyLeftOut(line)) yield line;
     }
   }
 
-  const repeatsHeader = ({ cells }: Line): boolean =>
-    places.every((place) => cells.get(place)?.text === header.cells.get(place)?.text);
-  const body = withoutSplitRows(grid, header, findings).filter((line) => {
-    if (!repeatsHeader(line)) {
-      return !line.hidden || findings.ask('hidden', `row ${line.number}`) !== 'skip';
+  /** The first pass: how the table writes its figures. */
+  #survey(): Surroundings {
+    const most = 2 * this.#layout.maxRows + SPARE_ROWS;
+    let count = 0;
+    for (const line of this.#body()) {
+      if (++count > most) throw tooManyRows(`more than ${plural(most, 'row')}`, this.#layout);
+      if (this.#decisions.of(line.number) === 'skip') continue;
+      this.#splits.lookAt(line);
+      for (const reader of this.#readers) reader.lookAt(line);
     }
-    findings.note('Left out as a repeat of the header', `row ${line.number}`);
-    return false;
-  });
+    return {
+      marks: new Set(this.#readers.flatMap(({ marks }) => [...marks])),
+      commaSeparated: this.#grid.separator === ',',
+    };
+  }
 
-  // Reading figures is the slow step, and totals and blanks cannot account for this many.
-  if (body.length > 2 * layout.maxRows + SPARE_ROWS) throw tooManyRows(body.length, layout);
+  #knownGroup({ cells }: Line): number | undefined {
+    if (this.#groupPlace === undefined) return 0;
+    return this.#groups.get(nameKey(cells.get(this.#groupPlace)?.text ?? ''));
+  }
 
-  const readers = layout.columns.map((column, i) => new ColumnReader(column, at(places, i), body));
-  const around: Surroundings = {
-    marks: new Set(readers.flatMap(({ marks }) => [...marks])),
-    commaSeparated: grid.separator === ',',
-  };
+  /** The second pass. Its complaints are dropped: a total may well be out of bounds or blank. */
+  #outline(around: Surroundings): { outline: Outline; usedGroups: Set<number | undefined> } {
+    const unheard = new Findings({
+      ...this.#findings.answers,
+      blanks: undefined,
+      precision: 'round',
+    });
+    const series = this.#layout.columns.map(({ places }) => ({ places, figures: [] }));
+    const outline: Outline = {
+      numbers: [],
+      labels: [],
+      formulas: new Set(),
+      gaps: new Set(),
+      unread: new Set(),
+      series,
+    };
+    const usedGroups = new Set<number | undefined>();
+    for (const line of this.#body()) {
+      const { number, cells } = line;
+      const row = outline.numbers.length;
+      const group = this.#knownGroup(line);
+      if (number > (outline.numbers.at(-1) ?? number) + 1) outline.gaps.add(row);
+      outline.numbers.push(number);
+      const texts: string[] = [];
+      for (const [place, { kind, text }] of cells) {
+        const isLabel =
+          place === this.#groupPlace ? group === undefined : !this.#places.includes(place);
+        if (isLabel && kind === 'text') texts.push(text);
+      }
+      for (const [i, reader] of this.#readers.entries()) {
+        const [figure, cell] = [reader.figure(line, around, unheard), cells.get(reader.place)];
+        at(outline.series, i).figures.push(Number(figure));
+        if (cell?.kind === 'number' && cell.summary) outline.formulas.add(row);
+        const isUnread = figure === undefined && !isBlank(cell);
+        if (isUnread) outline.unread.add(row);
+        if ((isUnread || figure) && this.#decisions.of(number) !== 'skip') usedGroups.add(group);
+      }
+      outline.labels.push(labelOf(texts));
+    }
+    return { outline, usedGroups };
+  }
 
-  // A first look, whose complaints are dropped: a total row may well be out of bounds or blank.
-  const unheard = new Findings({ ...findings.answers, blanks: undefined, precision: 'round' });
-  const candidateOf = (line: Line): Candidate => ({
-    line,
-    labels: [...line.cells]
-      .filter(([place, { text }]) => place !== groupPlace || !groups.has(nameKey(text)))
-      .map(([, { text }]) => text),
-    figures: readers.map((reader) => reader.figure(line, around, unheard)),
-  });
-
-  const groupOf = (line: Line): number | undefined => {
-    if (groupPlace === undefined) return 0;
-    const text = line.cells.get(groupPlace)?.text;
-    const group = text === undefined ? undefined : groups.get(nameKey(text));
-    if (group !== undefined) return group;
-    const known = someOf((layout.groups ?? []).map(quoted));
-    return findings.problem(
-      addressOf(line, groupPlace),
-      `${text === undefined ? 'is blank' : `holds ${quoted(text)}`}, but the groups are ${known}`,
+  #summaries(outline: Outline): ReadonlyMap<number, Summary> {
+    if (this.#layout.typed) return new Map();
+    const decisions = this.#decisions;
+    const { totals } = this.#findings.answers;
+    const search = (): ReturnType<typeof findSummaries> =>
+      findSummaries(outline, (number) => decisions.of(number));
+    let found = search();
+    const open = [...found.summaries].filter(
+      ([number, { isCertain }]) => !isCertain && !decisions.of(number),
     );
-  };
+    // An answer that names no row can only be meant for the one row that is in doubt.
+    if (totals && open.length === 1) {
+      decisions.add(at(open, 0)[0], totals);
+      found = search();
+    }
+    if (found.byChance > 0) {
+      const what = "Counted, since so many equal their neighbours' sum that it is chance";
+      this.#findings.note(what, plural(found.byChance, 'row'));
+    }
+    return found.summaries;
+  }
 
-  const skipsBlank = (line: Line): boolean => {
-    if (findings.answers.blanks !== 'skip') return false;
-    const blank = places.find((place) => isBlank(line.cells.get(place)));
-    return blank !== undefined && findings.ask('blanks', addressOf(line, blank)) === 'skip';
-  };
+  /** Whether a line's figures are to be read. Otherwise `findings` learns why not. */
+  #counts(line: Line, summary: Summary | undefined): boolean {
+    const findings = this.#findings;
+    const { number, hidden, cells } = line;
+    const decision = this.#decisions.of(number);
+    const isTotal = summary?.isCertain && !this.#decisions.insistsOn(number);
+    const skipsBlank =
+      findings.answers.blanks === 'skip' && this.#places.some((place) => isBlank(cells.get(place)));
+    const why =
+      this.#whyLeftOut(line) ||
+      (decision === 'skip' && 'left out as you said') ||
+      (isTotal && "the sheet's own total") ||
+      (skipsBlank && 'blank where a figure is needed');
+    if (why) {
+      findings.leaveOut(line, why);
+      return false;
+    }
+    if (!this.#splits.isWhole(line, findings)) return false;
+    if (hidden) findings.ask('hidden', `row ${number}`);
+    if (!summary) return true;
+    if (decision) findings.note('Counted as you said, though it may be a summary', `row ${number}`);
+    else findings.askAboutRow(line, summary.reason);
+    return decision === 'keep';
+  }
 
-  const lines = withoutTotals(body.map(candidateOf), findings).filter((line) => !skipsBlank(line));
-  if (lines.length > layout.maxRows) throw tooManyRows(lines.length, layout);
-  return lines.flatMap((line) => {
-    const group = groupOf(line);
-    const values = readers.map((reader) => reader.bounded(line, around, findings));
-    return group !== undefined && values.every((value) => value !== undefined)
-      ? [{ group, values }]
-      : [];
-  });
+  /** A row of zeros would fill its group's minimum, and so expose the figures of others. */
+  #countsZeros(line: Line, isAlone: boolean): boolean {
+    if (this.#groupPlace === undefined || this.#decisions.of(line.number)) return true;
+    if (this.#findings.answers.zeros === 'skip') {
+      this.#findings.leaveOut(line, 'all zeros');
+      return false;
+    }
+    if (!isAlone) return this.#findings.ask('zeros', `row ${line.number}`) === 'keep';
+    this.#findings.askAboutRow(
+      line,
+      "is all zeros, like any other of its group, so it may be unused. If it counts, so do you towards the group's minimum",
+    );
+    return false;
+  }
+
+  #groupOf(line: Line): number | undefined {
+    const group = this.#knownGroup(line);
+    if (group !== undefined || this.#groupPlace === undefined) return group;
+    const text = line.cells.get(this.#groupPlace)?.text;
+    const known = `but the groups are ${someOf((this.#layout.groups ?? []).map(quoted))}`;
+    return this.#findings.problem(
+      addressOf(line, this.#groupPlace),
+      text === undefined
+        ? `is blank, ${known}`
+        : `holds ${quoted(text)}, ${whyUnread(text, known)}`,
+      'group',
+    );
+  }
+
+  /** The third pass. */
+  #addUp(
+    around: Surroundings,
+    summaries: ReadonlyMap<number, Summary>,
+    usedGroups: ReadonlySet<number | undefined>,
+  ): Pick<Figures, 'subtotals' | 'firstRows'> {
+    const { columns, groups, maxRows } = this.#layout;
+    const subtotals = times(groups?.length || 1, () => ({
+      rows: 0n,
+      totals: columns.map(() => 0n),
+    }));
+    const firstRows: Row[] = [];
+    let count = 0;
+    for (const line of this.#grid.lines) {
+      if (line.number === this.#header.number) continue;
+      if (!this.#counts(line, summaries.get(line.number))) continue;
+      const group = this.#groupOf(line);
+      const values = this.#readers.map((reader) => reader.bounded(line, around, this.#findings));
+      if (group === undefined || !values.every((value) => value !== undefined)) continue;
+      if (!values.some(Boolean) && !this.#countsZeros(line, !usedGroups.has(group))) continue;
+      if (count++ < FIRST_ROWS) firstRows.push({ group, values });
+      const subtotal = at(subtotals, group);
+      subtotal.rows += 1n;
+      subtotal.totals = subtotal.totals.map((total, i) => total + at(values, i));
+    }
+    if (count > maxRows) throw tooManyRows(plural(count, 'row'), this.#layout);
+    return { subtotals, firstRows };
+  }
 }

@@ -1,77 +1,275 @@
-import type { Findings } from './findings.ts';
-import type { Line } from './grid.ts';
+import type { Label } from './labels.ts';
+import { type Run, RunningSums, type Series } from './runs.ts';
 
-/** A row with whichever of its figures could be read. */
-export interface Candidate {
-  readonly line: Line;
-  /** The text beside its figures, but for the name of a group. */
-  readonly labels: readonly string[];
-  readonly figures: readonly (bigint | undefined)[];
+/** What is kept of each row to look for summaries. A table may have a million, so by column. */
+export interface Outline {
+  readonly numbers: number[];
+  readonly labels: Label[];
+  /** The rows that have a formula over other rows. */
+  readonly formulas: Set<number>;
+  /** The rows that have an empty row before them. */
+  readonly gaps: Set<number>;
+  /** The rows with a cell that must be mended, or asked about, before it is a figure. */
+  readonly unread: Set<number>;
+  readonly series: readonly (Series & { readonly figures: number[] })[];
 }
 
-const WORDS =
-  '(?:sub|grand)?-?tota(?:ls?|le[sn]?|al|ux|lt|is)|sum(?:s|a|me|ma)?|somm[ae]|soma|gesamt\\p{L}*|insgesamt|zwischensumme|ergebnis|razem|celkem|yhteensä|toplam|итого|всего|average|overall|合計|合计|总计|小計';
-const TOTAL_LABEL = new RegExp(`^[^\\p{L}]*(?:${WORDS})(?!\\p{L})|\\s(?:${WORDS})[ :]*$`, 'iu');
-const MAX_LABEL_LENGTH = 80;
-/** With fewer rows above it, a row that equals their sum is likely chance: 1, 2, 3. */
-const ROWS_BEYOND_CHANCE = 3;
-
-function isMarked({ line, labels }: Candidate): boolean {
-  return (
-    labels.some((label) => label.length <= MAX_LABEL_LENGTH && TOTAL_LABEL.test(label)) ||
-    [...line.cells.values()].some((cell) => cell.kind === 'number' && cell.summary)
-  );
+export interface Summary {
+  /** Whether its whole label is a word for a total, and its figures add up. */
+  readonly isCertain: boolean;
+  /** Ends a sentence that starts with the row. */
+  readonly reason: string;
 }
 
-function plus(sums: readonly bigint[], { figures }: Candidate): bigint[] {
-  return figures.map((figure, i) => (sums[i] ?? 0n) + (figure ?? 0n));
-}
+export type Decision = 'skip' | 'keep' | undefined;
 
-function equals({ figures }: Candidate, sums: readonly bigint[]): boolean {
-  return (
-    figures.some(Boolean) &&
-    figures.every((figure, i) => figure === undefined || figure === sums[i])
-  );
-}
+/** More rows than this that match a run, but are like any other and in no pattern, are chance. */
+const MAX_PLAIN_MATCHES = 50;
+/** Likewise for a run that lies elsewhere, since there are many more of those. */
+const MAX_DISTANT_MATCHES = 3;
+const MAX_ROWS_FOR_DISTANT = 200;
+const MAX_BREAKDOWN_ROWS = 50;
+/** One at each end. With more totals, a table has subtotals, and a small one may look like any row. */
+const MAX_GRAND_TOTALS = 2;
 
-/** A total needs no label, but it is the last row. */
-function isBareTotal(rows: readonly Candidate[], findings: Findings): boolean {
-  const [previous, last] = rows.slice(-2);
-  const above = rows.slice(0, -1);
-  if (!previous || !last || above.length < 2 || !equals(last, above.reduce(plus, []))) return false;
-  const place = `row ${last.line.number}`;
-  const setApart =
-    last.line.number > previous.line.number + 1 || last.line.cells.size < previous.line.cells.size;
-  if (setApart || above.length >= ROWS_BEYOND_CHANCE || findings.answers.totals) {
-    return findings.ask('totals', place) !== 'keep';
+/** Finds the rows that may sum up others. Rows go by their place in the outline. */
+class Search {
+  readonly #outline: Outline;
+  readonly #decisions: readonly Decision[];
+  readonly #count: number;
+  /** A total may or may not take in a row that is itself in doubt, so both sums are kept. */
+  readonly #withoutDoubted: RunningSums;
+  readonly #withDoubted: RunningSums;
+  readonly #hasGaps: boolean;
+  readonly #hasLabels: boolean;
+  readonly #runs = new Map<number, Run>();
+  readonly #reasons = new Map<number, string>();
+  byChance = 0;
+
+  constructor(outline: Outline, decisions: readonly Decision[]) {
+    const { numbers, labels, gaps, series } = outline;
+    this.#outline = outline;
+    this.#decisions = decisions;
+    this.#count = numbers.length;
+    this.#withoutDoubted = new RunningSums(series, this.#count);
+    this.#withDoubted = new RunningSums(series, this.#count);
+    this.#hasGaps = 2 * gaps.size < this.#count;
+    const labelled = labels.reduce((sum, label) => sum + Number(label !== 'none'), 0);
+    this.#hasLabels = 2 * labelled >= this.#count;
   }
-  findings.note('Counted, though it equals the sum of the rows above it', place);
-  return false;
+
+  summaries(): Map<number, Summary> {
+    this.#scan(1);
+    this.#scan(-1);
+    this.#dropChance();
+    this.#findBreakdowns();
+    this.#findDistant();
+    this.#findStragglers();
+    const summaries = new Map<number, Summary>();
+    for (let row = 0; row < this.#count; row++) {
+      const reason = this.#reason(row);
+      if (reason) summaries.set(this.#number(row), { isCertain: this.#isCertain(row), reason });
+    }
+    return summaries;
+  }
+
+  #number(row: number): number {
+    return this.#outline.numbers[row] ?? 0;
+  }
+
+  #isWorded(row: number): boolean {
+    const label = this.#outline.labels[row];
+    return label !== 'other' && label !== 'none';
+  }
+
+  #isMarked(row: number): boolean {
+    return this.#isWorded(row) || this.#outline.formulas.has(row);
+  }
+
+  #hasGapBefore(row: number): boolean {
+    return this.#hasGaps && this.#outline.gaps.has(row);
+  }
+
+  #isApart(row: number): boolean {
+    const isBare = this.#hasLabels && this.#outline.labels[row] === 'none';
+    return isBare || this.#isMarked(row) || this.#hasGapBefore(row);
+  }
+
+  /** Whether a run is still to be looked for. Part of a row's figures would match too easily. */
+  #isOpen(row: number): boolean {
+    return !this.#runs.has(row) && (this.#isMarked(row) || !this.#outline.unread.has(row));
+  }
+
+  #isCertain(row: number): boolean {
+    const [label, run] = [this.#outline.labels[row], this.#runs.get(row)];
+    if (!run?.isExact || this.#reasons.has(row)) return false;
+    return label === 'total' || (label === 'total or name' && run.isSection && run.length > 1);
+  }
+
+  #isDoubted(row: number): boolean {
+    if (this.#decisions[row]) return this.#decisions[row] === 'skip';
+    return this.#runs.has(row) || this.#reasons.has(row) || this.#isMarked(row);
+  }
+
+  /** Whether the row is a summary beyond much doubt, so that no other total takes it in. */
+  #isSettled(row: number): boolean {
+    if (this.#decisions[row]) return this.#decisions[row] === 'skip';
+    return this.#isMarked(row) && this.#runs.has(row);
+  }
+
+  #reason(row: number): string | undefined {
+    const [other, run] = [this.#reasons.get(row), this.#runs.get(row)];
+    if (other) return other;
+    if (run) {
+      const [first, last] = [this.#number(run.first), this.#number(run.last)];
+      const what = first === last ? `row ${first}` : `the sum of rows ${first} to ${last}`;
+      return `${run.isExact ? 'equals' : 'nearly equals'} ${what}, so it may be a total`;
+    }
+    if (this.#outline.formulas.has(row))
+      return 'has a formula over other rows, so it may be a total';
+    return this.#isWorded(row) ? 'has a label like that of a total or an average' : undefined;
+  }
+
+  /** Compares each row with the runs just above it, or just below it. */
+  #scan(step: 1 | -1): void {
+    const both = [this.#withoutDoubted, this.#withDoubted];
+    for (const sums of both) sums.clear();
+    for (let row = step > 0 ? 0 : this.#count - 1; row >= 0 && row < this.#count; row += step) {
+      const isApart = this.#isApart(row);
+      if (this.#isOpen(row)) {
+        const without = this.#withoutDoubted.latestRun(row, isApart);
+        const within = without?.isExact ? undefined : this.#withDoubted.latestRun(row, isApart);
+        const run = within?.isExact ? within : (without ?? within);
+        if (run) this.#runs.set(row, run);
+      }
+      const isDoubted = this.#isDoubted(row);
+      const isEnd = isDoubted && (isApart || this.#runs.get(row)?.isSection);
+      const startsSection = this.#hasGapBefore(step > 0 ? row : row + 1);
+      if (startsSection) for (const sums of both) sums.startSection();
+      this.#add(row);
+      if (isEnd) for (const sums of both) sums.startSection();
+    }
+  }
+
+  #add(row: number): void {
+    if (!this.#isDoubted(row)) this.#withoutDoubted.add(row);
+    if (!this.#isSettled(row)) this.#withDoubted.add(row);
+  }
+
+  /** In a long table of small or round figures, many rows equal their neighbours' sum. */
+  #dropChance(): void {
+    const { series } = this.#outline;
+    const largest = series.map(({ figures }) =>
+      figures.reduce(
+        (most, figure, row) => (this.#runs.has(row) ? most : Math.max(most, Math.abs(figure) || 0)),
+        0,
+      ),
+    );
+    const isLarge = (row: number): boolean =>
+      series.some(({ figures }, i) => Math.abs(figures[row] ?? 0) > 1.5 * (largest[i] ?? 0));
+    const plain: number[] = [];
+    let [tiled, real] = [0, 0];
+    for (const [row, { first, last, isSection }] of this.#runs) {
+      if (isLarge(row) || this.#decisions[row] === 'skip') real++;
+      if (this.#isApart(row) || isSection || isLarge(row)) continue;
+      plain.push(row);
+      // Real subtotals each begin where the one before ends.
+      if (this.#runs.has(first < row ? first - 1 : last + 1)) tiled++;
+    }
+    const hasSubtotals = real > MAX_GRAND_TOTALS || tiled > 0.75 * plain.length;
+    if (plain.length <= MAX_PLAIN_MATCHES || hasSubtotals) return;
+    for (const row of plain) this.#runs.delete(row);
+    this.byChance = plain.length;
+  }
+
+  /** A few rows at either end may give the whole table again, by department or as its mean. */
+  #findBreakdowns(): void {
+    const both = [this.#withoutDoubted, this.#withDoubted];
+    for (const sums of both) sums.clear();
+    for (let row = 0; row < this.#count; row++) this.#add(row);
+    const doubt = (rows: Iterable<number>, reason: string): void => {
+      for (const row of rows) if (this.#isOpen(row)) this.#reasons.set(row, reason);
+    };
+    for (const sums of both) {
+      const { rows } = sums;
+      const reason = 'is one of a few rows that add up to all the others, so it may be a total';
+      for (let size = 2; size <= Math.min(MAX_BREAKDOWN_ROWS, rows.length * 0.4); size++) {
+        if (sums.isHalfway(size)) doubt(rows.subarray(0, size), reason);
+        if (sums.isHalfway(rows.length - size)) doubt(rows.subarray(-size), reason);
+      }
+      if (sums.isMean(rows.length - 1)) doubt(rows.subarray(-1), 'equals the mean of the others');
+    }
+  }
+
+  /** A subtotal need not stand next to its rows. */
+  #findDistant(): void {
+    const sums = this.#withDoubted;
+    const { rows } = sums;
+    if (this.#count > MAX_ROWS_FOR_DISTANT) return;
+    const distantRun = (row: number): Run | undefined => {
+      for (let start = 0; start < rows.length; start++) {
+        for (let end = start + 2; end <= rows.length; end++) {
+          const run = sums.run(row, start, end);
+          if (run?.isExact && (row < run.first || row > run.last)) return run;
+        }
+      }
+      return undefined;
+    };
+    const found = [...rows].flatMap((row) => {
+      const run = this.#isOpen(row) ? distantRun(row) : undefined;
+      return run ? [{ row, run: { ...run, isSection: false } }] : [];
+    });
+    for (const { row, run } of found) {
+      if (found.length <= MAX_DISTANT_MATCHES || this.#isApart(row)) this.#runs.set(row, run);
+    }
+  }
+
+  /** In a table that has totals, a row that none of them takes in may be a summary too. */
+  #findStragglers(): void {
+    const { series } = this.#outline;
+    const opened = new Int32Array(this.#count + 1);
+    let hasTotals = false;
+    for (const [row, { first, last }] of this.#runs) {
+      if (!this.#isDoubted(row)) continue;
+      opened[first] = (opened[first] ?? 0) + 1;
+      opened[last + 1] = (opened[last + 1] ?? 0) - 1;
+      hasTotals = true;
+    }
+    const repeats = (row: number): boolean =>
+      series.some(({ figures }) => figures[row]) &&
+      series.every(({ figures }) => Object.is(figures[row], figures[row - 1]));
+    let [depth, total]: [number, number | undefined] = [0, undefined];
+    for (let row = 0; row < this.#count; row++) {
+      depth += opened[row] ?? 0;
+      const isSummary = this.#runs.has(row) || this.#outline.labels[row] === 'total';
+      if (isSummary && this.#isSettled(row)) total = row;
+      if (depth > 0 || this.#isDoubted(row)) continue;
+      if (total !== undefined) {
+        this.#reasons.set(
+          row,
+          `follows the total in row ${this.#number(total)}, so it may be a summary too`,
+        );
+      } else if (hasTotals && repeats(row) && this.#endsSection(row)) {
+        this.#reasons.set(row, `equals row ${this.#number(row - 1)}, so it may be its subtotal`);
+      }
+    }
+  }
+
+  /** Whether this row and the one before it stand between totals, as a department of one would. */
+  #endsSection(row: number): boolean {
+    const isEdge = (other: number): boolean => other < 0 || this.#isDoubted(other);
+    return isEdge(row - 2) && !isEdge(row - 1);
+  }
 }
 
 /**
- * Drops the sheet's own totals. A row that both says it is a total and adds up as one goes with a
- * note. A row that does only one of the two is asked about.
+ * The rows that are or may be summaries, by their numbers, and how many more equal a run of rows by
+ * chance. What is decided about one row settles no other, but it can bring a new doubt to light.
  */
-export function withoutTotals(rows: readonly Candidate[], findings: Findings): Line[] {
-  const marked = new Set(rows.filter(isMarked));
-  const plain = rows.filter((row) => !marked.has(row));
-  const whole = plain.reduce(plus, []);
-  const dropped = new Set<Candidate>();
-  let section: bigint[] = [];
-  for (const row of rows) {
-    if (!marked.has(row)) {
-      section = plus(section, row);
-      continue;
-    }
-    const place = `row ${row.line.number}`;
-    if (findings.answers.totals !== 'keep' && (equals(row, whole) || equals(row, section))) {
-      findings.note("Left out as the sheet's own total", place);
-      dropped.add(row);
-    } else if (findings.ask('totals', place) !== 'keep') dropped.add(row);
-    section = [];
-  }
-  const last = plain.at(-1);
-  if (last && dropped.size === 0 && isBareTotal(plain, findings)) dropped.add(last);
-  return rows.filter((row) => !dropped.has(row)).map(({ line }) => line);
+export function findSummaries(
+  outline: Outline,
+  decide: (number: number) => Decision,
+): { readonly summaries: ReadonlyMap<number, Summary>; readonly byChance: number } {
+  const search = new Search(outline, outline.numbers.map(decide));
+  return { summaries: search.summaries(), byChance: search.byChance };
 }

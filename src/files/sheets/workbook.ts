@@ -1,23 +1,27 @@
 import { KeymootError } from '../../codec/error.ts';
-import { Archive, damaged } from './archive.ts';
-import { type Grid, MAX_CELLS, tooManyCells } from './grid.ts';
-import { type Look, readWorksheet, type Shared } from './worksheet.ts';
-import { isTrue, walk } from './xml.ts';
+import { type Archive, damaged } from './archive.ts';
+import {
+  type Cell,
+  isWithin,
+  MAX_CELLS,
+  MAX_SHEETS,
+  type Sheet,
+  type Span,
+  tooManyCells,
+  tooManySheets,
+} from './grid.ts';
+import { type Look, lookOf } from './stored.ts';
+import { readWorksheet, type Shared, stringCell } from './worksheet.ts';
+import { type Attributes, isTrue, walk } from './xml.ts';
 
-export interface Sheet extends Grid {
-  readonly name: string;
-  readonly hidden: boolean;
-}
-
-const MAX_SHEETS = 1000;
-/** The built-in number formats of ECMA-376 part 1, section 18.8.30. */
-const PERCENT_FORMATS = [9, 10];
-const DATE_FORMATS = [
-  [14, 22],
-  [27, 36],
-  [45, 47],
-  [50, 58],
-] as const;
+/** Excel allows about 65,000. */
+const MAX_STYLES = 200_000;
+/** The built-in number formats of ECMA-376 part 1, section 18.8.30. Those from 59 are Thai. */
+const BUILT_IN_FORMATS: readonly (readonly [Look, ...Span[]])[] = [
+  [{ kind: 'percent' }, [9, 10], [67, 68]],
+  [{ kind: 'date' }, [14, 22], [27, 36], [45, 47], [50, 58], [71, 81]],
+  [{ kind: 'plain', currency: '$' }, [5, 8], [42, 42], [44, 44]],
+];
 
 interface Relation {
   readonly id: string | undefined;
@@ -27,78 +31,76 @@ interface Relation {
 
 function relationsOf(archive: Archive, part: string): Relation[] {
   const folder = part.slice(0, part.lastIndexOf('/') + 1);
+  const list = `${folder}_rels/${part.slice(folder.length)}.rels`;
   const relations: Relation[] = [];
-  walk(archive, `${folder}_rels/${part.slice(folder.length)}.rels`, {
-    open(name, { Id, Type, Target = '' }) {
-      if (name !== 'Relationship') return;
-      const path = Target.startsWith('/') ? Target.slice(1) : folder + Target;
-      const count = relations.push({ id: Id, type: Type?.split('/').at(-1), part: path });
+  if (!archive.has(list)) return relations;
+  walk(archive, list, {
+    open(name, { Id, Type, Target = '', TargetMode }) {
+      if (name !== 'Relationship' || TargetMode === 'External') return;
+      const { pathname } = new URL(Target, `file:///${folder}`);
+      const path = archive.has(pathname) ? pathname : decodeURIComponent(pathname);
+      const count = relations.push({ id: Id, type: Type?.split('/').at(-1), part: path.slice(1) });
       if (count > 10 * MAX_SHEETS) throw damaged();
     },
   });
   return relations;
 }
 
-function lookOf(id: number, code: string | undefined): Look {
-  if (code === undefined) {
-    if (PERCENT_FORMATS.includes(id)) return 'percent';
-    return DATE_FORMATS.some(([from, to]) => id >= from && id <= to) ? 'date' : 'plain';
-  }
-  // Quoted text, escaped characters, colours and currencies say nothing about the value.
-  const bare = code.slice(0, 255).replace(/"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]/gi, '');
-  if (/[dmyhs]/i.test(bare)) return 'date';
-  return bare.includes('%') ? 'percent' : 'plain';
+function builtInLook(id: number): Look {
+  return BUILT_IN_FORMATS.find(([, ...spans]) => isWithin(spans, id))?.[0] ?? { kind: 'plain' };
 }
 
 function readLooks(archive: Archive, part: string): Look[] {
-  const codes = new Map<number, string | undefined>();
+  const custom = new Map<number, Look>();
   const looks: Look[] = [];
   walk(archive, part, {
-    open(name, { numFmtId, formatCode }, parent) {
+    open(name, { numFmtId, formatCode = '' }, parent) {
       const id = Number(numFmtId);
-      if (name === 'numFmt' && parent === 'numFmts') codes.set(id, formatCode);
-      if (name === 'xf' && parent === 'cellXfs') looks.push(lookOf(id, codes.get(id)));
-      if (looks.length + codes.size > MAX_CELLS) throw damaged();
+      if (name === 'numFmt' && parent === 'numFmts') custom.set(id, lookOf(formatCode));
+      if (name === 'xf' && parent === 'cellXfs') looks.push(custom.get(id) ?? builtInLook(id));
+      if (looks.length + custom.size > MAX_STYLES) throw damaged();
     },
   });
   return looks;
 }
 
-function readStrings(archive: Archive, part: string): string[] {
-  const strings: string[] = [];
+/** Each becomes a cell once, however many rows cite it. */
+function readStrings(archive: Archive, part: string): (Cell | undefined)[] {
+  const strings: (Cell | undefined)[] = [];
   let runs = '';
   walk(archive, part, {
     close(name, text, parent) {
       if (name === 't' && parent !== 'rPh') runs += text;
       if (name !== 'si') return;
-      if (strings.push(runs) > MAX_CELLS) throw tooManyCells();
+      if (strings.push(stringCell(runs)) > MAX_CELLS) throw tooManyCells();
       runs = '';
     },
   });
   return strings;
 }
 
+function notWorkbook(): KeymootError {
+  return new KeymootError('This is not an xlsx or ods workbook. Save the table as xlsx or CSV.');
+}
+
 /** Reads every worksheet of an xlsx file. */
-export function readWorkbook(bytes: Uint8Array): Sheet[] {
-  const archive = new Archive(bytes);
-  const roots = archive.has('_rels/.rels') ? relationsOf(archive, '') : [];
-  const main = roots.find(({ type }) => type === 'officeDocument')?.part;
-  if (!main?.endsWith('workbook.xml')) {
-    throw new KeymootError('This is not an xlsx workbook. Save the table as xlsx or CSV.');
-  }
+export function readWorkbook(archive: Archive): Sheet[] {
+  const main = relationsOf(archive, '').find(({ type }) => type === 'officeDocument')?.part;
+  if (main === undefined || main.endsWith('.bin')) throw notWorkbook();
   const relations = relationsOf(archive, main);
   const listed: { name: string; hidden: boolean; part: string }[] = [];
-  let uncalculated = false;
+  let calculation: Attributes = {};
   walk(archive, main, {
-    open(element, attributes) {
-      if (element === 'calcPr') uncalculated = isTrue(attributes.fullCalcOnLoad);
+    open(element, attributes, parent) {
+      if (parent === undefined && element !== 'workbook') throw notWorkbook();
+      if (element === 'calcPr') calculation = attributes;
       if (element !== 'sheet') return;
       const { name = '', state = 'visible' } = attributes;
       const id = Object.entries(attributes).find(([key]) => key.endsWith(':id'))?.[1];
       const relation = relations.find((candidate) => candidate.id === id);
       if (relation?.type !== 'worksheet') return;
       if (listed.push({ name, hidden: state !== 'visible', part: relation.part }) > MAX_SHEETS) {
-        throw new KeymootError(`The workbook has more than ${MAX_SHEETS} sheets.`);
+        throw tooManySheets();
       }
     },
   });
@@ -108,11 +110,12 @@ export function readWorkbook(bytes: Uint8Array): Sheet[] {
   const shared: Shared = {
     strings: strings ? readStrings(archive, strings) : [],
     looks: styles ? readLooks(archive, styles) : [],
-    uncalculated,
+    uncalculated: isTrue(calculation.fullCalcOnLoad),
+    manual: calculation.calcMode === 'manual',
     cellsRead: 0,
   };
   return listed.map(({ part, ...sheet }) => ({
     ...sheet,
-    lines: readWorksheet(archive, part, shared),
+    ...readWorksheet(archive, part, shared),
   }));
 }

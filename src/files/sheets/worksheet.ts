@@ -1,101 +1,140 @@
 import { type Archive, damaged } from './archive.ts';
-import { type Cell, type Line, MAX_CELLS, quoted, textCell, tooManyCells } from './grid.ts';
+import {
+  type Cell,
+  columnOf,
+  type Grid,
+  type Line,
+  MAX_CELLS,
+  type Span,
+  textCell,
+  tooManyCells,
+} from './grid.ts';
+import {
+  errorCell,
+  isSummary,
+  type Look,
+  NO_RESULT,
+  numberCell,
+  type Position,
+  STALE,
+} from './stored.ts';
 import { type Attributes, isTrue, walk } from './xml.ts';
-
-/** What a cell's format makes of its number. */
-export type Look = 'plain' | 'percent' | 'date';
 
 /** What a workbook's sheets have in common. */
 export interface Shared {
-  readonly strings: readonly string[];
+  readonly strings: readonly (Cell | undefined)[];
   readonly looks: readonly Look[];
   /** Programs that cannot calculate save 0 for every formula, and ask Excel to put that right. */
   readonly uncalculated: boolean;
+  readonly manual: boolean;
   cellsRead: number;
 }
 
-interface Stored {
+interface Formula {
+  readonly text: string;
+  readonly origin: Position;
+}
+
+interface Stored extends Position {
   readonly attributes: Attributes;
   value: string;
-  formula?: string;
+  inline?: string;
+  formula?: Formula;
 }
 
-/** Excel's own limit. */
+/** Excel's own limits. */
 const MAX_TEXT_LENGTH = 32_767;
-const DATE: Cell = { kind: 'unusable', text: 'is a date or a time, not a figure' };
-const NO_RESULT: Cell = {
-  kind: 'unusable',
-  text: 'is a formula with no saved result: open the workbook in a spreadsheet and save it again',
-};
+const MAX_COLUMNS = 16_384;
+/** A row's height is in points and a column's width in digits, so nothing shows in less. */
+const LEAST_HEIGHT = 2;
+const LEAST_WIDTH = 0.5;
+/** Cells that share a longer formula are judged as its first is, so that each costs little. */
+const MAX_SHIFTED_FORMULA = 200;
 
-/** Such as SUM(B2:B9), but not SUM(B2:D2), which is part of its row. */
-function sumsRows(formula: string): boolean {
-  if (/^SUBTOTAL\(/i.test(formula)) return true;
-  const range = /^(?:SUM|AVERAGE)\(\$?[A-Z]+\$?(\d+):\$?[A-Z]+\$?(\d+)\)$/i.exec(formula);
-  return range !== null && range[1] !== range[2];
-}
-
-function stringCell(text: string | undefined): Cell | undefined {
-  if (text === undefined || text.length > MAX_TEXT_LENGTH) throw damaged();
-  return textCell(
-    text.replace(/_x([\da-f]{4})_/gi, (_, code: string) =>
-      String.fromCharCode(Number.parseInt(code, 16)),
-    ),
+export function stringCell(text: string): Cell | undefined {
+  const plain = text.replace(/_x([\da-f]{4})_/gi, (_, code: string) =>
+    String.fromCharCode(Number.parseInt(code, 16)),
   );
+  if (plain.length > MAX_TEXT_LENGTH) throw damaged();
+  return textCell(plain);
 }
 
-function cellOf({ attributes, value, formula }: Stored, shared: Shared): Cell | undefined {
+function cellOf(stored: Stored, shared: Shared, summary: boolean): Cell | undefined {
+  const { attributes, value, inline, formula } = stored;
   const { t: type = 'n', s: style = '0' } = attributes;
-  if (type === 'str' || type === 'inlineStr') return stringCell(value);
-  if (formula !== undefined && (value === '' || (shared.uncalculated && value === '0'))) {
-    return NO_RESULT;
+  if (formula && shared.manual) return STALE;
+  if (type === 'str' || type === 'inlineStr' || (inline !== undefined && value === '')) {
+    return stringCell(inline ?? value);
   }
+  if (formula && (value === '' || (shared.uncalculated && value === '0'))) return NO_RESULT;
   if (value === '') return undefined;
-  if (type === 's') return stringCell(shared.strings[Number(value)]);
+  if (type === 's') {
+    if (!(Number(value) in shared.strings)) throw damaged();
+    return shared.strings[Number(value)];
+  }
   if (type === 'b') return textCell(isTrue(value) ? 'TRUE' : 'FALSE');
-  if (type === 'e') return { kind: 'unusable', text: `holds the error ${quoted(value)}` };
-  const look = shared.looks[Number(style)];
-  if (type === 'd' || look === 'date') return DATE;
-  const summary = formula !== undefined && sumsRows(formula);
-  return { kind: 'number', text: value.trim(), percent: look === 'percent', summary };
+  if (type === 'e') return errorCell(value);
+  const look: Look | undefined = type === 'd' ? { kind: 'date' } : shared.looks[Number(style)];
+  return numberCell(value.trim(), look, summary);
 }
 
-function columnOf(address: string): number {
-  const letters = /^[A-Z]{1,3}(?=\d)/.exec(address)?.[0];
+function columnIn(address: string): number {
+  const letters = /^[A-Z]{1,3}(?=\d)/.exec(address.toUpperCase())?.[0];
   if (!letters) throw damaged();
-  return [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;
+  return columnOf(letters);
 }
 
-export function readWorksheet(archive: Archive, part: string, shared: Shared): Line[] {
+export function readWorksheet(archive: Archive, part: string, shared: Shared): Grid {
   const lines: Line[] = [];
+  const hiddenColumns: Span[] = [];
+  const formulas = new Map<string | undefined, Formula & { readonly summary: boolean }>();
   let line = { number: 0, hidden: false, cells: new Map<number, Cell>() };
-  let column = -1;
-  let stored: Stored = { attributes: {}, value: '' };
+  let stored: Stored = { row: 0, column: -1, attributes: {}, value: '' };
+  let sharing: string | undefined;
+  let summary = false;
+
+  const takeFormula = (text: string): void => {
+    const first = text === '' ? formulas.get(sharing) : undefined;
+    stored.formula = first ?? { text, origin: { row: stored.row, column: stored.column } };
+    summary =
+      first && first.text.length > MAX_SHIFTED_FORMULA
+        ? first.summary
+        : isSummary(stored.formula.text, stored, stored.formula.origin);
+    if (!first && sharing !== undefined) formulas.set(sharing, { ...stored.formula, summary });
+  };
+
   walk(archive, part, {
     open(name, attributes, parent) {
-      const { r: place } = attributes;
+      const { r: place, hidden } = attributes;
       if (name === 'row' && parent === 'sheetData') {
         const number = place === undefined ? line.number + 1 : Number(place);
         if (!Number.isSafeInteger(number) || number <= line.number) throw damaged();
-        line = { number, hidden: isTrue(attributes.hidden), cells: new Map() };
-        column = -1;
+        const isFlat = Number.parseFloat(attributes.ht ?? '') < LEAST_HEIGHT;
+        line = { number, hidden: isTrue(hidden) || isFlat, cells: new Map() };
+        stored = { ...stored, column: -1 };
       } else if (name === 'c' && parent === 'row') {
-        column = place === undefined ? column + 1 : columnOf(place);
-        stored = { attributes, value: '' };
+        const column = place === undefined ? stored.column + 1 : columnIn(place);
+        stored = { row: line.number, column, attributes, value: '' };
+        summary = false;
+      } else if (name === 'f') sharing = attributes.si;
+      else if (name === 'col' && parent === 'cols') {
+        if (!isTrue(hidden) && !(Number.parseFloat(attributes.width ?? '') < LEAST_WIDTH)) return;
+        const span: Span = [Number(attributes.min) - 1, Number(attributes.max) - 1];
+        if (hiddenColumns.push(span) > MAX_COLUMNS) throw damaged();
       }
     },
     close(name, text, parent) {
       if (name === 'v' && parent === 'c') stored.value = text;
-      else if (name === 't' && parent !== 'rPh') stored.value += text;
-      else if (name === 'f' && parent === 'c') stored.formula = text;
+      else if (name === 't' && parent !== 'rPh') stored.inline = (stored.inline ?? '') + text;
+      else if (name === 'f' && parent === 'c') takeFormula(text);
       else if (name === 'row' && parent === 'sheetData' && line.cells.size > 0) lines.push(line);
       else if (name === 'c' && parent === 'row') {
-        const cell = cellOf(stored, shared);
+        const cell = cellOf(stored, shared, summary);
         if (!cell) return;
         if (++shared.cellsRead > MAX_CELLS) throw tooManyCells();
-        line.cells.set(column, cell);
+        line.cells.set(stored.column, cell);
       }
     },
   });
-  return lines;
+  return { lines, hiddenColumns };
 }

@@ -9,6 +9,7 @@ export type Attributes = Readonly<Record<string, string | undefined>>;
 
 /** Names come without their prefixes, which differ from one program to the next. */
 export interface Visitor {
+  bytes?(piece: Uint8Array): void;
   open?(name: string, attributes: Attributes, parent: string | undefined): void;
   /** `text` is what stands between the tags of an element that has no children. */
   close?(name: string, text: string, parent: string | undefined): void;
@@ -23,6 +24,7 @@ export function isTrue(attribute: string | undefined): boolean {
 }
 
 export function walk(archive: Archive, part: string, visitor: Visitor): void {
+  const decoder = new TextDecoder();
   const parser = new SaxesParser();
   const path: string[] = [];
   let text = '';
@@ -41,7 +43,10 @@ export function walk(archive: Archive, part: string, visitor: Visitor): void {
     visitor.close?.(local(name), text, path.at(-1));
   });
   try {
-    archive.read(part, (piece) => parser.write(piece));
+    archive.read(part, (piece) => {
+      visitor.bytes?.(piece);
+      parser.write(decoder.decode(piece, { stream: true }));
+    });
     parser.close();
   } catch (error) {
     throw isRefusal(error) ? error : damaged();

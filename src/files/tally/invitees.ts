@@ -1,7 +1,8 @@
 import { KeymootError } from '../../codec/error.ts';
+import { decodeText } from '../json.ts';
 import { about, type Source } from '../load.ts';
-import { decodeText, readDelimited } from '../sheets/delimited.ts';
-import { findHeader, placesIn } from '../sheets/headers.ts';
+import { readDelimited } from '../sheets/delimited.ts';
+import { findHeader, headersIn, placesIn } from '../sheets/headers.ts';
 import type { Layout } from '../sheets/table.ts';
 
 const MAX_LIST_BYTES = 4 * 2 ** 20;
@@ -29,11 +30,11 @@ export function namesIn(text: string): string[] {
 /** The column headed "Name", if the text is a table of several columns that has one. */
 function nameColumnIn(text: string): string[] | undefined {
   if (!/(^|[,;\t])[ "]*name[ "]*([,;\t]|$)/im.test(text)) return undefined;
-  const grid = readDelimited(text, NAME_COLUMN);
+  const grid = readDelimited(text, (line) => headersIn(line, NAME_COLUMN));
   const header = findHeader(grid, NAME_COLUMN);
   if (!header || header.cells.size < 2) return undefined;
-  const [place = 0] = placesIn(header, NAME_COLUMN);
-  return grid.lines
+  const [place = 0] = placesIn(grid, header, NAME_COLUMN);
+  return [...grid.lines]
     .filter((line) => line.number > header.number)
     .map((line) => {
       const name = line.cells.get(place)?.text;
@@ -47,7 +48,7 @@ export function inviteesIn(source: Source): Promise<string[]> {
     if (source.size > MAX_LIST_BYTES) {
       throw new KeymootError('The file is too large for a list of names: the limit is 4 MiB.');
     }
-    const text = decodeText(new Uint8Array(await source.arrayBuffer()), NAME_COLUMN);
+    const text = decodeText(new Uint8Array(await source.arrayBuffer()));
     if (text.includes('\0')) {
       throw new KeymootError('This is not a list of names. Save it as CSV or as plain text.');
     }
