@@ -4,9 +4,9 @@ import type { Progress } from '../../src/ceremony/progress.ts';
 import type { Settings } from '../../src/ceremony/terms.ts';
 import { explain } from '../../src/codec/error.ts';
 import { at, times } from '../../src/codec/lists.ts';
-import { Answerer, Asker, type AskerOptions } from '../../src/room/asking.ts';
+import type { Signer } from '../../src/identity/signing.ts';
 import { checkConnection, type Finding } from '../../src/room/connection-check.ts';
-import { Invitation, type Occasion } from '../../src/room/invitation.ts';
+import { Invitation } from '../../src/room/invitation.ts';
 import { Mesh } from '../../src/room/mesh.ts';
 import type { OpenNetwork, PeerId } from '../../src/room/network.ts';
 import { occasionFor, type Place, takePlace } from '../../src/room/place.ts';
@@ -64,9 +64,14 @@ function network(
     sign: (message: Uint8Array) => atDesk((desk) => desk.sign(seat, message)),
   };
   const create = isBack || invitation.isHost(publicKey);
-  const star = invitation.occasion === 'ask' || invitation.occasion === 'checkup';
+  return (listener) => new Mesh({ ...serverAccess(), invitation, signer, name, create }, listener);
+}
+
+/** Visitors meet the host that the link names, and not one another. */
+export function starNetwork(invitation: Invitation, signer: Signer, name: string): OpenNetwork {
+  const create = invitation.isHost(signer.publicKey);
   return (listener) =>
-    new Mesh({ ...serverAccess(), invitation, signer, name, create, star }, listener);
+    new Mesh({ ...serverAccess(), invitation, signer, name, create, star: true }, listener);
 }
 
 function leaveSeat({ seat }: SeatCard): void {
@@ -163,25 +168,6 @@ export async function checkThisBrowser(): Promise<Finding[]> {
     (error): Finding => ({ subject, state: 'fails', advice: explain(error) }),
   );
   return [await storing, ...(await checkConnection(serverAccess()))];
-}
-
-export async function openAsk(
-  name: string,
-  options: Omit<AskerOptions, 'openNetwork'>,
-  occasion: Occasion = 'ask',
-): Promise<Session<Asker>> {
-  const card = await atDesk((desk) => desk.takeSeat(false));
-  const live = new Asker({
-    ...options,
-    openNetwork: network(card, Invitation.create(occasion, card.publicKey), name),
-  });
-  return { live, end: () => live.close() };
-}
-
-export async function joinAsk(invitation: Invitation): Promise<Session<Answerer>> {
-  const card = await atDesk((desk) => desk.takeSeat(false));
-  const live = new Answerer(invitation, network(card, invitation, 'A holder'));
-  return { live, end: () => live.close() };
 }
 
 export interface Rehearsed {

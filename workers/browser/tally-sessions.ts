@@ -8,14 +8,12 @@ import type { OpenNetwork } from '../../src/room/network.ts';
 import { Postbox, type TakeFile } from '../../src/room/postbox.ts';
 import { atOrganiser } from './at-clerk.ts';
 import type { Organised } from './organiser.ts';
-import { type Session, serverAccess } from './sessions.ts';
+import { type Session, serverAccess, starNetwork } from './sessions.ts';
 
 /** Visitors give no name, since everyone who has the link could read it. */
 function network(invitation: Invitation, signer: Signer): OpenNetwork {
-  const create = invitation.isHost(signer.publicKey);
-  const name = create ? 'The organiser' : 'A visitor';
-  return (listener) =>
-    new Mesh({ ...serverAccess(), invitation, signer, name, create, star: true }, listener);
+  const name = invitation.isHost(signer.publicKey) ? 'The organiser' : 'A visitor';
+  return starNetwork(invitation, signer, name);
 }
 
 export async function openPostbox(

@@ -1,9 +1,8 @@
-import { type ReactNode, useCallback, useState } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { atDesk } from '../../../workers/browser/page.ts';
-import { openAsk } from '../../../workers/browser/sessions.ts';
 import type { Receipt } from '../../room/asking.ts';
+import { useOutcome } from '../hooks/use-task.ts';
 import { AskerLink } from '../parts/asker-link.tsx';
-import { NameField, nameIn } from '../parts/name-field.tsx';
 
 interface LinkProps {
   keyFile: File;
@@ -12,23 +11,12 @@ interface LinkProps {
   onAnswers(answers: readonly File[]): void;
 }
 
-export default function CheckUpLink(props: LinkProps): ReactNode {
-  const [name, setName] = useState<string>();
-  if (name) return <Open {...props} name={name} />;
-  return (
-    <form className="stack" action={(form) => setName(nameIn(form))}>
-      <NameField hint="The holders see who is asking." />
-      <div className="actions">
-        <button type="submit">Make a check-up link</button>
-      </div>
-    </form>
-  );
-}
-
-function Open({ keyFile, checkUp, name, onAnswers }: LinkProps & { name: string }): ReactNode {
-  const open = useCallback(async () => {
+export default function CheckUpLink({ keyFile, checkUp, onAnswers }: LinkProps): ReactNode {
+  // It is short, and holds a nonce.
+  const { value: code } = useOutcome(useMemo(() => () => checkUp.text(), [checkUp]));
+  const onPart = useMemo(() => {
     const heard = new Set<number>();
-    const onPart = async (sent: File): Promise<Receipt> => {
+    return async (sent: File): Promise<Receipt> => {
       const answer = new File([sent], 'An answer sent by link');
       const { answered, problems } = await atDesk((desk) =>
         desk.reportOnCheckUp(keyFile, checkUp, [answer]),
@@ -40,8 +28,6 @@ function Open({ keyFile, checkUp, name, onAnswers }: LinkProps & { name: string 
       heard.add(answered.indexOf(true));
       return { good: true, message: '' };
     };
-    const request = new Uint8Array(await checkUp.arrayBuffer());
-    return openAsk(name, { request, note: '', onPart }, 'checkup');
-  }, [keyFile, checkUp, name, onAnswers]);
-  return <AskerLink label="Check-up link" open={open} />;
+  }, [keyFile, checkUp, onAnswers]);
+  return code && <AskerLink occasion="checkup" request={checkUp} code={code} onPart={onPart} />;
 }

@@ -9,9 +9,18 @@ import { FileDrop } from '../parts/file-drop.tsx';
 import { Badge, Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { KeyStep } from '../use/file-slot.tsx';
+import { type Collection, useCollection } from '../use/use-collection.ts';
 import { CheckUpDrop } from './prove-page.tsx';
 
 const CheckUpLink = OFFLINE ? undefined : lazy(() => import('./check-up-link.tsx'));
+
+const ANSWERS: Collection = {
+  slot: 'keymoot-check-up',
+  answerKinds: ['check-up-answer'],
+  requestOn: ({ checkUp }) => checkUp?.file,
+  answersOn: ({ checkUp }) => checkUp?.answers,
+  putBack: ({ file }, answers, { checkUp = { file, answers } }) => ({ checkUp }),
+};
 
 function addAnswers(more: readonly File[]): void {
   changeBench(({ checkUp }) => ({
@@ -22,6 +31,7 @@ function addAnswers(more: readonly File[]): void {
 export default function CheckUpPage(): ReactNode {
   const { key, checkUp } = useBench();
   const task = useTask();
+  if (!useCollection(ANSWERS)) return <Busy>Opening what you had here…</Busy>;
   const keyFile = key?.facts.kind === 'public-key' ? key.file : undefined;
   const start = async (from: File): Promise<void> => {
     const file = await atDesk((desk) => desk.askCheckUp(from));

@@ -1,20 +1,120 @@
-import type { ReactNode } from 'react';
-import type { Session } from '../../../workers/browser/sessions.ts';
-import type { Asker } from '../../room/asking.ts';
+import { type ReactNode, useCallback, useEffect, useState } from 'react';
+import * as z from 'zod/mini';
+import { askerAddress, openAsk } from '../../../workers/browser/ask-sessions.ts';
+import { note as keep, noted } from '../../../workers/browser/tab-storage.ts';
+import { type Asker, MAX_NOTE_LENGTH, type Receipt } from '../../room/asking.ts';
+import { useOneTab } from '../hooks/use-one-tab.ts';
 import { useSession, useView } from '../hooks/use-session.ts';
-import { Busy, Problem } from './notice.tsx';
+import { NameField, nameIn } from './name-field.tsx';
+import { Busy, Notice, Problem } from './notice.tsx';
 import { describeVisitors, ShareLink } from './share-link.tsx';
 
+const LABELS = { ask: 'Decryption link', checkup: 'Check-up link' } as const;
+
+const linkSchema = z.object({
+  code: z.string(),
+  name: z.string(),
+  note: z.string(),
+  fragment: z.string(),
+  secret: z.string(),
+});
+
+type Link = z.infer<typeof linkSchema>;
+
 interface AskerLinkProps {
-  label: string;
+  occasion: keyof typeof LABELS;
+  request: File;
+  /** Tells this request from every other, since a link is for one alone. */
+  code: string;
   /** Memoised. */
-  open(): Promise<Session<Asker>>;
+  onPart(file: File): Promise<Receipt>;
 }
 
-/** A link by which holders answer this page, for as long as it is shown. */
-export function AskerLink({ label, open }: AskerLinkProps): ReactNode {
-  const { value, problem } = useSession(open);
-  return value ? <Opened label={label} asker={value.live} /> : <Problem>{problem}</Problem>;
+function slotOf(occasion: string): string {
+  return `keymoot-link-${occasion}`;
+}
+
+/** The link that this tab made for that request, and has not closed. */
+export function keptLink(occasion: AskerLinkProps['occasion'], code: string): Link | undefined {
+  const link = noted(slotOf(occasion), linkSchema);
+  return link?.code === code ? link : undefined;
+}
+
+/** A link by which holders answer this page. It is the same link whenever the tab is back here. */
+export function AskerLink(props: AskerLinkProps): ReactNode {
+  const { occasion, code } = props;
+  const [link, setLink] = useState(() => keptLink(occasion, code));
+  const change = (next: Link | undefined): void => {
+    keep(slotOf(occasion), next);
+    setLink(next);
+  };
+  if (link?.code === code) {
+    return (
+      <>
+        <InOneTab {...props} link={link} />
+        <div className="actions">
+          <button type="button" className="small" onClick={() => change(undefined)}>
+            Close the link
+          </button>
+        </div>
+      </>
+    );
+  }
+  const make = (form: FormData): void => {
+    const note = String(form.get('note') ?? '').trim();
+    change({ code, name: nameIn(form), note, ...askerAddress(occasion) });
+  };
+  return (
+    <form className="stack" action={make}>
+      <NameField hint="The holders see who is asking." />
+      {occasion === 'ask' && (
+        <label className="field">
+          What this total is (optional)
+          <input name="note" maxLength={MAX_NOTE_LENGTH} autoComplete="off" />
+        </label>
+      )}
+      <div className="actions">
+        <button type="submit">Make a {LABELS[occasion].toLowerCase()}</button>
+      </div>
+    </form>
+  );
+}
+
+type OpenProps = AskerLinkProps & { link: Link };
+
+function InOneTab(props: OpenProps): ReactNode {
+  const { place, takeBack } = useOneTab(props.link.fragment);
+  const [showings, setShowings] = useState(0);
+  useEffect(() => {
+    // A page that the browser kept whole for Back closed its connections when it was left.
+    const reopen = ({ persisted }: PageTransitionEvent): void => {
+      if (persisted) setShowings((count) => count + 1);
+    };
+    addEventListener('pageshow', reopen);
+    return () => removeEventListener('pageshow', reopen);
+  }, []);
+  if (place !== 'elsewhere') return place && <Open key={showings} {...props} />;
+  return (
+    <>
+      <Notice tone="info">The link is open in another tab, which gets the answers.</Notice>
+      <div className="actions">
+        <button type="button" onClick={takeBack}>
+          Get them here
+        </button>
+      </div>
+    </>
+  );
+}
+
+function Open({ occasion, request, link, onPart }: OpenProps): ReactNode {
+  const { value, problem } = useSession(
+    useCallback(async () => {
+      const content = new Uint8Array(await request.arrayBuffer());
+      return openAsk(link, link.name, { request: content, note: link.note, onPart });
+    }, [request, link, onPart]),
+  );
+  if (!value) return <Problem>{problem}</Problem>;
+  return <Opened label={LABELS[occasion]} asker={value.live} />;
 }
 
 function Opened({ label, asker }: { label: string; asker: Asker }): ReactNode {
@@ -25,7 +125,8 @@ function Opened({ label, asker }: { label: string; asker: Asker }): ReactNode {
     <>
       <ShareLink label={label} link={view.link} crossesNetworks={view.crossesNetworks} />
       <p className="hint">
-        Send it to the holders. It works while this page is open. {describeVisitors(view.visitors)}
+        Send it to the holders. It works whenever this tab shows this page.{' '}
+        {describeVisitors(view.visitors)}
       </p>
     </>
   );

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { joinAsk } from '../../../workers/browser/sessions.ts';
+import { joinAsk } from '../../../workers/browser/ask-sessions.ts';
 import type { Answerer, Delivery } from '../../room/asking.ts';
 import { useView } from '../hooks/use-session.ts';
 import { DownloadButton } from '../parts/download-button.tsx';

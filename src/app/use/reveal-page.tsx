@@ -12,11 +12,23 @@ import { Card, Page } from '../parts/page.tsx';
 import { AskByLink } from './ask-by-link.tsx';
 import { KeyStep, RequestSlot } from './file-slot.tsx';
 import { Result } from './result.tsx';
+import { type Collection, useCollection } from './use-collection.ts';
 
 const TONES: Readonly<Record<PartVerdict['status'], Tone>> = {
   good: 'good',
   repeat: 'info',
   bad: 'bad',
+};
+
+const PARTS: Collection = {
+  slot: 'keymoot-reveal',
+  answerKinds: ['decryption-share', 'randomness-share', 'product-mask'],
+  requestOn: ({ request }) => request?.file,
+  answersOn: ({ parts }) => parts,
+  putBack(kept, parts, { request = kept, parts: later }) {
+    const isSame = request.facts.request?.code === kept.facts.request?.code;
+    return isSame ? { request, parts: [...parts, ...later] } : {};
+  },
 };
 
 function addParts(files: readonly File[]): void {
@@ -25,6 +37,7 @@ function addParts(files: readonly File[]): void {
 
 export default function RevealPage(): ReactNode {
   const { key, request } = useBench();
+  if (!useCollection(PARTS)) return <Busy>Opening what you had here…</Busy>;
   // A ciphertext from another tool names no key.
   const fits =
     key?.facts.key && request && [key.facts.keyId, undefined].includes(request.facts.keyId);
@@ -61,7 +74,8 @@ export default function RevealPage(): ReactNode {
 function Collect({ loadedKey, asked }: { loadedKey: Loaded; asked: Loaded }): ReactNode {
   const { parts, rehearsal } = useBench();
   const [keyFile, request] = [loadedKey.file, asked.file];
-  const byLink = !OFFLINE && !asked.facts.request?.service;
+  const { code = '', service } = asked.facts.request ?? {};
+  const byLink = !OFFLINE && !service;
   const { value: combination, problem } = useOutcome(
     useMemo(
       () => () => atDesk((desk) => desk.combine(keyFile, request, parts)),
@@ -74,14 +88,7 @@ function Collect({ loadedKey, asked }: { loadedKey: Loaded; asked: Loaded }): Re
         {rehearsal && rehearsal.keyId === loadedKey.facts.keyId && (
           <PlayHolders shares={rehearsal.shares} request={request} />
         )}
-        {byLink && (
-          <details>
-            <summary>Ask by link, while the holders are online</summary>
-            <div className="stack">
-              <AskByLink keyFile={keyFile} request={request} />
-            </div>
-          </details>
-        )}
+        {byLink && <AskByLink keyFile={keyFile} request={request} code={code} />}
         <p>
           {byLink ? 'Or send' : 'Send'} them the request as a file. They load it under “Decrypt”,
           and each sends a part back.

@@ -1,5 +1,8 @@
 import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { dist } from '../../../scripts/paths.mjs';
+import { OFFLINE_PAGE } from '../../files/safe-sheet.ts';
 import { sampleJson, sampleText } from '../../files/testing/samples.ts';
 import { expectSentence, Workspace } from '../testing/run.ts';
 
@@ -20,6 +23,14 @@ describe.concurrent('verify', () => {
     expect(stdout).toMatch(/^Checked: /m);
     expect(stdout).not.toContain(share.slice(1, 12));
     expect(stdout).not.toContain(signingSecret);
+  });
+
+  test('names the offline page, and vouches for nothing in it', async () => {
+    expect(await cli.run(['verify', join(dist, 'app', OFFLINE_PAGE)])).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/^Keymoot's offline page\.\nIt is not secret/),
+      stderr: expect.stringContaining('Nothing in it can be checked'),
+    });
   });
 
   test('checks more with the key', async () => {
