@@ -67,8 +67,9 @@ test('a poll moves between browsers and tabs, with one collector and every vote'
   await vote('Ed');
   const inbox = second.url();
   await second.goto('about:blank');
-  const third = await person({ path: '/#/tallies' });
-  await load(third, 'Carry on with', ...Object.keys(zip).map((name) => join(folder, name)));
+  const third = await person();
+  await load(third, 'Not sure', ...Object.keys(zip).map((name) => join(folder, name)));
+  await press(third, 'Carry on with it here');
   await sees(third, '3 entries so far');
   await glance(third, 'waiting');
   await press(third, 'Collect here without it');
@@ -117,4 +118,19 @@ test('a table that is too wide for a phone shows every figure whole', async ({ p
   await expect.poll(() => table.evaluate((frame) => frame.scrollWidth - frame.clientWidth)).toBe(0);
   await expect(table).toHaveClass(/stacked/);
   await glance(page, 'stacked');
+});
+
+test('only the link that was copied last says so, and not for long', async ({ person }) => {
+  const page = await person({ path: '/#/tallies' });
+  await page.context().grantPermissions(['clipboard-write']);
+  await load(page, 'Carry on with', join(root, 'fixtures', 'tally', 'copy.secret.zip'));
+  await press(page, 'Collect here without it');
+  await sees(page, 'entries arrive here by themselves');
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  for (const name of ['Ann', 'Bo']) await press(page, `Copy link for ${name}`);
+  const marked = page.getByRole('listitem').filter({ hasText: 'Copied.' });
+  await expect(marked).toHaveText([/^Bo/]);
+  await page.clock.runFor(5000);
+  await expect(marked).toHaveCount(0);
 });

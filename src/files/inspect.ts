@@ -109,17 +109,15 @@ const DESCRIBERS: Describers = {
 };
 
 /** What a file is that has no format, and in which nothing can be checked. */
-export interface OtherFacts extends Pick<FileFacts, 'title' | 'secret' | 'secrecy' | 'use'> {
-  readonly isTallyCopy: boolean;
-}
+export type OtherFacts = Pick<FileFacts, 'title' | 'secret' | 'secrecy' | 'use'>;
 
 export async function describeOther(source: Source): Promise<OtherFacts | undefined> {
   const other = await otherFileIn(source);
   if (!other) return undefined;
-  const { noun, use, secret = false, isTallyCopy = false } = other;
+  const { noun, use, secret = false } = other;
   const title = noun.charAt(0).toUpperCase() + noun.slice(1);
   const secrecy = secret ? 'Keep it private.' : 'It is not secret.';
-  return { title, secret, secrecy, use, isTallyCopy };
+  return { title, secret, secrecy, use };
 }
 
 /** Says what any file is, and checks all that can be checked. A ciphertext needs `key` for that. */

@@ -12,7 +12,6 @@ export interface OtherFile {
   /** Whether it may hold anything that is not for everyone. */
   readonly secret?: boolean;
   readonly use: string;
-  readonly isTallyCopy?: boolean;
 }
 
 /** Enough for a link to a tally of many holders. */
@@ -47,7 +46,6 @@ const TALLY_COPY: OtherFile = {
   noun: "an organiser's copy of a tally",
   secret: true,
   use: "It may hold everyone's personal links. Load it under “Polls and sums” to go on with the tally.",
-  isTallyCopy: true,
 };
 
 const BY_FIRST_LINES: readonly (readonly [RegExp, OtherFile])[] = [

@@ -14,7 +14,8 @@ import { KeySummary } from '../parts/key-summary.tsx';
 import { Badge, Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 import { go } from '../router.ts';
-import { handOverCopy, TallyUses } from '../tally/hand-over.tsx';
+import { CopyOffer, copyAmong } from '../tally/copy-offer.tsx';
+import { TallyUses } from '../tally/hand-over.tsx';
 import { Numbers } from '../use/result.tsx';
 
 /** Says what each file is that is dropped anywhere on the page. */
@@ -28,6 +29,12 @@ export function Identify(): ReactNode {
     },
     [],
   );
+  const { value: sorted } = useOutcome(
+    useMemo(() => {
+      const [first, ...rest] = files.map(({ file }) => file);
+      return first && (async () => ({ copy: await copyAmong([first, ...rest]) }));
+    }, [files]),
+  );
   useEffect(() => {
     const onDrop = (event: DragEvent): void => {
       if (!event.defaultPrevented) take([...(event.dataTransfer?.files ?? [])]);
@@ -40,14 +47,18 @@ export function Identify(): ReactNode {
     <>
       <FileDrop
         multiple
+        takesCopies
         label="Not sure what a file is?"
         hint="Drop it anywhere on this page, or choose it here. It does not leave your browser."
         onFiles={take}
       />
       <div className="stack" ref={reports} aria-live="polite">
-        {files.map(({ id, file }) => (
-          <Report key={id} file={file} />
-        ))}
+        {files.length > 0 && !sorted && <Busy>Checking…</Busy>}
+        {sorted?.copy ? (
+          <CopyOffer copy={sorted.copy} />
+        ) : (
+          sorted && files.map(({ id, file }) => <Report key={id} file={file} />)
+        )}
       </div>
     </>
   );
@@ -61,23 +72,13 @@ function Report({ file }: { file: File }): ReactNode {
   const { value: found, problem } = useOutcome(useMemo(() => () => identify(file), [file]));
   if (!found) return problem ? <Problem>{problem}</Problem> : <Busy>Checking {file.name}…</Busy>;
   if ('facts' in found) return <Checked loaded={found} />;
-  return (
-    <Named name={file.name} facts={found}>
-      {found.isTallyCopy && (
-        <div className="actions">
-          <button type="button" onClick={() => handOverCopy([file])}>
-            Go on with the tally
-          </button>
-        </div>
-      )}
-    </Named>
-  );
+  return <Named name={file.name} facts={found} />;
 }
 
 interface NamedProps {
   name: string;
-  facts: Omit<OtherFacts, 'isTallyCopy'>;
-  children: ReactNode;
+  facts: OtherFacts;
+  children?: ReactNode;
 }
 
 function Named({ name, facts: { title, secret, secrecy, use }, children }: NamedProps): ReactNode {

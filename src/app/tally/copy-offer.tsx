@@ -21,7 +21,7 @@ export function CopyOffer({ copy: { files, title, kind } }: { copy: DroppedCopy 
     <Notice tone="info">
       <div className="stack">
         <p>
-          This is the organiser's copy of the {kind} “<bdi>{title}</bdi>”.
+          This is the organiser's copy of the {kind} “<bdi>{title}</bdi>”. Keep it to yourself.
         </p>
         <div className="actions">
           <button type="button" className="primary" onClick={() => handOverCopy(files)}>
