@@ -6,7 +6,7 @@ import { MAX_CELLS } from '../../src/files/sheets/grid.ts';
 import { sheetsOf } from '../../src/files/sheets/open.ts';
 import { readTable } from '../../src/files/sheets/read.ts';
 import { type Layout, MAX_SHEET_BYTES } from '../../src/files/sheets/table.ts';
-import { inviteesIn } from '../../src/files/tally/invitees.ts';
+import { readInvitees } from '../../src/files/tally/invitees.ts';
 import type { Attempt, Dice, Target } from './dice.ts';
 import { fileOf, fixtures } from './files.ts';
 import { mutateBytes, mutateText } from './mutate.ts';
@@ -64,7 +64,8 @@ function prepareInvitees(): Attempt {
   const lists = ['Name\nAda\n"Ben, B."\nCy;\n', 'Name,Email\r\nAda,a@example.org\r\n"Ben\nB",\r\n'];
   return async (dice) => {
     const bytes = Buffer.from(mutateText(dice.pick(lists), dice));
-    return (await inviteesIn(fileOf(dice.oneIn(3) ? mutateBytes(bytes, dice) : bytes))).length > 0;
+    const file = fileOf(dice.oneIn(3) ? mutateBytes(bytes, dice) : bytes);
+    return 'invitees' in (await readInvitees(file));
   };
 }
 

@@ -24,6 +24,8 @@ import {
   hasHolderRecord,
   importHolderRecord,
 } from '../../src/files/tally/holder-record.ts';
+import type { ListAnswers, ListReading } from '../../src/files/tally/invitee-list.ts';
+import { readInvitees } from '../../src/files/tally/invitees.ts';
 import type { TallyQuestion } from '../../src/files/tally/question.ts';
 import { receiptIn, type VerifiedRecord, verifyRecord } from '../../src/files/tally/results.ts';
 import type { Engine } from '../../src/math/engine.ts';
@@ -70,6 +72,10 @@ export class Clerk {
       throw new KeymootError('The file has moved or changed, so load it again.');
     });
     return readTable(new Uint8Array(content), layout, answers);
+  }
+
+  readInvitees(source: File | string, answers: ListAnswers): Promise<ListReading> {
+    return readInvitees(source, answers);
   }
 
   template(layout: Layout): OutputCell[][] {

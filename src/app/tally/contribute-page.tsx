@@ -103,7 +103,7 @@ function Contribute({ source, tally, earlier }: ContributeProps): ReactNode {
         </Notice>
       )}
       <Card step={1} title={isPoll ? 'Before you vote' : 'Before you enter'}>
-        <TallySummary tally={tally} />
+        <TallySummary tally={tally} besideForm />
         <Warnings warnings={tally.warnings} />
       </Card>
       <fieldset disabled={task.busy}>

@@ -2,7 +2,6 @@ import { type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { atOrganiser } from '../../../workers/browser/at-clerk.ts';
 import type { TallySpec } from '../../files/tally/define.ts';
-import { namesIn } from '../../files/tally/invitees.ts';
 import { MAX_COLUMNS, MAX_OPTIONS, MIN_ENTRIES } from '../../tally/definition.ts';
 import { useBench } from '../bench.ts';
 import { useTask } from '../hooks/use-task.ts';
@@ -12,6 +11,7 @@ import { Card, Page } from '../parts/page.tsx';
 import { go } from '../router.ts';
 import { KeyStep } from '../use/file-slot.tsx';
 import { CountField, countIn, ListField, listIn, textIn } from './fields.tsx';
+import { InviteesField, inviteesOf, NO_LIST } from './invitees.tsx';
 
 type Kind = TallySpec['kind'];
 
@@ -27,8 +27,6 @@ function specIn(form: FormData, kind: Kind): TallySpec {
     title: textIn(form.get('title')),
     minimum: countIn(form, MINIMUM),
     strict: form.has('strict'),
-    open: !form.has('invitees'),
-    invitees: form.has('invitees') ? namesIn(String(form.get('invitees'))).map(textIn) : undefined,
   };
   if (kind === 'poll') {
     return { ...rules, kind, options: listIn(form, 'options'), picks: countIn(form, PICKS) };
@@ -45,12 +43,13 @@ export function Define({ kind }: { kind: Kind }): ReactNode {
   const key = bench.key?.facts.kind === 'public-key' ? bench.key : undefined;
   const isGeneral = key?.facts.key?.purpose === 'general';
   const [audience, setAudience] = useState<(typeof AUDIENCES)[number]>('invited');
+  const [list, setList] = useState(NO_LIST);
   const task = useTask();
   const create = async (form: FormData): Promise<void> => {
     if (!key) return;
-    const id = await atOrganiser((organiser) => organiser.define(key.file, specIn(form, kind)));
-    // Asks the browser not to clear the inbox when space runs short. It may well say no.
-    navigator.storage.persist().catch(() => {});
+    const who = audience === 'anyone' ? { open: true } : { invitees: await inviteesOf(list) };
+    const spec = { ...specIn(form, kind), ...who };
+    const id = await atOrganiser((organiser) => organiser.define(key.file, spec));
     go(`tallies/${id}`);
   };
   return (
@@ -92,12 +91,7 @@ export function Define({ kind }: { kind: Kind }): ReactNode {
             onChange={setAudience}
           />
           {audience === 'invited' ? (
-            <ListField
-              label="Their names"
-              name="invitees"
-              required
-              hint="One on each line. Each gets a personal link, and you will see who is missing."
-            />
+            <InviteesField list={list} onChange={setList} />
           ) : (
             <Notice tone="warning">
               Anyone who gets hold of the link can enter, under any name and under as many names as
@@ -112,10 +106,10 @@ export function Define({ kind }: { kind: Kind }): ReactNode {
           <label className="tick">
             <input type="checkbox" name="strict" />
             <span>
-              Strict: the holders must agree on the list of entries first
+              Strict: never go without a holder's endorsement
               <span className="hint">
-                This stops a holder from asking the others for two different totals. It takes more
-                holders to reveal the result, and with a 2-of-3 key all three.
+                Otherwise holders may name one who has lost their share, and go on. With a 2-of-3
+                key, a strict tally needs all three.
               </span>
             </span>
           </label>

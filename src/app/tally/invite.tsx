@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Organised } from '../../../workers/browser/organiser.ts';
-import { invitationRows, linkAt } from '../../files/tally/invitations.ts';
+import { type Invitee, invitationRows, linkAt } from '../../files/tally/invitations.ts';
 import type { PostboxView } from '../../room/postbox.ts';
 import { useCopy } from '../hooks/use-copy.ts';
 import { OFFLINE } from '../offline.ts';
@@ -50,7 +50,7 @@ export function Invite({
             />
           </div>
           <LongList items={personal} className="rows" first={10}>
-            {({ name, fragment }) => <Personal name={name} link={linkAt(post.link, fragment)} />}
+            {(invitee) => <Personal {...invitee} link={linkAt(post.link, invitee.fragment)} />}
           </LongList>
           <LinkReach link={post.link} crossesNetworks={crossesNetworks} />
         </>
@@ -62,11 +62,13 @@ export function Invite({
   );
 }
 
-function Personal({ name, link }: { name: string; link: string }): ReactNode {
+function Personal({ name, email, link }: Invitee & { link: string }): ReactNode {
   const { outcome, copy } = useCopy(link);
   return (
     <>
-      <bdi className="grow">{name}</bdi>
+      <span className="grow">
+        <bdi>{name}</bdi> {email && <bdi className="hint">{email}</bdi>}
+      </span>
       <span className="hint" role="status">
         {outcome === 'copied' && 'Copied.'}
         {outcome === 'refused' && 'Not copied: download all links instead.'}

@@ -1,15 +1,31 @@
 import type { ReactNode } from 'react';
 import { listed } from '../../codec/text.ts';
-import type { TallyFacts } from '../../files/tally/facts.ts';
+import { askedRows, type TallyFacts } from '../../files/tally/facts.ts';
 import { CodeFact, Fact, Facts } from '../parts/facts.tsx';
 import { Notice } from '../parts/notice.tsx';
 
-/** What a tally reveals and who can reveal it. */
-export function TallySummary({ tally }: { tally: TallyFacts }): ReactNode {
+interface TallySummaryProps {
+  tally: TallyFacts;
+  /** The form shows what is asked. */
+  besideForm?: boolean;
+}
+
+/** What a tally asks, what it reveals and who can reveal it. */
+export function TallySummary({ tally, besideForm }: TallySummaryProps): ReactNode {
   const { key, reveals, invited, code } = tally;
   return (
     <>
       <Facts>
+        {!besideForm &&
+          askedRows(tally.definition).map(([label, items]) => (
+            <Fact key={label} name={label}>
+              {items.map((item) => (
+                <div key={item}>
+                  <bdi>{item}</bdi>
+                </div>
+              ))}
+            </Fact>
+          ))}
         <Fact name="What is revealed">{reveals}</Fact>
         <Fact
           name="The holders"

@@ -1,25 +1,27 @@
-import { basename, dirname } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
+import { KeymootError } from '../../codec/error.ts';
 import { plural } from '../../codec/text.ts';
 import { toCsv } from '../../files/sheets/write.ts';
 import { defineTally, type TallySpec } from '../../files/tally/define.ts';
 import { askedRows } from '../../files/tally/facts.ts';
 import { invitationRows, linkAt } from '../../files/tally/invitations.ts';
-import { inviteesIn } from '../../files/tally/invitees.ts';
+import type { ListAnswers } from '../../files/tally/invitee-list.ts';
 import { DEFAULT_MAX_ROWS, MIN_ENTRIES } from '../../tally/definition.ts';
 import { entryCount } from '../../tally/list.ts';
+import { canAsk, confirm } from '../confirm.ts';
 import { table } from '../describe.ts';
 import { UsageError } from '../exit.ts';
 import { readFiles } from '../input.ts';
-import { collect, commaList, keyOption, once, wholeNumber } from '../options.ts';
-import { writeNewFiles } from '../output-folder.ts';
+import { collect, commaList, keyOption, wholeNumber } from '../options.ts';
+import { writeWithResult } from '../output-folder.ts';
 import { printFile, say } from '../terminal.ts';
+import { showInvitees, withListOptions } from './invitees.ts';
 import { tallyRows, warningLines } from './showing.ts';
 
 /** Where `keymoot serve` puts the app, for links that will only be given to `tally enter`. */
 const LOCAL_APP = 'http://localhost:8080/';
 
-interface NewOptions {
+interface NewOptions extends ListAnswers {
   readonly key: string;
   readonly min: number;
   readonly title?: string;
@@ -33,6 +35,7 @@ interface NewOptions {
   readonly invitees?: string;
   readonly links?: string;
   readonly url?: string;
+  readonly yes?: boolean;
 }
 
 function webAddress(typed: string): string {
@@ -89,10 +92,11 @@ export function define(command: Command): void {
       wholeNumber,
     )
     .option('--strict', 'make holders refuse a list of entries that too few have endorsed')
-    .option('--open', 'let anyone with the link enter, under any name and any number of times')
-    .option('--invitees <FILE>', 'admit only the names in this file, one on each line', once)
+    .option('--open', 'let anyone with the link enter, under any name and any number of times');
+  withListOptions(command)
     .option('--links <FILE>', "write the invitees' personal links to this new CSV file")
     .option('--url <URL>', 'the address of the app, for links', webAddress)
+    .option('--yes', 'do not ask about the invitees first, even on a terminal')
     .action(async (options: NewOptions) => {
       const { links, url } = options;
       const spec = specOf(options);
@@ -106,14 +110,17 @@ export function define(command: Command): void {
       }
       const listPaths = options.invitees === undefined ? [] : [options.invitees];
       const [keyFile, listFile] = await readFiles([options.key, ...listPaths]);
-      const invitees = listFile && (await inviteesIn(listFile));
+      const invitees = listFile && (await showInvitees(listFile, options));
+      if (invitees && !options.yes && canAsk() && !(await confirm('Make their links?'))) {
+        throw new KeymootError('You did not agree, so no tally was made.');
+      }
       const { file, tally, fragment, invitations } = await defineTally(keyFile, {
         ...spec,
         invitees,
       });
       if (links !== undefined) {
         const text = toCsv(invitationRows(invitations, url ?? LOCAL_APP));
-        writeNewFiles(dirname(links), [{ name: basename(links), text, secret: true }]);
+        writeWithResult(links, { text, secret: true });
         say(
           `${links} holds ${plural(invitations.length, 'personal link')}. Send each person only theirs.`,
         );

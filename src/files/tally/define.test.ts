@@ -4,6 +4,7 @@ import { KEY, POLL } from '../../testing/tally-scene.ts';
 import { refusal, sample } from '../testing/samples.ts';
 import { openTally } from './contribute.ts';
 import { defineTally } from './define.ts';
+import { invitationRows } from './invitations.ts';
 
 const why = async (key, spec) => (await refusal(defineTally(key, spec))).message;
 
@@ -25,6 +26,25 @@ test.each([
   expect(await why(KEY, { ...POLL, ...audience })).toMatch(cause);
 });
 
+test('addresses reach the mail merge alone, and namesakes get numbers', async () => {
+  const invitees = [
+    { name: 'Jo', email: 'first@example.org' },
+    'Jo (2)',
+    { name: 'Jo', email: 'second@example.org' },
+  ];
+  const { file, tally, invitations } = await defineTally(KEY, { ...POLL, invitees });
+  expect(tally.invitees).toEqual(['Jo (1)', 'Jo (2)', 'Jo (3)']);
+  const opened = await Promise.all(invitations.map(({ fragment }) => openTally(fragment)));
+  expect(opened.map(({ me }) => me)).toEqual(tally.invitees);
+  expect(await file.text()).not.toContain('example.org');
+  expect(invitationRows(invitations, 'https://k.test').map((row) => row.toSpliced(1, 1))).toEqual([
+    ['Name', 'Email', 'Name in the tally'],
+    ['Jo', 'first@example.org', 'Jo (1)'],
+    ['Jo (2)', '', 'Jo (2)'],
+    ['Jo', 'second@example.org', 'Jo (3)'],
+  ]);
+});
+
 const wide = (count) => times(count, (i) => ({ name: `c${i}`, low: '0', high: '9'.repeat(20) }));
 const sum = (more) => ({ kind: 'sum', title: 'T', minimum: 3, columns: wide(1), ...more });
 
@@ -37,6 +57,8 @@ test.each([
   [{ ...POLL, title: 'a\u202eb' }, /hidden or control/],
   [{ ...POLL, invitees: ['A', 'B'] }, /3 to 10,000 invitees, not 2/],
   [sum({ columns: [{ name: 'x', low: '1', high: '1.0' }] }), /must be below its upper bound/],
+  [{ ...POLL, invitees: ['A', 'B', 'a'] }, /repeats "A" \(invitees 1 and 3\)/],
+  [{ ...POLL, invitees: ['A', 'B', 'C <c@x.org>'] }, /invitee 3 holds an email address/],
   [sum({ maxRows: 0 }), /most rows/],
   [sum({ columns: wide(32), groups: ['x', 'y'] }), /over 16 MiB/],
   [sum({ columns: wide(20), minimum: 100 }), /room for \d\d contributors only/],

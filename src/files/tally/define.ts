@@ -1,12 +1,13 @@
 import { headerOf } from '../../ceremony/group-key.ts';
 import { KeymootError } from '../../codec/error.ts';
+import { at } from '../../codec/lists.ts';
 import { columnOf } from '../../tally/decimals.ts';
 import { checkDefinition, DEFAULT_MAX_ROWS, type Definition } from '../../tally/definition.ts';
 import { createTally } from '../../tally/tally.ts';
 import { about, loadKey, type Source } from '../load.ts';
 import { checkLayout } from '../sheets/headers.ts';
 import { type TallyFacts, tallyFacts } from './facts.ts';
-import type { PersonalLink } from './invitations.ts';
+import { type Invitee, namedApart, type PersonalLink } from './invitations.ts';
 import { fragmentFor } from './links.ts';
 import { tallyFile } from './saving.ts';
 
@@ -15,7 +16,7 @@ export type TallySpec = {
   readonly title: string;
   readonly minimum: number;
   readonly strict?: boolean | undefined;
-  readonly invitees?: readonly string[] | undefined;
+  readonly invitees?: readonly (string | Invitee)[] | undefined;
   /** In place of invitees: anyone who has the link may enter, any number of times. */
   readonly open?: boolean | undefined;
 } & (
@@ -57,6 +58,11 @@ function trimmed(names: readonly string[]): string[] {
   return names.map((name) => name.trim());
 }
 
+function inviteeOf(given: string | Invitee): Invitee {
+  if (typeof given === 'string') return { name: given.trim() };
+  return { name: given.name.trim(), email: given.email?.trim() };
+}
+
 function definitionOf(spec: TallySpec): Definition {
   const rules = { title: spec.title.trim(), minimum: spec.minimum, strict: spec.strict ?? false };
   if (spec.kind === 'poll') {
@@ -80,12 +86,16 @@ export async function defineTally(keyFile: Source, spec: TallySpec): Promise<New
   await about(keyFile, async () => {
     if (header.purpose !== 'tallies') throw new KeymootError(GENERAL_KEY);
   });
-  const names = spec.invitees && trimmed(spec.invitees);
+  const invitees = namedApart((spec.invitees ?? []).map(inviteeOf));
+  const names = spec.invitees && invitees.map(({ name }) => name);
   const { tally, passes } = await createTally(header, definition, names);
   return {
     file: tallyFile(tally),
     tally: tallyFacts(tally),
     fragment: names ? undefined : fragmentFor(tally),
-    invitations: passes.map((pass) => ({ name: pass.name, fragment: fragmentFor(tally, pass) })),
+    invitations: passes.map((pass, i) => ({
+      ...at(invitees, i),
+      fragment: fragmentFor(tally, pass),
+    })),
   };
 }

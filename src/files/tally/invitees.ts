@@ -1,57 +1,76 @@
 import { KeymootError } from '../../codec/error.ts';
-import { decodeText } from '../json.ts';
+import { MAX_ENTRIES } from '../../tally/definition.ts';
 import { about, type Source } from '../load.ts';
 import { readDelimited } from '../sheets/delimited.ts';
-import { findHeader, headersIn, placesIn } from '../sheets/headers.ts';
-import type { Layout } from '../sheets/table.ts';
+import { type Grid, type Line, openingOf, quoted, type Sheet } from '../sheets/grid.ts';
+import { openTable } from '../sheets/open.ts';
+import { MAX_SHEET_BYTES } from '../sheets/table.ts';
+import { contentOf } from '../source.ts';
+import { findColumns, textsOf } from './invitee-columns.ts';
+import { isHeaderRow } from './invitee-headers.ts';
+import { type ListAnswers, type ListReading, WHOLE_LINE } from './invitee-list.ts';
+import { readRows } from './invitee-rows.ts';
+import { hasHeaderRow, isTable, wholeLines } from './invitee-text.ts';
 
-const MAX_LIST_BYTES = 4 * 2 ** 20;
-const HEADER = /^(names?|invitees?|e-?mails?)$/i;
-const NAME_COLUMN: Layout = {
-  columns: [{ name: 'Name', low: 0n, high: 0n, places: 0 }],
-  maxRows: 0,
-};
-/** A quoted cell, which may run over several lines, or else one line. */
-const ROW = /^[ \t]*"((?:[^"]|""){0,999})"[,; \t]*$|^.+$/gm;
+/** Room for the longest list, with its titles, headers and rows to leave out. */
+const MAX_LINES = 2 * MAX_ENTRIES;
+/** A workbook can cite one long text in every row. */
+const MAX_CHARACTERS = 2 ** 24;
+/** Binary files, contact cards, and Keymoot's own files, of which a question could quote a secret. */
+const NO_LIST = /\0|^\s*(\{|\[\s*["{]|```|-----BEGIN|age-encryption|BEGIN:VCARD|%PDF)/;
 
-function onOneLine(cell: string): string {
-  return cell.replace(/\s+/g, ' ').trim();
-}
-
-/** One name on each line, as typed or as a spreadsheet saves a single column under its header. */
-export function namesIn(text: string): string[] {
-  const names = [...text.matchAll(ROW)]
-    .map(([line, quoted]) => quoted?.replaceAll('""', '"') ?? line.replace(/[,;\s]{1,99}$/, ''))
-    .map(onOneLine)
-    .filter((name) => name !== '');
-  return names.slice(names.findIndex((name) => HEADER.test(name)) + 1);
-}
-
-/** The column headed "Name", if the text is a table of several columns that has one. */
-function nameColumnIn(text: string): string[] | undefined {
-  if (!/(^|[,;\t])[ "]*name[ "]*([,;\t]|$)/im.test(text)) return undefined;
-  const grid = readDelimited(text, (line) => headersIn(line, NAME_COLUMN));
-  const header = findHeader(grid, NAME_COLUMN);
-  if (!header || header.cells.size < 2) return undefined;
-  const [place = 0] = placesIn(grid, header, NAME_COLUMN);
-  return [...grid.lines]
-    .filter((line) => line.number > header.number)
-    .map((line) => {
-      const name = line.cells.get(place)?.text;
-      if (name === undefined) throw new KeymootError(`Row ${line.number} has no name.`);
-      return onOneLine(name);
-    });
-}
-
-export function inviteesIn(source: Source): Promise<string[]> {
-  return about(source, async () => {
-    if (source.size > MAX_LIST_BYTES) {
-      throw new KeymootError('The file is too large for a list of names: the limit is 4 MiB.');
+function limited(lines: Iterable<Line>): Line[] {
+  const all: Line[] = [];
+  let characters = 0;
+  for (const line of lines) {
+    for (const { text } of line.cells.values()) characters += text.length;
+    if (all.push(line) > MAX_LINES || characters > MAX_CHARACTERS) {
+      throw new KeymootError(
+        `The list is too long: a tally takes ${MAX_ENTRIES.toLocaleString('en')} invitees at most.`,
+      );
     }
-    const text = decodeText(new Uint8Array(await source.arrayBuffer()));
-    if (text.includes('\0')) {
-      throw new KeymootError('This is not a list of names. Save it as CSV or as plain text.');
-    }
-    return nameColumnIn(text) ?? namesIn(text);
-  });
+  }
+  return all;
+}
+
+function readGrid(grid: Grid, answers: ListAnswers): ListReading {
+  const lines = limited(grid.lines);
+  if (lines.length === 0) throw new KeymootError('The list has no names.');
+  const columns = findColumns(lines, answers, grid.separator !== undefined);
+  return 'choices' in columns ? { questions: [columns] } : readRows(lines, columns, answers);
+}
+
+function readText(text: string, answers: ListAnswers): ListReading {
+  if (NO_LIST.test(text)) {
+    throw new KeymootError('This is not a list of names: give a spreadsheet, or text in UTF-8.');
+  }
+  const lines = limited(wholeLines(text));
+  const opening = openingOf({ lines }).flatMap(textsOf);
+  const isPlain = answers.nameColumn ? answers.nameColumn[0] === WHOLE_LINE : !isTable(opening);
+  if (isPlain) return readGrid({ lines }, answers);
+  const isHeader = (line: Line): boolean => isHeaderRow(textsOf(line));
+  const test = hasHeaderRow(opening) ? isHeader : ({ width = 0 }: Line) => width > 1;
+  return readGrid(readDelimited(text, test), answers);
+}
+
+function readWorkbook(all: readonly Sheet[], answers: ListAnswers): ListReading {
+  const sheets = all.filter((sheet) => openingOf(sheet).length > 0);
+  const wanted = answers.sheet?.toLowerCase();
+  const [sheet, other] = sheets.filter(({ name }) => !wanted || name.toLowerCase() === wanted);
+  if (sheets.length === 0 || (sheet && !other)) return readGrid(sheet ?? { lines: [] }, answers);
+  const choices = sheets.map(({ name }) => ({ label: quoted(name), answers: { sheet: name } }));
+  return { questions: [{ text: 'Which sheet of the workbook holds the list?', choices }] };
+}
+
+/** Reads a file, or pasted text: a name on each line, or any table that a sum would take. */
+export async function readInvitees(
+  source: Source | string,
+  answers: ListAnswers = {},
+): Promise<ListReading> {
+  const read = async (content: Uint8Array | string): Promise<ListReading> => {
+    const opened = await openTable(content);
+    return typeof opened === 'string' ? readText(opened, answers) : readWorkbook(opened, answers);
+  };
+  if (typeof source === 'string') return read(source);
+  return about(source, async () => read(await contentOf(source, MAX_SHEET_BYTES)));
 }

@@ -8,10 +8,10 @@ import type { Pass } from '../../tally/tally.ts';
 import { bytes, count, hashField, list } from '../fields.ts';
 import { defineFormat, type Format } from '../format.ts';
 import { plainText } from './fields.ts';
+import { MAX_EMAIL_LENGTH } from './invitations.ts';
 
 /** The latest moment that a `Date` can hold. */
 const MAX_TIME = 864e13;
-const MAX_EMAIL_LENGTH = 320;
 
 /** What makes a tally's links lead to its organiser's page. */
 export interface Address {

@@ -1,0 +1,136 @@
+import { type ReactNode, useMemo, useRef } from 'react';
+import { atClerk } from '../../../workers/browser/at-clerk.ts';
+import { KeymootError } from '../../codec/error.ts';
+import { plural } from '../../codec/text.ts';
+import { type Invitee, namedApart } from '../../files/tally/invitations.ts';
+import { type ListAnswers, type ListReading, withAnswers } from '../../files/tally/invitee-list.ts';
+import { useOutcome } from '../hooks/use-task.ts';
+import { Field } from '../parts/fields.tsx';
+import { FileDrop } from '../parts/file-drop.tsx';
+import { Busy, Problem } from '../parts/notice.tsx';
+import { FileRow } from '../use/file-slot.tsx';
+import { LongList } from './lists.tsx';
+
+/** What the organiser has typed or loaded, with their answers about it. */
+export interface InviteeList {
+  readonly source: string | File;
+  readonly answers: ListAnswers;
+}
+
+export const NO_LIST: InviteeList = { source: '', answers: {} };
+
+function read({ source, answers }: InviteeList): Promise<ListReading> {
+  return atClerk<ListReading>((clerk) => clerk.readInvitees(source, answers));
+}
+
+export async function inviteesOf(list: InviteeList): Promise<readonly Invitee[]> {
+  const reading = await read(list);
+  if ('invitees' in reading) return reading.invitees;
+  throw new KeymootError('Answer the question about your list of people first.');
+}
+
+interface InviteesFieldProps {
+  list: InviteeList;
+  onChange(list: InviteeList): void;
+}
+
+export function InviteesField({ list, onChange }: InviteesFieldProps): ReactNode {
+  const { source, answers } = list;
+  const { value: reading, problem } = useOutcome(
+    useMemo(() => (list.source === '' ? undefined : () => read(list)), [list]),
+  );
+  const result = useRef<HTMLElement>(null);
+  /** The button that was pressed goes away. */
+  const refocus = (next: InviteeList): void => {
+    onChange(next);
+    result.current?.focus();
+  };
+  const answer = (next: ListAnswers): void => refocus({ source, answers: next });
+  const give = (next: string | File): void => onChange({ source: next, answers: {} });
+  return (
+    <div className="stack">
+      {typeof source === 'string' ? (
+        <Field
+          label="Their names"
+          hint="One on each line, or pasted from a spreadsheet. Each gets a personal link."
+        >
+          {(ties) => (
+            <textarea
+              {...ties}
+              rows={4}
+              required
+              spellCheck={false}
+              value={source}
+              onChange={({ target }) => give(target.value)}
+            />
+          )}
+        </Field>
+      ) : (
+        <ul className="rows">
+          <FileRow name={source.name} detail="Your list of people">
+            <button type="button" className="small" onClick={() => refocus(NO_LIST)}>
+              Type names instead
+            </button>
+          </FileRow>
+        </ul>
+      )}
+      <FileDrop
+        label={typeof source === 'string' ? 'Or load a list' : 'Load another list'}
+        hint="A spreadsheet or a text file. It stays on this computer."
+        onFiles={([file]) => give(file)}
+      />
+      <section className="stack" aria-label="The list, as read" tabIndex={-1} ref={result}>
+        {source instanceof File && !reading && !problem && <Busy>Reading…</Busy>}
+        <Problem>{problem}</Problem>
+        {reading && 'invitees' in reading && <AsRead {...reading} />}
+        {reading &&
+          'questions' in reading &&
+          reading.questions.map(({ text, choices }) => (
+            <fieldset key={text} className="stack">
+              <legend>{text}</legend>
+              <div className="choices">
+                {choices.map((choice) => (
+                  <button
+                    key={choice.label}
+                    type="button"
+                    onClick={() => answer(withAnswers(answers, choice.answers))}
+                  >
+                    {choice.label}
+                  </button>
+                ))}
+              </div>
+            </fieldset>
+          ))}
+        {Object.keys(answers).length > 0 && (
+          <div className="actions">
+            <button type="button" className="small" onClick={() => answer({})}>
+              Take back my answers
+            </button>
+          </div>
+        )}
+      </section>
+    </div>
+  );
+}
+
+function AsRead({ invitees, notes }: Extract<ListReading, { notes: unknown }>): ReactNode {
+  const named = useMemo(() => namedApart(invitees), [invitees]);
+  return (
+    <>
+      <h3>{plural(named.length, 'link')} will be made</h3>
+      <LongList items={named} className="names" first={60}>
+        {({ name, email }) => (
+          <>
+            <bdi>{name}</bdi> {email && <bdi className="hint">{email}</bdi>}
+          </>
+        )}
+      </LongList>
+      {named.some(({ email }) => email) && (
+        <p className="hint">The names are public. The addresses are for your mail merge alone.</p>
+      )}
+      <LongList items={notes} className="points hint" first={10}>
+        {(note) => note}
+      </LongList>
+    </>
+  );
+}
