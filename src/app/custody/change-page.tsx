@@ -24,11 +24,13 @@ function Join({ invitation, visit, retry }: Arrival): ReactNode {
   }
   return (
     <Page
-      title="You are invited to renew the shares of a key"
+      title={last ? 'You have handed the key over' : 'You are invited to renew the shares of a key'}
       lead={
-        visit
-          ? `Load your old share again, to go back to your seat as ${visit.name}.`
-          : 'Its holders are making new shares, perhaps for new people. You will see the people and the terms before you agree to anything.'
+        last
+          ? 'You get no new share. To see whether the new holders have saved theirs, load your old share and choose to use it anyway.'
+          : visit
+            ? `Load your old share again, to go back to your seat as ${visit.name}.`
+            : 'Its holders are making new shares, perhaps for new people. You will see the people and the terms before you agree to anything.'
       }
     >
       <ShareStep title="If you hold a share of it now">

@@ -84,4 +84,5 @@ test('once this computer has seen a newer share, the old one opens no room unask
   });
   const insisting = `reshare localhost:1 ${old} --out d --allow-superseded --absent 1,2`;
   expect((await run(insisting)).stderr).toContain('It takes the shares of 2 holders');
+  expect((await run('verify share-3.secret.json')).stdout).toContain(', superseded.');
 });
