@@ -1,14 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { keyFacts } from './facts.ts';
 import { describeOther } from './inspect.ts';
 import { loadKey, loadOne } from './load.ts';
 import { isLocked } from './locked.ts';
+import { safeSheet } from './safe-sheet.ts';
 import { template, toCsv, toXlsx } from './sheets/write.ts';
 import { invitationRows } from './tally/invitations.ts';
 import { fragmentFor } from './tally/links.ts';
 import { resultRows } from './tally/result-rows.ts';
-import { refusal, SAMPLES, sampleText } from './testing/samples.ts';
+import { refusal, SAMPLES, sample, sampleText } from './testing/samples.ts';
 
 const fixture = (path) => readFileSync(join(SAMPLES, '..', path));
 const fileOf = (content) => new File([content], 'dropped');
@@ -16,6 +18,12 @@ const tally = await loadOne(fileOf(fixture('tally/tally.json')), 'tally');
 const resultIn = async (path) =>
   resultRows((await loadOne(fileOf(fixture(path)), 'tally-record')).result, 2);
 const personal = fragmentFor(tally, { name: 'Ada', secret: new Uint8Array(32) });
+const { title, lead } = safeSheet(
+  keyFacts(await loadKey(sample('public-key.json'))),
+  1,
+  new Date(),
+);
+const sheet = `${title}\n${lead}\n`;
 const columns = [{ name: 'Pay' }, { name: 'Hours' }];
 
 const TABLES = [
@@ -34,6 +42,7 @@ test.each([
   [`Your link: http://localhost/${personal}\n${sampleText('public-key.json')}`, /personal/, true],
   [`http://localhost/${fragmentFor(tally)}\n`, /saved Keymoot link/, true],
   [`http://localhost/#/room/${'A'.repeat(43)}\n`, /saved Keymoot link/, true],
+  [sheet, /sheet that goes with/, false],
   ['41\n', /plain numbers/, true],
   [Buffer.from('\ufeff-49.90\r\n7\r\n', 'utf16le'), /plain numbers/, true],
   ['{"values":["41"]}\n', /plain numbers/, true],
@@ -53,6 +62,8 @@ test.each([
   'PK\x03\x04 and nothing more',
   `${'7'.repeat(1200)}\n`,
   sampleText('list.json'),
+  sheet + sampleText('share-1.secret.json'),
+  sheet + fixture('locked/share-1.secret.json.age'),
   `Join at http://localhost/${fragmentFor(tally)}\n${sampleText('public-key.json')}`,
 ])('file %# is none of them', async (content) => {
   expect(await describeOther(fileOf(content))).toBeUndefined();

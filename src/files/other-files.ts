@@ -1,6 +1,7 @@
 // What Keymoot writes for people and for other programs. None of it names a format, so its first
 // lines say what it is.
 import { strFromU8, Unzip, UnzipInflate } from 'fflate';
+import { isAge } from './age.ts';
 import { decodeText } from './json.ts';
 import { headOf, type Source } from './source.ts';
 import { kindsNamedIn } from './survey.ts';
@@ -48,14 +49,14 @@ const TALLY_COPY: OtherFile = {
   use: "It may hold everyone's personal links. Load it under “Polls and sums” to go on with the tally.",
 };
 
+const OFFLINE_PAGE_START = /^<!doctype html>.*default-src 'none'.*<title>Keymoot<\/title>/is;
+
+const OFFLINE_PAGE: OtherFile = {
+  noun: "Keymoot's offline page",
+  use: 'Open it in a browser to use Keymoot with no network. Nothing shows who wrote it, so give your share only to a copy that you saved yourself.',
+};
+
 const BY_FIRST_LINES: readonly (readonly [RegExp, OtherFile])[] = [
-  [
-    /^<!doctype html>.*<title>Keymoot<\/title>/is,
-    {
-      noun: "Keymoot's offline page",
-      use: 'It holds no share. Open it in a browser to use Keymoot with no network.',
-    },
-  ],
   [
     /^Keymoot key share of .*\s+Keep this sheet/,
     {
@@ -77,7 +78,7 @@ const BY_FIRST_LINES: readonly (readonly [RegExp, OtherFile])[] = [
     {
       noun: 'a list of plain numbers, such as a revealed result',
       secret: true,
-      use: 'Anyone who has it can read them.',
+      use: 'Its numbers are not encrypted.',
     },
   ],
   [/^\W*(Option\W+Votes|(Group\W+)?Column\W+Total\W+Mean)\b|^\{\s*"count":\s*\d/, RESULT],
@@ -97,16 +98,18 @@ const LINK: OtherFile = {
 export async function otherFileIn(source: Source): Promise<OtherFile | undefined> {
   const head = await headOf(source, HEAD_BYTES).catch(() => new Uint8Array());
   if (strFromU8(head.subarray(0, 4)) === 'PK\x03\x04') return inArchive(head);
+  if (isAge(head)) return undefined;
   return inText(decodeText(head).trimStart(), head[0] === UTF8_MARK);
 }
 
 /** Keymoot's tables are workbooks, or CSV with a byte-order mark. */
 function inText(text: string, mayBeTable: boolean): OtherFile | undefined {
-  const known = BY_FIRST_LINES.find(([pattern]) => pattern.test(text));
-  if (known) return known[1];
-  if (text.startsWith('{')) return undefined;
-  if (holdsPersonalLink(text)) return PERSONAL_LINKS;
+  if (OFFLINE_PAGE_START.test(text)) return OFFLINE_PAGE;
+  if (!text.startsWith('{') && holdsPersonalLink(text)) return PERSONAL_LINKS;
+  // A share that was pasted under its sheet is what matters there.
   if (kindsNamedIn(text).length > 0) return undefined;
+  const known = BY_FIRST_LINES.find(([pattern]) => pattern.test(text));
+  if (known || text.includes('{')) return known?.[1];
   if (/#\/(room|crowd|change|ask|checkup|post|hold|tally)\/[\w-]{40}/.test(text)) return LINK;
   const [, ...rows] = text.split('\r\n');
   const isEmpty = rows.at(-1) === '' && rows.every((row) => row === '' || row.endsWith(','));
