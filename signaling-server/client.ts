@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { WebSocket } from 'ws';
 import { Allowance, Traffic } from './allowance.ts';
-import type { Backlog } from './backlog.ts';
+import { type Backlog, Outbox } from './backlog.ts';
 import { IcePass } from './ice.ts';
 import { type ClientMessage, clientMessage, type ServerMessage } from './messages.ts';
 import type { Member, Refusal, Rooms } from './rooms.ts';
@@ -42,6 +42,7 @@ export function serveClient(socket: WebSocket, exchange: Exchange, onFlood: () =
     new Allowance(limits.offerMessageBurst, limits.offerMessagesPerSecond),
     new Allowance(limits.offerByteBurst, limits.offerBytesPerSecond),
   );
+  const outbox = new Outbox(socket, backlog);
   const id = randomBytes(12).toString('base64url');
   const member: Member = { id, offers, send, refuse, welcome };
   const joinDeadline = setTimeout(() => close(CLOSE.policy, 'No room joined'), limits.joinWithinMs);
@@ -59,13 +60,12 @@ export function serveClient(socket: WebSocket, exchange: Exchange, onFlood: () =
   }
 
   function send(message: ServerMessage): void {
-    if (socket.readyState !== socket.OPEN) return;
-    socket.send(JSON.stringify(message));
-    backlog.check(socket);
+    outbox.send(JSON.stringify(message));
   }
 
   function refuse(reason: Refusal): void {
-    send({ type: 'refused', reason });
+    // Ahead of the outbox, which closing empties.
+    socket.send(JSON.stringify({ type: 'refused', reason } satisfies ServerMessage));
     close(CLOSE.normal, reason);
   }
 
@@ -79,7 +79,7 @@ export function serveClient(socket: WebSocket, exchange: Exchange, onFlood: () =
     clearTimeout(joinDeadline);
     clearInterval(heartbeat);
     clearInterval(renewal);
-    backlog.forget(socket);
+    outbox.clear();
     rooms.leave(member);
   }
 
@@ -122,9 +122,7 @@ export function serveClient(socket: WebSocket, exchange: Exchange, onFlood: () =
     else receive(frame);
   });
   socket.on('ping', (frame) => {
-    if (!admit(frame)) return;
-    socket.pong(frame);
-    backlog.check(socket);
+    if (admit(frame)) outbox.pong(frame);
   });
   socket.on('pong', (frame) => {
     if (admit(frame)) awaitingPong = false;

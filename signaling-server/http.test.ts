@@ -135,6 +135,7 @@ describe('headers', () => {
     [400, 'OPTIONS * HTTP/1.1', []],
     [400, 'not a request', []],
     [400, 'GET /signal HTTP/1.1', UPGRADE],
+    [431, 'GET /signal HTTP/1.1', [...UPGRADE, ...Array(100).fill('a: b')]],
     [404, 'GET /% HTTP/1.1', UPGRADE],
     [403, 'GET /signal HTTP/1.1', [...UPGRADE, 'Host: [', 'Origin: ]']],
   ])('%i answers "%s" %j, with the strict headers', async (status, line, headers) => {

@@ -2,6 +2,9 @@ import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http
 import { type AppFile, AppFiles, type Encoding } from './app-files.ts';
 import { securityHeaders } from './headers.ts';
 
+/** As much as one TLS record holds. */
+const PIECE_BYTES = 16 * 1024;
+
 /** The decoded path of a request, or nothing if it is malformed. */
 export function pathOf({ url = '' }: IncomingMessage): string | undefined {
   try {
@@ -45,7 +48,18 @@ function sendFile(response: ServerResponse, path: string, file: AppFile): void {
     'Content-Length': body.length,
     'Content-Type': file.type,
   });
-  response.end(body);
+  sendFrom(response, response.req.method === 'HEAD' ? body.subarray(0, 0) : body);
+}
+
+/** A piece at a time, since TLS would hold an encrypted copy of it all for each slow reader. */
+function sendFrom(response: ServerResponse, rest: Buffer): void {
+  if (rest.length <= PIECE_BYTES) {
+    response.end(rest);
+    return;
+  }
+  response.write(rest.subarray(0, PIECE_BYTES), (error) => {
+    if (!error) sendFrom(response, rest.subarray(PIECE_BYTES));
+  });
 }
 
 async function route(files: AppFiles, response: ServerResponse): Promise<void> {

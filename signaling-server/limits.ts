@@ -18,13 +18,19 @@ export const DEFAULT_LIMITS = {
   offerByteBurst: 32 * KIB,
   offerBytesPerSecond: KIB / 2,
   fragments: 64,
+  /** The reads that one frame may arrive in. Each takes memory, however short it is. */
+  framePieces: 128,
   /** What a socket may still send once it has been told to close. */
   lateBytes: 512 * KIB,
   // Above `byteBurst`, so that a flooder is closed before the socket that it floods.
   backlogBytes: 4 * MIB,
-  totalBacklogBytes: 32 * MIB,
+  totalBacklogBytes: 16 * MIB,
   connections: 20_000,
   connectionsPerAddress: 2048,
+  /** Those that are not WebSockets. */
+  httpConnections: 512,
+  /** Requests that were sent before the last was answered, on all connections together. */
+  waitingRequests: 1000,
   socketsPerAddress: 512,
   socketBurst: 2048,
   socketsPerSecond: 10,
@@ -37,6 +43,7 @@ export const DEFAULT_LIMITS = {
   heartbeatMs: 30 * SECOND,
   httpIdleMs: 30 * SECOND,
   requestsPerConnection: 1000,
+  headers: 100,
   turnValidMs: 3600 * SECOND,
   turnRenewMs: 600 * SECOND,
 };

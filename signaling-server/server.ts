@@ -7,8 +7,10 @@ import { AddressQuota, isProxy } from './addresses.ts';
 import { refuseConnection } from './headers.ts';
 import { httpHandler } from './http.ts';
 import type { Limits } from './limits.ts';
+import { Pipelining } from './pipelining.ts';
 import { checkOptions, ServerError, type ServerOptions } from './settings.ts';
 import { createSignalling } from './signalling.ts';
+import { Visitors } from './visitors.ts';
 
 export { ServerError, type ServerOptions };
 
@@ -68,13 +70,18 @@ function createListener({ tls }: ServerOptions, { httpIdleMs }: Limits): Server 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const settings = checkOptions(options);
   const { limits } = settings;
-  const signalling = createSignalling(settings);
+  const visitors = new Visitors(limits.httpConnections);
+  const signalling = createSignalling(settings, (connection) => visitors.exempt(connection));
   const quota = new AddressQuota(limits.connectionsPerAddress);
   const respond = httpHandler(options.appDir, settings.publicUrl);
+  const pipelining = new Pipelining(limits.waitingRequests, respond);
   const connections = new Set<Socket>();
 
   const server = createListener(options, limits);
-  server.on('request', respond).on('checkExpectation', respond);
+  server.on(options.tls ? 'secureConnection' : 'connection', pipelining.watch);
+  server.on('request', pipelining.take).on('checkExpectation', pipelining.take);
+  // The last answer that it was due has said that the connection closes.
+  server.on('dropRequest', (_request, connection) => pipelining.cutOff(connection as Socket));
   server.on('upgrade', signalling.upgrade);
   server.prependListener('tlsClientError', (_error, connection) => connection.destroy());
   server.on('clientError', (_error, connection) => refuseConnection(connection, 400));
@@ -82,11 +89,14 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     connections.add(connection.once('close', () => connections.delete(connection)));
     const address = connection.remoteAddress;
     // A proxy carries everyone's connections. Its clients' sockets are counted when they upgrade.
-    if (!address || !(isProxy(settings.proxies, address) || quota.admit(connection, address))) {
+    if (address && (isProxy(settings.proxies, address) || quota.admit(connection, address))) {
+      visitors.add(connection, address);
+    } else {
       connection.destroy();
     }
   });
   server.maxConnections = limits.connections;
+  server.maxHeadersCount = limits.headers;
   server.maxRequestsPerSocket = limits.requestsPerConnection;
   server.timeout = limits.httpIdleMs;
 

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import { AddressPace, AddressQuota, clientAddress } from './addresses.ts';
@@ -27,7 +28,10 @@ function isAllowedOrigin({ headers }: IncomingMessage, origins: ReadonlySet<stri
 }
 
 /** The WebSocket endpoint: decides who may connect, and hands each socket to `serveClient`. */
-export function createSignalling(settings: Settings): Signalling {
+export function createSignalling(
+  settings: Settings,
+  onOpen: (connection: Socket) => void,
+): Signalling {
   const { limits, origins, proxies } = settings;
   const rooms = new Rooms(limits);
   const exchange = { settings, rooms, backlog: new Backlog(limits) };
@@ -40,6 +44,7 @@ export function createSignalling(settings: Settings): Signalling {
     autoPong: false,
     maxPayload: limits.messageBytes,
     maxFragments: limits.fragments,
+    maxBufferedChunks: limits.framePieces,
     closeTimeout: CLOSE_TIMEOUT_MS,
   };
   const server = new WebSocketServer(options);
@@ -53,12 +58,15 @@ export function createSignalling(settings: Settings): Signalling {
       // Node has taken its own error listener off the connection by now.
       connection.on('error', () => connection.destroy());
       if (pathOf(request) !== '/signal') return refuseConnection(connection, 404);
+      // Node drops the headers past the limit, and a proxy's word on the address may be among them.
+      if (request.rawHeaders.length >= 2 * limits.headers) return refuseConnection(connection, 431);
       if (!isAllowedOrigin(request, origins)) return refuseConnection(connection, 403);
       const address = clientAddress(request, proxies);
       if (!address || !quota.admit(request.socket, address) || !pace.admit(address)) {
         return refuseConnection(connection, 429);
       }
       server.handleUpgrade(request, connection, head, (socket) => {
+        onOpen(request.socket);
         serveClient(socket, exchange, () => pace.fine(address));
         // While `ws` waits for the answer to a close frame, it reads as fast as a flooder writes.
         let late = 0;

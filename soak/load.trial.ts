@@ -1,12 +1,12 @@
 // 1,000 rooms of three sockets beside a flooder: no signal is lost, the server stays under 200 MB,
 // and its memory returns. Then a hub makes an offer to each of 1,024 seats.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { requirePrivateNetwork } from '../scripts/namespace.ts';
 import { builtCli } from '../scripts/paths.mjs';
 import { times } from '../src/codec/lists.ts';
+import { megabytesOf } from './load/memory.ts';
 import { PORT, type Seat, send, takeSeat } from './load/sockets.ts';
 import { daemon, listensOn } from './processes.ts';
 
@@ -32,10 +32,7 @@ const server = await daemon(
   { KEYMOOT_TURN: 'turn:relay.example', KEYMOOT_TURN_SECRET: 's'.repeat(32) },
 );
 
-function megabytes(field: 'VmRSS' | 'VmHWM'): number {
-  const status = readFileSync(`/proc/${server.pid}/status`, 'utf8');
-  return Math.round((Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]) * 1024) / 1e6);
-}
+const megabytes = (field: 'VmRSS' | 'VmHWM'): number => megabytesOf(server.pid, field);
 
 async function waitUntil(isDone: () => boolean, seconds: number): Promise<void> {
   const deadline = performance.now() + seconds * 1000;

@@ -14,8 +14,11 @@ export interface Seat {
 }
 
 /** Joins a room from a loopback address of the caller's choice. Rejects if it is turned away. */
-export async function takeSeat(room: string, localAddress: string): Promise<Seat> {
-  const socket = new WebSocket(`ws://127.0.0.1:${PORT}/signal`, { localAddress });
+export async function takeSeat(room: string, localAddress: string, tls = false): Promise<Seat> {
+  const socket = new WebSocket(`${tls ? 'wss' : 'ws'}://127.0.0.1:${PORT}/signal`, {
+    localAddress,
+    rejectUnauthorized: false,
+  });
   socket.on('error', () => {});
   await once(socket, 'open');
   send(socket, { type: 'join', room: room.padEnd(22, '_'), create: true });
