@@ -1,13 +1,13 @@
 import { type MessagePort, workerData } from 'node:worker_threads';
 import { wrap } from 'comlink';
-import { memoryStore, type Store } from '../src/files/store.ts';
+import type { Store } from '../src/files/store.ts';
 import { Vault } from '../src/files/vault.ts';
 import { startEngine } from './node/engine.ts';
 import { endpointOf, exposeToParent } from './node/threads.ts';
 import { SeatThread } from './seat.ts';
 
-const { cores, storePort } = workerData as { cores: number; storePort?: MessagePort };
-const store = storePort ? wrap<Store>(endpointOf(storePort)) : memoryStore();
+const { cores, storePort } = workerData as { cores: number; storePort: MessagePort };
+const store = wrap<Store>(endpointOf(storePort));
 const engine = startEngine(cores).then((started) => started.engine);
 
 exposeToParent(new SeatThread(new Vault(store), engine));

@@ -2,6 +2,7 @@
 // writes on all of them at once, which leaves the server the most to hold.
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
+import { setImmediate } from 'node:timers/promises';
 import { connect as connectTls } from 'node:tls';
 import { MAX_SEALED_LENGTH } from '../../signaling-server/messages.ts';
 import { times } from '../../src/codec/lists.ts';
@@ -10,7 +11,7 @@ import { PORT, send, takeSeat } from './sockets.ts';
 const AT_ONCE = 50;
 /** Below the server's limit on WebSockets. */
 const PER_ADDRESS = 500;
-const SHORT_FRAMES = 1000;
+const SHORT_FRAMES = 600;
 
 export interface Flood {
   stop(): void;
@@ -60,7 +61,7 @@ export async function fillBacklogs(pairs: number, signals: number, tls: boolean)
       send(socket, { type: 'relay', to, sealed: 'x' });
       socket.ping();
     }
-    await new Promise((resolve) => socket.ping(undefined, undefined, resolve));
+    await setImmediate();
   }
   return {
     stop() {

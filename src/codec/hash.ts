@@ -48,7 +48,15 @@ export function expand(length: number, domain: string, ...parts: Hashable[]): Ui
   return state.digest();
 }
 
+const LARGE_BYTES = 2 ** 20;
+let lastLarge: Promise<unknown> = Promise.resolve();
+
 /** Plain SHA-256 at native speed, for message bodies. The digest goes on into a `hash`. */
 export async function digest(bytes: Uint8Array): Promise<Uint8Array> {
-  return new Uint8Array(await crypto.subtle.digest('SHA-256', unshared(bytes)));
+  const start = (): Promise<ArrayBuffer> => crypto.subtle.digest('SHA-256', unshared(bytes));
+  if (bytes.length < LARGE_BYTES) return new Uint8Array(await start());
+  // WebCrypto copies its input, so a whole round's large bodies must not start at once.
+  const result = lastLarge.then(start, start);
+  lastLarge = result;
+  return new Uint8Array(await result);
 }

@@ -99,7 +99,8 @@ export type Frame = z.infer<typeof frameSchema>;
 export type Envelope = Extract<Frame, { kind: 'message' }>;
 
 export function encodeFrame(frame: Frame): Uint8Array {
-  return encodeMessage(frame);
+  // The encoder's buffer is twice as long, and a message to another thread would copy all of it.
+  return encodeMessage(frame).slice();
 }
 
 export function decodeFrame(bytes: Uint8Array): Frame | undefined {

@@ -40,8 +40,8 @@ export class Mailbox {
     return this.#unacknowledged.size > 0;
   }
 
-  post(envelope: Envelope): void {
-    const frame = encodeFrame(envelope);
+  /** The mailboxes of one broadcast can share its `frame`. */
+  post(envelope: Envelope, frame: Uint8Array = encodeFrame(envelope)): void {
     if (frame.length > MAX_FRAME_BYTES) {
       throw new KeymootError(`The "${envelope.tag}" message is too large to send.`);
     }

@@ -20,6 +20,7 @@ import {
   type Echo,
   EMPTY_CHAIN,
   type Envelope,
+  encodeFrame,
   hashOfEchoes,
   type Position,
   signedPart,
@@ -199,9 +200,12 @@ export class SignedChannel implements Channel {
     const place = { attempt, from: this.self, sequence, previous: this.#sent.head };
     this.#sent = { sequence, head: chainHead(place, entry) };
     const signature = await signer.sign(signedPart(this.#sent.head, heard));
+    const letters = bodies.map((body) => {
+      const envelope: Envelope = { kind: 'message', ...place, ...entry, heard, signature, body };
+      return [envelope, encodeFrame(envelope)] as const;
+    });
     this.#peers.forEach(({ mailbox }, i) => {
-      const body = at(bodies, bodies.length === 1 ? 0 : i);
-      mailbox.post({ kind: 'message', ...place, ...entry, heard, signature, body });
+      mailbox.post(...at(letters, letters.length === 1 ? 0 : i));
     });
   }
 

@@ -9,6 +9,11 @@ export interface RehearsalSeat {
   readonly worker: SeatWorker;
 }
 
+export function rehearsalTerms(settings: Settings, signingKeys: readonly Uint8Array[]): Terms {
+  const roster = signingKeys.map((signingKey, i) => ({ name: `Holder ${i + 1}`, signingKey }));
+  return { ...settings, roster, rehearsal: true };
+}
+
 /**
  * Runs the real ceremony with every seat on this machine, each in its own thread, and passes
  * their sealed frames to one another. The caller ends the threads.
@@ -19,8 +24,10 @@ export async function rehearse(
   onProgress: (progress: Progress) => void,
 ): Promise<Success[]> {
   checkSettings(settings, true);
-  const roster = seats.map(({ signingKey }, i) => ({ name: `Holder ${i + 1}`, signingKey }));
-  const terms: Terms = { ...settings, roster, rehearsal: true };
+  const terms = rehearsalTerms(
+    settings,
+    seats.map(({ signingKey }) => signingKey),
+  );
   const running = seats.map(async ({ worker }, i) => {
     const result = await worker.run(terms, 1, {
       transmit: (to, frame) => at(seats, to - 1).worker.deliver(i + 1, frame),

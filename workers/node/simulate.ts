@@ -1,13 +1,22 @@
-import { availableParallelism } from 'node:os';
+import { availableParallelism, totalmem } from 'node:os';
+import { proxy } from 'comlink';
 import type { Progress } from '../../src/ceremony/progress.ts';
-import { checkSettings, MAX_MESH_PARTIES, type Settings } from '../../src/ceremony/terms.ts';
-import { times } from '../../src/codec/lists.ts';
-import { rehearse } from '../../src/room/rehearsal.ts';
-import type { NamedText, Success } from '../../src/room/seat-worker.ts';
-import type { SeatThread } from '../seat.ts';
-import { seatHandle } from '../seat-handle.ts';
-import { simulateCrowd } from './crowd.ts';
+import { checkSettings, isCoordinated, type Settings } from '../../src/ceremony/terms.ts';
+import { KeymootError } from '../../src/codec/error.ts';
+import { at, oneTo, times } from '../../src/codec/lists.ts';
+import { Identity } from '../../src/identity/signing.ts';
+import { Hub } from '../../src/mpc/coordinator/hub.ts';
+import { HUB } from '../../src/mpc/coordinator/messages.ts';
+import { rehearsalTerms } from '../../src/room/rehearsal.ts';
+import type { Failure, NamedText, Success } from '../../src/room/seat-worker.ts';
+import { type CrowdThread, inBatches, type Letter } from '../crowd.ts';
+import type { Thread } from '../thread.ts';
 import { startThread } from './threads.ts';
+
+/** A holder's ring elements and triples, and the hub's copies of them. Measured, with room to spare. */
+const BYTES_PER_HOLDER = 100e6;
+/** In a mesh each thread has a copy of every holder's broadcast, of up to 3.5 MB. */
+const MAX_COPIES = 48;
 
 export interface Simulation {
   /** How the ceremony went for each holder, in order. */
@@ -16,26 +25,82 @@ export interface Simulation {
   readonly shares: readonly NamedText[];
 }
 
-/** Makes a rehearsal key, with a thread for each holder and the cores divided among them. */
+/**
+ * Makes a rehearsal key, with the holders and the cores divided among threads. This thread passes
+ * their frames on, and is the hub of those who are too many for a mesh.
+ */
 export async function simulate(
   settings: Settings,
   onProgress: (progress: Progress) => void,
 ): Promise<Simulation> {
   checkSettings(settings, true);
-  if (settings.parties > MAX_MESH_PARTIES) return simulateCrowd(settings, onProgress);
-  const cores = Math.ceil(availableParallelism() / settings.parties);
-  const threads = times(settings.parties, () => startThread<SeatThread>('seat', { cores }));
+  const { parties } = settings;
+  const hasHub = isCoordinated(settings);
+  if (hasHub) checkMemory(parties);
+  const holders = oneTo(parties);
+  const count = Math.min(
+    parties,
+    hasHub ? availableParallelism() : Math.floor(MAX_COPIES / parties),
+  );
+  const threads = times(count, (t) =>
+    startThread<CrowdThread>('crowd', {
+      holders: holders.filter((holder) => (holder - 1) % count === t),
+      cores: Math.ceil(availableParallelism() / count),
+    }),
+  );
+  const threadOf = (holder: number): Thread<CrowdThread> => at(threads, (holder - 1) % count);
+  let hub: Hub | undefined;
+
+  function transmit(letters: Letter[]): void {
+    for (const { from, to, frame } of letters) if (to === HUB) hub?.deliver(from, frame);
+    for (const thread of threads) {
+      const own = letters.filter(({ to }) => to !== HUB && threadOf(to) === thread);
+      // A thread that cannot take them fails its run, which reports the cause.
+      if (own.length > 0) thread.call((crowd) => crowd.deliver(own)).catch(() => {});
+    }
+  }
+
   try {
-    const seating = threads.map(async (thread) => ({
-      signingKey: await thread.call((seat) => seat.signingKey()),
-      worker: seatHandle(thread),
-    }));
-    const results = await rehearse(settings, await Promise.all(seating), onProgress);
-    const shares = await Promise.all(
-      threads.map((thread) => thread.call((seat) => seat.shareFiles())),
-    );
-    return { results, shares: shares.flat() };
+    const keys = holders.map((j) => threadOf(j).call((crowd) => crowd.signingKey(j)));
+    const terms = rehearsalTerms(settings, await Promise.all(keys));
+    const signer = new Identity();
+    const coordinator = hasHub ? { name: 'This machine', signingKey: signer.publicKey } : undefined;
+    if (hasHub) {
+      const send = inBatches(transmit);
+      const { roster } = terms;
+      hub = new Hub({
+        roster,
+        signer,
+        attempt: 1,
+        transmit: (to, frame) => send({ from: HUB, to, frame }),
+      });
+    }
+    const running = threads.map(async (thread) => {
+      const ended = await thread.call<Success[] | Failure>((crowd) =>
+        crowd.run(terms, proxy({ transmit, onProgress }), coordinator),
+      );
+      if (!Array.isArray(ended)) throw new KeymootError(ended.reason);
+      return ended;
+    });
+    const finishing = Promise.all(running).finally(() => hub?.close());
+    const [results] = await Promise.all([finishing, hub?.run()]);
+    const shares = holders.map((j) => threadOf(j).call((crowd) => crowd.shareFiles(j)));
+    return {
+      results: results.flat().sort((a, b) => a.index - b.index),
+      shares: (await Promise.all(shares)).flat(),
+    };
   } finally {
+    hub?.close();
     for (const thread of threads) thread.terminate();
+  }
+}
+
+function checkMemory(parties: number): void {
+  const available = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  const most = Math.floor(available / BYTES_PER_HOLDER);
+  if (parties > most) {
+    throw new KeymootError(
+      `Playing ${parties} holders takes about ${Math.ceil((parties * BYTES_PER_HOLDER) / 1e9)} GB of memory, and this machine has enough for ${most}.`,
+    );
   }
 }

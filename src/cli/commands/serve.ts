@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { type Command, Option } from 'commander';
 import {
   type RunningServer,
@@ -20,6 +21,9 @@ interface Options extends Omit<ServerOptions, 'appDir' | 'tls' | 'turnSecret' | 
 
 /** The build puts the app beside the folder that this code runs from. */
 const APP_DIR = join(import.meta.dirname, '..', 'app');
+
+/** Left to itself, V8 lets a flood's garbage grow to several times what the limits let it keep. */
+const THRIFTY_HEAP = '--semi-space-growth-factor=1 --heap-growing-percent=20';
 
 const WAY_OUT =
   'For an address that others can open, put an https proxy in front and name it with --public-url: see docs/server.md.';
@@ -61,6 +65,7 @@ export function serve(command: Command): void {
   command
     .description('serve the app, and introduce holders to each other')
     .action(async (options: Options) => {
+      setFlagsFromString(THRIFTY_HEAP);
       const stopped = untilStopped();
       const server = await start(options);
       announce(server.url, options);

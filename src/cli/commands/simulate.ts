@@ -20,11 +20,13 @@ import { weakness } from '../../ceremony/trust.ts';
 import { explain } from '../../codec/error.ts';
 import { at, oneTo } from '../../codec/lists.ts';
 import { plural } from '../../codec/text.ts';
+import { startEveryRecord } from '../../files/tally/holder-record.ts';
 import { keyRows, REHEARSAL_NOTE, table } from '../describe.ts';
 import { UsageError } from '../exit.ts';
 import { wholeNumber } from '../options.ts';
 import { prepareFolder, writeNewFiles } from '../output-folder.ts';
 import { progressLine } from '../progress.ts';
+import { tallyStore } from '../tally/working.ts';
 import { print, say } from '../terminal.ts';
 import { type ChangeOptions, simulateChange } from './simulate-change.ts';
 
@@ -123,6 +125,7 @@ async function run(options: Options): Promise<void> {
     ...simulation.shares.map(({ text }, i) => ({ name: shareName(i + 1), text, secret: true })),
     { name: TRANSCRIPT, text: transcript.text },
   ]);
+  await startEveryRecord(tallyStore(), key);
   say(isKey ? REHEARSAL_NOTE : 'This is a rehearsal: one machine could have kept the factors.');
   const summary = [
     `Made a rehearsal ${isKey ? 'key' : 'modulus'} in ${totalSeconds.toFixed(1)} s, and wrote ${plural(names.length, 'file')} to ${out}`,

@@ -1,27 +1,20 @@
 import { expect, test, vi } from 'vitest';
 import { settingsFor } from '../../src/ceremony/choice.ts';
-import { times } from '../../src/codec/lists.ts';
 import { loadShare } from '../../src/files/load.ts';
-import { memoryStore } from '../../src/files/store.ts';
-import { Vault } from '../../src/files/vault.ts';
 import { testEngine } from '../../src/testing/parties.ts';
-import { SeatThread } from '../seat.ts';
+import { CrowdThread } from '../crowd.ts';
 import { Thread } from '../thread.ts';
-import { simulateCrowd } from './crowd.ts';
+import { simulate } from './simulate.ts';
 
 // A real crowd takes too long for this suite: `npm run bench -- scale` runs one, in real threads.
 vi.mock('node:os', () => ({ availableParallelism: () => 2, totalmem: () => 1e9 }));
 vi.mock('./threads.ts', () => ({
-  startThread: (_, { seats }) =>
-    new Thread(
-      times(seats, () => new SeatThread(new Vault(memoryStore()), testEngine())),
-      () => {},
-    ),
+  startThread: (_, { holders }) => new Thread(new CrowdThread(holders, testEngine()), () => {}),
 }));
 
 test('holders who share threads unevenly each get their own share of one key', async () => {
-  const settings = settingsFor({ parties: 3, bits: 1024, multiplier: 'shamir' });
-  const { results, shares } = await simulateCrowd(settings, () => {});
+  const settings = settingsFor({ parties: 3, bits: 1024, multiplier: 'shamir', coordinated: true });
+  const { results, shares } = await simulate(settings, () => {});
   const engine = await testEngine();
   const loaded = await Promise.all(
     shares.map(({ name, text }) => loadShare(engine, new File([text], name))),
@@ -31,7 +24,7 @@ test('holders who share threads unevenly each get their own share of one key', a
 }, 120_000);
 
 test('a crowd that would not fit in memory is refused at once', async () => {
-  await expect(simulateCrowd(settingsFor({ parties: 64 }), () => {})).rejects.toThrow(
+  await expect(simulate(settingsFor({ parties: 64 }), () => {})).rejects.toThrow(
     'Playing 64 holders takes about 7 GB of memory, and this machine has enough for 10.',
   );
 });
