@@ -1,7 +1,7 @@
 import { KeymootError } from '../../codec/error.ts';
 import { type Archive, damaged, hasPassword } from './archive.ts';
 import { MAX_CELLS, MAX_SHEETS, type Span, tooManyCells, tooManySheets } from './grid.ts';
-import type { Look } from './stored.ts';
+import { type Look, MAX_COLUMNS } from './stored.ts';
 import { type Attributes, walk } from './xml.ts';
 
 // SheetJS reads an ods file's cells. It sets no limit on repeats, and passes over what is hidden
@@ -26,7 +26,6 @@ export interface Survey {
   readonly content: readonly Uint8Array[];
 }
 
-const MAX_COLUMNS = 16_384;
 const MAX_ROWS = 2 ** 24;
 const KINDS: Readonly<Record<string, Look['kind']>> = {
   percentage: 'percent',

@@ -24,6 +24,8 @@ import { surveyOds } from './ods-survey.ts';
 import {
   errorCell,
   isSummary,
+  LEAST_HEIGHT,
+  LEAST_WIDTH,
   type Look,
   lookOf,
   NO_RESULT,
@@ -40,10 +42,6 @@ interface Setting {
   isHidden(row: number): boolean;
   lookAt(cell: CellObject, position: Position): Look;
 }
-
-/** In points and in digits, as for xlsx. */
-const LEAST_HEIGHT = 2;
-const LEAST_WIDTH = 0.5;
 
 function parsed(data: Uint8Array | string, options: ParsingOptions): WorkBook {
   let book: WorkBook;

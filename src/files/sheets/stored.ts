@@ -16,7 +16,11 @@ export interface Position {
   readonly column: number;
 }
 
+/** A row's height is in points and a column's width in digits, so nothing shows in less. */
+export const LEAST_HEIGHT = 2;
+export const LEAST_WIDTH = 0.5;
 /** Excel's own limits. */
+export const MAX_COLUMNS = 16_384;
 const MAX_FORMAT_LENGTH = 255;
 const MAX_FORMULA_LENGTH = 8192;
 const ADDS_UP = /^[\s+(]*(?:ROUND\()?(?:SUM|SUMPRODUCT|AVERAGE|MEDIAN)\(/i;

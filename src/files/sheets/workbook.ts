@@ -69,8 +69,8 @@ function readStrings(archive: Archive, part: string): (Cell | undefined)[] {
   const strings: (Cell | undefined)[] = [];
   let runs = '';
   walk(archive, part, {
-    close(name, text, parent) {
-      if (name === 't' && parent !== 'rPh') runs += text;
+    close(name, text) {
+      if (name === 't') runs += text;
       if (name !== 'si') return;
       if (strings.push(stringCell(runs)) > MAX_CELLS) throw tooManyCells();
       runs = '';
@@ -95,11 +95,11 @@ export function readWorkbook(archive: Archive): Sheet[] {
       if (parent === undefined && element !== 'workbook') throw notWorkbook();
       if (element === 'calcPr') calculation = attributes;
       if (element !== 'sheet') return;
-      const { name = '', state = 'visible' } = attributes;
+      const { name = '', state = '' } = attributes;
       const id = Object.entries(attributes).find(([key]) => key.endsWith(':id'))?.[1];
       const relation = relations.find((candidate) => candidate.id === id);
       if (relation?.type !== 'worksheet') return;
-      if (listed.push({ name, hidden: state !== 'visible', part: relation.part }) > MAX_SHEETS) {
+      if (listed.push({ name, hidden: /hidden/i.test(state), part: relation.part }) > MAX_SHEETS) {
         throw tooManySheets();
       }
     },

@@ -12,6 +12,9 @@ import {
 import {
   errorCell,
   isSummary,
+  LEAST_HEIGHT,
+  LEAST_WIDTH,
+  MAX_COLUMNS,
   type Look,
   NO_RESULT,
   numberCell,
@@ -42,12 +45,8 @@ interface Stored extends Position {
   formula?: Formula;
 }
 
-/** Excel's own limits. */
+/** Excel's own limit. */
 const MAX_TEXT_LENGTH = 32_767;
-const MAX_COLUMNS = 16_384;
-/** A row's height is in points and a column's width in digits, so nothing shows in less. */
-const LEAST_HEIGHT = 2;
-const LEAST_WIDTH = 0.5;
 /** Cells that share a longer formula are judged as its first is, so that each costs little. */
 const MAX_SHIFTED_FORMULA = 200;
 
@@ -125,7 +124,7 @@ export function readWorksheet(archive: Archive, part: string, shared: Shared): G
     },
     close(name, text, parent) {
       if (name === 'v' && parent === 'c') stored.value = text;
-      else if (name === 't' && parent !== 'rPh') stored.inline = (stored.inline ?? '') + text;
+      else if (name === 't') stored.inline = (stored.inline ?? '') + text;
       else if (name === 'f' && parent === 'c') takeFormula(text);
       else if (name === 'row' && parent === 'sheetData' && line.cells.size > 0) lines.push(line);
       else if (name === 'c' && parent === 'row') {

@@ -40,6 +40,8 @@ export function walk(archive: Archive, part: string, visitor: Visitor): void {
   });
   parser.on('closetag', ({ name }) => {
     path.pop();
+    // A reading aid for Japanese, which is no part of a cell's text.
+    if (path.includes('rPh')) return;
     visitor.close?.(local(name), text, path.at(-1));
   });
   try {
