@@ -91,7 +91,7 @@ test('a sum with groups runs by links and files, with no two pages ever open tog
     const sheet = 'March\n\nHOURS;Who;Group\n1,5;a;North\n;b;north\n7,7;c;South\n9,2;Total;';
     await load(page, 'Load another', written('good.csv', sheet));
     await press(page, 'Count a blank as zero');
-    await sees(page, "Left out as the sheet's own total: row 7.");
+    await sees(page, `Row 7 ("9,2", "Total"): the sheet's own total.`);
     await expect(page.getByRole('row', { name: 'North 2 1.5' })).toBeVisible();
     await glance(page, 'sheet-preview');
     const entry = await send(page);

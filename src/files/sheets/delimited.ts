@@ -97,9 +97,10 @@ function separatorOf(text: string, test: HeaderTest): string {
 
 /** Reads CSV, TSV or pasted cells. */
 export function readDelimited(whole: string, test: HeaderTest): Grid {
+  // The CR of a CRLF is trimmed with its cell, which saves copying the whole text.
   const unix = whole
     .replaceAll('\ufeff', '')
-    .replace(/\r\r?\n|\r/g, '\n')
+    .replace(/\r(?!\r?\n)/g, '\n')
     .replace(/\cZ$/, '');
   if (unix.includes('\0')) {
     throw new KeymootError(
@@ -107,7 +108,7 @@ export function readDelimited(whole: string, test: HeaderTest): Grid {
     );
   }
   // Excel hides this line, and numbers the rows from the next.
-  const hint = /^"?sep=([^"\n])"?[^\w\n]*\n/i.exec(unix);
+  const hint = /^"?sep=([^"\r\n])"?[^\w\n]*\n/i.exec(unix);
   const text = unix.slice(hint?.[0].length ?? 0);
   const separator = hint?.[1] ?? separatorOf(text, test);
   return { separator, lines: { [Symbol.iterator]: () => linesOf(text, separator, false) } };

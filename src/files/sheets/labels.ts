@@ -5,7 +5,8 @@
  * - `total or name`: so it is, but people are called that too.
  * - `hint`: such a word, or one for another statistic, is part of the label.
  */
-export type Label = 'total' | 'total or name' | 'hint' | 'other' | 'none';
+export const LABELS = ['none', 'other', 'hint', 'total or name', 'total'] as const;
+export type Label = (typeof LABELS)[number];
 
 const MAX_LABEL_LENGTH = 80;
 const TOTALS = [

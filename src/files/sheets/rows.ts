@@ -7,9 +7,10 @@ import { Findings, someOf } from './findings.ts';
 import { addressOf, columnLetters, type Grid, type Line, quoted } from './grid.ts';
 import { hasGroups, nameKey, placesIn } from './headers.ts';
 import { labelOf } from './labels.ts';
+import { Outline } from './outline.ts';
 import { SplitFigures } from './split-figures.ts';
 import type { Figures, Layout, Row } from './table.ts';
-import { findSummaries, type Outline, type Summary } from './totals.ts';
+import { findSummaries, type Summary } from './totals.ts';
 
 /** Totals and blanks cannot account for more rows than twice the limit and this many. */
 const SPARE_ROWS = 1000;
@@ -56,8 +57,8 @@ export class RowReader {
       if (this.#places.includes(place)) continue;
       this.#findings.note('Not asked for', `column ${columnLetters(place)} ${quoted(text)}`);
     }
-    const around = this.#survey();
-    const { outline, usedGroups } = this.#outline(around);
+    const { around, count } = this.#survey();
+    const { outline, usedGroups } = this.#outline(around, count);
     return this.#addUp(around, this.#summaries(outline), usedGroups);
   }
 
@@ -83,7 +84,7 @@ export class RowReader {
   }
 
   /** The first pass: how the table writes its figures. */
-  #survey(): Surroundings {
+  #survey(): { around: Surroundings; count: number } {
     const most = 2 * this.#layout.maxRows + SPARE_ROWS;
     let count = 0;
     for (const line of this.#body()) {
@@ -92,10 +93,8 @@ export class RowReader {
       this.#splits.lookAt(line);
       for (const reader of this.#readers) reader.lookAt(line);
     }
-    return {
-      marks: new Set(this.#readers.flatMap(({ marks }) => [...marks])),
-      commaSeparated: this.#grid.separator === ',',
-    };
+    const marks = new Set(this.#readers.flatMap((reader) => [...reader.marks]));
+    return { around: { marks, commaSeparated: this.#grid.separator === ',' }, count };
   }
 
   #knownGroup({ cells }: Line): number | undefined {
@@ -104,28 +103,23 @@ export class RowReader {
   }
 
   /** The second pass. Its complaints are dropped: a total may well be out of bounds or blank. */
-  #outline(around: Surroundings): { outline: Outline; usedGroups: Set<number | undefined> } {
+  #outline(
+    around: Surroundings,
+    count: number,
+  ): { outline: Outline; usedGroups: Set<number | undefined> } {
     const unheard = new Findings({
       ...this.#findings.answers,
       blanks: undefined,
       precision: 'round',
     });
-    const series = this.#layout.columns.map(({ places }) => ({ places, figures: [] }));
-    const outline: Outline = {
-      numbers: [],
-      labels: [],
-      formulas: new Set(),
-      gaps: new Set(),
-      unread: new Set(),
-      series,
-    };
+    const outline = new Outline(this.#layout.columns, count);
+    let row = 0;
     const usedGroups = new Set<number | undefined>();
     for (const line of this.#body()) {
       const { number, cells } = line;
-      const row = outline.numbers.length;
       const group = this.#knownGroup(line);
-      if (number > (outline.numbers.at(-1) ?? number) + 1) outline.gaps.add(row);
-      outline.numbers.push(number);
+      if (number > (outline.numbers[row - 1] ?? number) + 1) outline.mark(row, 'gap');
+      outline.numbers[row] = number;
       const texts: string[] = [];
       for (const [place, { kind, text }] of cells) {
         const isLabel =
@@ -134,13 +128,13 @@ export class RowReader {
       }
       for (const [i, reader] of this.#readers.entries()) {
         const [figure, cell] = [reader.figure(line, around, unheard), cells.get(reader.place)];
-        at(outline.series, i).figures.push(Number(figure));
-        if (cell?.kind === 'number' && cell.summary) outline.formulas.add(row);
+        at(outline.series, i).figures[row] = Number(figure);
+        if (cell?.kind === 'number' && cell.summary) outline.mark(row, 'formula');
         const isUnread = figure === undefined && !isBlank(cell);
-        if (isUnread) outline.unread.add(row);
+        if (isUnread) outline.mark(row, 'unread');
         if ((isUnread || figure) && this.#decisions.of(number) !== 'skip') usedGroups.add(group);
       }
-      outline.labels.push(labelOf(texts));
+      outline.setLabel(row++, labelOf(texts));
     }
     return { outline, usedGroups };
   }
@@ -161,7 +155,7 @@ export class RowReader {
       found = search();
     }
     if (found.byChance > 0) {
-      const what = "Counted, since so many equal their neighbours' sum that it is chance";
+      const what = "Counted, since in a table like this they equal their neighbours' sum by chance";
       this.#findings.note(what, plural(found.byChance, 'row'));
     }
     return found.summaries;

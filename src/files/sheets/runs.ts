@@ -2,7 +2,7 @@
 
 /** One column's figures, by row, in units of its last decimal place. A missing one is NaN. */
 export interface Series {
-  readonly figures: readonly number[];
+  readonly figures: Float64Array;
   readonly places: number;
 }
 

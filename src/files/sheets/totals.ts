@@ -1,18 +1,5 @@
-import type { Label } from './labels.ts';
-import { type Run, RunningSums, type Series } from './runs.ts';
-
-/** What is kept of each row to look for summaries. A table may have a million, so by column. */
-export interface Outline {
-  readonly numbers: number[];
-  readonly labels: Label[];
-  /** The rows that have a formula over other rows. */
-  readonly formulas: Set<number>;
-  /** The rows that have an empty row before them. */
-  readonly gaps: Set<number>;
-  /** The rows with a cell that must be mended, or asked about, before it is a figure. */
-  readonly unread: Set<number>;
-  readonly series: readonly (Series & { readonly figures: number[] })[];
-}
+import type { Outline } from './outline.ts';
+import { type Run, RunningSums } from './runs.ts';
 
 export interface Summary {
   /** Whether its whole label is a word for a total, and its figures add up. */
@@ -25,7 +12,9 @@ export type Decision = 'skip' | 'keep' | undefined;
 
 /** More rows than this that match a run, but are like any other and in no pattern, are chance. */
 const MAX_PLAIN_MATCHES = 50;
-/** Likewise for a run that lies elsewhere, since there are many more of those. */
+/** In a table this long, some rows do so even if the figures have cents. */
+const ROWS_SURE_TO_MATCH = 50_000;
+/** Runs that lie elsewhere are many more, so fewer matches with them are taken seriously. */
 const MAX_DISTANT_MATCHES = 3;
 const MAX_ROWS_FOR_DISTANT = 200;
 const MAX_BREAKDOWN_ROWS = 50;
@@ -35,7 +24,7 @@ const MAX_GRAND_TOTALS = 2;
 /** Finds the rows that may sum up others. Rows go by their place in the outline. */
 class Search {
   readonly #outline: Outline;
-  readonly #decisions: readonly Decision[];
+  readonly #decide: (number: number) => Decision;
   readonly #count: number;
   /** A total may or may not take in a row that is itself in doubt, so both sums are kept. */
   readonly #withoutDoubted: RunningSums;
@@ -46,16 +35,15 @@ class Search {
   readonly #reasons = new Map<number, string>();
   byChance = 0;
 
-  constructor(outline: Outline, decisions: readonly Decision[]) {
-    const { numbers, labels, gaps, series } = outline;
+  constructor(outline: Outline, decide: (number: number) => Decision) {
+    const { numbers, series } = outline;
     this.#outline = outline;
-    this.#decisions = decisions;
+    this.#decide = decide;
     this.#count = numbers.length;
     this.#withoutDoubted = new RunningSums(series, this.#count);
     this.#withDoubted = new RunningSums(series, this.#count);
-    this.#hasGaps = 2 * gaps.size < this.#count;
-    const labelled = labels.reduce((sum, label) => sum + Number(label !== 'none'), 0);
-    this.#hasLabels = 2 * labelled >= this.#count;
+    this.#hasGaps = outline.share((row) => outline.has(row, 'gap')) < 0.5;
+    this.#hasLabels = outline.share((row) => outline.label(row) === 'none') <= 0.5;
   }
 
   summaries(): Map<number, Summary> {
@@ -77,43 +65,47 @@ class Search {
     return this.#outline.numbers[row] ?? 0;
   }
 
+  #decision(row: number): Decision {
+    return this.#decide(this.#number(row));
+  }
+
   #isWorded(row: number): boolean {
-    const label = this.#outline.labels[row];
+    const label = this.#outline.label(row);
     return label !== 'other' && label !== 'none';
   }
 
   #isMarked(row: number): boolean {
-    return this.#isWorded(row) || this.#outline.formulas.has(row);
+    return this.#isWorded(row) || this.#outline.has(row, 'formula');
   }
 
   #hasGapBefore(row: number): boolean {
-    return this.#hasGaps && this.#outline.gaps.has(row);
+    return this.#hasGaps && this.#outline.has(row, 'gap');
   }
 
   #isApart(row: number): boolean {
-    const isBare = this.#hasLabels && this.#outline.labels[row] === 'none';
+    const isBare = this.#hasLabels && this.#outline.label(row) === 'none';
     return isBare || this.#isMarked(row) || this.#hasGapBefore(row);
   }
 
   /** Whether a run is still to be looked for. Part of a row's figures would match too easily. */
   #isOpen(row: number): boolean {
-    return !this.#runs.has(row) && (this.#isMarked(row) || !this.#outline.unread.has(row));
+    return !this.#runs.has(row) && (this.#isMarked(row) || !this.#outline.has(row, 'unread'));
   }
 
   #isCertain(row: number): boolean {
-    const [label, run] = [this.#outline.labels[row], this.#runs.get(row)];
+    const [label, run] = [this.#outline.label(row), this.#runs.get(row)];
     if (!run?.isExact || this.#reasons.has(row)) return false;
     return label === 'total' || (label === 'total or name' && run.isSection && run.length > 1);
   }
 
   #isDoubted(row: number): boolean {
-    if (this.#decisions[row]) return this.#decisions[row] === 'skip';
+    if (this.#decision(row)) return this.#decision(row) === 'skip';
     return this.#runs.has(row) || this.#reasons.has(row) || this.#isMarked(row);
   }
 
   /** Whether the row is a summary beyond much doubt, so that no other total takes it in. */
   #isSettled(row: number): boolean {
-    if (this.#decisions[row]) return this.#decisions[row] === 'skip';
+    if (this.#decision(row)) return this.#decision(row) === 'skip';
     return this.#isMarked(row) && this.#runs.has(row);
   }
 
@@ -125,7 +117,7 @@ class Search {
       const what = first === last ? `row ${first}` : `the sum of rows ${first} to ${last}`;
       return `${run.isExact ? 'equals' : 'nearly equals'} ${what}, so it may be a total`;
     }
-    if (this.#outline.formulas.has(row))
+    if (this.#outline.has(row, 'formula'))
       return 'has a formula over other rows, so it may be a total';
     return this.#isWorded(row) ? 'has a label like that of a total or an average' : undefined;
   }
@@ -165,19 +157,20 @@ class Search {
         0,
       ),
     );
-    const isLarge = (row: number): boolean =>
-      series.some(({ figures }, i) => Math.abs(figures[row] ?? 0) > 1.5 * (largest[i] ?? 0));
+    const isLarge = (row: number, times: number): boolean =>
+      series.some(({ figures }, i) => Math.abs(figures[row] ?? 0) > times * (largest[i] ?? 0));
     const plain: number[] = [];
     let [tiled, real] = [0, 0];
     for (const [row, { first, last, isSection }] of this.#runs) {
-      if (isLarge(row) || this.#decisions[row] === 'skip') real++;
-      if (this.#isApart(row) || isSection || isLarge(row)) continue;
+      if (isLarge(row, 1.5) || this.#decision(row) === 'skip') real++;
+      if (this.#isApart(row) || isSection || isLarge(row, 1)) continue;
       plain.push(row);
       // Real subtotals each begin where the one before ends.
       if (this.#runs.has(first < row ? first - 1 : last + 1)) tiled++;
     }
     const hasSubtotals = real > MAX_GRAND_TOTALS || tiled > 0.75 * plain.length;
-    if (plain.length <= MAX_PLAIN_MATCHES || hasSubtotals) return;
+    const isChance = plain.length > MAX_PLAIN_MATCHES || this.#count > ROWS_SURE_TO_MATCH;
+    if (hasSubtotals || !isChance) return;
     for (const row of plain) this.#runs.delete(row);
     this.byChance = plain.length;
   }
@@ -238,17 +231,17 @@ class Search {
     const repeats = (row: number): boolean =>
       series.some(({ figures }) => figures[row]) &&
       series.every(({ figures }) => Object.is(figures[row], figures[row - 1]));
-    let [depth, total]: [number, number | undefined] = [0, undefined];
+    let depth = 0;
+    let follows: string | undefined;
     for (let row = 0; row < this.#count; row++) {
       depth += opened[row] ?? 0;
-      const isSummary = this.#runs.has(row) || this.#outline.labels[row] === 'total';
-      if (isSummary && this.#isSettled(row)) total = row;
+      const isSummary = this.#runs.has(row) || this.#outline.label(row) === 'total';
+      if (isSummary && this.#isSettled(row)) {
+        follows = `follows the total in row ${this.#number(row)}, so it may be a summary too`;
+      }
       if (depth > 0 || this.#isDoubted(row)) continue;
-      if (total !== undefined) {
-        this.#reasons.set(
-          row,
-          `follows the total in row ${this.#number(total)}, so it may be a summary too`,
-        );
+      if (follows) {
+        this.#reasons.set(row, follows);
       } else if (hasTotals && repeats(row) && this.#endsSection(row)) {
         this.#reasons.set(row, `equals row ${this.#number(row - 1)}, so it may be its subtotal`);
       }
@@ -270,6 +263,6 @@ export function findSummaries(
   outline: Outline,
   decide: (number: number) => Decision,
 ): { readonly summaries: ReadonlyMap<number, Summary>; readonly byChance: number } {
-  const search = new Search(outline, outline.numbers.map(decide));
+  const search = new Search(outline, decide);
   return { summaries: search.summaries(), byChance: search.byChance };
 }

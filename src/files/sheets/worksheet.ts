@@ -14,8 +14,8 @@ import {
   isSummary,
   LEAST_HEIGHT,
   LEAST_WIDTH,
-  MAX_COLUMNS,
   type Look,
+  MAX_COLUMNS,
   NO_RESULT,
   numberCell,
   type Position,
@@ -107,7 +107,7 @@ export function readWorksheet(archive: Archive, part: string, shared: Shared): G
       const { r: place, hidden } = attributes;
       if (name === 'row' && parent === 'sheetData') {
         const number = place === undefined ? line.number + 1 : Number(place);
-        if (!Number.isSafeInteger(number) || number <= line.number) throw damaged();
+        if (number !== (number | 0) || number <= line.number) throw damaged();
         const isFlat = Number.parseFloat(attributes.ht ?? '') < LEAST_HEIGHT;
         line = { number, hidden: isTrue(hidden) || isFlat, cells: new Map() };
         stored = { ...stored, column: -1 };
