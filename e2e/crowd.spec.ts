@@ -39,6 +39,10 @@ test('a browser coordinates three holders, one of them in its own second tab', a
   await load(ada, 'Load your saved share', await downloadShare(ada, info.outputPath()));
   for (const page of [hal, ...holders]) {
     const card = page.getByRole('region', { name: 'Ready: 1 of 3' });
-    await expect(card.getByRole('listitem')).toHaveText([/Ada.* ready/, /not saved/, /not saved/]);
+    await expect(card.getByRole('listitem')).toHaveText([
+      /Ada.* ready/,
+      /still awaited/,
+      /still awaited/,
+    ]);
   }
 });
