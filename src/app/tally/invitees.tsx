@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo, useRef } from 'react';
+import { type ReactNode, useMemo, useRef, useState } from 'react';
 import { atClerk } from '../../../workers/browser/at-clerk.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { plural } from '../../codec/text.ts';
@@ -36,9 +36,16 @@ interface InviteesFieldProps {
 
 export function InviteesField({ list, onChange }: InviteesFieldProps): ReactNode {
   const { source, answers } = list;
-  const { value: reading, problem } = useOutcome(
+  const outcome = useOutcome(
     useMemo(() => (list.source === '' ? undefined : () => read(list)), [list]),
   );
+  // The last reading stays while the next is made, or the page would jump at every key.
+  const [last, setLast] = useState(outcome);
+  if ((outcome.value || outcome.problem) && outcome !== last) setLast(outcome);
+  const isStale = outcome !== last;
+  const { value: reading, problem } = source === '' ? outcome : last;
+  /** Loading the wrong file must not cost what was typed. */
+  const [typed, setTyped] = useState('');
   const result = useRef<HTMLElement>(null);
   /** The button that was pressed goes away. */
   const refocus = (next: InviteeList): void => {
@@ -68,7 +75,11 @@ export function InviteesField({ list, onChange }: InviteesFieldProps): ReactNode
       ) : (
         <ul className="rows">
           <FileRow name={source.name} detail="Your list of people">
-            <button type="button" className="small" onClick={() => refocus(NO_LIST)}>
+            <button
+              type="button"
+              className="small"
+              onClick={() => refocus({ source: typed, answers: {} })}
+            >
               Type names instead
             </button>
           </FileRow>
@@ -77,16 +88,19 @@ export function InviteesField({ list, onChange }: InviteesFieldProps): ReactNode
       <FileDrop
         label={typeof source === 'string' ? 'Or load a list' : 'Load another list'}
         hint="A spreadsheet or a text file. It stays on this computer."
-        onFiles={([file]) => give(file)}
+        onFiles={([file]) => {
+          if (typeof source === 'string') setTyped(source);
+          give(file);
+        }}
       />
       <section className="stack" aria-label="The list, as read" tabIndex={-1} ref={result}>
-        {source instanceof File && !reading && !problem && <Busy>Reading…</Busy>}
+        {source instanceof File && isStale && <Busy>Reading…</Busy>}
         <Problem>{problem}</Problem>
         {reading && 'invitees' in reading && <AsRead {...reading} />}
         {reading &&
           'questions' in reading &&
           reading.questions.map(({ text, choices }) => (
-            <fieldset key={text} className="stack">
+            <fieldset key={text} className="stack" disabled={isStale}>
               <legend>{text}</legend>
               <div className="choices">
                 {choices.map((choice) => (

@@ -12,7 +12,7 @@ import { say } from '../terminal.ts';
 
 function rowNumbers(typed: string, earlier: readonly number[] = []): number[] {
   const rows = typed.split(',').flatMap((run) => {
-    const [, first, last = first] = /^ ?(\d{1,7})(?:-(\d{1,7}))?$/.exec(run) ?? [];
+    const [, first, last = first] = /^ ?(\d{1,6})(?:-(\d{1,6}))?$/.exec(run) ?? [];
     if (Number(first) <= Number(last))
       return times(Number(last) - Number(first) + 1, (i) => Number(first) + i);
     throw new InvalidArgumentError('It must be numbers of rows, such as 1,4-6.');

@@ -16,6 +16,10 @@ const TITLE =
 const BROKEN_ADDRESS = /[,;<] ?[^\s@]{1,64}@\S/;
 const MAX_ROWS_SHOWN = 5;
 
+export function noNames(): KeymootError {
+  return new KeymootError('The list has no names.');
+}
+
 function shown(line: Line): string {
   return `row ${line.number} (${quoted(textsOf(line).join(', '))})`;
 }
@@ -164,7 +168,7 @@ export function readRows(
     }
     return peopleOn(line, columns).map((invitee) => ({ invitee, row: line.number }));
   });
-  if (people.length === 0) throw new KeymootError('The list has no names.');
+  if (people.length === 0) throw noNames();
   const invitees = people.map(({ invitee }) => invitee);
   namedApart(
     invitees,

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { utils, write } from '@e965/xlsx';
 import { describe, expect, test } from 'vitest';
 import { toXlsx } from '../sheets/write.ts';
 import { refusal, SAMPLES } from '../testing/samples.ts';
@@ -120,6 +121,31 @@ describe('a table', () => {
     expect(await names('Wer;Wo\nJo;Bonn', { nameColumn: ['wo'] })).toEqual(['Bonn']);
     expect(await why('Wer;Wo\nJo;Bonn', { nameColumn: ['Z'] })).toMatch(/no column "Z"/);
   });
+});
+
+test.each(['xlsx', 'ods', 'xls'])(
+  'the sheet of an %s file is found, or asked about',
+  async (bookType) => {
+    const book = utils.book_new();
+    const add = (name, rows) => utils.book_append_sheet(book, utils.aoa_to_sheet(rows), name);
+    const saved = () => write(book, { type: 'buffer', bookType });
+    add('Notes', [['Vote by Friday']]);
+    add('Board', [['Name'], ['Łucja']]);
+    expect(await read(saved())).toMatchObject({
+      invitees: [{ name: 'Łucja' }],
+      notes: ['Left out: the sheet "Notes".', expect.stringMatching(/a header/)],
+    });
+    add('Staff', [['Jo', 'j@x.org']]);
+    expect(await answered(saved(), '"Staff"')).toEqual(['Jo']);
+  },
+);
+
+test('hidden rows are asked about', async () => {
+  const sheet = utils.aoa_to_sheet([['Name'], ['Jo'], ['Al'], ['Cy']]);
+  sheet['!rows'] = [{}, { hidden: true }, {}, { hidden: true }];
+  const saved = write(utils.book_new(sheet), { type: 'buffer' });
+  expect(await answered(saved, 'No')).toEqual(['Al']);
+  expect(await answered(saved, 'Yes')).toEqual(['Jo', 'Al', 'Cy']);
 });
 
 test.each([

@@ -6,10 +6,10 @@ import { type Grid, type Line, openingOf, quoted, type Sheet } from '../sheets/g
 import { openTable } from '../sheets/open.ts';
 import { MAX_SHEET_BYTES } from '../sheets/table.ts';
 import { contentOf } from '../source.ts';
-import { findColumns, textsOf } from './invitee-columns.ts';
-import { isHeaderRow } from './invitee-headers.ts';
+import { findColumns, hasAddress, textsOf } from './invitee-columns.ts';
+import { isHeaderRow, isSurelyHeader } from './invitee-headers.ts';
 import { type ListAnswers, type ListReading, WHOLE_LINE } from './invitee-list.ts';
-import { readRows } from './invitee-rows.ts';
+import { noNames, readRows } from './invitee-rows.ts';
 import { hasHeaderRow, isTable, wholeLines } from './invitee-text.ts';
 
 /** Room for the longest list, with its titles, headers and rows to leave out. */
@@ -35,7 +35,7 @@ function limited(lines: Iterable<Line>): Line[] {
 
 function readGrid(grid: Grid, answers: ListAnswers): ListReading {
   const lines = limited(grid.lines);
-  if (lines.length === 0) throw new KeymootError('The list has no names.');
+  if (lines.length === 0) throw noNames();
   const columns = findColumns(lines, answers, grid.separator !== undefined);
   return 'choices' in columns ? { questions: [columns] } : readRows(lines, columns, answers);
 }
@@ -53,13 +53,26 @@ function readText(text: string, answers: ListAnswers): ListReading {
   return readGrid(readDelimited(text, test), answers);
 }
 
+function listsPeople(sheet: Sheet): boolean {
+  return openingOf(sheet).some((line) => hasAddress(line) || textsOf(line).some(isSurelyHeader));
+}
+
 function readWorkbook(all: readonly Sheet[], answers: ListAnswers): ListReading {
   const sheets = all.filter((sheet) => openingOf(sheet).length > 0);
   const wanted = answers.sheet?.toLowerCase();
-  const [sheet, other] = sheets.filter(({ name }) => !wanted || name.toLowerCase() === wanted);
-  if (sheets.length === 0 || (sheet && !other)) return readGrid(sheet ?? { lines: [] }, answers);
-  const choices = sheets.map(({ name }) => ({ label: quoted(name), answers: { sheet: name } }));
-  return { questions: [{ text: 'Which sheet of the workbook holds the list?', choices }] };
+  const [sheet, rival] = sheets.filter((one) =>
+    wanted ? one.name.toLowerCase() === wanted : sheets.length === 1 || listsPeople(one),
+  );
+  if (sheets.length === 0) throw noNames();
+  if (!sheet || rival) {
+    const choices = sheets.map(({ name }) => ({ label: quoted(name), answers: { sheet: name } }));
+    return { questions: [{ text: 'Which sheet of the workbook holds the list?', choices }] };
+  }
+  const reading = readGrid(sheet, answers);
+  if ('questions' in reading) return reading;
+  const others = sheets.filter((other) => other !== sheet);
+  const notes = others.map(({ name }) => `Left out: the sheet ${quoted(name)}.`);
+  return { ...reading, notes: [...notes, ...reading.notes] };
 }
 
 /** Reads a file, or pasted text: a name on each line, or any table that a sum would take. */
