@@ -81,6 +81,24 @@ test('the prompt hides what is typed, asks again after a slip, and leaves the te
   expect(stdout).not.toContain('nains');
 });
 
+test('a refresh reads a piped passphrase once, for the old share and the new', async () => {
+  const { stderr } = await here.shell(
+    'cat words | keymoot refresh 127.0.0.1:1 --share quick.age --passphrase-file - --out new --yes',
+  );
+  expect(stderr).toMatch(/server/);
+});
+
+test('a refresh offers to keep the passphrase of the old share', async () => {
+  const { child, shows, ended } = here.startOnTerminal(
+    'refresh 127.0.0.1:1 --share quick.age --out new',
+  );
+  await shows('stdout', /Passphrase for quick.age:/);
+  child.stdin.write(`${PASSPHRASE}\r`);
+  await shows('stdout', /Enter to keep the present one/);
+  child.stdin.write('\r');
+  expect((await ended).stdout).toMatch(/present one: \s+.*server/);
+});
+
 test('public-key also takes a private key', async () => {
   const owner = await PrivateKey.generate(await createEngine());
   writeFileSync(here.path('private'), await privateKeyFile(owner).text());

@@ -1,4 +1,5 @@
 import { availableParallelism, totalmem } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import { proxy } from 'comlink';
 import type { Progress } from '../../src/ceremony/progress.ts';
 import { checkSettings, isCoordinated, type Settings } from '../../src/ceremony/terms.ts';
@@ -17,6 +18,8 @@ import { startThread } from './threads.ts';
 const BYTES_PER_HOLDER = 100e6;
 /** In a mesh each thread has a copy of every holder's broadcast, of up to 3.5 MB. */
 const MAX_COPIES = 48;
+/** For holders who share threads to save memory, which each engine's thread takes too. */
+const MAX_SHARED_CORES = 8;
 
 export interface Simulation {
   /** How the ceremony went for each holder, in order. */
@@ -42,10 +45,14 @@ export async function simulate(
     parties,
     hasHub ? availableParallelism() : Math.floor(MAX_COPIES / parties),
   );
+  const isShared = count < parties;
+  // Left to itself, V8 lets each thread's heap grow to four times its holders' triples.
+  if (isShared) setFlagsFromString('--heap-growing-percent=30');
+  const cores = Math.min(availableParallelism(), isShared ? MAX_SHARED_CORES : Infinity);
   const threads = times(count, (t) =>
     startThread<CrowdThread>('crowd', {
       holders: holders.filter((holder) => (holder - 1) % count === t),
-      cores: Math.ceil(availableParallelism() / count),
+      cores: Math.ceil(cores / count),
     }),
   );
   const threadOf = (holder: number): Thread<CrowdThread> => at(threads, (holder - 1) % count);
