@@ -1,2 +1,2 @@
 /** The version in package.json. Holders of one ceremony must all run the same. */
-export const APP_VERSION = '0.1.0';
+export const APP_VERSION = '0.2.0';
