@@ -12,7 +12,7 @@ interface AskProps {
   choices: readonly (readonly [label: string, choose: () => void])[];
 }
 
-function Ask({ text, choices }: AskProps): ReactNode {
+export function Ask({ text, choices }: AskProps): ReactNode {
   return (
     <fieldset className="stack">
       <legend>{text}</legend>

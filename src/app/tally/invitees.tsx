@@ -9,6 +9,7 @@ import { Field } from '../parts/fields.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Busy, Problem } from '../parts/notice.tsx';
 import { FileRow } from '../use/file-slot.tsx';
+import { Ask } from './doubts.tsx';
 import { LongList } from './lists.tsx';
 
 /** What the organiser has typed or loaded, with their answers about it. */
@@ -100,20 +101,14 @@ export function InviteesField({ list, onChange }: InviteesFieldProps): ReactNode
         {reading &&
           'questions' in reading &&
           reading.questions.map(({ text, choices }) => (
-            <fieldset key={text} className="stack" disabled={isStale}>
-              <legend>{text}</legend>
-              <div className="choices">
-                {choices.map((choice) => (
-                  <button
-                    key={choice.label}
-                    type="button"
-                    onClick={() => answer(withAnswers(answers, choice.answers))}
-                  >
-                    {choice.label}
-                  </button>
-                ))}
-              </div>
-            </fieldset>
+            <Ask
+              key={text}
+              text={text}
+              choices={choices.map((choice) => [
+                choice.label,
+                () => isStale || answer(withAnswers(answers, choice.answers)),
+              ])}
+            />
           ))}
         {Object.keys(answers).length > 0 && (
           <div className="actions">

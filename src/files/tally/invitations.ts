@@ -45,7 +45,7 @@ export function namedApart(invitees: readonly Invitee[], rows?: readonly number[
     if (email) checkLabel(`The address of ${noun} ${numberOf(i)}`, email, MAX_EMAIL_LENGTH);
     if (EMAIL.test(name)) {
       throw new KeymootError(
-        `The name of ${noun} ${numberOf(i)} holds an email address, and names are public: give it as { name, email }.`,
+        `The name of ${noun} ${numberOf(i)} holds an email address, and names are public: give the address ${rows ? 'a column of its own' : 'as { name, email }'}.`,
       );
     }
   }

@@ -67,11 +67,12 @@ export function findColumns(
   const sample = body.slice(header || body.length === 1 ? 0 : 1);
   const holding = (test: (text: string) => boolean): number[] =>
     used.filter((column) => sample.some(({ cells }) => test(cells.get(column)?.text ?? '')));
-  const examples = [header ?? [], body.filter(({ cells }) => cells.size > 1)].flat().slice(0, 2);
   const label = (columns: readonly number[]): string => {
-    const shown = examples.map(({ cells }) =>
-      quoted(columns.map((column) => cells.get(column)?.text ?? '').join(' ')),
-    );
+    const shown = openingOf({ lines: header ? [header, ...body] : body })
+      .map(({ cells }) => columns.flatMap((column) => cells.get(column)?.text ?? []).join(' '))
+      .filter(Boolean)
+      .slice(0, 2)
+      .map(quoted);
     return `Column ${columns.map(columnLetters).join(' and ')}: ${shown.join(', ')}, …`;
   };
 

@@ -61,7 +61,7 @@ function judge(lines: readonly Line[], columns: Columns): (line: Line, i: number
       if (mayHead) return { doubt: 'like a header' };
     }
     if (parts.length === 0) return texts.some(hasLetters) ? {} : { is: 'without a name' };
-    const isFooter = !isPlain && i === end + 1 && isSetApart(i);
+    const isFooter = !isPlain && end >= 0 && i === end + 1 && isSetApart(i);
     const isOdd = !hasLetters(name) && areWords > 0 && areWords >= others.length / 2;
     const mayCount = !isPlain || (header !== undefined && i === lines.length - 1);
     const isRemark = REMARK.test(name) || (mayCount && COUNT.test(name));

@@ -117,6 +117,12 @@ describe('a table', () => {
     expect(await answered(content, ...labels)).toEqual(expected);
   });
 
+  test('whose names straddle two columns loses none', async () => {
+    const list = 'Ann|\n|Bo\nCy|';
+    expect(await answered(list, 'Column A and B: "Ann", "Bo"')).toEqual(['Ann', 'Bo', 'Cy']);
+    expect(await why(list, { nameColumn: ['A'] })).toMatch(/Row 2 has no name/);
+  });
+
   test('takes a column by its header', async () => {
     expect(await names('Wer;Wo\nJo;Bonn', { nameColumn: ['wo'] })).toEqual(['Bonn']);
     expect(await why('Wer;Wo\nJo;Bonn', { nameColumn: ['Z'] })).toMatch(/no column "Z"/);
@@ -161,6 +167,7 @@ test.each([
   ['x\n'.repeat(30_000), /10,000 invitees at most/],
   ['Al,a@x.org\nCy\nJo,j@x', /Row 3 has an email address that is not complete/],
   [sample('../v1/share-1.secret.json'), /not a list of names/],
+  ['Jo a@x.org/b@x.org', /row 1 holds an email address.*column of its own/],
   ['Name\n\n', /no names/],
 ])('bad list %# is refused for its cause', async (content, cause) => {
   expect(await why(content)).toMatch(cause);
