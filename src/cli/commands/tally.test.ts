@@ -161,7 +161,7 @@ test('a result is written as a workbook, and never over a file', async () => {
   const workbook = readFileSync(cli.path('result.xlsx'));
   const sheet = strFromU8(unzipSync(workbook)['xl/worksheets/sheet1.xml']);
   const numbers = [...sheet.matchAll(/<v>(.*?)<\/v>/g)].map(([, value]) => value);
-  expect(numbers).toEqual(['-0.3', '-0.075', '4', '3', '1']);
+  expect(numbers).toEqual(['-0.3', '-0.075', '4', '3']);
   expect(await run('unused', line)).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/result.xlsx: The file cannot be written/),
