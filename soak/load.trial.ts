@@ -15,6 +15,8 @@ const STAR_SEATS = 1024;
 const MAX_MEGABYTES = 200;
 /** Room for compiled code. The sockets, if they were kept, would take several times as much. */
 const MAX_MEGABYTES_KEPT = 3;
+/** What the allocator may keep for reuse. The load itself adds over 50. */
+const MAX_MEGABYTES_RESIDENT = 35;
 /** A hello, a session description and its candidates, as long as they are when sealed. */
 const SIGNAL_LENGTHS = [300, 2000, ...times(10, () => 500)];
 
@@ -116,7 +118,7 @@ assert(flood.cutOff > 0 && flood.turnedAway > 0);
 assert(peak < MAX_MEGABYTES);
 
 // Node gives pages back by itself, once it has been idle for a while.
-const hasReturned = (): boolean => megabytes('VmRSS') - idle.resident < (peak - idle.resident) / 2;
+const hasReturned = (): boolean => megabytes('VmRSS') - idle.resident < MAX_MEGABYTES_RESIDENT;
 await waitUntil(hasReturned, 240);
 const after = { resident: megabytes('VmRSS'), alive: await megabytesAlive() };
 console.log(
