@@ -12,13 +12,14 @@ interface AskProps {
   choices: readonly (readonly [label: string, choose: () => void])[];
 }
 
+/** The second click of a double click would land on the next question, which moves up. */
 export function Ask({ text, choices }: AskProps): ReactNode {
   return (
     <fieldset className="stack">
       <legend>{text}</legend>
       <div className="choices">
         {choices.map(([label, choose]) => (
-          <button key={label} type="button" onClick={choose}>
+          <button key={label} type="button" onClick={({ detail }) => detail < 2 && choose()}>
             {label}
           </button>
         ))}

@@ -15,7 +15,7 @@ const SEPARATORS = ['\t', ';', ',', '|'];
 /** These also occur inside a header, so only two headers side by side can vouch for them. */
 const RARE_SEPARATORS = [':', '~', '^', ' '];
 /** So much text is parsed at a time, unless one row is longer. */
-const WINDOW_LENGTH = 2 ** 14;
+const WINDOW_LENGTH = 2 ** 12;
 const MAX_ROW_LENGTH = 2 ** 19;
 /** The header is looked for in this much of the text. */
 const OPENING_LENGTH = 2 ** 17;

@@ -2,7 +2,7 @@
 
 /**
  * - `total`: the whole label is a word for a total.
- * - `total or name`: so it is, but people are called that too.
+ * - `total or name`: so it is, but people are called that too, or the row has other text.
  * - `hint`: such a word, or one for another statistic, is part of the label.
  */
 export const LABELS = ['none', 'other', 'hint', 'total or name', 'total'] as const;
@@ -34,7 +34,6 @@ export function labelOf(texts: readonly string[]): Label {
   if (texts.length === 0) return 'none';
   if (!texts.some((text) => text.length <= MAX_LABEL_LENGTH && PART.test(text))) return 'other';
   const [whole = '', ...others] = texts.filter((text) => !/^[-+\d.,' ]{1,40}$/.test(text));
-  if (others.length > 0) return 'hint';
-  if (WHOLE_TOTAL.test(whole)) return 'total';
-  return WHOLE_NAME.test(whole) ? 'total or name' : 'hint';
+  if (WHOLE_TOTAL.test(whole)) return others.length === 0 ? 'total' : 'total or name';
+  return others.length === 0 && WHOLE_NAME.test(whole) ? 'total or name' : 'hint';
 }

@@ -27,6 +27,7 @@ export interface Survey {
 }
 
 const MAX_ROWS = 2 ** 24;
+const MAX_SPACES = 2 ** 25;
 const KINDS: Readonly<Record<string, Look['kind']>> = {
   percentage: 'percent',
   date: 'date',
@@ -76,7 +77,7 @@ export function surveyOds(archive: Archive): Survey {
   const unseenStyles = new Set<string | undefined>();
   let style: string | undefined;
   let row: RowSurvey = { hidden: false, looks: new Map() };
-  let [number, height, column, cells] = [1, 0, 0, 0];
+  let [number, height, column, cells, spaces] = [1, 0, 0, 0, 0];
   let cell = { width: 0, isFilled: false };
   let isFilled = false;
 
@@ -84,6 +85,9 @@ export function surveyOds(archive: Archive): Survey {
     if (parent === 'body' && name !== 'spreadsheet') {
       throw new KeymootError('This is a document, not a workbook. Save the table as ods or CSV.');
     }
+    // A run of spaces is stored as its length.
+    if (name === 's') spaces += Math.abs(Number(unprefixed(given).c ?? 1));
+    if (!(spaces <= MAX_SPACES)) throw damaged();
     if (parent === 'table-cell') cell.isFilled = true;
     if (!/^(?:style$|table|covered)/.test(name)) return;
     const attributes = unprefixed(given);

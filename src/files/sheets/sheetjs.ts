@@ -1,12 +1,13 @@
 import {
   type CellObject,
+  CFB,
   type ParsingOptions,
   read,
   type WorkBook,
   type WorkSheet,
 } from '@e965/xlsx';
 import { concatBytes } from '@noble/hashes/utils.js';
-import { KeymootError } from '../../codec/error.ts';
+import { isRefusal, KeymootError } from '../../codec/error.ts';
 import { type Archive, damaged, hasPassword } from './archive.ts';
 import { CURRENCY, parseWritten } from './figures.ts';
 import {
@@ -33,6 +34,7 @@ import {
   type Position,
   STALE,
 } from './stored.ts';
+import { checkedRecords } from './xls-records.ts';
 
 // Reads xls, ods and web pages with SheetJS. It is large, so this file is loaded only for those.
 
@@ -43,14 +45,17 @@ interface Setting {
   lookAt(cell: CellObject, position: Position): Look;
 }
 
-function parsed(data: Uint8Array | string, options: ParsingOptions): WorkBook {
-  let book: WorkBook;
+function orDamaged<T>(work: () => T): T {
   try {
-    const type = typeof data === 'string' ? 'string' : 'array';
-    book = read(data, { type, dense: true, cellHTML: false, ...options });
+    return work();
   } catch (error) {
-    throw /password|encrypt/i.test(String(error)) ? hasPassword() : damaged();
+    throw isRefusal(error) ? error : damaged();
   }
+}
+
+function parsed(data: Uint8Array | string, options: ParsingOptions): WorkBook {
+  const type = typeof data === 'string' ? 'string' : 'array';
+  const book = orDamaged(() => read(data, { type, dense: true, cellHTML: false, ...options }));
   if (book.SheetNames.length > MAX_SHEETS) throw tooManySheets();
   return book;
 }
@@ -103,8 +108,17 @@ function xlsLook({ z: code, w: shown = '0' }: CellObject): Look {
   return { kind: parseWritten(shown) ? 'plain' : 'date' };
 }
 
+function recordsOf(bytes: Uint8Array): Uint8Array {
+  const file = CFB.read(bytes, { type: 'array' });
+  if (CFB.find(file, '/EncryptedPackage')) throw hasPassword();
+  const stream = CFB.find(file, '/Workbook') ?? CFB.find(file, '/Book');
+  if (!stream) throw new KeymootError('This is not a workbook. Save the table as xlsx or CSV.');
+  return checkedRecords(stream.content);
+}
+
 export function readXls(bytes: Uint8Array): Sheet[] {
-  const book: WorkBook & { opts?: { CalcMode?: number } } = parsed(bytes, { cellStyles: true });
+  const records = orDamaged(() => recordsOf(bytes));
+  const book: WorkBook & { opts?: { CalcMode?: number } } = parsed(records, { cellStyles: true });
   const linesOf = lineReader();
   return book.SheetNames.flatMap((name, index) => {
     const sheet = book.Sheets[name];

@@ -72,6 +72,8 @@ describe('summary rows', () => {
       `Row 7 ("Grand total:", "8"): the sheet's own total.`,
     ]);
     expect(await asked(table('A,1 / B,2 / Total Oil,3'), layout)).toEqual([4]);
+    expect(await total('who,pay,x\nA,1,a\nB,2,b\nTotal,3,c', layout)).toBe(3);
+    expect(await asked('first,last,pay\nA,a,1\nB,b,2\nSuma,Rao,3', layout)).toEqual([4]);
     expect(await asked(table('A,5 / Soma,5'), layout)).toEqual([3]);
   });
 

@@ -196,7 +196,7 @@ class Search {
 
   /** A subtotal need not stand next to its rows. */
   #findDistant(): void {
-    const sums = this.#withDoubted;
+    const sums = this.#withoutDoubted;
     const { rows } = sums;
     if (this.#count > MAX_ROWS_FOR_DISTANT) return;
     const distantRun = (row: number): Run | undefined => {

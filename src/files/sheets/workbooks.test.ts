@@ -110,6 +110,16 @@ test.each([
   expect((await problems(changed(name, from, to), layout))[0]).toMatch(/^B5 .*manual calculation/);
 });
 
+test('an xls file whose records are cut short or miscounted is refused', async () => {
+  const hex = sample('formulas-libreoffice.xls').toString('hex');
+  for (const wrong of [
+    hex.replace(/(.*)0a000000/, '$1e2000000'),
+    hex.replace(/(fc00.{4}.{2}000000).{2}000000/, '$1ffffff7f'),
+  ]) {
+    await expect(readTable(Buffer.from(wrong, 'hex'), layout)).rejects.toThrow('damaged');
+  }
+});
+
 test('an xls file has no usable formulas under manual calculation', async () => {
   // LibreOffice writes no CalcMode record, so one that says manual replaces CalcCount.
   const hex = sample('formulas-libreoffice.xls').toString('hex');
@@ -124,6 +134,7 @@ test.each([
     '3,000,000 cells',
   ],
   ['office:value="11"', '$& table:number-columns-repeated="999999999"', '3,000,000 cells'],
+  ['Mira', '<text:s text:c="400000000"/>', 'damaged'],
   [/office:spreadsheet/g, 'office:text', 'a document, not a workbook'],
 ])('an ods file is checked before its cells are made (%#)', async (from, to, cause) => {
   await expect(readTable(changed('cases/libreoffice.ods', from, to), payOnly)).rejects.toThrow(
