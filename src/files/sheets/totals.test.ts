@@ -53,6 +53,8 @@ describe('summary rows', () => {
     ['as a mean', 'A,100 / B,210 / C,410 / Keskiarvo,240', [5], 720],
     ['out of date', 'A,100 / B,210 / C,400 / Total,650', [5], 710],
     ['below a total', 'A,100 / B,210 / Total,310 / Highest,210 / Staff,2', [5, 6], 310],
+    ['between two totals', 'A,100 / B,210 / Total,310 / Tax,31 / Gross,341', [5, 6], 310],
+    ['after every row', 'A,100 / X,100 / B,250 / Y,250 / C,70 / Z,70', [3, 5, 7], 420],
     ['beside a name like one', 'A,500 / Suma,500 / C,700 / X,1700', [5], 1700],
   ])('are found %s', async (_, rows, summaries, right) => {
     expect(await answered(table(rows), summaries)).toBe(right);

@@ -18,6 +18,8 @@ const ROWS_SURE_TO_MATCH = 50_000;
 const MAX_DISTANT_MATCHES = 3;
 const MAX_ROWS_FOR_DISTANT = 200;
 const MAX_BREAKDOWN_ROWS = 50;
+/** So many rows, each given twice, look like departments of one. */
+const LEAST_PAIRS = 3;
 /** One at each end. With more totals, a table has subtotals, and a small one may look like any row. */
 const MAX_GRAND_TOTALS = 2;
 
@@ -220,26 +222,28 @@ class Search {
   /** In a table that has totals, a row that none of them takes in may be a summary too. */
   #findStragglers(): void {
     const { series } = this.#outline;
-    const opened = new Int32Array(this.#count + 1);
-    let hasTotals = false;
+    /** For each row, the end of the longest run that starts there. */
+    const ends = new Int32Array(this.#count);
     for (const [row, { first, last }] of this.#runs) {
-      if (!this.#isDoubted(row)) continue;
-      opened[first] = (opened[first] ?? 0) + 1;
-      opened[last + 1] = (opened[last + 1] ?? 0) - 1;
-      hasTotals = true;
+      if (this.#isDoubted(row)) ends[first] = Math.max(ends[first] ?? 0, last + 1);
     }
     const repeats = (row: number): boolean =>
       series.some(({ figures }) => figures[row]) &&
       series.every(({ figures }) => Object.is(figures[row], figures[row - 1]));
-    let depth = 0;
+    const isInPairs =
+      this.#count >= 2 * LEAST_PAIRS && ends.every((_, row) => repeats(row) === (row % 2 === 1));
+    const hasTotals = isInPairs || ends.some(Boolean);
+    let end = 0;
     let follows: string | undefined;
     for (let row = 0; row < this.#count; row++) {
-      depth += opened[row] ?? 0;
+      end = Math.max(end, ends[row] ?? 0);
       const isSummary = this.#runs.has(row) || this.#outline.label(row) === 'total';
       if (isSummary && this.#isSettled(row)) {
         follows = `follows the total in row ${this.#number(row)}, so it may be a summary too`;
+        // A gross total takes in a net total and the tax below it, and the tax is still no row.
+        end = 0;
       }
-      if (depth > 0 || this.#isDoubted(row)) continue;
+      if (row < end || this.#isDoubted(row)) continue;
       if (follows) {
         this.#reasons.set(row, follows);
       } else if (hasTotals && repeats(row) && this.#endsSection(row)) {
