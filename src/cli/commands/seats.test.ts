@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { readdirSync, utimesSync } from 'node:fs';
+import { readdirSync, rmSync, utimesSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { afterAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeEach, expect, test } from 'vitest';
 import { serve } from '../../../signaling-server/testing/harness.ts';
 import { parse } from '../../files/load.ts';
 import { sample } from '../../files/testing/samples.ts';
@@ -18,10 +18,9 @@ afterAll(() => void silent.close());
 const SILENT = `http://127.0.0.1:${silent.address().port}/`;
 const LINK = `${SILENT}#/room/${'A'.repeat(43)}`;
 
-function useHome(home) {
-  vi.stubEnv('KEYMOOT_HOME', home);
-  return () => readdirSync(here.path(`${home}/seats`));
-}
+const folder = (name = '') => here.path(`.home/seats/${name}`);
+const seats = () => readdirSync(folder());
+beforeEach(() => rmSync(folder(), { recursive: true, force: true }));
 
 async function waitingGuest(name, link = LINK) {
   const guest = here.start(`join ${link} --server ${SILENT} --name ${name} --out out --yes`);
@@ -35,7 +34,6 @@ async function end({ child, ended }, signal) {
 }
 
 test('Ctrl-C erases the signing key', async () => {
-  const seats = useHome('interrupted');
   const guest = await waitingGuest('Ben');
   expect(seats()).toHaveLength(1);
   await end(guest, 'SIGINT');
@@ -43,14 +41,13 @@ test('Ctrl-C erases the signing key', async () => {
 });
 
 test('a killed holder comes back with the same key, and a live seat is never shared', async () => {
-  const seats = useHome('killed');
   await end(await waitingGuest('Ben'), 'SIGKILL');
-  const [folder] = seats();
-  const vault = new Vault(folderStore(here.path(`killed/seats/${folder}`)));
+  const [name] = seats();
+  const vault = new Vault(folderStore(folder(name)));
   const { publicKey } = await vault.identity();
 
   const back = await waitingGuest('Ben');
-  expect(seats()).toEqual([folder]);
+  expect(seats()).toEqual([name]);
   expect((await vault.identity()).publicKey).toEqual(publicKey);
   const namesake = await waitingGuest('Ben');
   expect(seats()).toHaveLength(2);
@@ -58,7 +55,6 @@ test('a killed holder comes back with the same key, and a live seat is never sha
 });
 
 test('a killed host finds their seat by the link that they printed', async () => {
-  const seats = useHome('hosting');
   const { url } = await serve();
   const host = here.start(`host ${url} --parties 3 --threshold 2 --name Ada --out out --yes`);
   const link = (await host.shows('stdout', /\n/)).trim();
@@ -69,9 +65,7 @@ test('a killed host finds their seat by the link that they printed', async () =>
 });
 
 test('any command erases a seat that has outlived its room, unless it holds a share', async () => {
-  const seats = useHome('old');
   const { value: share } = await parse(sample('share-2.secret.json'), ['key-share']);
-  const folder = (name) => here.path(`old/seats/${name}`);
   for (const name of ['0a', '0b', '0c']) await new Vault(folderStore(folder(name))).identity();
   await new Vault(folderStore(folder('0b'))).keep({
     ...share,

@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { describe, expect, test, vi } from 'vitest';
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
 import { parse } from '../../files/load.ts';
-import { sample, sampleText } from '../../files/testing/samples.ts';
+import { SAMPLES, sample, sampleText } from '../../files/testing/samples.ts';
 import { Vault } from '../../files/vault.ts';
 import { folderStore } from '../home.ts';
 import { expectSentence, hasTerminal, Workspace } from '../testing/run.ts';
@@ -60,6 +61,28 @@ describe.runIf(canMount)('a disk that refuses', () => {
     expect(stderr).toBe('The result could not be written: the disk is full.\n');
   });
 
+  test('a share is saved from a read-only home, and the copy that stays is a failure', async () => {
+    await homeWithShare('original');
+    const { status, stdout, stderr } = await onDisk(
+      'size=1m',
+      `cp -r original/seats disk && mount -o remount,ro disk
+       KEYMOOT_HOME=disk keymoot rescue --out copied`,
+    );
+    expect([status, stdout]).toEqual([1, `copied/${SAVED}/share-2.secret.json\n`]);
+    expect(stderr).toMatch(/is saved, but .* could not be erased.* read-only/);
+  });
+
+  test('a tally that cannot be printed leaves no links in the way of the next try', async () => {
+    cpSync(join(SAMPLES, '../tallies-key'), here.path('tallies'), { recursive: true });
+    const { stdout } = await onDisk(
+      'size=4k',
+      `printf 'Ann\\nBo\\nCy\\n' > names; echo > disk/filler
+       new='tally new --key tallies/public-key.json --min 3 --options a,b --invitees names --links links'
+       keymoot $new > disk/poll; echo $?; keymoot $new > poll; echo $?`,
+    );
+    expect(stdout).toBe('1\n0\n');
+  });
+
   test('a read-only home is called read-only', async () => {
     const seat = '--parties 3 --threshold 2 --name A --yes --out out';
     const outcome = await onDisk('ro', `KEYMOOT_HOME=disk/home keymoot host 127.0.0.1:1 ${seat}`);
@@ -95,18 +118,16 @@ describe.runIf(hasTerminal)('with a person there', () => {
   });
 
   test('a share is kept until a passphrase is given, and then is nowhere in clear', async () => {
-    const vault = await homeWithShare('asked');
-    vi.stubEnv('KEYMOOT_HOME', 'asked');
+    const vault = await homeWithShare('.home');
     const { child, shows, ended } = here.startOnTerminal('rescue --out locked');
-    vi.unstubAllEnvs();
     await shows('stdout', /New passphrase/);
     child.stdin.write('\x04');
     expect((await ended).status).toBe(1);
     expect(await vault.shares()).toHaveLength(1);
 
     writeFileSync(here.path('words'), PASSPHRASE);
-    await here.shell('KEYMOOT_HOME=asked keymoot rescue --out locked --passphrase-file words');
+    await here.shell('keymoot rescue --out locked --passphrase-file words');
     expect(readdirSync(here.path(`locked/${SAVED}`))).toContain('share-2.secret.json.age');
-    expect(readdirSync(here.path('asked/seats'))).toEqual([]);
+    expect(readdirSync(here.path('.home/seats'))).toEqual([]);
   });
 });
