@@ -83,7 +83,11 @@ test('a sum with groups runs by links and files, with no two pages ever open tog
   }
   const alder = await as('Alder', links[0], async (page) => {
     await sees(page, 'This link is for Alder alone');
-    await load(page, 'Load your spreadsheet', written('bad.csv', 'hours;group\n;North\nn/a;South'));
+    await load(
+      page,
+      'Load your spreadsheet',
+      written('bad.csv', 'hours;group;who\n;North;a\nn/a;South;b'),
+    );
     await sees(page, 'A2 is blank');
     await sees(page, 'A3 holds "n/a"');
     await expect(page.getByRole('button', { name: 'Send my entry' })).toBeDisabled();
@@ -91,6 +95,7 @@ test('a sum with groups runs by links and files, with no two pages ever open tog
     const sheet = 'March\n\nHOURS;Who;Group\n1,5;a;North\n;b;north\n7,7;c;South\n9,2;Total;';
     await load(page, 'Load another', written('good.csv', sheet));
     await press(page, 'Count a blank as zero');
+    await press(page, 'Real: count such rows');
     await sees(page, `Row 7 ("9,2", "Total"): the sheet's own total.`);
     await expect(page.getByRole('row', { name: 'North 2 1.5' })).toBeVisible();
     await glance(page, 'sheet-preview');

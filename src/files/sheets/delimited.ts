@@ -28,6 +28,7 @@ interface Parsed {
   readonly isBroken: boolean;
 }
 
+/** Each window's rows are taken out of their array, which Papa's closures would keep in memory. */
 function* parse(text: string, separator: string): Generator<Parsed> {
   const format = { delimiter: separator, newline: '\n' } as const;
   for (let start = 0, length = WINDOW_LENGTH; start < text.length; ) {
@@ -36,7 +37,7 @@ function* parse(text: string, separator: string): Generator<Parsed> {
     // With no quotation mark, any line break ends a row, and Papa is much quicker without steps.
     if (plainLength > 0) {
       const { data } = Papa.parse<string[]>(window.slice(0, plainLength), format);
-      for (const fields of data) yield { fields, isBroken: false };
+      for (const fields of data.splice(0)) yield { fields, isBroken: false };
       [start, length] = [start + plainLength + 1, WINDOW_LENGTH];
       continue;
     }
@@ -54,7 +55,7 @@ function* parse(text: string, separator: string): Generator<Parsed> {
       if (cut?.isBroken) return yield cut;
       throw new KeymootError('The table has a row of more than 500,000 characters.');
     }
-    yield* rows;
+    yield* rows.splice(0);
     [start, length] = last ? [start + last.end, WINDOW_LENGTH] : [start, 2 * length];
   }
 }
