@@ -1,5 +1,6 @@
 import { plural } from '../../codec/text.ts';
 import { decimalText } from '../../tally/decimals.ts';
+import { currencyOf } from './currency-column.ts';
 import {
   type DecimalMark,
   type Exact,
@@ -18,8 +19,6 @@ export interface Surroundings {
   readonly marks: ReadonlySet<DecimalMark>;
   readonly commaSeparated: boolean;
 }
-
-const SAME_CURRENCY: Readonly<Record<string, string>> = { EUR: '€', GBP: '£', US$: '$', USD: '$' };
 
 /** Ends a sentence about a cell that cannot be read. */
 export function whyUnread(text: string, otherwise: string): string {
@@ -72,7 +71,7 @@ export class ColumnReader {
     if (!written) return holds(whyUnread(cell.text, 'which is not a number'));
     if (written.shortened) return holds('which has lost digits: save it with all of them showing');
     if (counts && written.currency) {
-      const currency = SAME_CURRENCY[written.currency] ?? written.currency;
+      const currency = currencyOf(written.currency);
       this.#currency ??= currency;
       if (currency !== this.#currency) {
         const fault = `is in the currency ${quoted(currency)}, but the column is in ${quoted(this.#currency)} further up`;

@@ -2,6 +2,7 @@ import { KeymootError } from '../../codec/error.ts';
 import { at, times } from '../../codec/lists.ts';
 import { plural } from '../../codec/text.ts';
 import { ColumnReader, isBlank, type Surroundings, whyUnread } from './column-reader.ts';
+import { CurrencyColumn } from './currency-column.ts';
 import { Decisions } from './decisions.ts';
 import { Findings, someOf } from './findings.ts';
 import { addressOf, columnLetters, type Grid, type Line, quoted } from './grid.ts';
@@ -227,10 +228,12 @@ export class RowReader {
       totals: columns.map(() => 0n),
     }));
     const firstRows: Row[] = [];
+    const currencies = new CurrencyColumn(this.#header);
     let count = 0;
     for (const line of this.#grid.lines) {
       if (line.number === this.#header.number) continue;
       if (!this.#counts(line, summaries.get(line.number))) continue;
+      currencies.check(line, this.#findings);
       const group = this.#groupOf(line);
       const values = this.#readers.map((reader) => reader.bounded(line, around, this.#findings));
       if (group === undefined || !values.every((value) => value !== undefined)) continue;

@@ -167,6 +167,8 @@ describe('cells', () => {
 
   test('two currencies are not added', async () => {
     expect(addresses(await readTable('pay\n$5\n7\n€6', payOnly))).toEqual(['A4']);
+    const named = 'pay,Currency\n5,EUR\n7,€\n9,\n6,usd';
+    expect(addresses(await readTable(named, payOnly))).toEqual(['B5']);
   });
 
   test('any figure survives the way that any country writes it', async () => {
