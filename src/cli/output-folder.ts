@@ -28,7 +28,7 @@ export function prepareFolder(folder: string, names: readonly string[], bytes = 
   }
   if (taken) {
     throw new KeymootError(
-      `${taken}: The file already exists and will not be overwritten, so choose another folder.`,
+      `${taken}: The file already exists and will not be overwritten, so choose another name or folder.`,
     );
   }
 }

@@ -327,7 +327,9 @@ test('the terms warn when the dealers may have missed a list that was endorsed',
     const settings = settingsOfPlan({ ...key, threshold }, { ...RESHARE, roles });
     return new Map(changeRows(settings)).get('Earlier tallies');
   };
-  expect(warning(2, ['stays', 'leaves', 'absent', 'absent'])).toMatch(/2 holders.*takes 3/);
+  expect(warning(2, ['stays', 'leaves', 'absent', 'absent'])).toMatch(
+    /2 pass on their records.*takes 3/,
+  );
   expect(warning(2, ['stays', 'leaves', 'stays', 'absent'])).toBeUndefined();
   expect(warning(3, ['stays', 'leaves', 'stays', 'absent'])).toBeUndefined();
 });

@@ -164,7 +164,7 @@ test('a result is written as a workbook, and never over a file', async () => {
   expect(numbers).toEqual(['-0.3', '-0.075', '4', '3']);
   expect(await run('unused', line)).toMatchObject({
     status: 1,
-    stderr: expect.stringMatching(/result.xlsx: The file cannot be written/),
+    stderr: expect.stringMatching(/result.xlsx: The file already exists/),
   });
   expect(readFileSync(cli.path('result.xlsx'))).toEqual(workbook);
 });

@@ -21,7 +21,14 @@ test.each([
     rmSync(folder, { recursive: true });
   });
   const { evidence } = findingIn(errors[0]);
-  const lobby = { phase: 'lobby', settings: table.terms, members: [], otherVersions: [], evidence };
+  const lobby = {
+    phase: 'lobby',
+    settings: table.terms,
+    members: [],
+    otherVersions: [],
+    namesakes: [],
+    evidence,
+  };
   const views = [lobby, { ...lobby }, { ...lobby }, { ...lobby }];
   const room = {
     view: () => views.shift() ?? { phase: 'closed', message: 'The room closed.' },
