@@ -15,8 +15,11 @@ export interface Endorsement {
 }
 
 /** ⌈(n+k)/2⌉: two such sets share k holders, so fewer than k cannot get two lists endorsed. */
-export function endorsementsNeeded({ roster, threshold }: KeyHeader | GroupKey): number {
-  return Math.ceil((roster.length + threshold) / 2);
+export function endorsementsNeeded({
+  parties,
+  threshold,
+}: Pick<GroupKey, 'parties' | 'threshold'>): number {
+  return Math.ceil((parties + threshold) / 2);
 }
 
 /** ⌊(n+k)/2⌋: so many old holders' records include k of any set that endorsed a list. */

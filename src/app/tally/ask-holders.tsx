@@ -6,6 +6,7 @@ import { linkAt } from '../../files/tally/invitations.ts';
 import { entriesCell } from '../../files/tally/result-rows.ts';
 import type { Handover } from '../../room/courier.ts';
 import type { Pin } from '../../room/postbox.ts';
+import { endorsementsNeeded } from '../../tally/endorsement.ts';
 import { bringIntoView } from '../focus.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
 import { OFFLINE } from '../offline.ts';
@@ -151,8 +152,9 @@ export function AskHolders({ organised, ledger, asking, change }: AskHoldersProp
           )}
         </LongList>
         <p className="hint">
-          Holders endorse the list before they make their parts. If they answer by file, add their
-          endorsements here, then send them the request again.
+          First {endorsementsNeeded({ parties: key.holders.length, threshold: key.threshold })}{' '}
+          holders endorse the list, and then they make their parts. If they answer by file, add
+          their endorsements here, then send them the request again.
         </p>
         <FileDrop
           multiple

@@ -171,7 +171,7 @@ describe('endorsements', () => {
   test('any two quorums share k holders, and no smaller quorum would', () => {
     for (let n = 2; n <= 20; n++) {
       for (let k = 2; k <= n; k++) {
-        const quorum = endorsementsNeeded({ roster: times(n, String), threshold: k });
+        const quorum = endorsementsNeeded({ parties: n, threshold: k });
         expect([quorum <= n, 2 * quorum - n >= k, 2 * (quorum - 1) - n < k]).toEqual([
           true,
           true,
