@@ -1,0 +1,71 @@
+import { readFileSync } from 'node:fs';
+import { expect } from '@playwright/test';
+import { look, test } from './people.ts';
+import { acceptAll, download, enter, givePassphrase, host, keyMade, load, press } from './steps.ts';
+
+const sees = (page, text) => expect(page.getByText(text).first()).toBeVisible();
+
+test("the README's ceremony and a poll run from link to result on the defaults alone", async ({
+  person,
+}, info) => {
+  const holders = [await person(), await person(), await person()];
+  const [ada, ben, cy] = holders;
+  const link = await host(ada, 'Ada');
+  await enter(ben, link, 'Ben');
+  await enter(cy, link, 'Cy');
+  await acceptAll(holders);
+  await Promise.all(holders.map(keyMade));
+
+  const saved = await Promise.all(
+    holders.map(async (page) => {
+      const passphrase = await page.getByLabel('New passphrase').inputValue();
+      const file = await download(page, 'Download my share', info.outputPath());
+      await load(page, 'Load your saved share', file);
+      await givePassphrase(page, passphrase);
+      await sees(page, 'Your file works');
+      return { file, passphrase };
+    }),
+  );
+  const publicKey = await download(ada, 'Download the public key', info.outputPath());
+
+  const organiser = await person({ path: '/#/tallies' });
+  await organiser.getByRole('link', { name: 'Start a poll' }).click();
+  await load(organiser, 'Load the public key', publicKey);
+  await organiser.getByLabel('Question').fill('Where shall we meet?');
+  await organiser.getByLabel('Options').fill('Lisbon\nOslo');
+  await organiser.getByLabel('Their names').fill('Voter 1\nVoter 2\nVoter 3');
+  await press(organiser, 'Create the poll');
+  await sees(organiser, 'entries arrive here by themselves');
+  const table = await download(organiser, 'All links (CSV)', info.outputPath());
+
+  const voter = await person();
+  for (const [i, personal] of readFileSync(table, 'utf8')
+    .match(/http\S+/g)
+    .entries()) {
+    await voter.goto('about:blank');
+    await voter.goto(personal);
+    await voter.getByRole('radio', { name: i === 0 ? 'Lisbon' : 'Oslo' }).check();
+    await press(voter, 'Send my vote');
+    await sees(voter, 'Your vote is in');
+  }
+  await press(organiser, 'Close the poll…');
+  await press(organiser, 'Close it for good');
+  const asking = await organiser.getByLabel('Link for the holders').inputValue();
+
+  // Each share was made in that browser, so nobody is asked for a record.
+  for (const [i, page] of holders.entries()) {
+    await page.goto('about:blank');
+    await page.goto(asking);
+    await load(page, 'Load your share', saved[i].file);
+    await givePassphrase(page, saved[i].passphrase);
+    await press(page, 'Endorse this list');
+    await sees(page, 'The organiser has checked your endorsement');
+    if (page !== ada) continue;
+    await expect(page.getByRole('button', { name: 'Decrypt share' })).toHaveCount(0);
+    await look(page, 'holder-waiting');
+  }
+  for (const page of [ada, cy]) await press(page, 'Decrypt share');
+  const result = await download(organiser, 'Results (CSV)', info.outputPath());
+  expect(readFileSync(result, 'utf8')).toContain('Lisbon,1\r\nOslo,2\r\n');
+  await expect(organiser.getByText('answered without')).toHaveCount(0);
+});
