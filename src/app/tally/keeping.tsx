@@ -32,7 +32,7 @@ export function Keeping({ tally, ledger, turn, change }: KeepingProps): ReactNod
     </button>
   );
   // A copy from here would lack all that has happened since the move.
-  if (turn.role === 'stopped' && !ledger.result) {
+  if (turn.role === 'stopped' && !turn.unsent && !ledger.result) {
     return (
       <>
         <div className="actions">{remove}</div>

@@ -91,9 +91,20 @@ function Waiting({ organised: { tally, adopted }, ledger, isMet, change }: Movin
 function Moved({ organised: { tally }, turn, isMet, change }: MovingProps): ReactNode {
   const { kind } = tally.definition;
   const task = useTask();
+  const moveBack = async (): Promise<void> => {
+    const warning =
+      'Collect here at once? Any entries that only the other browser has will be missing.';
+    if (turn.role === 'leaving' && !confirm(warning)) return;
+    await change((organiser) => organiser.changeTurn(tally.id, 'askToCollect'));
+  };
   return (
     <Card title={`This ${kind} has moved to another browser`}>
-      {turn.role === 'stopped' ? (
+      {turn.role === 'stopped' && turn.unsent ? (
+        <Notice tone="warning">
+          Another browser asked for it later, and has had nothing from this one. If this one has
+          entries that it lacks, download a copy below and load it there.
+        </Notice>
+      ) : turn.role === 'stopped' ? (
         <Notice tone="good">
           This one has stopped collecting. The other has the entries, and the same links lead there.
         </Notice>
@@ -107,10 +118,7 @@ function Moved({ organised: { tally }, turn, isMet, change }: MovingProps): Reac
         </>
       )}
       <div className="actions">
-        <button
-          type="button"
-          onClick={() => task.run(() => change((o) => o.changeTurn(tally.id, 'askToCollect')))}
-        >
+        <button type="button" onClick={() => task.run(moveBack)}>
           Move it back here
         </button>
       </div>

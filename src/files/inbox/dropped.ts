@@ -18,7 +18,7 @@ export async function takeDropped(
   const bundle = await bundleOf(loose).catch((error) => {
     if (!isRefusal(error)) throw error;
   });
-  if (bundle?.closed && bundle.secrets) return true;
+  if (bundle?.closed && (await kept.madeBy(bundle.secrets))) return true;
   if (!bundle?.tally || bundle.closed || loose.length === 1) {
     await inbox.takeEntries(work, loose);
     return false;

@@ -210,6 +210,12 @@ export class Inbox {
     for (const { receipt, changes } of theirs) {
       leftOut[receipt] = Math.max(changes, leftOut[receipt] ?? 0);
     }
+    // A copy has only each author's latest entry, and the ones that it replaced must not count again.
+    const out = ledger.entries.filter(({ receipt }) => isLeftOut({ ...ledger, leftOut }, receipt));
+    for (const { author, sequence, receipt } of ledger.entries) {
+      if (out.some((later) => later.author === author && later.sequence > sequence))
+        leftOut[receipt] ??= 1;
+    }
     await this.#saveWithout({ ...ledger, leftOut });
   }
 

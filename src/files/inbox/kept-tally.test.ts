@@ -114,6 +114,35 @@ test('what is left out or put back after a copy was made follows it', async () =
   expect(await namesIn(second)).toEqual(invitees);
 });
 
+test('a voter who is left out elsewhere does not come back with a vote that they replaced', async () => {
+  const first = await holding([...votes, await scene.enter('Voter 1', { choices: [2] })]);
+  const second = await restored([await first.copy()]);
+  const { entries } = await second.inbox.ledger();
+  await second.inbox.leaveOut(entries.find(({ name }) => name === 'Voter 1').author);
+  await first.takeOver(work, await second.copy());
+  expect(await namesIn(first)).toEqual(invitees.slice(1));
+});
+
+test('a copy from a browser that has taken over makes the first one wait', async () => {
+  const first = await holding(votes);
+  const second = await restored([await first.copy()]);
+  await second.stopWaiting();
+  await restored([await second.copy()], first);
+  expect((await first.turn()).role).toBe('waiting');
+  expect((await first.turn()).term).toBeGreaterThan((await second.turn()).term);
+});
+
+test("a stranger's copy is not taken for the organiser's, and leaves nobody out", async () => {
+  const kept = await holding(votes);
+  const closed = await restored([await scene.close(votes.slice(1))]);
+  expect(await takeDropped(work, kept, [await closed.copy()])).toBe(false);
+  const stranger = await restored([scene.made.file, ...votes]);
+  await stranger.inbox.leaveOut((await stranger.inbox.ledger()).entries[0].author);
+  await restored([await stranger.copy()], kept);
+  expect(await namesIn(kept)).toEqual(invitees);
+  expect((await kept.turn()).role).toBe('collecting');
+});
+
 test('a list that was closed elsewhere is final, and whoever it lacks is named', async () => {
   const kept = await restored([await scene.close(votes.slice(1))], await holding(votes));
   expect((await kept.inbox.ledger()).rejections).toEqual([expect.stringContaining('"Voter 1"')]);

@@ -59,8 +59,17 @@ export class KeptTally {
     this.#shelf = new Shelf(store);
   }
 
-  cover(): Promise<Cover> {
-    return this.#shelf.get('cover');
+  async cover(): Promise<Cover> {
+    const cover = await this.#shelf.get<Cover>('cover');
+    if (cover.adopted !== undefined) return cover;
+    // Version 0.1 did not note it, but a tally that it adopted has no personal links.
+    const { open, personal } = await this.links();
+    return { ...cover, adopted: !open && personal.length === 0 };
+  }
+
+  /** Whether a copy is from this organiser. Anyone who has the tally's file can make one of their own. */
+  async madeBy(secrets: OrganiserSecrets | undefined): Promise<boolean> {
+    return secrets !== undefined && toBase64url(secrets.secret) === (await this.cover()).secret;
   }
 
   links(): Promise<Links> {
@@ -109,18 +118,22 @@ export class KeptTally {
   async restore(work: Work, copy: Copy, keyFile: File, address: Address): Promise<void> {
     const { tally, secrets } = copy;
     checkKeyOf(tally, await loadKey(keyFile));
-    const cover = await this.#shelf.find<Cover>('cover');
+    const cover = (await this.#shelf.find<Cover>('cover')) && (await this.cover());
     if (cover) await this.inbox.renew(keyFile);
     else await this.inbox.start(keyFile, tallyFile(tally));
-    await this.#merge(work, copy);
 
     // Links that were made here stay. Those that only stood in for the real ones do not.
-    const takesLinks =
-      !cover || (cover.adopted && secrets && toBase64url(secrets.secret) !== cover.secret);
+    const isOurs = cover && (await this.madeBy(secrets));
+    const takesLinks = !cover || (cover.adopted && secrets && !isOurs);
+    const trusted = isOurs || takesLinks ? secrets : undefined;
+    await this.#merge(work, { ...copy, secrets: trusted });
+
     const before: Turn = takesLinks
       ? { role: 'stopped', term: 0, copied: true }
       : await this.turn();
-    const turn = before.role === 'collecting' ? before : askToCollect(before, secrets?.term);
+    // A later term shows that another browser has taken over, and it may have more than its copy.
+    const isCurrent = before.role === 'collecting' && (trusted?.term ?? 0) <= before.term;
+    const turn = isCurrent ? before : askToCollect({ ...before, role: 'stopped' }, trusted?.term);
     // The list of a closed tally is fixed, so there is no entry to wait for.
     const { asking } = await this.inbox.ledger();
     await this.#setTurn(asking ? { ...turn, role: 'collecting' } : turn);

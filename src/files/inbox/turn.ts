@@ -9,6 +9,8 @@ export interface Turn {
   readonly term: number;
   /** Whether a copy has gone out or come in, and no other browser has been heard from since. */
   readonly copied: boolean;
+  /** Whether it stopped while it was waiting, and so passed nothing on. */
+  readonly unsent?: boolean;
 }
 
 export const FIRST_TURN: Turn = { role: 'collecting', term: 0, copied: false };
@@ -24,5 +26,5 @@ export function askToCollect({ role, term, copied }: Turn, known = 0): Turn {
 
 export function giveWay(turn: Turn, term: number): Turn {
   if (turn.role === 'collecting') return { ...turn, role: 'leaving', term };
-  return turn.role === 'waiting' ? { ...turn, role: 'stopped', term } : turn;
+  return turn.role === 'waiting' ? { ...turn, role: 'stopped', term, unsent: true } : turn;
 }
