@@ -95,6 +95,20 @@ test('a share that the first release kept is sealed, saved whole from the home p
     for (const key of keys) expect(filesHolding(folder, [key])).toHaveLength(1);
   });
 
+  await test.step('without its sealing key it is not passed over in silence', async () => {
+    const page = await person({ from, path: '/icon.svg' });
+    const rename = (names) =>
+      page.evaluate(async ([before, after]) => {
+        await (await (await navigator.storage.getDirectory()).getFileHandle(before)).move(after);
+      }, names);
+    const names = [`${seat.database}.keys`, 'elsewhere'];
+    await rename(names);
+    await page.goto('/');
+    await expect(page.getByText('holds a share that it cannot read')).toBeVisible();
+    await rename(names.reverse());
+    await page.context().close();
+  });
+
   await test.step('nothing erases it but loading its file back', async () => {
     const prepare = (page) =>
       page.addInitScript(() => {

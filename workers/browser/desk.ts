@@ -65,6 +65,7 @@ export class Desk {
   readonly describeOther = describeOther;
   readonly withoutMessage = withoutMessage;
   readonly listKeptShares = kept.listKeptShares;
+  readonly hasUnreadableShare = kept.hasUnreadableShare;
   readonly keptShareFile = kept.keptShareFile;
   readonly completeKeptShare = kept.completeKeptShare;
   readonly forgetSavedShare = kept.forgetSavedShare;

@@ -6,13 +6,13 @@ import { whySuperseded } from '../../src/files/custody/superseded.ts';
 import { type KeyFacts, keyFacts } from '../../src/files/facts.ts';
 import { loadKey, type Source } from '../../src/files/load.ts';
 import { shareFile } from '../../src/files/save.ts';
-import { Vault } from '../../src/files/vault.ts';
+import { isShareEntry, Vault } from '../../src/files/vault.ts';
 import { endingOf, keepEnding } from './endings.ts';
 import { allSeats, madeAt, seatStore, TALLY_STORE } from './seat-stores.ts';
 import { eraseSecretStore, secretStore } from './secret-stores.ts';
 import { isVisitEntry, seatsInUse, visitOf } from './visits.ts';
 
-/** A room lasts a day, so a seat older than this is in use nowhere. */
+/** A room lasts a day, so nobody comes back to a seat that is older than this. */
 const SEAT_LIFETIME_MS = 25 * 3_600_000;
 
 /** Names a share that is stored in this browser. */
@@ -49,9 +49,20 @@ export async function listKeptShares(): Promise<KeptShare[]> {
   return shares;
 }
 
+/** Whether a share is stored that `listKeptShares` could not read. */
+export async function hasUnreadableShare(): Promise<boolean> {
+  for (const seat of await allSeats()) {
+    if (!(await seatStore(seat).names()).some(isShareEntry)) continue;
+    if (!(await realShares(seat).catch(() => undefined))) return true;
+  }
+  return false;
+}
+
 async function keptAt(seat: string): Promise<KeptShare[]> {
   await eraseSavedShare(seat);
-  if (Date.now() - madeAt(seat) > SEAT_LIFETIME_MS && (await releaseSeat(seat))) return [];
+  const isOver =
+    Date.now() - madeAt(seat) > SEAT_LIFETIME_MS && !(await seatsInUse()).includes(seat);
+  if (isOver && (await releaseSeat(seat))) return [];
   await sealAll(seat);
   const [record, visit] = [await vaultOf(seat).lastStep.read(), await visitOf(seat)];
   const isAwaited = (holder: number): boolean =>
@@ -118,8 +129,9 @@ export async function forgetSavedShare({ seat, keyId }: SharePlace): Promise<voi
   const share = await lookFor({ seat, keyId });
   if (!share) return eraseSavedShare(seat);
   const isLatest = (await vaultOf(seat).lastStep.read())?.keyId === keyId;
-  // After a failed attempt, the seat may be making another key in some tab.
-  if (!isLatest && (await seatsInUse()).includes(seat)) return vaultOf(seat).discard(share);
+  // After a failed attempt, the seat may have made another key, or be making one in some tab.
+  const hasAnother = (await realShares(seat)).length > 1 || (await seatsInUse()).includes(seat);
+  if (!isLatest && hasAnother) return vaultOf(seat).discard(share);
   await keepEnding(seat, 'saved', keyId);
   await eraseSavedShare(seat);
 }

@@ -15,20 +15,34 @@ import { Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 
 /** A first visit has no database, and so need not load the desk. */
-async function list(): Promise<KeptShare[]> {
+async function list(): Promise<{ shares: KeptShare[]; hasUnreadable: boolean } | undefined> {
   const isUsed = (await indexedDB.databases()).length > 0;
   void compactOnce();
-  return isUsed ? atDesk((desk) => desk.listKeptShares()) : [];
+  if (!isUsed) return undefined;
+  return atDesk(async (desk) => ({
+    shares: await desk.listKeptShares(),
+    hasUnreadable: await desk.hasUnreadableShare(),
+  }));
 }
 
 /** Shares that ceremonies have left in this browser, so that a closed tab loses no key. */
 export function KeptShares(): ReactNode {
   const [listing, setListing] = useState(() => list);
-  const { value: shares = [] } = useOutcome(listing);
+  const { value: found } = useOutcome(listing);
   const refresh = (): void => setListing(() => () => list());
-  return shares.map((share) => (
-    <Kept key={share.seat + share.keyId} share={share} onChange={refresh} />
-  ));
+  return (
+    <>
+      {found?.hasUnreadable && (
+        <Notice tone="bad">
+          This browser holds a share that it cannot read just now. Do not clear this site's data:
+          restart the browser, and look here again.
+        </Notice>
+      )}
+      {found?.shares.map((share) => (
+        <Kept key={share.seat + share.keyId} share={share} onChange={refresh} />
+      ))}
+    </>
+  );
 }
 
 interface KeptProps {

@@ -44,7 +44,8 @@ export function rescue(command: Command): void {
 
 async function savableShares(signedKey?: GroupKey): Promise<{ seat: Seat; share: KeyShare }[]> {
   const found = [];
-  for (const { seat } of await Seat.abandoned()) {
+  // Even one that seems to be in use, since its process number may have gone to another program.
+  for (const seat of Seat.all()) {
     // One seat that cannot be read must not hide the others.
     const shares = await seat.vault.shares().catch((error) => say(explain(error)));
     for (const kept of shares ?? []) {

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { encodeMessage } from '../../codec/wire.ts';
 import { parse } from '../../files/load.ts';
 import { sample, sampleText } from '../../files/testing/samples.ts';
 import { Vault } from '../../files/vault.ts';
@@ -39,7 +40,10 @@ test.each([
 
 test('rescue writes out a kept share, once it has its signatures, and only then erases it', async () => {
   const { value: share } = await parse(sample('share-2.secret.json'), ['key-share']);
-  const vault = new Vault(folderStore(here.path('home/seats/0a')));
+  const store = folderStore(here.path('home/seats/0a'));
+  const vault = new Vault(store);
+  // As if the number of the process that was killed had gone to another.
+  await store.set('occupant', encodeMessage({ pid: process.pid, since: Date.now() }));
   await vault.keep({ ...share, key: { ...share.key, signatures: [] } });
 
   expect(await run('rescue --out saved')).toMatchObject({

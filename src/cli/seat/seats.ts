@@ -41,12 +41,16 @@ export class Seat {
     this.vault = new Vault(this.store);
   }
 
-  /** The seats whose commands have ended, the latest first. */
-  static async abandoned(): Promise<{ seat: Seat; place?: string; since: number }[]> {
+  static all(): Seat[] {
     const folder = homeFolder(SEATS);
     const names = readState(folder, () => readdirSync(folder)) ?? [];
+    return names.filter((name) => /^[\da-f]+$/.test(name)).map((name) => new Seat(name));
+  }
+
+  /** The seats whose commands have ended, the latest first. */
+  static async abandoned(): Promise<{ seat: Seat; place?: string; since: number }[]> {
     const found = [];
-    for (const seat of names.filter((name) => /^[\da-f]+$/.test(name)).map((n) => new Seat(n))) {
+    for (const seat of Seat.all()) {
       const bytes = await seat.store.get(OCCUPANT).catch(() => undefined);
       const occupant = bytes && decodeMessage(occupantSchema, bytes);
       const since = statSync(seat.#folder, { throwIfNoEntry: false })?.mtimeMs;
