@@ -15,8 +15,6 @@ const STAR_SEATS = 1024;
 const MAX_MEGABYTES = 200;
 /** Room for compiled code. The sockets, if they were kept, would take several times as much. */
 const MAX_MEGABYTES_KEPT = 3;
-/** What the allocator may keep for reuse. The load itself adds over 50. */
-const MAX_MEGABYTES_RESIDENT = 35;
 /** A hello, a session description and its candidates, as long as they are when sealed. */
 const SIGNAL_LENGTHS = [300, 2000, ...times(10, () => 500)];
 
@@ -44,8 +42,10 @@ async function waitUntil(isDone: () => boolean, seconds: number): Promise<void> 
 async function megabytesAlive(): Promise<number> {
   const before = server.output().length;
   process.kill(server.pid, 'SIGUSR2');
-  await waitUntil(() => server.output().length > before, 30);
-  return Number((Number(/alive (\d+)\n$/.exec(server.output())?.[1]) / 1e6).toFixed(1));
+  const reported = (): string | undefined =>
+    /alive (\d+)\n/.exec(server.output().slice(before))?.[1];
+  await waitUntil(() => reported() !== undefined, 30);
+  return Number((Number(reported()) / 1e6).toFixed(1));
 }
 
 /** Each pair exchanges one link's signals. Gives their number, once all have come, in order. */
@@ -118,7 +118,7 @@ assert(flood.cutOff > 0 && flood.turnedAway > 0);
 assert(peak < MAX_MEGABYTES);
 
 // Node gives pages back by itself, once it has been idle for a while.
-const hasReturned = (): boolean => megabytes('VmRSS') - idle.resident < MAX_MEGABYTES_RESIDENT;
+const hasReturned = (): boolean => megabytes('VmRSS') - idle.resident < (peak - idle.resident) / 2;
 await waitUntil(hasReturned, 240);
 const after = { resident: megabytes('VmRSS'), alive: await megabytesAlive() };
 console.log(
