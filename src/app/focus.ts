@@ -1,5 +1,5 @@
 /** Moves the keyboard to any element, and leaves it out of the tab order. */
-export function focusOn(element: HTMLElement, options?: FocusOptions): void {
+function focusOn(element: HTMLElement, options?: FocusOptions): void {
   if (element.tabIndex < 0) element.tabIndex = -1;
   element.focus(options);
 }

@@ -8,9 +8,9 @@ export function canAsk(): boolean {
   );
 }
 
-/** Silence is never taken for a yes. */
-export function requireAgreement(yes: boolean | undefined): void {
-  if (yes || canAsk()) return;
+/** Silence is never taken for a yes, and nobody can be asked while standard input carries a file. */
+export function requireAgreement(yes: boolean | undefined, readsInput = false): void {
+  if (yes || (canAsk() && !readsInput)) return;
   throw new UsageError(
     'There is no terminal to ask for your agreement on, so pass --yes to give it.',
   );

@@ -133,7 +133,7 @@ export const decryptionShareFields = {
 };
 
 /** Present and earlier holders, of whom a key that has changed hands may have more than a roster. */
-export const holderNumbersField = list(count(1, 4 * MAX_PARTIES), 1, 4 * MAX_PARTIES);
+const holderNumbersField = list(count(1, 4 * MAX_PARTIES), 1, 4 * MAX_PARTIES);
 
 export const decryptionShareFormat: Format<DecryptionShare> = defineFormat({
   kind: 'decryption-share',

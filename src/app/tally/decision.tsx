@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { atClerk } from '../../../workers/browser/at-clerk.ts';
-import { type Consent, stopsOf } from '../../files/tally/stops.ts';
+import { type Consent, type Deed, stopsOf } from '../../files/tally/stops.ts';
 import type { Handover } from '../../room/courier.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
 import { FileDrop } from '../parts/file-drop.tsx';
@@ -25,8 +25,6 @@ interface DecisionProps extends Received {
   share: File;
   onImported(): void;
 }
-
-type Deed = 'endorse' | 'answer';
 
 const STOPS = {
   noRecord: {

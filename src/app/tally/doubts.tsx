@@ -91,3 +91,22 @@ export function TableDoubts(props: TableDoubtsProps): ReactNode {
     </>
   );
 }
+
+/** Shown once any question has been answered. */
+export function TakeBackAnswers({
+  answers,
+  onClick,
+}: {
+  answers: object;
+  onClick(): void;
+}): ReactNode {
+  return (
+    Object.keys(answers).length > 0 && (
+      <div className="actions">
+        <button type="button" className="small" onClick={onClick}>
+          Take back my answers
+        </button>
+      </div>
+    )
+  );
+}

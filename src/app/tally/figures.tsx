@@ -10,7 +10,7 @@ import { useOutcome } from '../hooks/use-task.ts';
 import { Choice, Field, Form } from '../parts/fields.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Busy, Notice, Problem } from '../parts/notice.tsx';
-import { TableDoubts } from './doubts.tsx';
+import { TableDoubts, TakeBackAnswers } from './doubts.tsx';
 import { LongList } from './lists.tsx';
 import { Table, TableDownloads } from './table.tsx';
 import { asCells, blankRow, type Typed, TypedRows, withFieldNames } from './typed-rows.tsx';
@@ -133,13 +133,7 @@ export function Figures({ sum, onFigures }: FiguresProps): ReactNode {
           onAnswers={setAnswers}
         />
       )}
-      {Object.keys(answers).length > 0 && (
-        <div className="actions">
-          <button type="button" className="small" onClick={() => setAnswers({})}>
-            Take back my answers
-          </button>
-        </div>
-      )}
+      <TakeBackAnswers answers={answers} onClick={() => setAnswers({})} />
     </>
   );
 }

@@ -9,7 +9,7 @@ import { Field } from '../parts/fields.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Busy, Problem } from '../parts/notice.tsx';
 import { FileRow } from '../use/file-slot.tsx';
-import { Ask } from './doubts.tsx';
+import { Ask, TakeBackAnswers } from './doubts.tsx';
 import { LongList } from './lists.tsx';
 
 /** What the organiser has typed or loaded, with their answers about it. */
@@ -110,13 +110,7 @@ export function InviteesField({ list, onChange }: InviteesFieldProps): ReactNode
               ])}
             />
           ))}
-        {Object.keys(answers).length > 0 && (
-          <div className="actions">
-            <button type="button" className="small" onClick={() => answer({})}>
-              Take back my answers
-            </button>
-          </div>
-        )}
+        <TakeBackAnswers answers={answers} onClick={() => answer({})} />
       </section>
     </div>
   );

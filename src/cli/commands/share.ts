@@ -5,9 +5,8 @@ import { answerRequest, type Question, reviewRequest } from '../../files/actions
 import { isMultiplying, SERVICE_EFFECTS } from '../../files/services.ts';
 import { isClosedTally } from '../../files/tally/loading.ts';
 import { compute, numbersIn } from '../compute.ts';
-import { canAsk, confirm } from '../confirm.ts';
+import { confirm, requireAgreement } from '../confirm.ts';
 import { rehearsalNote, requestRows, table } from '../describe.ts';
-import { UsageError } from '../exit.ts';
 import { isStandardInput, readFiles } from '../input.ts';
 import { wholeNumber } from '../options.ts';
 import { passphraseOption, unlocked } from '../passphrase.ts';
@@ -29,11 +28,7 @@ export function share(command: Command): void {
     .argument('<REQUEST>', 'a ciphertext, a list of them, a closed tally, or a request from ask')
     .action(async (path: string, options: HolderOptions) => {
       const paths = [options.share, path] as const;
-      if (!options.yes && (!canAsk() || paths.some(isStandardInput))) {
-        throw new UsageError(
-          'There is no terminal to ask for your agreement on, so pass --yes to give it.',
-        );
-      }
+      requireAgreement(options.yes, paths.some(isStandardInput));
       const [given, request] = await readFiles(paths);
       const keyShare = await unlocked(given, options);
       if (await isClosedTally(request)) return shareForTally(keyShare, request, options);

@@ -10,7 +10,7 @@ import {
   importHolderRecord,
 } from '../../files/tally/holder-record.ts';
 import type { TallyQuestion } from '../../files/tally/question.ts';
-import { type Stop, someOf, stopsOf } from '../../files/tally/stops.ts';
+import { type Deed, type Stop, someNames, stopsOf } from '../../files/tally/stops.ts';
 import { entryCount } from '../../tally/list.ts';
 import { compute } from '../compute.ts';
 import { canAsk, confirm } from '../confirm.ts';
@@ -31,8 +31,6 @@ export interface HolderOptions extends PassphraseOptions, SupersededOptions {
   readonly allowSimilarList?: boolean;
 }
 
-type Deed = 'endorse' | 'answer';
-
 function describe(question: TallyQuestion): string[] {
   const { tally, holder, code, names, reveals, repeat, endorsements, without, warnings } = question;
   return [
@@ -43,7 +41,7 @@ function describe(question: TallyQuestion): string[] {
       ['Entered', listed(names)],
       ['Reveals', reveals],
       ['Endorsed by', `${endorsements.have}, counting you; it takes ${endorsements.need}`],
-      ...(without.length > 0 ? [['Going without', someOf(without)] as const] : []),
+      ...(without.length > 0 ? [['Going without', someNames(without)] as const] : []),
       ['Request code', code],
     ]),
     ...warningLines(tally, warnings),
@@ -65,7 +63,7 @@ function adviceFor(step: Stop['step'], { tally, awaited }: TallyQuestion): strin
     'Holders endorse with "keymoot tally endorse", and "keymoot tally attach" adds that to the request.';
   if (tally.definition.strict) return usual;
   const steps = awaited.map(({ number, name }) => `--without ${number} for ${name}`);
-  return `${usual} If a holder has lost their share or cannot be reached, name them: ${someOf(steps)}.`;
+  return `${usual} If a holder has lost their share or cannot be reached, name them: ${someNames(steps)}.`;
 }
 
 function checkNotStopped(deed: Deed, question: TallyQuestion): void {

@@ -16,7 +16,7 @@ import { type Kind, parse, type ValueOf } from '../load.ts';
 import { publicKeyFile } from '../save.ts';
 import type { Store } from '../store.ts';
 import { Guard } from '../tally/guard.ts';
-import { signedRecordFile, signingKeyOf } from '../tally/holder-record.ts';
+import { shareSigningKey, signedRecordFile } from '../tally/holder-record.ts';
 
 /** What a party has beside its place in the room. */
 export interface Belongings {
@@ -87,7 +87,7 @@ async function recordToPass(guard: Guard, share: KeyShare, terms: ChangeTerms): 
     ...dealer,
     to: toBase64url(successors.subarray(0, 16)),
   });
-  const counts = isOnlyDealing && (await guard.covers(signingKeyOf(share)));
+  const counts = isOnlyDealing && (await guard.covers(shareSigningKey(share)));
   const { notes, missing = [] } = await guard.content();
   const earlier = missing.filter(({ epoch }) => epoch < dealer.epoch);
   return signedRecordFile(share, { notes, missing: counts ? earlier : [...earlier, dealer] });

@@ -19,7 +19,7 @@ import { attachEndorsements } from './close.ts';
 import { defineTally } from './define.ts';
 import { Guard } from './guard.ts';
 import { answerTally, endorseTally, reviewTally } from './hold.ts';
-import { exportHolderRecord, importHolderRecord, signingKeyOf } from './holder-record.ts';
+import { exportHolderRecord, importHolderRecord, shareSigningKey } from './holder-record.ts';
 import { combineTally, verifyRecord } from './results.ts';
 
 const work = { ...forgetful, proved: new Set() };
@@ -47,7 +47,7 @@ function at(share, store = memoryStore()) {
 async function fourHolders() {
   const holders = shares.map((share) => at(share));
   for (const { share, store } of holders) {
-    await new Guard(store, keyId(share.key)).cover(signingKeyOf(share));
+    await new Guard(store, keyId(share.key)).cover(shareSigningKey(share));
   }
   return holders;
 }

@@ -20,7 +20,7 @@ import type { Store } from '../store.ts';
 import { checkClosed } from './checks.ts';
 import type { Note } from './formats.ts';
 import { Guard } from './guard.ts';
-import { signingKeyOf } from './holder-record.ts';
+import { shareSigningKey } from './holder-record.ts';
 import { loadClosedTally, loadEndorsement } from './loading.ts';
 import { type Examined, questionFor, type TallyQuestion } from './question.ts';
 import { endorsementFile } from './saving.ts';
@@ -75,7 +75,7 @@ async function examine(
       ...seen,
       hasDealt: dealt.some(({ epoch, index }) => epoch === key.epoch && index === share.index),
       ...(await weighEndorsements(seen, closed, brought)),
-      hasRecord: await guard.covers(signingKeyOf(share)),
+      hasRecord: await guard.covers(shareSigningKey(share)),
       similar: await guard.similarTo(note, past),
     };
   });
@@ -150,7 +150,7 @@ async function bind(asked: Asked, consent: Consent, note: Note): Promise<void> {
     stopsFor(asked, consent),
   );
   if (refusal) throw new KeymootError(refusal);
-  if (!asked.hasRecord) await asked.guard.cover(signingKeyOf(asked.share));
+  if (!asked.hasRecord) await asked.guard.cover(shareSigningKey(asked.share));
   await asked.guard.bind(note, consent.similarList);
 }
 

@@ -15,7 +15,7 @@ import type { HolderRecord, Note } from './formats.ts';
 import { Guard, type RecordContent } from './guard.ts';
 import { holderRecordFile } from './saving.ts';
 
-export function signingKeyOf({ key, index }: KeyShare): Uint8Array {
+export function shareSigningKey({ key, index }: KeyShare): Uint8Array {
   return at(key.roster, index - 1).signingKey;
 }
 
@@ -25,7 +25,7 @@ export function signingKeyOf({ key, index }: KeyShare): Uint8Array {
  */
 export async function startHolderRecord(store: Store, share: KeyShare): Promise<void> {
   if (share.key.purpose !== 'tallies') return;
-  await new Guard(store, keyId(share.key)).cover(signingKeyOf(share)).catch(() => {});
+  await new Guard(store, keyId(share.key)).cover(shareSigningKey(share)).catch(() => {});
 }
 
 /** The same for every holder of a rehearsal key. */
@@ -80,7 +80,7 @@ export async function checkHolderRecord(record: HolderRecord, share?: KeyShare):
   }
   if (!share) return;
   if (record.kid !== keyId(share.key)) throw new KeymootError('This record is for another key.');
-  if (!equalBytes(record.signingKey, signingKeyOf(share))) {
+  if (!equalBytes(record.signingKey, shareSigningKey(share))) {
     throw new KeymootError("This is another holder's record, not yours.");
   }
 }
@@ -101,7 +101,7 @@ export async function hasHolderRecord(
   shareFile: Source,
 ): Promise<boolean> {
   const share = await loadShare(engine, shareFile);
-  return new Guard(store, keyId(share.key)).covers(signingKeyOf(share));
+  return new Guard(store, keyId(share.key)).covers(shareSigningKey(share));
 }
 
 /** Adds the holder's own record to this device's, and gives the number of tallies in the file. */

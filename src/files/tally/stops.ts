@@ -16,6 +16,8 @@ export interface Consent {
   readonly superseded?: boolean | undefined;
 }
 
+export type Deed = 'endorse' | 'answer';
+
 export interface Stop {
   /** The step that lifts it, if any does. Endorsements that come in lift a `without` too. */
   readonly step: keyof Consent | undefined;
@@ -29,7 +31,7 @@ const DEALT =
   'You have dealt from this share in a reshare, so the new holders may reveal this tally without knowing of this list.';
 
 /** The first few, since a key may have a thousand holders. */
-export function someOf(names: readonly string[]): string {
+export function someNames(names: readonly string[]): string {
   const shown = 12;
   if (names.length <= shown) return listed(names);
   return listed([...names.slice(0, shown), plural(names.length - shown, 'other')]);
@@ -39,7 +41,7 @@ function shortfall(
   { share, list, isOpposed }: Examined,
   { isEarlier, have, need, absent }: Quorum,
 ): string {
-  const names = someOf(absent.map(holderLabels(share.key)));
+  const names = someNames(absent.map(holderLabels(share.key)));
   const lacking = `${names} ${absent.length === 1 ? 'has' : 'have'} not`;
   const rule = list.tally.definition.strict ? 'This tally is strict. ' : '';
   return isEarlier
@@ -64,11 +66,11 @@ export function stopsFor(
 }
 
 /** A holder endorses whatever the others have done, so their endorsements only hold up an answer. */
-export function stopsOf(deed: 'endorse' | 'answer', stops: readonly Stop[]): Stop[] {
+export function stopsOf(deed: Deed, stops: readonly Stop[]): Stop[] {
   return stops.filter(({ step }) => deed === 'answer' || (step && step !== 'without'));
 }
 
-export function refusalFor(deed: 'endorse' | 'answer', stops: readonly Stop[]): string | undefined {
+export function refusalFor(deed: Deed, stops: readonly Stop[]): string | undefined {
   const messages = stopsOf(deed, stops).map(({ message }) => message);
   return messages.join(' ') || undefined;
 }
