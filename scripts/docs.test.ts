@@ -76,7 +76,7 @@ test.each([
   'see src/gone/ for it',
   '`gone.ts`',
 ])('%s would be noticed', (text) => {
-  expect(flawsIn('docs/cli.md', text)).toHaveLength(1);
+  expect(flawsIn('docs/reference/cli.md', text)).toHaveLength(1);
 });
 
 test('the README leads to every page of the docs', () => {

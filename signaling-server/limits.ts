@@ -4,7 +4,7 @@ const KIB = 1024;
 const MIB = 1024 * KIB;
 const SECOND = 1000;
 
-/** docs/server.md sets each of these beside real use. */
+/** docs/reference/server.md sets each of these beside real use. */
 export const DEFAULT_LIMITS = {
   messageBytes: MAX_SEALED_LENGTH + KIB,
   messageBurst: 2000,

@@ -1,4 +1,4 @@
-// The whole public API, which docs/library.md describes. Classes are types only: functions make them.
+// The whole public API, which docs/reference/library.md describes. Classes are types only: functions make them.
 
 export { KeymootError } from './codec/error.ts';
 export type { KeyFacts } from './files/facts.ts';

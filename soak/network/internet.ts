@@ -6,7 +6,7 @@ import { daemon } from '../processes.ts';
 // A small internet. This process's network is the server and the router; each holder has a network
 // of their own, joined to it by one cable.
 
-/** The name and address that docs/server.md uses, both reserved for examples. */
+/** The name and address that docs/reference/server.md uses, both reserved for examples. */
 export const NAME = 'keys.example.org';
 export const ADDRESS = '203.0.113.10';
 

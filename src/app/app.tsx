@@ -128,8 +128,9 @@ function Insecure(): ReactNode {
     >
       <p>
         Ask whoever runs the server for an address that starts with <code>https://</code>. They can
-        get one by putting a proxy such as Caddy in front of it, as <code>docs/server.md</code>{' '}
-        shows. On the server's own computer, <code>http://localhost</code> works too.
+        get one by putting a proxy such as Caddy in front of it, as{' '}
+        <code>docs/reference/server.md</code> shows. On the server's own computer,{' '}
+        <code>http://localhost</code> works too.
       </p>
     </Page>
   );

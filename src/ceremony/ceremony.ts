@@ -43,7 +43,7 @@ export interface Outcome {
 /**
  * One holder's side of one attempt, after Veugen, Attema and Spini: sieve, open N, trial division,
  * screen, gcd test, invert, certify, deal, trial decryption, READY, sign. All but the last two are
- * in steps.ts. See docs/protocol.md.
+ * in steps.ts. See docs/protocol/ceremony.md.
  */
 export async function runCeremony(seat: Seat): Promise<Outcome> {
   const { terms, channel, identity } = seat;

@@ -13,7 +13,7 @@ describe.concurrent('usage', () => {
     expect(version).toEqual({ status: 0, stdout: `${manifest.version}\n`, stderr: '' });
     const { status, stdout } = await cli.run('--help');
     expect(status).toBe(0);
-    const manual = readFileSync(new URL('../../docs/cli.md', import.meta.url), 'utf8');
+    const manual = readFileSync(new URL('../../docs/reference/cli.md', import.meta.url), 'utf8');
     const documented = new Set(manual.match(/(?<=^keymoot )[a-z][a-z-]+/gm));
     expect(new Set(stdout.match(/(?<=^ {2})[a-z][a-z-]+/gm))).toEqual(documented.add('help'));
   });

@@ -2,7 +2,7 @@ import { createHash, createPublicKey, verify } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { sampleJson } from './testing/samples.ts';
 
-// docs/formats.md, followed with none of Keymoot's code.
+// docs/reference/formats.md, followed with none of Keymoot's code.
 
 function encode(value) {
   const item = (letter, length, content) => {

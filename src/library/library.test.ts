@@ -19,7 +19,7 @@ const open = async (encrypted) => (await owner.decrypt(await encrypted)).values;
 const cause = async (work) => (await refusal(work)).message;
 
 test('the exports are these, and each is in the manual', async () => {
-  const manual = readFileSync(new URL('../../docs/library.md', import.meta.url), 'utf8');
+  const manual = readFileSync(new URL('../../docs/reference/library.md', import.meta.url), 'utf8');
   expect(Object.keys(keymoot).sort()).toEqual([
     'KeymootError',
     'generatePrivateKey',

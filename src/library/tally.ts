@@ -1,4 +1,4 @@
-// Polls and sums, which docs/library.md describes. Every text given or returned is a file of
+// Polls and sums, which docs/reference/library.md describes. Every text given or returned is a file of
 // the app and the command line.
 
 import { KeymootError } from '../codec/error.ts';

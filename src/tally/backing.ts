@@ -1,4 +1,4 @@
-// Whose word a holder needs before they answer a tally: docs/tally-protocol.md, "Endorsements".
+// Whose word a holder needs before they answer a tally: docs/protocol/tallies.md, "Endorsements".
 import { placeIn } from '../ceremony/custody/change.ts';
 import { dealersOf, keyAt } from '../ceremony/custody/epochs.ts';
 import { fingerprint, type GroupKey } from '../ceremony/group-key.ts';

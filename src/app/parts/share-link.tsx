@@ -62,7 +62,7 @@ export function LinkReach({ link, crossesNetworks }: Omit<ShareLinkProps, 'label
     <Notice tone="warning">
       <strong>This link works on this computer only.</strong> For one that others can open, put the
       server behind an https address and start it with <code>--public-url</code> and{' '}
-      <code>--stun</code>, as <code>docs/server.md</code> shows.
+      <code>--stun</code>, as <code>docs/reference/server.md</code> shows.
     </Notice>
   ) : (
     !crossesNetworks && (

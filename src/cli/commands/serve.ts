@@ -26,7 +26,7 @@ const APP_DIR = join(import.meta.dirname, '..', 'app');
 const THRIFTY_HEAP = '--semi-space-growth-factor=1 --heap-growing-percent=20';
 
 const WAY_OUT =
-  'For an address that others can open, put an https proxy in front and name it with --public-url: see docs/server.md.';
+  'For an address that others can open, put an https proxy in front and name it with --public-url: see docs/reference/server.md.';
 
 const NO_STUN =
   'No STUN or TURN server is set, so holders on different networks will not connect: see --stun and --turn.';
