@@ -5,6 +5,7 @@ import { defineConfig, type TestProjectConfiguration } from 'vitest/config';
 import { browserLibraryBuild, buildTypes } from './scripts/library-build.ts';
 import { nodeBuild } from './scripts/node-build.ts';
 import { dist } from './scripts/paths.mjs';
+import { precompress } from './scripts/precompress.ts';
 import { singleFileBuild } from './scripts/single-file.ts';
 import { staticHost } from './scripts/static-host.ts';
 
@@ -55,7 +56,7 @@ export default defineConfig(({ command }) => ({
       const { logLevel } = builder.config;
       for (const config of [singleFileBuild, browserLibraryBuild])
         await build({ ...config, logLevel });
-      await buildTypes();
+      await Promise.all([precompress(join(dist, 'app')), buildTypes()]);
     },
   },
   test: {

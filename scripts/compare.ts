@@ -15,7 +15,8 @@ base.pathname = base.pathname.replace(/(\/index\.html|\/)?$/, '/');
 
 const app = join(dist, 'app');
 const files = readdirSync(app, { recursive: true, encoding: 'utf8' })
-  .filter((file) => statSync(join(app, file)).isFile())
+  // A compressed copy is compared when the server sends it for its original.
+  .filter((file) => statSync(join(app, file)).isFile() && !/\.(br|gz)$/.test(file))
   .sort();
 
 /** Stops reading at the first difference, so a server cannot send without end. */

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
-import { type BlockList, isIP, type Socket, SocketAddress } from 'node:net';
+import { type BlockList, isIP, type Socket } from 'node:net';
+import ipaddr from 'ipaddr.js';
 import { Allowance } from './allowance.ts';
 import type { Limits } from './limits.ts';
 
@@ -7,12 +8,9 @@ const SWEEP_MS = 60_000;
 
 /** Whom an address stands for. One IPv6 subscriber has a whole /64 to choose from. */
 export function subscriberOf(written: string): string {
-  if (isIP(written) === 4) return written;
-  const { address } = new SocketAddress({ address: written.replace(/%.*/, ''), family: 'ipv6' });
-  if (address.includes('.')) return address.slice(address.lastIndexOf(':') + 1);
-  const [head = [], tail = []] = address.split('::').map((part) => part.split(':').filter(Boolean));
-  const zeros = Array<string>(8 - head.length - tail.length).fill('0');
-  return [...head, ...zeros, ...tail].slice(0, 4).join(':');
+  // Node accepts zones that ipaddr.js does not, such as `%eth0.1`.
+  const address = ipaddr.process(written.replace(/%.*/, ''));
+  return 'parts' in address ? address.parts.slice(0, 4).join(':') : address.toString();
 }
 
 export function isProxy(proxies: BlockList, address: string): boolean {

@@ -1,8 +1,18 @@
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
-import { raw, serve } from './testing/harness.ts';
+import { afterAll, describe, expect, test, vi } from 'vitest';
+import { precompress } from '../scripts/precompress.ts';
+import { raw, serve, tcp } from './testing/harness.ts';
 
 const PAGE = '<!doctype html><title>App</title>';
 const SCRIPT = 'console.log("again");\n'.repeat(200);
@@ -22,6 +32,7 @@ for (const [file, text] of Object.entries({
 })) {
   writeFileSync(join(parent, file), text);
 }
+await precompress(appDir);
 symlinkSync(join(parent, 'app-neighbour.txt'), join(appDir, 'link.txt'));
 afterAll(() => rmSync(parent, { recursive: true }));
 
@@ -49,6 +60,7 @@ describe('files', () => {
     ['gzip, deflate, br', 'br'],
     ['gzip', 'gzip'],
     ['br;q=0, gzip;q=0.5', 'gzip'],
+    ['br;q=0.5, gzip;q=0.0', 'br'],
     ['identity', null],
   ])('a client that accepts %s gets %s', async (accepted, encoding) => {
     const headers = { 'accept-encoding': accepted };
@@ -81,6 +93,11 @@ describe('files', () => {
     `/${join(parent, 'outside.txt')}`,
     '/link.txt',
     '/.hidden',
+    '/%2ehidden',
+    '/link.txt#',
+    '/index',
+    '/index.html/',
+    `/${'a'.repeat(5000)}`,
     '/index.html%00',
     '/assets',
     '/assets/gone-1a2b.js',
@@ -89,6 +106,35 @@ describe('files', () => {
     expect(answer).toMatch(/^HTTP\/1.1 404 /);
     expect(answer).toContain('Cache-Control: no-store');
   });
+
+  test.each(['bytes=0-3', 'bytes=9-2', 'bytes=-4', 'bytes=999-', 'x'])(
+    'the range %s gets the whole file',
+    async (range) => {
+      const response = await get('/', { headers: { range } });
+      expect([response.status, await response.text()]).toEqual([200, PAGE]);
+    },
+  );
+
+  test.runIf(process.platform === 'linux')(
+    'a reader that hangs up leaves no file open',
+    async () => {
+      writeFileSync(join(appDir, 'large.bin'), Buffer.alloc(2 ** 25));
+      const opened = () =>
+        readdirSync('/proc/self/fd').filter((fd) => {
+          try {
+            return readlinkSync(`/proc/self/fd/${fd}`).endsWith('large.bin');
+          } catch {
+            return false;
+          }
+        });
+      const socket = await tcp(await serve({ appDir }));
+      socket.write('GET /large.bin HTTP/1.1\r\n\r\n');
+      await once(socket, 'readable');
+      expect(opened()).not.toEqual([]);
+      socket.destroy();
+      await vi.waitFor(() => expect(opened()).toEqual([]), 30_000);
+    },
+  );
 
   test('a missing app says how to build it', async () => {
     const response = await fetch((await serve()).url);

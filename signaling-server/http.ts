@@ -1,9 +1,19 @@
+import { createReadStream, type ReadStream, realpathSync } from 'node:fs';
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
-import { type AppFile, AppFiles, type Encoding } from './app-files.ts';
+import { extname, join, sep } from 'node:path';
+import { pipeline } from 'node:stream';
+import sirv, { type RequestHandler } from 'sirv';
 import { securityHeaders } from './headers.ts';
 
 /** As much as one TLS record holds. */
 const PIECE_BYTES = 16 * 1024;
+
+/** sirv names no character set for scripts and styles. */
+const TEXT_TYPES: Readonly<Record<string, string>> = {
+  '.css': 'text/css',
+  '.html': 'text/html',
+  '.js': 'text/javascript',
+};
 
 /** The decoded path of a request, or nothing if it is malformed. */
 export function pathOf({ url = '' }: IncomingMessage): string | undefined {
@@ -22,69 +32,73 @@ function sendText(response: ServerResponse, status: number, text: string): void 
   response.end(`${text}\n`);
 }
 
-function chooseEncoding(request: IncomingMessage, { bodies }: AppFile): Encoding {
-  const accepted = (request.headers['accept-encoding'] ?? '')
-    .split(',')
-    .filter((entry) => !/;\s*q=0(\.0*)?\s*$/.test(entry))
-    .map((entry) => entry.split(';')[0]?.trim());
-  const helps = (name: Encoding): boolean =>
-    accepted.includes(name) && bodies[name].length < bodies.identity.length;
-  return (['br', 'gzip'] as const).find(helps) ?? 'identity';
+/** Whether a path leads to something of the app's. sirv would serve hidden files and follow links. */
+function isPublic(appDir: string, path: string): boolean {
+  if (/\/(\.|$)|[\\:\0]/.test(path)) return false;
+  try {
+    return realpathSync(join(appDir, path)).startsWith(realpathSync(appDir) + sep);
+  } catch {
+    return false;
+  }
 }
 
-function sendFile(response: ServerResponse, path: string, file: AppFile): void {
+function setHeaders(response: ServerResponse, path: string): void {
   // The build puts a hash of its contents in the name of everything under assets/.
   const cache = path.startsWith('/assets/') ? 'public, max-age=31536000, immutable' : 'no-cache';
-  const headers = { 'Cache-Control': cache, ETag: file.etag, Vary: 'Accept-Encoding' };
-  if (response.req.headers['if-none-match'] === file.etag) {
-    response.writeHead(304, headers).end();
-    return;
-  }
-  const encoding = chooseEncoding(response.req, file);
-  const body = file.bodies[encoding];
-  response.writeHead(200, {
-    ...headers,
-    ...(encoding !== 'identity' && { 'Content-Encoding': encoding }),
-    'Content-Length': body.length,
-    'Content-Type': file.type,
-  });
-  sendFrom(response, response.req.method === 'HEAD' ? body.subarray(0, 0) : body);
+  response.setHeader('Cache-Control', cache).setHeader('Vary', 'Accept-Encoding');
+  const type = TEXT_TYPES[path === '/' ? '.html' : extname(path)];
+  if (type) response.setHeader('Content-Type', `${type}; charset=utf-8`);
 }
 
-/** A piece at a time, since TLS would hold an encrypted copy of it all for each slow reader. */
-function sendFrom(response: ServerResponse, rest: Buffer): void {
-  if (rest.length <= PIECE_BYTES) {
-    response.end(rest);
-    return;
-  }
-  response.write(rest.subarray(0, PIECE_BYTES), (error) => {
-    if (!error) sendFrom(response, rest.subarray(PIECE_BYTES));
-  });
+/**
+ * Takes over from sirv's own stream, which stays open when a reader hangs up, ends the process if it
+ * fails, and holds four times as much for each slow reader.
+ */
+function sendBody(response: ServerResponse, file: ReadStream): void {
+  file.on('error', () => {}).destroy();
+  if (response.req.method === 'HEAD') response.end();
+  else pipeline(createReadStream(file.path, { highWaterMark: PIECE_BYTES }), response, () => {});
 }
 
-async function route(files: AppFiles, response: ServerResponse): Promise<void> {
-  const path = pathOf(response.req);
+async function route(
+  appDir: string,
+  files: RequestHandler,
+  response: ServerResponse,
+): Promise<void> {
+  const { req: request } = response;
+  const path = pathOf(request);
   if (path === undefined) return sendText(response, 400, 'This address is malformed.');
-  if (response.req.method !== 'GET' && response.req.method !== 'HEAD') {
+  if (request.method !== 'GET' && request.method !== 'HEAD') {
     response.setHeader('Allow', 'GET, HEAD');
     return sendText(response, 405, 'This server stores nothing.');
   }
   if (path === '/healthz') return sendText(response, 200, 'ok');
   if (path === '/signal') return sendText(response, 426, 'This address takes WebSockets only.');
 
-  const file = await files.find(path === '/' ? '/index.html' : path);
-  if (file) return sendFile(response, path, file);
-  sendText(response, 404, path === '/' ? 'The app is not built: run npm run build.' : 'Not found.');
+  const missing = path === '/' ? 'The app is not built: run npm run build.' : 'Not found.';
+  const notFound = (): void => sendText(response, 404, missing);
+  if (!isPublic(appDir, path === '/' ? '/index.html' : path)) return notFound();
+  // sirv throws at a backward range, misreads a suffix, and takes `br;q=0` for a yes.
+  const { headers } = request;
+  headers.range = undefined;
+  headers['accept-encoding'] = headers['accept-encoding']?.replace(
+    /(br|gzip) ?; ?q=0(?!\.0*[1-9])/g,
+    '',
+  );
+  setHeaders(response, path);
+  response.once('pipe', (file: ReadStream) => sendBody(response, file));
+  files(request, response, notFound);
 }
 
 /** Answers everything but WebSockets: the app's files and the health check. */
 export function httpHandler(appDir: string, publicUrl: string | undefined): RequestListener {
-  const files = new AppFiles(appDir);
+  // `dev` looks at the disk for each request, so the app can be rebuilt while the server runs.
+  const files = sirv(appDir, { dev: true, etag: true, brotli: true, gzip: true });
   return (request, response) => {
     for (const [name, value] of Object.entries(securityHeaders(request.headers.host, publicUrl))) {
       response.setHeader(name, value);
     }
-    route(files, response).catch(() => {
+    route(appDir, files, response).catch(() => {
       if (response.headersSent) response.destroy();
       else sendText(response, 500, 'This file could not be read.');
     });

@@ -52,7 +52,7 @@ test('a large file is handed to its connection in small pieces', async () => {
   const { url } = await serve({ appDir });
   const response = await fetch(`${url}/page.txt`, { headers: { 'accept-encoding': 'identity' } });
   expect(await response.text()).toBe(PAGE);
-  const lengths = writes.flatMap(({ mock }) => mock.calls.map(([piece]) => piece.length));
+  const lengths = writes.flatMap(({ mock }) => mock.calls.map(([piece]) => piece?.length ?? 0));
   expect(Math.max(...lengths)).toBe(16 * 1024);
 });
 

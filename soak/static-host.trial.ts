@@ -5,12 +5,12 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { chromium, type Page } from 'playwright-core';
+import sirv from 'sirv';
 import { acceptAll, enter, host, keyMade } from '../e2e/steps.ts';
 import { chromiumLaunchOptions } from '../scripts/browser.ts';
 import { requirePrivateNetwork } from '../scripts/namespace.ts';
 import { builtCli } from '../scripts/paths.mjs';
 import { run } from '../scripts/run.mjs';
-import { AppFiles } from '../signaling-server/app-files.ts';
 import { makeCertificate } from '../signaling-server/testing/certificate.ts';
 import { daemon, listensOn, scratchFolder } from './processes.ts';
 
@@ -25,13 +25,11 @@ const folder = scratchFolder();
 const build = { KEYMOOT_SERVER: SERVER, KEYMOOT_DIST: join(folder, 'dist') };
 assert.equal(await run(['vite', 'build', '--logLevel', 'error'], build), 0);
 
-const files = new AppFiles(join(folder, 'dist', 'app'));
+const files = sirv(join(folder, 'dist', 'app'));
 for (const site of [SITE, COPY]) {
-  const plain = createServer(async ({ url = '' }, response) => {
-    const [, path] = /^\/keymoot(\/[^?]*)/.exec(url) ?? [];
-    const file = path && (await files.find(path === '/' ? '/index.html' : path));
-    if (file) response.writeHead(200, { 'Content-Type': file.type }).end(file.bodies.identity);
-    else response.writeHead(404).end();
+  const plain = createServer((request, response) => {
+    request.url = /^\/keymoot(\/.*)/.exec(request.url ?? '')?.[1] ?? '/elsewhere';
+    files(request, response);
   });
   await once(plain.listen(Number(new URL(site).port), '127.0.0.1'), 'listening');
 }
