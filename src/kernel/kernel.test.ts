@@ -8,7 +8,16 @@ import { extmul } from './extmul.ts';
 import { fma } from './fma.ts';
 import { createEngine } from './index.ts';
 import { enableRelaxedSimd } from './node.ts';
-import { capacity, MAX_MODULUS_BITS, MIN_MODULUS_BITS, type Shape, shapeFor } from './shape.ts';
+import {
+  HEADROOM_BITS,
+  MAX_MODULUS_BITS,
+  MIN_MODULUS_BITS,
+  type Shape,
+  shapeFor,
+} from './shape.ts';
+
+/** The longest modulus that a shape can take. */
+const capacity = ({ limbs, limbBits }: Shape) => limbs * limbBits - HEADROOM_BITS;
 
 enableRelaxedSimd();
 

@@ -2,14 +2,20 @@ import { expect, test } from 'vitest';
 import { extmul } from './extmul.ts';
 import { fma } from './fma.ts';
 import { generate } from './generate.ts';
-import { assertSound, capacity, MAX_MODULUS_BITS, MIN_MODULUS_BITS, shapeFor } from './shape.ts';
+import {
+  assertSound,
+  HEADROOM_BITS,
+  MAX_MODULUS_BITS,
+  MIN_MODULUS_BITS,
+  shapeFor,
+} from './shape.ts';
 
 test.each([fma, extmul])('$name has a sound shape for every length', (arithmetic) => {
   for (let bits = MIN_MODULUS_BITS; bits <= MAX_MODULUS_BITS; bits++) {
     for (const squared of [false, true]) {
       const shape = shapeFor(arithmetic, bits, squared);
       assertSound(shape);
-      expect(capacity(shape)).toBeGreaterThanOrEqual(bits);
+      expect(shape.limbs * shape.limbBits - HEADROOM_BITS).toBeGreaterThanOrEqual(bits);
     }
   }
 });

@@ -17,7 +17,7 @@ export const MAX_MODULUS_BITS = 8192;
  * R ≥ 32N. A reduction of T gives at most |T|/R + 0.76N. The largest T is 4N², the square of a
  * value that was just doubled, so every result is within 0.89N of zero with no final subtraction.
  */
-const HEADROOM_BITS = 5;
+export const HEADROOM_BITS = 5;
 
 /** The sizes that one generated module is specialised to. */
 export interface Shape {
@@ -30,11 +30,6 @@ export interface Shape {
   readonly limbs: number;
   /** k: the limbs in a block, which are the rows of a strip. */
   readonly rows: number;
-}
-
-/** The longest modulus that a shape can take. */
-export function capacity({ limbs, limbBits }: Shape): number {
-  return limbs * limbBits - HEADROOM_BITS;
 }
 
 /** No column ever exceeds this in magnitude. */

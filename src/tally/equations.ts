@@ -1,8 +1,8 @@
 /**
- * Two ways to check z^N = ±a·uᵢ^e mod N² for every branch of well-formed proofs. Both compare
- * squares: a factor −1 would otherwise fail singly, and pass in a batch under an even weight.
+ * Checks z^N = ±a·uᵢ^e mod N² for every branch of well-formed proofs. It compares squares:
+ * a factor −1 would otherwise fail singly, and pass in a batch under an even weight.
  */
-import { at, chunks } from '../codec/lists.ts';
+import { at } from '../codec/lists.ts';
 import type { Engine, Power } from '../math/engine.ts';
 import { CHALLENGE_BOUND } from '../math/hash-to.ts';
 import { abs, mod, productMod } from '../math/integers.ts';
@@ -10,7 +10,7 @@ import { Rng } from '../math/rng.ts';
 import type { PublicKey } from '../paillier/public-key.ts';
 import { modSquare } from '../paillier/sharing.ts';
 import type { Proved } from './proof.ts';
-import { applyForms, type Statement } from './statement.ts';
+import type { Statement } from './statement.ts';
 
 /** Says for each entry whether all its equations hold. */
 export type EquationCheck = (
@@ -20,34 +20,9 @@ export type EquationCheck = (
   entries: readonly Proved[],
 ) => Promise<boolean[]>;
 
-function haveEqualSquares({ n }: PublicKey, x: bigint, y: bigint): boolean {
+export function haveEqualSquares({ n }: PublicKey, x: bigint, y: bigint): boolean {
   return ((x - y) * (x + y)) % (n * n) === 0n;
 }
-
-/** Each equation as it is written, at one N-th power each: the reference for `holdInBatch`. */
-export const holdSingly: EquationCheck = async (engine, key, { claims }, entries) => {
-  const { n } = key;
-  const forms = claims.map((claim) => claim.form);
-  const verdicts: boolean[] = [];
-  for (const { ciphertexts, proofs } of entries) {
-    const subjects = await applyForms(engine, key, forms, ciphertexts, true);
-    const branches = claims.flatMap(({ allowed }, position) =>
-      at(proofs, position).map((branch, i) => ({
-        ...branch,
-        u: mod(at(subjects, position) * (1n - at(allowed, i) * n), n * n),
-      })),
-    );
-    const sides = await engine.pow(
-      branches.flatMap(({ z, u, e }) => [modSquare(key, z, n), modSquare(key, u, e)]),
-    );
-    verdicts.push(
-      chunks(sides, 2).every((side, i) =>
-        haveEqualSquares(key, at(side, 0), at(branches, i).a * at(side, 1)),
-      ),
-    );
-  }
-  return verdicts;
-};
 
 /** Many equations as one: root^N · left = ±right mod N². */
 interface Folded {
