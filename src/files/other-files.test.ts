@@ -6,7 +6,8 @@ import { describeOther } from './inspect.ts';
 import { loadKey, loadOne } from './load.ts';
 import { isLocked } from './locked.ts';
 import { safeSheet } from './safe-sheet.ts';
-import { template, toCsv, toXlsx } from './sheets/write.ts';
+import { template, toCsv } from './sheets/write.ts';
+import { toXlsx } from './sheets/write-xlsx.ts';
 import { invitationRows } from './tally/invitations.ts';
 import { fragmentFor } from './tally/links.ts';
 import { resultRows } from './tally/result-rows.ts';
@@ -25,11 +26,13 @@ const { title, lead } = safeSheet(
 );
 const sheet = `${title}\n${lead}\n`;
 const columns = [{ name: 'Pay' }, { name: 'Hours' }];
+const crowd = Array.from({ length: 1000 }, (_, i) => ({ name: `Ada ${i}`, fragment: personal }));
 
 const TABLES = [
   [await resultIn('tally/record.json'), /tally's result/, false],
   [await resultIn('tally/groups-record.json'), /tally's result/, false],
   [invitationRows([{ name: 'Ada', fragment: personal }], 'http://localhost/'), /personal/, true],
+  [invitationRows(crowd, 'http://localhost/'), /personal/, true],
 ];
 
 test.each([

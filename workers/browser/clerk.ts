@@ -10,7 +10,7 @@ import {
   type OutputCell,
   type Reading,
 } from '../../src/files/sheets/table.ts';
-import { template, toCsv, toXlsx } from '../../src/files/sheets/write.ts';
+import { template, toCsv } from '../../src/files/sheets/write.ts';
 import { type Entered, enterTally, openTally } from '../../src/files/tally/contribute.ts';
 import type { EntryFacts, TallyFacts } from '../../src/files/tally/facts.ts';
 import {
@@ -82,9 +82,16 @@ export class Clerk {
     return template(layout);
   }
 
-  tableFile(rows: readonly (readonly OutputCell[])[], name: string, format: 'csv' | 'xlsx'): File {
+  async tableFile(
+    rows: readonly (readonly OutputCell[])[],
+    name: string,
+    format: 'csv' | 'xlsx',
+  ): Promise<File> {
     const words = name.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-    const content = format === 'csv' ? toCsv(rows) : toXlsx(rows);
+    const content =
+      format === 'csv'
+        ? toCsv(rows)
+        : (await import('../../src/files/sheets/write-xlsx.ts')).toXlsx(rows);
     return new File([content], `${words.join('-').slice(-MAX_FILE_NAME_LENGTH)}.${format}`);
   }
 

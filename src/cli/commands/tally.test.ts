@@ -160,7 +160,7 @@ test('a result is written as a workbook, and never over a file', async () => {
   await succeed('unused', line);
   const workbook = readFileSync(cli.path('result.xlsx'));
   const sheet = strFromU8(unzipSync(workbook)['xl/worksheets/sheet1.xml']);
-  const numbers = [...sheet.matchAll(/<v>(.*?)<\/v>/g)].map(([, value]) => value);
+  const numbers = [...sheet.matchAll(/(?<!t="str")><v>(.*?)<\/v>/g)].map(([, value]) => value);
   expect(numbers).toEqual(['-0.3', '-0.075', '4', '3']);
   expect(await run('unused', line)).toMatchObject({
     status: 1,

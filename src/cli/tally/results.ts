@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
 import type { Source } from '../../files/load.ts';
-import { toCsv, toXlsx } from '../../files/sheets/write.ts';
+import { toCsv } from '../../files/sheets/write.ts';
 import { resultRows } from '../../files/tally/result-rows.ts';
 import { combineTally, type TallyCombination, verifyRecord } from '../../files/tally/results.ts';
 import { findReceipt } from '../../files/tally/standing.ts';
@@ -120,6 +120,7 @@ export function results(command: Command): void {
         if (!entry) throw new KeymootError('No entry with that receipt was counted.');
         print([`The entry of "${entry.name}" with receipt ${entry.receipt} was counted.`]);
       } else if (xlsx !== undefined) {
+        const { toXlsx } = await import('../../files/sheets/write-xlsx.ts');
         writeWithResult(xlsx, { text: toXlsx(resultRows(result, minimum)) });
       } else if (csv) {
         printText(toCsv(resultRows(result, minimum)));

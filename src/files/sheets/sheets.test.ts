@@ -6,7 +6,8 @@ import { isRefusal } from '../../codec/error.ts';
 import { decimalText } from '../../tally/decimals.ts';
 import { checkLayout } from './headers.ts';
 import { readTable } from './read.ts';
-import { template, toCsv, toXlsx } from './write.ts';
+import { template, toCsv } from './write.ts';
+import { toXlsx } from './write-xlsx.ts';
 
 const staff = { name: 'staff', low: 0n, high: 100n, places: 0 };
 const pay = { name: 'pay', low: -(10n ** 12n), high: 10n ** 12n, places: 2 };

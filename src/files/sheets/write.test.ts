@@ -1,7 +1,9 @@
+import { read } from '@e965/xlsx';
 import { strFromU8, unzipSync } from 'fflate';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
-import { toCsv, toXlsx } from './write.ts';
+import { toCsv } from './write.ts';
+import { toXlsx } from './write-xlsx.ts';
 
 const FORMULAS = ['=1+1', '+1', '-1+1', '@SUM(1)', ' =1', '"=1"', '＝1'];
 const BEFORE = ['', 'a;', 'a,', 'a|', 'a\t', 'a\n', 'a\r', '";', ';;', 'a";"'];
@@ -26,8 +28,28 @@ test('other text is unchanged, and a negative number stays a number', () => {
 });
 
 test('a workbook holds formulas, and numbers that it would round, as text', () => {
-  const row = ['=1+1', { decimal: '-49.90' }, { decimal: '12345678901234567890' }];
-  const sheet = strFromU8(unzipSync(toXlsx([row]))['xl/worksheets/sheet1.xml']);
-  expect(sheet).not.toContain('<f');
-  expect(sheet).toMatch(/>=1\+1<\/t>.*<v>-49.90<\/v>.*>12345678901234567890<\/t>/);
+  const numbers = ['-49.90', '999999999999999', '0.00000000000001', '9007199254740993'];
+  const book = toXlsx([['=1+1', '007', '', ...numbers.map((decimal) => ({ decimal }))]]);
+  expect(strFromU8(unzipSync(book)['xl/worksheets/sheet1.xml'])).not.toContain('<f');
+  const [row] = read(book, { dense: true, cellNF: true }).Sheets.Sheet1['!data'];
+  expect([...row]).toMatchObject([
+    { t: 's', v: '=1+1' },
+    { t: 's', v: '007' },
+    undefined,
+    { t: 'n', v: -49.9, z: '#,##0.00' },
+    { t: 'n', v: 999999999999999, z: '#,##0' },
+    { t: 'n', v: 1e-14 },
+    { t: 's', v: '9007199254740993' },
+  ]);
+});
+
+test.each([
+  ['a_x0041_x0042_', '>a_x005F_x0041_x005F_x0042_<'],
+  ['<b>&amp;', '>&lt;b&gt;&amp;amp;<'],
+  [' a ', ' xml:space="preserve"> a <'],
+  ['a\0\uffff', '>a\ufffd\ufffd<'],
+])('a workbook stores the text %j so that it reads back', (text, stored) => {
+  expect(strFromU8(unzipSync(toXlsx([[text]]))['xl/worksheets/sheet1.xml'])).toContain(
+    `<v${stored}/v>`,
+  );
 });

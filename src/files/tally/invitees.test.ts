@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { utils, write } from '@e965/xlsx';
 import { describe, expect, test } from 'vitest';
-import { toXlsx } from '../sheets/write.ts';
+import { toXlsx } from '../sheets/write-xlsx.ts';
 import { refusal, SAMPLES } from '../testing/samples.ts';
 import { withAnswers } from './invitee-list.ts';
 import { readInvitees } from './invitees.ts';
