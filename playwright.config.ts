@@ -12,8 +12,10 @@ export default defineConfig({
   testMatch: '*.spec.ts',
   outputDir: join(dist, 'test-results'),
   reporter: 'list',
-  // One ceremony fills every core, and its length is a matter of luck.
-  workers: 1,
+  // A test alone leaves a core idle, except in a ceremony, which fills however many there are.
+  workers: 2,
+  fullyParallel: true,
+  // A ceremony's length is a matter of luck.
   timeout: 10 * 60_000,
   // These cost nothing when all is well, and a busy machine can be ten times slower.
   expect: { timeout: 120_000 },

@@ -1,8 +1,7 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { builtCli, root } from '../scripts/paths.mjs';
+import { root } from '../scripts/paths.mjs';
 import { holdAfter, look, test } from './people.ts';
 import { download, encrypt, load, press } from './steps.ts';
 
@@ -78,19 +77,13 @@ test('the home page says what any file is, whether it is secret, and what to do 
 test("another key's share, a damaged share and a public key each get their own message", async ({
   person,
 }, info) => {
-  const other = info.outputPath('other');
-  execFileSync(
-    'node',
-    [builtCli, 'simulate', '--parties=3', '--threshold=2', '--bits=1024', '--out', other],
-    { stdio: 'ignore' },
-  );
   const page = await person({ path: '/#/decrypt' });
   await load(page, 'Load the request', sample('ciphertext'));
   await load(page, 'Load your share', sample('public-key'));
   await expect(page.getByRole('alert')).toContainText('this is a public key');
   await load(page, 'Load your share', altered(info, 'share-1.secret', oneDigitOff('share')));
   await expect(page.getByRole('alert')).toContainText('The share is damaged');
-  await load(page, 'Load your share', join(other, 'share-1.secret.json'));
+  await load(page, 'Load your share', sample('../tallies-key/share-1.secret'));
   await expect(page.getByRole('alert')).toContainText('belongs to another key');
   await expect(page.getByRole('button', { name: 'Decrypt share' })).toHaveCount(0);
 });

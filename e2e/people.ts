@@ -1,5 +1,6 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect } from '@playwright/test';
 
 /**
@@ -30,22 +31,27 @@ export const test = base.extend({
   },
 });
 
+const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+
+/** Runs in the page. Axe's Playwright wrapper is far slower, to allow for frames. */
+async function findViolations() {
+  const { violations } = await window.axe.run({ resultTypes: ['violations'] });
+  return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+}
+
 const SIZES = { desktop: { width: 1200, height: 800 }, phone: { width: 360, height: 740 } };
 
 /** Checks a screen in both themes and at both widths. With KEYMOOT_SCREENSHOTS set, saves pictures there. */
 export async function look(page, name) {
   await page.getByRole('heading', { level: 1 }).waitFor();
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(AXE);
   for (const [device, colorScheme] of [
     ['phone', 'dark'],
     ['desktop', 'light'],
   ]) {
     await page.setViewportSize(SIZES[device]);
     await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect(
-      violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-      name,
-    ).toEqual([]);
+    expect(await page.evaluate(findViolations), name).toEqual([]);
     const { overflow, menuRows } = await page.evaluate(() => ({
       overflow: document.documentElement.scrollWidth - innerWidth,
       menuRows: new Set([...document.querySelectorAll('nav a')].map((a) => a.offsetTop)).size,

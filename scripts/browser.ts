@@ -5,9 +5,16 @@ import { chromium, type LaunchOptions } from 'playwright-core';
 import { installIfRoot } from './programs.ts';
 import { runInstaller } from './run.mjs';
 
-const FLAGS = [
+const DISABLED_FEATURES = [
   // Tabs find each other by address, since nothing answers mDNS in a private network.
-  '--disable-features=WebRtcHideLocalIpsWithMdns',
+  'WebRtcHideLocalIpsWithMdns',
+  // Each window would load two hidden pages for its address bar, which cost more than the app.
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+];
+
+const FLAGS = [
+  `--disable-features=${DISABLED_FEATURES.join(',')}`,
   '--disable-background-networking',
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];

@@ -1,10 +1,11 @@
 // `npm run test:package`: installs Keymoot as its users would, outside the checkout, and tests that.
 // Installing needs the registry. The tests then run in a private network, like all the others.
-import { execFileSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
 import { namespacePrefix } from './namespace.ts';
 import { root } from './paths.mjs';
 import { run } from './run.mjs';
@@ -19,22 +20,22 @@ const OURS =
   /^(KEYMOOT_|GIT_(DIR|INDEX_FILE|WORK_TREE)|npm_(package|lifecycle|config_local_prefix))/;
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OURS.test(name)));
 
-function runIn(cwd: string, program: string, ...args: string[]): string {
+async function runIn(cwd: string, program: string, ...args: string[]): Promise<string> {
   const shell = process.platform === 'win32';
-  return execFileSync(program, args, { cwd, env, shell, encoding: 'utf8', stdio: 'pipe' });
+  return (await promisify(execFile)(program, args, { cwd, env, shell })).stdout;
 }
 
 /** A repository of the files as they are now, committed or not. */
-function snapshot(): string {
+async function snapshot(): Promise<string> {
   const source = join(scratch, 'source');
   cpSync(root, source, {
     recursive: true,
     filter: (path) => path === root || !NOT_SOURCE.has(basename(path)),
   });
   const settings = ['user.name=test', 'user.email=test@example.org', 'commit.gpgsign=false'];
-  runIn(source, 'git', 'init');
-  runIn(source, 'git', 'add', '.');
-  runIn(
+  await runIn(source, 'git', 'init');
+  await runIn(source, 'git', 'add', '.');
+  await runIn(
     source,
     'git',
     ...settings.flatMap((setting) => ['-c', setting]),
@@ -45,21 +46,35 @@ function snapshot(): string {
   return source;
 }
 
-function install(name: string, what: string): void {
+async function install(name: string, what: string): Promise<void> {
   console.log(`Installing from ${name}…`);
   const folder = join(scratch, name);
   mkdirSync(folder);
   writeFileSync(join(folder, 'package.json'), '{ "private": true, "type": "module" }\n');
-  runIn(folder, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', what);
+  await runIn(folder, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', what);
 }
 
-const source = snapshot();
-install('git', `git+${pathToFileURL(source).href}`);
+/** Gives the path of the tarball. */
+async function pack(source: string): Promise<string> {
+  // Installing builds, and so does packing: once is enough.
+  await runIn(
+    source,
+    'npm',
+    'ci',
+    '--prefer-offline',
+    '--no-audit',
+    '--no-fund',
+    '--ignore-scripts',
+  );
+  const printed = await runIn(source, 'npm', 'pack', '--silent');
+  return join(source, printed.trim().split('\n').at(-1) as string);
+}
 
-// Installing builds, and so does packing: once is enough.
-runIn(source, 'npm', 'ci', '--prefer-offline', '--no-audit', '--no-fund', '--ignore-scripts');
-const tarball = runIn(source, 'npm', 'pack', '--silent').trim().split('\n').at(-1) as string;
-install('pack', join(source, tarball));
+const source = await snapshot();
+await Promise.all([
+  install('git', `git+${pathToFileURL(source).href}`),
+  pack(source).then((tarball) => install('pack', tarball)),
+]);
 
 const config = join(root, 'e2e', 'package', 'playwright.config.ts');
 process.exitCode = await run(

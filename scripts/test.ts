@@ -11,10 +11,13 @@ import { run } from './run.mjs';
 
 const failedSteps: string[] = [];
 const counts: Counts[] = [];
+const timings: string[] = [];
 
 async function step(name: string, command: string[], env?: Record<string, string>): Promise<void> {
   console.log(`\n== ${name} ==`);
+  const start = performance.now();
   if ((await run(command, env)) !== 0) failedSteps.push(name);
+  timings.push(`${name} ${Math.round((performance.now() - start) / 1000)} s`);
 }
 
 /** Installs something that tests need, while there is still a network. Says whether it could. */
@@ -67,6 +70,7 @@ if (!failedSteps.includes('Build')) {
   await runTests(reports);
 }
 
-console.log(failedSteps.length > 0 ? `\nFailed steps: ${failedSteps.join(', ')}` : '');
+console.log(`\n${timings.join(', ')}`);
+if (failedSteps.length > 0) console.log(`Failed steps: ${failedSteps.join(', ')}`);
 console.log(summarize(counts));
 process.exitCode = failedSteps.length > 0 ? 1 : 0;

@@ -9,6 +9,7 @@ export default defineConfig({
   testDir: '.',
   testMatch: '*.installed.ts',
   outputDir: join(dist, 'test-results-package'),
-  projects: undefined,
+  // The tests write to the folders that they share.
+  workers: 1,
   webServer: undefined,
 });
