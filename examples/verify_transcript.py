@@ -1,4 +1,4 @@
-"""Checks the transcript of a Keymoot ceremony, refresh or reshare, from docs/transcript.md alone.
+"""Checks the transcript of a Keymoot ceremony, refresh or reshare, from docs/protocol/cheaters.md alone.
 
     python3 verify_transcript.py transcript.json [more.json ...]
 

@@ -86,7 +86,7 @@ test('the README leads to every page of the docs', () => {
 
 test('every page that the code names exists', () => {
   const code = files.filter((file) => /\.(tsx?|py|conf|env|service)$/.test(file));
-  const named = code.flatMap((file) => read(file).match(/\bdocs\/[\w-]+\.md/g) ?? []);
+  const named = code.flatMap((file) => read(file).match(/\bdocs\/[\w/-]+\.md/g) ?? []);
   expect(named.filter((page) => !exists(page))).toEqual([]);
 });
 

@@ -20,7 +20,7 @@ test.each([fma, extmul])('$name has a sound shape for every length', (arithmetic
   }
 });
 
-test('the usual sizes have the shapes that docs/kernel.md lists', () => {
+test('the usual sizes have the shapes that docs/dev/architecture.md lists', () => {
   const table = [1024, 2048, 3072, 4096, 8192].map((bits) =>
     [fma, extmul]
       .flatMap((arithmetic) => [false, true].map((squared) => shapeFor(arithmetic, bits, squared)))

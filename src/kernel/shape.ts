@@ -1,5 +1,5 @@
 /**
- * How many limbs a modulus takes, and why nothing overflows. docs/kernel.md has the derivation.
+ * How many limbs a modulus takes, and why nothing overflows. docs/dev/architecture.md has the derivation.
  *
  *     bits of N    fma        extmul, N    extmul, N²
  *     1024         21 × 49     40 × 28      36 × 29

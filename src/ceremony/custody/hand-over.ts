@@ -64,7 +64,7 @@ export interface ChangeOutcome extends Succession {
 }
 
 /**
- * One party's side of a refresh or a reshare. See docs/custody.md. Its randomness would give away
+ * One party's side of a refresh or a reshare. See docs/protocol/ceremony.md. Its randomness would give away
  * the live key, so it is committed to nowhere, and no caller can supply it or get at it.
  */
 export async function runChange(seat: ChangeSeat): Promise<ChangeOutcome> {

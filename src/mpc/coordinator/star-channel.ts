@@ -43,7 +43,7 @@ interface Relay {
  * A `Channel` through a `Hub` that nobody has to trust. The transcript is the chain of the hub's
  * signed answers. Each holder signs its letters for the transcript as it heard it, so a hub that
  * tells holders different things cannot relay another round. Sums are taken on credit until
- * `checkSums`. See docs/coordinator.md.
+ * `checkSums`. See docs/protocol/ceremony.md.
  */
 export class StarChannel implements Channel {
   readonly self: number;

@@ -6,7 +6,7 @@ import type { Rings } from './ring.ts';
 
 /**
  * d = s·c + Δ·m + noise, where s is the sum of everyone's secrets. All are held as slots.
- * In docs/lattice.md the public key's (c, d) is (g, k), and a fresh encryption's is (h, d).
+ * In docs/protocol/multipliers.md the public key's (c, d) is (g, k), and a fresh encryption's is (h, d).
  */
 export interface Ciphertext {
   readonly c: Words;

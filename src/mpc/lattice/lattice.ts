@@ -9,7 +9,7 @@ import { setUpTriples } from './triples.ts';
 
 /**
  * Multiplication with Beaver triples from threshold Ring-LWE encryption. The parties only ever add
- * things up, so with a coordinator their traffic does not grow with n. See docs/lattice.md.
+ * things up, so with a coordinator their traffic does not grow with n. See docs/protocol/multipliers.md.
  */
 export const lattice: MultiplierKind = {
   resists: (parties) => parties - 1,

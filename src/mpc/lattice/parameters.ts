@@ -1,4 +1,4 @@
-/** The one parameter set, for every number of parties. docs/lattice.md derives it. */
+/** The one parameter set, for every number of parties. docs/protocol/multipliers.md derives it. */
 import { bitLength, twoTo } from '../../math/integers.ts';
 import { productOf } from '../../math/primes.ts';
 
