@@ -127,7 +127,8 @@ async function signing(options: Settings): Promise<object> {
 async function audit(options: Settings, runs: number): Promise<object> {
   const { parties } = options;
   const marks = new Map<string, number>();
-  const onProgress: Seat['onProgress'] = ({ activity = '' }) => {
+  const onProgress: Seat['onProgress'] = (progress) => {
+    const activity = JSON.stringify(progress.activity);
     if (!marks.has(activity)) marks.set(activity, cpuSeconds());
   };
   const { seconds, value } = await timed(() =>

@@ -4,6 +4,7 @@ import type { Party } from '../src/ceremony/party.ts';
 import { search } from '../src/ceremony/search.ts';
 import { searchShape } from '../src/ceremony/shape.ts';
 import { DEFAULT_SETTINGS } from '../src/ceremony/terms.ts';
+import { HUB } from '../src/codec/failure.ts';
 import { at, oneTo, times } from '../src/codec/lists.ts';
 import { encodeMessage } from '../src/codec/wire.ts';
 import { Identity } from '../src/identity/signing.ts';
@@ -13,7 +14,6 @@ import { Hub } from '../src/mpc/coordinator/hub.ts';
 import {
   type Contribution,
   commonDigest,
-  HUB,
   HUB_CHAIN,
   readContribution,
   signedHead,

@@ -4,7 +4,7 @@ import { memoryStore } from '../src/files/store.ts';
 import { Vault } from '../src/files/vault.ts';
 import type { Holder } from '../src/identity/roster.ts';
 import type { Engine } from '../src/math/engine.ts';
-import type { Failure, NamedText, SeatListener, Success } from '../src/room/seat-worker.ts';
+import type { AttemptFailure, NamedText, SeatListener, Success } from '../src/room/seat-worker.ts';
 import { SeatThread } from './seat.ts';
 
 export interface Letter {
@@ -44,7 +44,11 @@ export class CrowdThread {
   }
 
   /** Ends with every holder's success, or with the first failure. */
-  run(terms: Terms, listener: CrowdListener, coordinator?: Holder): Promise<Success[] | Failure> {
+  run(
+    terms: Terms,
+    listener: CrowdListener,
+    coordinator?: Holder,
+  ): Promise<Success[] | AttemptFailure> {
     const send = inBatches((letters) => listener.transmit(letters));
     return new Promise((resolve, reject) => {
       const running = [...this.#seats].map(async ([from, seat]) => {

@@ -1,5 +1,5 @@
 import { proxy } from 'comlink';
-import { explain } from '../src/codec/error.ts';
+import { failureOf } from '../src/codec/failure.ts';
 import type { HubWorker, PublicPart } from '../src/room/star/hub-worker.ts';
 import type { HubThread } from './hub.ts';
 import type { Thread } from './thread.ts';
@@ -10,7 +10,7 @@ export function hubHandle(thread: Thread<HubThread>): HubWorker {
   const ignore = (): undefined => undefined;
   return {
     serve: (terms, attempt, listener) =>
-      thread.call((hub) => hub.serve(terms, attempt, proxy(listener))).catch(explain),
+      thread.call((hub) => hub.serve(terms, attempt, proxy(listener))).catch(failureOf),
     deliver: (from, frame) => void thread.call((hub) => hub.deliver(from, frame)).catch(ignore),
     resend: (to) => void thread.call((hub) => hub.resend(to)).catch(ignore),
     check: (terms, publicKey) =>

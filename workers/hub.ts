@@ -1,7 +1,9 @@
 import { checkModulus } from '../src/ceremony/modulus.ts';
 import type { Terms } from '../src/ceremony/terms.ts';
 import { equalBytes } from '../src/codec/bytes.ts';
-import { explain, isRefusal } from '../src/codec/error.ts';
+import { isRefusal } from '../src/codec/error.ts';
+import type { Failure } from '../src/codec/failure.ts';
+import { failureOf, HUB } from '../src/codec/failure.ts';
 import { hash } from '../src/codec/hash.ts';
 import { keyFacts } from '../src/files/facts.ts';
 import { loadKey, loadOne } from '../src/files/load.ts';
@@ -25,7 +27,7 @@ export class HubThread {
     this.#vault = vault;
   }
 
-  serve({ roster }: Terms, attempt: number, listener: HubListener): Promise<string> {
+  serve({ roster }: Terms, attempt: number, listener: HubListener): Promise<Failure> {
     this.#hub = this.#vault.identity().then(
       (signer) =>
         new Hub({
@@ -36,7 +38,9 @@ export class HubThread {
           onWaiting: throttled((holders) => listener.onWaiting(holders), WAITING_REPORT_MS),
         }),
     );
-    return this.#hub.then((hub) => hub.run()).then(() => 'The hub was closed.', explain);
+    return this.#hub
+      .then((hub) => hub.run())
+      .then(() => ({ code: 'ended', culprit: HUB }), failureOf);
   }
 
   async deliver(from: number, frame: Uint8Array): Promise<void> {

@@ -1,7 +1,7 @@
 import { proxy } from 'comlink';
 import type { Settings } from '../src/ceremony/terms.ts';
-import { explain } from '../src/codec/error.ts';
-import type { Failure, SeatWorker, Success, Unfinished } from '../src/room/seat-worker.ts';
+import { failureOf } from '../src/codec/failure.ts';
+import type { AttemptFailure, SeatWorker, Success, Unfinished } from '../src/room/seat-worker.ts';
 import type { SeatThread } from './seat.ts';
 import type { Thread } from './thread.ts';
 
@@ -12,11 +12,13 @@ export function seatHandle(thread: Thread<SeatThread>): SeatWorker {
   return {
     run: (terms, attempt, listener, coordinator) =>
       thread
-        .call<Success | Failure>((seat) => seat.run(terms, attempt, proxy(listener), coordinator))
-        .catch((error) => ({ ok: false, reason: explain(error), signed: false })),
+        .call<Success | AttemptFailure>((seat) =>
+          seat.run(terms, attempt, proxy(listener), coordinator),
+        )
+        .catch((error) => ({ ok: false, failure: failureOf(error), signed: false })),
     deliver: (from, frame) => void thread.call((seat) => seat.deliver(from, frame)).catch(ignore),
     resend: (to) => void thread.call((seat) => seat.resend(to)).catch(ignore),
-    drop: (party, reason) => void thread.call((seat) => seat.drop(party, reason)).catch(ignore),
+    drop: (party, failure) => void thread.call((seat) => seat.drop(party, failure)).catch(ignore),
     finish: (terms, attempt, offered) =>
       thread.call<Success | Unfinished | undefined>((seat) => seat.finish(terms, attempt, offered)),
     end: thread.terminate,
@@ -46,7 +48,7 @@ export function warmSeat(start: () => Thread<SeatThread>, settings: Settings): S
     finish: (...given) => working().finish(...given),
     deliver: (from, frame) => handle.deliver(from, frame),
     resend: (to) => handle.resend(to),
-    drop: (party, reason) => handle.drop(party, reason),
+    drop: (party, failure) => handle.drop(party, failure),
     end: () => handle.end(),
   };
 }

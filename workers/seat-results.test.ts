@@ -62,7 +62,7 @@ test('wherever a seat crashes while it answers an alarm, it never both opens its
     if (channel.self === 3) collectThenCry('ready')(seat);
     return runCeremony(seat);
   });
-  expect((await running).reason).toContain('Cy (holder 3) raised a false alarm');
+  expect((await running).failure).toMatchObject({ code: 'false-alarm', culprit: 3 });
 
   const reload = (kept) =>
     finishStored(

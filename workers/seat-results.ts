@@ -8,19 +8,20 @@ import { runModulusCeremony } from '../src/ceremony/modulus.ts';
 import { type Terms, termsHash } from '../src/ceremony/terms.ts';
 import { readyHash, type Transcript } from '../src/ceremony/transcript.ts';
 import { equalBytes } from '../src/codec/bytes.ts';
-import { explain } from '../src/codec/error.ts';
+import { failureOf, withNames } from '../src/codec/failure.ts';
 import { at } from '../src/codec/lists.ts';
 import { type Belongings, brief } from '../src/files/custody/briefing.ts';
 import { supersedeEarlier } from '../src/files/custody/superseded.ts';
 import { evidenceText } from '../src/files/evidence.ts';
 import { keyFacts } from '../src/files/facts.ts';
-import type { Endorsement } from '../src/files/last-step.ts';
+import type { HolderSignatures } from '../src/files/last-step.ts';
 import { modulusResult } from '../src/files/modulus-formats.ts';
 import { publicKeyFile, transcriptFile } from '../src/files/save.ts';
 import type { Store } from '../src/files/store.ts';
 import type { Vault } from '../src/files/vault.ts';
 import { type Identity, verifySignature } from '../src/identity/signing.ts';
-import type { Finding, NamedText, Success, Unfinished } from '../src/room/seat-worker.ts';
+import type { AttemptFailure, NamedText, Success, Unfinished } from '../src/room/seat-worker.ts';
+import { describeFailure } from '../src/wording/failures.ts';
 
 export async function namedText(file: File): Promise<NamedText> {
   return { name: file.name, text: await file.text() };
@@ -34,16 +35,17 @@ export async function make(given: Seat, { conduct }: Vault): Promise<Made> {
   if (seat.terms.purpose === 'modulus') return modulusResult(await runModulusCeremony(seat));
   const restarts = seat.terms.audit ? await conduct.beginAudit() : undefined;
   const { transcript } = await runCeremony({ ...seat, restarts }).catch(async (error) => {
-    if (restarts) await conduct.failAudit(restarts, explain(error));
+    // The key will record it as a sentence.
+    const reason = describeFailure(withNames(failureOf(error), seat.terms.roster));
+    if (restarts) await conduct.failAudit(restarts, reason);
     throw error;
   });
   return publicPart(transcript);
 }
 
-export function findingIn(error: unknown): Finding | undefined {
-  if (error instanceof Unproved) return { suspects: error.suspects };
-  if (!(error instanceof Blame)) return undefined;
-  return { suspects: [error.culprit], evidence: evidenceText(error), stage: error.stage };
+export function suspicionIn(error: unknown): Pick<AttemptFailure, 'suspects' | 'evidence'> {
+  if (error instanceof Blame) return { suspects: [error.culprit], evidence: evidenceText(error) };
+  return error instanceof Unproved ? { suspects: error.failure.others } : {};
 }
 
 /** The same for a refresh or a reshare. */
@@ -82,7 +84,7 @@ export async function finishStored(
   { vault, identity, records }: { vault: Vault; identity: Identity; records: Store },
   terms: Terms,
   attempt: number,
-  offered: readonly Endorsement[],
+  offered: readonly HolderSignatures[],
 ): Promise<Success | Unfinished | undefined> {
   const record = await vault.lastStep.read();
   if (record?.attempt !== attempt || !equalBytes(record.terms, termsHash(terms))) return undefined;
@@ -118,7 +120,7 @@ export async function finishStored(
 }
 
 async function endorses(
-  { holder, ready, signature }: Endorsement,
+  { holder, ready, signature }: HolderSignatures,
   key: GroupKey,
 ): Promise<boolean> {
   const signingKey = signersOf(key)[holder - 1]?.signingKey;

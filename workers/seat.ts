@@ -1,10 +1,12 @@
 import { isChange } from '../src/ceremony/custody/plan.ts';
 import type { Progress } from '../src/ceremony/progress.ts';
 import { type Settings, type Terms, termsHash } from '../src/ceremony/terms.ts';
-import { explain, KeymootError } from '../src/codec/error.ts';
+import { KeymootError } from '../src/codec/error.ts';
+import type { Failure } from '../src/codec/failure.ts';
+import { failureOf, ProtocolError } from '../src/codec/failure.ts';
 import type { Belongings } from '../src/files/custody/briefing.ts';
 import { whySuperseded } from '../src/files/custody/superseded.ts';
-import type { Endorsement, Figures } from '../src/files/last-step.ts';
+import type { Figures, HolderSignatures } from '../src/files/last-step.ts';
 import { loadShare } from '../src/files/load.ts';
 import { shareFile } from '../src/files/save.ts';
 import { memoryStore, type Store } from '../src/files/store.ts';
@@ -15,14 +17,14 @@ import type { Engine } from '../src/math/engine.ts';
 import { StarChannel } from '../src/mpc/coordinator/star-channel.ts';
 import { SignedChannel, type SignedChannelOptions } from '../src/mpc/signed-channel.ts';
 import type {
-  Failure,
+  AttemptFailure,
   NamedText,
   SeatListener,
   Success,
   Unfinished,
 } from '../src/room/seat-worker.ts';
 import { SeatKeeper } from './seat-keeper.ts';
-import { findingIn, finishStored, make, makeAnew, namedText } from './seat-results.ts';
+import { finishStored, make, makeAnew, namedText, suspicionIn } from './seat-results.ts';
 import { throttled, WAITING_REPORT_MS } from './throttled.ts';
 import { warmUp } from './warm-up.ts';
 
@@ -80,7 +82,7 @@ export class SeatThread {
     attempt: number,
     listener: SeatListener,
     coordinator?: Holder,
-  ): Promise<Success | Failure> {
+  ): Promise<Success | AttemptFailure> {
     const started = performance.now();
     this.#lobby.abort();
     const signing = this.#identity();
@@ -133,9 +135,9 @@ export class SeatThread {
     } catch (error) {
       return {
         ok: false,
-        reason: explain(error),
+        failure: failureOf(error),
         signed: keeper.hasStored,
-        finding: findingIn(error),
+        ...suspicionIn(error),
       };
     } finally {
       // The thread is ended on return, so its last frame must have left it by then.
@@ -146,7 +148,7 @@ export class SeatThread {
   async finish(
     terms: Terms,
     attempt: number,
-    offered: readonly Endorsement[],
+    offered: readonly HolderSignatures[],
   ): Promise<Success | Unfinished | undefined> {
     const seat = {
       ...(await this.#belongings),
@@ -164,8 +166,8 @@ export class SeatThread {
     (await this.#channel)?.resend(to);
   }
 
-  async drop(party: number, reason: string): Promise<void> {
-    (await this.#channel)?.drop(party, new KeymootError(reason));
+  async drop(party: number, failure: Failure): Promise<void> {
+    (await this.#channel)?.drop(party, new ProtocolError(failure));
   }
 
   /** For a seat whose store is in this thread's memory, and ends with it. */

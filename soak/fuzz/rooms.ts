@@ -8,6 +8,9 @@ import type { RoomTable } from '../../src/testing/holders.ts';
 import type { Internet } from '../../src/testing/internet.ts';
 import { makeKey, testEngine } from '../../src/testing/parties.ts';
 import { Simulation } from '../../src/testing/simulation.ts';
+import { describeClosure } from '../../src/wording/closures.ts';
+import { reportOn } from '../../src/wording/report.ts';
+import { describeLastFailure } from '../../src/wording/rooms.ts';
 import type { Attempt, Dice, Target } from './dice.ts';
 import { mutateBytes, mutateJson, mutateMessage } from './mutate.ts';
 import { tinyRooms } from './tiny.ts';
@@ -79,8 +82,9 @@ async function play(
     const look = (): boolean => {
       for (const holder of holders) {
         const { view } = holder;
-        if (view.phase === 'closed') troubles.add(view.message);
-        if (view.phase === 'lobby' && view.setback) troubles.add(view.setback);
+        if (view.phase === 'closed') troubles.add(describeClosure(view.closure));
+        if (view.phase === 'lobby' && view.lastFailure)
+          troubles.add(describeLastFailure(view.lastFailure));
         holder.accept();
       }
       return holders.every(({ view }) => view.phase === 'save' || view.phase === 'coordinated');
@@ -90,7 +94,10 @@ async function play(
     for (const { room, view } of holders) if (view.phase === 'save') room.markSaved();
     await sim.run(AFTERMATH_MS);
 
-    assertNoFault([...troubles, ...holders.map(({ view, room }) => [view, room.report()])]);
+    assertNoFault([
+      ...troubles,
+      ...holders.map(({ view, room }) => [view, reportOn(room.diagnose())]),
+    ]);
     const keys = holders.flatMap(({ view }) =>
       'result' in view ? view.result.publicKey.text : [],
     );

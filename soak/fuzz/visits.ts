@@ -1,10 +1,9 @@
 import { Identity } from '../../src/identity/signing.ts';
-import { Answerer, Asker } from '../../src/room/asking.ts';
-import { Courier, type Handover } from '../../src/room/courier.ts';
 import { Invitation } from '../../src/room/invitation.ts';
 import { Mesh } from '../../src/room/mesh.ts';
 import type { OpenNetwork } from '../../src/room/network.ts';
-import { Postbox } from '../../src/room/postbox.ts';
+import { type Handover, TransferClient } from '../../src/room/transfer-client.ts';
+import { TransferHost } from '../../src/room/transfer-host.ts';
 import { Device, Internet } from '../../src/testing/internet.ts';
 import { Simulation } from '../../src/testing/simulation.ts';
 import type { Attempt, Target } from './dice.ts';
@@ -40,38 +39,27 @@ function visiting(
   };
 }
 
-async function ask({ sim, invitation, ada, ben }: Visit): Promise<boolean> {
-  const asker = new Asker({
-    openNetwork: ada,
-    request: new Uint8Array(100),
-    note: 'The total',
-    onPart: async () => ({ good: true, message: 'Thank you.' }),
-  });
-  await sim.run(1000);
-  const answerer = new Answerer(invitation, ben);
-  await sim.run(5000);
-  if (answerer.view().phase === 'asked') answerer.send(new Uint8Array(100));
-  await sim.run(30_000);
-  const view = answerer.view();
-  assertNoFault([asker.view(), view]);
-  return view.phase === 'asked' && view.delivery?.state === 'delivered';
-}
-
 async function post({ sim, invitation, ada, ben }: Visit): Promise<boolean> {
-  const postbox = new Postbox(ada, async () => undefined);
-  postbox.pin([{ kind: 'request', label: 'first', file: new File([new Uint8Array(100)], '') }]);
+  const host = new TransferHost(ada, async () => undefined);
+  host.pin([
+    {
+      kind: 'request',
+      label: 'first',
+      note: 'The total',
+      file: new File([new Uint8Array(100)], ''),
+    },
+  ]);
   await sim.run(1000);
-  const courier = new Courier(invitation, ben);
+  const client = new TransferClient(invitation, ben);
   let handover: Handover | undefined;
-  void courier.hand(new File([new Uint8Array(100)], '')).then((ended) => {
+  void client.hand(new File([new Uint8Array(100)], '')).then((ended) => {
     handover = ended;
   });
   await sim.run(30_000);
-  assertNoFault([postbox.view(), courier.view(), handover]);
-  return handover?.state === 'delivered' && courier.view().pins.length === 1;
+  assertNoFault([host.view(), client.view(), handover]);
+  return handover?.state === 'delivered' && client.view().pins.length === 1;
 }
 
 export const visitTargets: Target[] = [
-  { name: 'asking by link', cases: 120, prepare: () => visiting('ask', ask) },
-  { name: 'postbox', cases: 120, prepare: () => visiting('hold', post) },
+  { name: 'file transfer', cases: 240, prepare: () => visiting('hold', post) },
 ];

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { toHex } from '../codec/bytes.ts';
+import { STAGES } from '../codec/failure.ts';
 import { hash } from '../codec/hash.ts';
 import { shareFile } from '../files/save.ts';
 import { Identity } from '../identity/signing.ts';
@@ -12,7 +13,6 @@ import { attemptCeremony, failures, makeKey, runSteps, testEngine } from '../tes
 import { factorByPooling } from '../testing/pooling.ts';
 import { fingerprint, headerHash } from './group-key.ts';
 import { checkKey, checkKeyProofs, checkShare } from './key-checks.ts';
-import { STAGES } from './progress.ts';
 import { checkTranscript } from './transcript.ts';
 
 // Seeded, so that every run takes as long. Other seeds give the same results.

@@ -1,6 +1,7 @@
+import { fault } from '../codec/failure.ts';
 import type { Identity } from '../identity/signing.ts';
 import type { Engine } from '../math/engine.ts';
-import { fault, publishBytes } from '../mpc/channel.ts';
+import { publishBytes } from '../mpc/channel.ts';
 import { runAudited } from './blame/audit.ts';
 import { Inquest, type Pledge } from './blame/inquest.ts';
 import { type GroupKey, headerHash, type KeyShare } from './group-key.ts';
@@ -77,13 +78,13 @@ async function sign(seat: Seat, inquest: Inquest, unsigned: KeyShare): Promise<O
   const chains = channel.chains();
   await keeper.keep(unsigned);
   const ready = await inquest.lastRound(
-    () => signAll(seat, 'ready', readyHash(unsigned.key), 'transcript'),
+    () => signAll(seat, 'ready', readyHash(unsigned.key)),
     // A stored share can be signed for after a crash, so it must be gone before a seed is opened.
     () => keeper.discard(unsigned),
   );
   await seat.pledge?.(unsigned.key.ceremony, 'sign');
   // From here on others may end with a signed key, so the stored share stays whatever happens.
-  const signatures = await signAll(seat, 'sign', headerHash(unsigned.key), 'key');
+  const signatures = await signAll(seat, 'sign', headerHash(unsigned.key));
   const share = { ...unsigned, key: { ...unsigned.key, signatures } };
   await keeper.keep(share);
   return { share, transcript: { key: share.key, attempt: channel.attempt, chains, ready } };
@@ -94,10 +95,9 @@ export async function signAll(
   { channel, identity, terms }: Omit<Seat, 'keeper'>,
   tag: string,
   message: Uint8Array,
-  about: string,
 ): Promise<Uint8Array[]> {
   const signatures = await publishBytes(channel, tag, await identity.sign(message));
   const [missing] = await nonSigners(terms.roster, message, signatures);
-  if (missing) throw fault(channel, missing, `sent a signature that does not fit the ${about}`);
+  if (missing) throw fault(missing, 'misfit-signature', { tag });
   return signatures.map((signature) => new Uint8Array(signature));
 }

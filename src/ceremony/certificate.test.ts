@@ -138,16 +138,11 @@ describe('parties that share p and q', () => {
         await certifyKnown(party, candidate).then(
           async (certificate) =>
             !(await flawInCertificate(engine, party.ceremony, p * q, certificate)),
-          (error) => error.message.split(':')[0],
+          (error) => error.failure.code,
         ),
       ];
     });
-    const expected = [
-      3,
-      screened ? 3 : 0,
-      coprime,
-      certified || 'The modulus failed its certificate',
-    ];
+    const expected = [3, screened ? 3 : 0, coprime, certified || 'bad-certificate'];
     expect(verdicts).toEqual([expected, expected, expected]);
   });
 

@@ -1,4 +1,4 @@
-import { KeymootError } from '../codec/error.ts';
+import { ProtocolError } from '../codec/failure.ts';
 import { at, times } from '../codec/lists.ts';
 import { type Engine, type Power, powers } from '../math/engine.ts';
 import { jacobi } from '../math/euclid.ts';
@@ -62,7 +62,7 @@ export async function certify(party: Party, candidate: Candidate, d: bigint): Pr
   };
   const flaw =
     (await flawInModulus(engine, n)) ?? (await flawInRoots(engine, n, challenges, certificate));
-  if (flaw) throw new KeymootError(`The modulus failed its certificate: ${flaw}.`);
+  if (flaw) throw new ProtocolError({ code: 'bad-certificate', detail: flaw });
   return certificate;
 }
 

@@ -1,11 +1,11 @@
 import { equalBytes } from '../codec/bytes.ts';
-import { KeymootError } from '../codec/error.ts';
+import { fault, ProtocolError } from '../codec/failure.ts';
 import { hash } from '../codec/hash.ts';
 import { at, oneTo } from '../codec/lists.ts';
 import { powers } from '../math/engine.ts';
 import { evaluate, factorial, productMod, sum, twoTo } from '../math/integers.ts';
 import type { BoundedShare } from '../mpc/arithmetic.ts';
-import { exchange, fault, publish, publishBytes } from '../mpc/channel.ts';
+import { exchange, publish, publishBytes } from '../mpc/channel.ts';
 import { SIGMA } from '../mpc/multiplier.ts';
 import { isUnitModSquare } from '../paillier/public-key.ts';
 import {
@@ -69,11 +69,7 @@ export async function deal(
     (image, i) => image !== commitmentAt(group, at(byDealer, i), channel.self),
   );
   if (bad >= 0) {
-    throw isCrowd(party)
-      ? new KeymootError(
-          'The dealt shares do not match their commitments, so some holder computed wrongly.',
-        )
-      : fault(channel, bad + 1, 'dealt a share that does not match their commitments');
+    throw new ProtocolError({ code: 'bad-share', culprit: isCrowd(party) ? undefined : bad + 1 });
   }
   const commitments = ours.map((_, l) =>
     productMod(
@@ -93,9 +89,7 @@ export async function deal(
     commitments,
   };
   if (!commitsToWorkingKey(sharing)) {
-    throw new KeymootError(
-      'The dealt shares do not make a working key, so some holder computed wrongly.',
-    );
+    throw new ProtocolError({ code: 'unworkable-shares' });
   }
   return { sharing, share: { index: channel.self, secret } };
 }
@@ -124,10 +118,10 @@ async function publishCommitments(
   for (const dealer of oneTo(channel.parties)) {
     const commitments = at(everyone, dealer - 1);
     if (!equalBytes(promiseOf(dealer, commitments), at(promises, dealer - 1))) {
-      throw fault(channel, dealer, 'sent other commitments than they had promised');
+      throw fault(dealer, 'broken-promise');
     }
     if (!commitments.every((a) => isUnitModSquare({ n }, a))) {
-      throw fault(channel, dealer, 'sent a commitment that is not a unit');
+      throw fault(dealer, 'bad-commitment');
     }
   }
   return everyone;

@@ -1,4 +1,4 @@
-import { KeymootError } from '../codec/error.ts';
+import { ProtocolError } from '../codec/failure.ts';
 import { at, times } from '../codec/lists.ts';
 import type { Engine } from '../math/engine.ts';
 import { invert, isUnit } from '../math/euclid.ts';
@@ -99,7 +99,7 @@ async function shareInverses(
   return batches.map(({ modulus, x }, m) =>
     at(opened, m).map((rf, i) => {
       if (!isUnit(rf, modulus)) {
-        throw new KeymootError('A factor came out as zero, so some holder computed wrongly.');
+        throw new ProtocolError({ code: 'zero-factor' });
       }
       return (at(x, i) * invert(rf, modulus)) % modulus;
     }),

@@ -77,7 +77,7 @@ export async function runModulusCeremony(seat: Omit<Seat, 'keeper'>): Promise<Mo
   };
   const chains = channel.chains();
   await seat.pledge?.(party.ceremony, 'sign');
-  const signatures = await signAll(seat, 'sign', modulusHash(unsigned), 'modulus');
+  const signatures = await signAll(seat, 'sign', modulusHash(unsigned));
   return { modulus: { ...unsigned, signatures }, attempt: channel.attempt, chains };
 }
 

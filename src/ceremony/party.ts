@@ -1,7 +1,8 @@
 import { equalBytes } from '../codec/bytes.ts';
+import { fault } from '../codec/failure.ts';
 import type { Engine } from '../math/engine.ts';
 import type { Calculator } from '../mpc/arithmetic.ts';
-import { type Channel, fault, publishBytes } from '../mpc/channel.ts';
+import { type Channel, publishBytes } from '../mpc/channel.ts';
 import { MAX_MESH_PARTIES, type Terms } from './terms.ts';
 
 /** One party in one attempt. It holds that party's secrets and nobody else's. */
@@ -37,6 +38,6 @@ export async function agreeOnTranscript(channel: Channel): Promise<Uint8Array> {
   const ours = channel.transcript();
   const theirs = await publishBytes(channel, 'compare', ours);
   const differing = theirs.findIndex((view) => !equalBytes(view, ours));
-  if (differing >= 0) throw fault(channel, differing + 1, 'misreported the transcript');
+  if (differing >= 0) throw fault(differing + 1, 'misreported-transcript');
   return ours;
 }

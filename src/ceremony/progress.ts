@@ -1,6 +1,4 @@
-export const STAGES = ['opening', 'search', 'certificate', 'dealing', 'trial', 'signing'] as const;
-
-export type Stage = (typeof STAGES)[number];
+import type { Stage } from '../codec/failure.ts';
 
 /** How many candidates have come through each step, from the sieve to the key. All of it is public. */
 export interface Funnel {
@@ -18,9 +16,13 @@ export interface Progress {
   readonly meanCandidates: number;
   /** Time spent searching so far. */
   readonly searchSeconds: number;
-  /** What goes on besides the stage, in an audit or after a failed check, as a sentence. */
-  readonly activity?: string;
+  /** What goes on besides the stage, in an audit or after a failed check. */
+  readonly activity?: Activity;
 }
+
+export type Activity =
+  | { readonly kind: 'blame' }
+  | { readonly kind: 'audited-run' | 'audit-replay'; readonly number: number; readonly of: number };
 
 /** Keeps the figures that a screen shows. The clock it reads never reaches a message. */
 export class ProgressMeter {

@@ -118,6 +118,6 @@ describe('a search ends', () => {
       meddle(party.channel, (tag, body) => (tag === 'trial division' ? body.map(() => 0) : body));
       return search(party, { ...shape, meanCandidates: 13 }, () => {}).next();
     });
-    expect(failures(results)[0].message).toMatch(/30 times as long as usual/);
+    expect(failures(results)[0].message).toMatch(/longer than bad luck can explain/);
   });
 });

@@ -1,4 +1,4 @@
-import { KeymootError } from '../codec/error.ts';
+import { ProtocolError } from '../codec/failure.ts';
 import { at } from '../codec/lists.ts';
 import { crtPair } from '../math/crt.ts';
 import { twoTo } from '../math/integers.ts';
@@ -55,9 +55,7 @@ export async function* search(
     });
     yield* likely;
   }
-  throw new KeymootError(
-    `The search ran ${GIVE_UP_AFTER_MEANS} times as long as usual, so some holder is computing wrongly.`,
-  );
+  throw new ProtocolError({ code: 'search-too-long' });
 }
 
 /**
@@ -87,9 +85,7 @@ async function* openModuli(
       q,
     }));
     if (opened.some(({ n }) => n < least || n >= limit)) {
-      throw new KeymootError(
-        'A modulus came out the wrong length, so some holder computed wrongly.',
-      );
+      throw new ProtocolError({ code: 'wrong-length' });
     }
     yield opened;
 

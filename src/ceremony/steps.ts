@@ -1,4 +1,4 @@
-import { KeymootError } from '../codec/error.ts';
+import { ProtocolError } from '../codec/failure.ts';
 import type { Engine } from '../math/engine.ts';
 import type { BoundedShare } from '../mpc/arithmetic.ts';
 import type { SecretShare, Sharing } from '../paillier/sharing.ts';
@@ -84,7 +84,5 @@ async function findModulus(
     const d = (await passesGcdTest(party, candidate)) && (await shareSecret(party, candidate));
     if (d) return { candidate, d };
   }
-  throw new KeymootError(
-    'Too many moduli passed the screen and then failed, so some holder is computing wrongly.',
-  );
+  throw new ProtocolError({ code: 'too-many-rejections' });
 }

@@ -1,11 +1,11 @@
-import { KeymootError } from '../codec/error.ts';
+import { fault, ProtocolError } from '../codec/failure.ts';
 import { at, oneTo } from '../codec/lists.ts';
 import { powers } from '../math/engine.ts';
 import { invert } from '../math/euclid.ts';
 import { CHALLENGE_BOUND, hashBelow, hashToUnit } from '../math/hash-to.ts';
 import { factorial } from '../math/integers.ts';
 import { lagrangeAtZero } from '../math/lagrange.ts';
-import { fault, publish } from '../mpc/channel.ts';
+import { publish } from '../mpc/channel.ts';
 import { encryptResidues } from '../paillier/ciphertext.ts';
 import { modSquare, type SecretShare, type Sharing } from '../paillier/sharing.ts';
 import {
@@ -49,7 +49,7 @@ async function runTrial(
   const randomness = hashToUnit(n, 'trial randomness', ceremony, request);
   const ciphertexts = await encryptResidues(engine, sharing, [message], [randomness]);
   if ((await decrypt({ request, ciphertexts })) !== message) {
-    throw new KeymootError('The trial decryption gave the wrong number.');
+    throw new ProtocolError({ code: 'wrong-trial' });
   }
 }
 
@@ -101,7 +101,7 @@ async function decryptWithProofs(
     return partial.index === channel.self || isValidPartial(engine, sharing, batch, partial);
   });
   const bad = (await Promise.all(checking)).indexOf(false);
-  if (bad >= 0) throw fault(channel, bad + 1, 'sent a trial decryption that fails its proof');
+  if (bad >= 0) throw fault(bad + 1, 'bad-trial-proof');
   const [decrypted] = await combinePartials(engine, sharing, partials.slice(0, sharing.threshold));
   return decrypted;
 }

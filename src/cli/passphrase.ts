@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { explain, KeymootError } from '../codec/error.ts';
+import { explain, isRefusal, KeymootError } from '../codec/error.ts';
 import { toPlainText } from '../codec/text.ts';
 import { about, type Source } from '../files/load.ts';
 import { isLocked, lock, unlock } from '../files/locked.ts';
@@ -55,7 +55,7 @@ export async function unlocked(source: Source, options: PassphraseOptions): Prom
     try {
       return await unlock(source, opener);
     } catch (error) {
-      if (tried === TRIES || !explain(error).includes('passphrase is wrong')) throw error;
+      if (tried === TRIES || !isRefusal(error) || error.code !== 'wrong-passphrase') throw error;
       say(explain(error));
     }
   }

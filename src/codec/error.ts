@@ -1,3 +1,5 @@
+export type RefusalCode = 'wrong-passphrase';
+
 /**
  * A refusal that the user should read. Its message is one sentence that names the cause and never
  * holds a secret. Any other error is a bug.
@@ -6,10 +8,13 @@ export class KeymootError extends Error {
   override readonly name = 'KeymootError';
   /** The holder whom it concerns, counted from 1. */
   readonly culprit: number | undefined;
+  /** Only for a refusal that a caller can answer in some way of its own. */
+  readonly code: RefusalCode | undefined;
 
-  constructor(message: string, options: { culprit?: number } = {}) {
+  constructor(message: string, options: { culprit?: number; code?: RefusalCode } = {}) {
     super(message);
     this.culprit = options.culprit;
+    this.code = options.code;
   }
 }
 

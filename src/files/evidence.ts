@@ -17,12 +17,14 @@ import {
 } from '../ceremony/terms.ts';
 import { toHex } from '../codec/bytes.ts';
 import { KeymootError } from '../codec/error.ts';
+import { withNames } from '../codec/failure.ts';
 import { listed } from '../codec/text.ts';
 import { safetyWords } from '../identity/comparing.ts';
 import { holderLabel } from '../identity/roster.ts';
 import { SIGNATURE_BYTES } from '../identity/signing.ts';
 import type { Engine } from '../math/engine.ts';
 import { SEED_BYTES } from '../math/rng.ts';
+import { describeFailure } from '../wording/failures.ts';
 import { bytes, count, hashField, list } from './fields.ts';
 import { defineFormat, type Format } from './format.ts';
 import { formatJson } from './json.ts';
@@ -117,7 +119,7 @@ interface Description {
 export async function examineEvidence(engine: Engine, evidence: Evidence): Promise<Description> {
   const { terms } = evidence;
   checkTerms(terms);
-  const { culprit, message, evidence: proof } = await checkEvidence(engine, evidence);
+  const { culprit, failure, evidence: proof } = await checkEvidence(engine, evidence);
   const { testimonies } = proof;
   // Only a testimony signs the terms.
   const bindsTerms = testimonies.length > 0;
@@ -133,7 +135,7 @@ export async function examineEvidence(engine: Engine, evidence: Evidence): Promi
       ...(replayed
         ? ['Every holder opened their seed, and the ceremony was replayed from them.']
         : []),
-      `${message} Their own signature shows it.`,
+      `${describeFailure(withNames(failure, terms.roster))} Their own signature shows it.`,
     ],
     unchecked:
       (bindsTerms

@@ -15,13 +15,13 @@ const RECORD = 'last-step';
 const DRAFT = 'last-step-transcript';
 
 /** What one holder adds in the last two rounds: READY, and their signature on the key. */
-export const endorsementSchema = z.strictObject({
+export const holderSignaturesSchema = z.strictObject({
   holder: countSchema(1, MAX_PARTIES),
   ready: bytesSchema(SIGNATURE_BYTES),
   signature: bytesSchema(SIGNATURE_BYTES),
 });
 
-export type Endorsement = z.infer<typeof endorsementSchema>;
+export type HolderSignatures = z.infer<typeof holderSignaturesSchema>;
 
 /** How the ceremony went, for the screen that follows it. */
 export interface Figures {
@@ -37,7 +37,7 @@ const recordSchema = z.object({
   terms: bytesSchema(),
   attempt: z.int(),
   figures: z.custom<Figures>((value) => typeof value === 'object'),
-  endorsements: z.array(endorsementSchema),
+  endorsements: z.array(holderSignaturesSchema),
 });
 
 export type LastStepRecord = z.infer<typeof recordSchema>;
@@ -74,7 +74,7 @@ export class LastStep {
   }
 
   /** Records all the signatures so far, which must have been checked. */
-  async endorse(endorsements: readonly Endorsement[]): Promise<void> {
+  async endorse(endorsements: readonly HolderSignatures[]): Promise<void> {
     const record = await this.read();
     if (record) await this.#write({ ...record, endorsements: [...endorsements] });
   }

@@ -87,7 +87,7 @@ export async function about<T>(
     return await work();
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    throw new KeymootError(`${toPlainText(name)}: ${error.message}`, { culprit: error.culprit });
+    throw new KeymootError(`${toPlainText(name)}: ${error.message}`, error);
   }
 }
 

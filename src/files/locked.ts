@@ -50,6 +50,7 @@ export function unlock(source: Source, passphrase: string): Promise<File> {
       if (error instanceof RangeError) throw outOfMemory();
       throw new KeymootError(
         'Either the passphrase is wrong or the start of the file is damaged: the two cannot be told apart.',
+        { code: 'wrong-passphrase' },
       );
     });
     const content = await new Response(payload).arrayBuffer().catch(() => {

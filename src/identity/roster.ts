@@ -34,7 +34,10 @@ export function rosterParts(roster: Roster): Hashable {
 }
 
 /** "Ada (holder 2)". The number is there because two holders may share a name. */
-export function holderLabel(roster: Roster, index: number): string {
-  const name = roster[index - 1]?.name ?? `Holder ${index}`;
+export function labelFor(index: number, name = `Holder ${index}`): string {
   return name === `Holder ${index}` ? name : `${name} (holder ${index})`;
+}
+
+export function holderLabel(roster: Roster, index: number): string {
+  return labelFor(index, roster[index - 1]?.name);
 }

@@ -1,6 +1,5 @@
 import { runCeremony } from '../ceremony/ceremony.ts';
 import { settingsFor } from '../ceremony/choice.ts';
-import type { Stage } from '../ceremony/progress.ts';
 import {
   checkTerms,
   DEFAULT_SETTINGS,
@@ -11,12 +10,14 @@ import {
 } from '../ceremony/terms.ts';
 import { fromBase64url, toBase64url } from '../codec/bytes.ts';
 import { KeymootError } from '../codec/error.ts';
+import type { Stage } from '../codec/failure.ts';
 import { oneTo } from '../codec/lists.ts';
 import { transcriptFile } from '../files/save.ts';
 import { safetyWords as wordsFor } from '../identity/comparing.ts';
 import { nameProblem } from '../identity/roster.ts';
 import { Identity } from '../identity/signing.ts';
 import { SignedChannel } from '../mpc/signed-channel.ts';
+import { rethrowWorded } from '../wording/failures.ts';
 import { engineFor } from './engine.ts';
 import { KeyShare } from './key-share.ts';
 
@@ -104,7 +105,7 @@ export class Seat {
         // The caller keeps the share, once the ceremony has given it.
         keeper: { keep: async () => {}, discard: async () => {} },
         onProgress: ({ stage, funnel }) => onProgress?.(stage, funnel.opened),
-      });
+      }).catch(rethrowWorded(agreed.roster));
       await signed.flush();
       return { share: new KeyShare(share), transcript: await transcriptFile(transcript).text() };
     } finally {

@@ -1,4 +1,4 @@
-import { KeymootError } from '../codec/error.ts';
+import { ProtocolError } from '../codec/failure.ts';
 import { at, times } from '../codec/lists.ts';
 import type { Residues } from '../codec/residues.ts';
 import { bitLength, mod, twoTo } from '../math/integers.ts';
@@ -132,7 +132,7 @@ export async function mulInt(
   const masked = at(opened.flat(), 0);
   // Later masks are sized by this bound, so party 1's share must really keep to it.
   if (masked >= bound) {
-    throw new KeymootError(`The "${tag}" value is too large, so some holder computed wrongly.`);
+    throw new ProtocolError({ code: 'value-too-large', tag });
   }
   return { share: self === 1 ? masked - mask : -mask, bound };
 }
@@ -153,7 +153,7 @@ export async function divide(
   const lows = await channel.reduce(tag, 'sum', [{ modulus, values: [low] }]);
   const excess = at(lows.flat(), 0) - remainder;
   if (excess % divisor !== 0n) {
-    throw new KeymootError(`The "${tag}" values do not add up, so some holder computed wrongly.`);
+    throw new ProtocolError({ code: 'bad-remainders', tag });
   }
   return (x - low) / divisor + (channel.self === 1 ? excess / divisor : 0n);
 }

@@ -1,4 +1,5 @@
 import { isRefusal, KeymootError } from '../codec/error.ts';
+import { detailOf, fault } from '../codec/failure.ts';
 import { at, oneTo } from '../codec/lists.ts';
 import { packResidues, type Residues, unpackResidues } from '../codec/residues.ts';
 import { addPacked, packWords, type Words, zeroWords } from './words.ts';
@@ -28,16 +29,10 @@ export interface Channel {
   reduceWords?(tag: string, words: Words): Promise<Words>;
   /** A hash of every message received so far. It is the same for all after the same rounds. */
   transcript(): Uint8Array;
-  nameOf(party: number): string;
 }
 
 /** Reads one party's message, and throws a `KeymootError` with the cause if it is malformed. */
 type Reader<T> = (body: Uint8Array, from: number) => T;
-
-/** An error that names a party, such as "Ada (holder 2) sent …". */
-export function fault(channel: Pick<Channel, 'nameOf'>, party: number, deed: string): KeymootError {
-  return new KeymootError(`${channel.nameOf(party)} ${deed}.`, { culprit: party });
-}
 
 /** Receives and reads everyone's message of this round. Gives party j's at index j − 1. */
 export function collect<T>(
@@ -52,7 +47,7 @@ export function collect<T>(
       return read(body, from);
     } catch (error) {
       if (!isRefusal(error)) throw error;
-      throw fault(channel, from, `sent a malformed "${tag}" message: ${error.message}`);
+      throw fault(from, 'malformed', { tag, detail: detailOf(error) });
     }
   });
   return Promise.all(receiving);

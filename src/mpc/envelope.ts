@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { tagSchema } from '../codec/failure.ts';
 import { HASH_BYTES, hash } from '../codec/hash.ts';
 import { bytesSchema, countSchema, decodeMessage, encodeMessage } from '../codec/wire.ts';
 import { SIGNATURE_BYTES } from '../identity/signing.ts';
@@ -70,8 +71,6 @@ export interface SignedMessage extends Echo {
   readonly from: number;
   readonly heard: Uint8Array;
 }
-
-export const tagSchema = z.string().check(z.regex(/^[a-z][a-z0-9 :-]{0,47}$/));
 
 const counter = countSchema(0, 2 ** 32 - 1);
 

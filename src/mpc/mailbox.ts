@@ -1,4 +1,4 @@
-import { KeymootError } from '../codec/error.ts';
+import { fault, ProtocolError } from '../codec/failure.ts';
 import { MAX_MESSAGE_BYTES } from '../codec/wire.ts';
 import { decodeFrame, type Envelope, encodeFrame } from './envelope.ts';
 
@@ -18,7 +18,8 @@ export interface MailboxOptions {
   readonly patienceMs: number;
   /** Passes a frame to the peer. It may be lost, repeated or overtaken. */
   transmit(frame: Uint8Array): void;
-  blame(deed: string): KeymootError;
+  /** Whom to blame. */
+  readonly peer: number;
 }
 
 /** Makes the frames to and from one peer arrive once each and in order, whatever the link does. */
@@ -43,7 +44,7 @@ export class Mailbox {
   /** The mailboxes of one broadcast can share its `frame`. */
   post(envelope: Envelope, frame: Uint8Array = encodeFrame(envelope)): void {
     if (frame.length > MAX_FRAME_BYTES) {
-      throw new KeymootError(`The "${envelope.tag}" message is too large to send.`);
+      throw new ProtocolError({ code: 'too-large', tag: envelope.tag });
     }
     this.#unacknowledged.set(envelope.sequence, frame);
     this.#options.transmit(frame);
@@ -56,17 +57,17 @@ export class Mailbox {
   }
 
   deliver(bytes: Uint8Array): void {
-    const { attempt, blame } = this.#options;
+    const { attempt, peer } = this.#options;
     const frame = decodeFrame(bytes);
     if (this.#failure || (frame && frame.attempt !== attempt)) return;
     if (!frame) {
-      this.fail(blame('sent a malformed message'));
+      this.fail(fault(peer, 'malformed'));
     } else if (frame.kind === 'ack') {
       for (const sequence of this.#unacknowledged.keys()) {
         if (sequence <= frame.sequence) this.#unacknowledged.delete(sequence);
       }
     } else if (frame.sequence > this.#taken + MAX_AHEAD) {
-      this.fail(blame(`sent a "${frame.tag}" message out of turn`));
+      this.fail(fault(peer, 'out-of-turn', { tag: frame.tag }));
     } else {
       const isNew = frame.sequence > this.#taken && !this.#arrived.has(frame.sequence);
       if (isNew) this.#arrived.set(frame.sequence, frame);
@@ -86,12 +87,12 @@ export class Mailbox {
   /** The peer's next message, not yet verified. */
   async take(): Promise<Envelope> {
     const sequence = this.#taken + 1;
-    const { patienceMs, blame } = this.#options;
+    const { patienceMs, peer } = this.#options;
     const hasArrived = (): boolean => this.#arrived.has(sequence);
     await this.#until(hasArrived, patienceMs);
     if (!hasArrived() && !this.isSilent) await this.#until(hasArrived, patienceMs * EXTRA_PATIENCE);
     const envelope = this.#arrived.get(sequence);
-    if (!envelope) throw this.#failure ?? blame('stopped answering');
+    if (!envelope) throw this.#failure ?? fault(peer, 'silent');
     this.#arrived.delete(sequence);
     this.#taken = sequence;
     return envelope;

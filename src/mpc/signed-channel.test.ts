@@ -6,7 +6,7 @@ import { times } from '../codec/lists.ts';
 import { ExchangeKey } from '../identity/sealing.ts';
 import { seeded } from '../testing/known-factors.ts';
 import { flipped, meddle } from '../testing/meddling.ts';
-import { failures, fulfilled, runAll, seatParties } from '../testing/parties.ts';
+import { failures, fulfilled, runAll, seatParties, worded } from '../testing/parties.ts';
 import { exchange, publishBytes } from './channel.ts';
 import { chainHead, decodeFrame, encodeFrame, signedPart } from './envelope.ts';
 
@@ -56,7 +56,7 @@ const withBody = async (body) => ({ body, digests: [await digest(body)] });
 
 function expectBlame(error, cause) {
   expect(error).toBeInstanceOf(KeymootError);
-  expect(error.message).toMatch(/^Cy \(holder 3\) [^.\n]+\.$/);
+  expect(worded(error).message).toMatch(/^Cy \(holder 3\) [^.\n]+\.$/);
   expect(error.message).toContain(cause);
   expect(error.culprit).toBe(3);
 }
@@ -257,7 +257,9 @@ describe('a party that tells Ada and Ben different things', () => {
 
   test('in the first round is named with a doubt, as that proof could be an old one', async () => {
     const [error] = await twoFaced('exchange key');
-    expect(error.message).toMatch(/^Cy \(holder 3\) sent different .* unless Ben \(holder 2\)/);
+    expect(worded(error).message).toMatch(
+      /^Cy \(holder 3\) sent different .* unless Ben \(holder 2\)/,
+    );
     expect(error.culprit).toBeUndefined();
   });
 });

@@ -1,15 +1,15 @@
 import { equalBytes } from '../codec/bytes.ts';
-import { KeymootError } from '../codec/error.ts';
+import type { FailureCode } from '../codec/failure.ts';
+import { fault, ProtocolError } from '../codec/failure.ts';
 import { digest } from '../codec/hash.ts';
 import { at, oneTo } from '../codec/lists.ts';
 import type { Residues } from '../codec/residues.ts';
-import { holderLabel, type Roster } from '../identity/roster.ts';
+import type { Roster } from '../identity/roster.ts';
 import { type ExchangeKey, OneWayCipher } from '../identity/sealing.ts';
 import { type Signer, verifySignature } from '../identity/signing.ts';
 import {
   type Channel,
   type Delivery,
-  fault,
   publishBytes,
   type Reduction,
   reduceByBroadcast,
@@ -91,7 +91,7 @@ export class SignedChannel implements Channel {
         attempt,
         patienceMs,
         transmit: (frame) => this.#transmit(party, frame),
-        blame: (deed) => fault(this, party, deed),
+        peer: party,
       }),
     }));
   }
@@ -130,7 +130,7 @@ export class SignedChannel implements Channel {
     await this.#accept(envelope, from, tag, delivery);
     if (delivery === 'broadcast') return envelope.body;
     const body = await ciphers?.from.decrypt(envelope.sequence, envelope.body);
-    if (!body) throw fault(this, from, `sent a "${tag}" message that cannot be decrypted`);
+    if (!body) throw fault(from, 'undecryptable', { tag });
     return body;
   }
 
@@ -150,10 +150,6 @@ export class SignedChannel implements Channel {
   position(): Position {
     const heads = this.#peers.map((peer) => peer.head);
     return { ceremony: this.#ceremony, round: this.#sent.sequence, heads };
-  }
-
-  nameOf(party: number): string {
-    return holderLabel(this.#options.roster, party);
   }
 
   /** Takes a frame from the link to `from`. */
@@ -220,23 +216,22 @@ export class SignedChannel implements Channel {
       from === this.self || this.#isSignedBy(from, message, message.heard),
       digest(body),
     ]);
-    const refuse = (cause: string): Error => fault(this, from, `sent a "${tag}" message ${cause}`);
-    if (!signed || envelope.from !== from) this.witness.mishap(refuse('with a bad signature'));
+    const refuse = (code: FailureCode): Error => fault(from, code, { tag });
+    if (!signed || envelope.from !== from) this.witness.mishap(refuse('bad-signature'));
     this.witness.note(envelope.sequence, message);
     if (!equalBytes(envelope.previous, peer.head)) {
       // The echoes tell the witness whether the sender is two-faced, or a relay could have done this.
       await this.#compareEchoes(from, heard).catch(() => {});
-      throw refuse('that does not follow their last');
+      throw refuse('broken-chain');
     }
     // Before the rest, since an honest party that was lied to may be at another step altogether.
     await this.#compareEchoes(from, heard);
-    if (!equalBytes(ceremony, this.#ceremony)) throw refuse('of another ceremony');
-    if (tag !== due) throw refuse(`out of turn, when "${due}" was due`);
+    if (!equalBytes(ceremony, this.#ceremony)) throw refuse('other-ceremony');
+    if (tag !== due) throw fault(from, 'out-of-turn', { tag, due });
     const isPrivate = delivery === 'private';
-    if (digests.length !== (isPrivate ? this.parties : 1)) throw refuse('to the wrong audience');
+    if (digests.length !== (isPrivate ? this.parties : 1)) throw refuse('wrong-audience');
     const promised = at(digests, isPrivate ? this.self - 1 : 0);
-    if (!equalBytes(bodyDigest, promised))
-      this.witness.mishap(refuse('that is damaged or cut short'));
+    if (!equalBytes(bodyDigest, promised)) this.witness.mishap(refuse('damaged'));
     // Copies, or the chain would keep every frame's buffer alive.
     const copy = (bytes: Uint8Array): Uint8Array => new Uint8Array(bytes);
     peer.chain.push({ ceremony: this.#ceremony, tag, digests: digests.map(copy) });
@@ -247,8 +242,7 @@ export class SignedChannel implements Channel {
   /** If `reporter` heard something else than this party did, finds out who is lying. */
   async #compareEchoes(reporter: number, theirs: readonly Echo[]): Promise<void> {
     const ours = this.#heard;
-    const misreported = (): never =>
-      this.witness.mishap(fault(this, reporter, 'misreported the last round'));
+    const misreported = (): never => this.witness.mishap(fault(reporter, 'misreported-round'));
     if (theirs.length !== ours.length) misreported();
     const speaker = theirs.findIndex(({ head }, i) => !equalBytes(head, at(ours, i).head)) + 1;
     if (speaker === 0) return;
@@ -260,14 +254,12 @@ export class SignedChannel implements Channel {
     const signed = await this.#isSignedBy(speaker, other, other.heard);
     if (signed) this.witness.note(this.#sent.sequence - 1, other);
     if (!signed || speaker === this.self) misreported();
-    if (speaker === reporter) throw fault(this, reporter, 'misreported the last round');
+    if (speaker === reporter) throw fault(reporter, 'misreported-round');
     // A first message covers nothing fresh of ours, so its signature may be from an older ceremony.
     if (this.#heardBefore.length === 0) {
-      throw new KeymootError(
-        `${this.nameOf(speaker)} sent different first messages to different holders, unless ${this.nameOf(reporter)} is lying about it.`,
-      );
+      throw new ProtocolError({ code: 'two-faced-or-lie', others: [speaker, reporter] });
     }
-    throw fault(this, speaker, 'sent different messages to different holders');
+    throw fault(speaker, 'two-faced');
   }
 
   #isSignedBy(party: number, { head, signature }: Echo, heard: Uint8Array): Promise<boolean> {

@@ -1,190 +1,144 @@
-import type { Progress, Stage } from '../ceremony/progress.ts';
+// One run of a ceremony as a room sees it, in a mesh or at the edge of a star.
+
+import type { Progress } from '../ceremony/progress.ts';
+import type { Failure, FailureCode } from '../codec/failure.ts';
+import { HUB } from '../codec/failure.ts';
 import { at } from '../codec/lists.ts';
-import type { Endorsement } from '../files/last-step.ts';
+import type { Holder } from '../identity/roster.ts';
 import type { Network, PeerId } from './network.ts';
-import {
-  isLater,
-  labelOf,
-  type Proposal,
-  type Statuses,
-  seatsInTurn,
-  termsOf,
-} from './room-messages.ts';
-import type { Failure, SeatWorker, Success } from './seat-worker.ts';
+import { signingKeyOf } from './network.ts';
+import { Patience } from './patience.ts';
+import { type Proposal, partyIn, seatsInTurn, termsOf } from './room-messages.ts';
+import type { AttemptFailure, SeatListener, SeatWorker, Success } from './seat-worker.ts';
 
 /** Time for a laptop to wake, or a phone to come out of a tunnel. */
 export const RELINK_PATIENCE_MS = 5 * 60_000;
-export const OUT_OF_REACH = 'could not be reached for five minutes';
 
-/** What went wrong, as its first witness gave it. */
-interface Cause {
-  readonly cause: string;
-  readonly stage?: Stage;
-}
+export type AttemptEnd = Success | AttemptFailure;
 
-export type Setback = Failure & Cause;
-export type Ending = Success | Setback;
-
-/** What a room runs once its holders agree. The room knows no more of it than this. */
-export interface Undertaking {
-  readonly progress?: Progress;
-  /** The holders, counted from 1, who hold it up. */
-  readonly waitingFor: readonly number[];
-  /** The signatures gathered so far, if they are all that is awaited. */
-  readonly endorsements?: readonly Endorsement[];
-  readonly ending?: Ending;
-  deliver?(from: PeerId, frame: Uint8Array): void;
-  relink?(peer: PeerId): void;
-  /** Expects nothing more from a member, because of what they did, as in "left". */
-  drop?(peer: PeerId, deed: string): void;
-  /** Called on every change in the room. */
-  watch(statuses: Statuses): void;
-  /** Gives up at the user's wish. */
-  stop(): void;
-}
-
-export interface UndertakingOptions {
-  readonly proposal: Proposal;
+export interface PhaseOptions {
+  readonly proposal: Proposal & { readonly coordinator?: { id: PeerId; name: string } };
   readonly network: Network;
   readonly worker: SeatWorker;
   onChange(): void;
 }
 
-export interface AttemptOptions extends UndertakingOptions {
+export interface AttemptOptions extends PhaseOptions {
   sendFrame(to: PeerId, frame: Uint8Array): void;
+  onProgress?(progress: Progress): void;
 }
 
-/** One run of the ceremony, seen from the room: it feeds the worker and tells it who is lost. */
-export class Attempt implements Undertaking {
+/** Feeds a seat's worker, and tells it when a wait is of no more use. */
+export class Attempt {
   progress: Progress | undefined;
-  ending: Ending | undefined;
+  ending: AttemptEnd | undefined;
   readonly #options: AttemptOptions;
-  readonly #seats: Proposal['seats'];
-  readonly #others: readonly PeerId[];
-  readonly #relinkTimers = new Map<PeerId, ReturnType<typeof setTimeout>>();
-  readonly #dropped = new Set<PeerId>();
-  /** For each sentence given to the worker, the cause that it reports. */
-  readonly #causes = new Map<string, Cause>();
+  /** Whom the worker talks to, and by which number: the other holders, or else the coordinator. */
+  readonly #parties: ReadonlyMap<PeerId, number>;
+  readonly #relinking: Patience;
+  readonly #dropped = new Set<number>();
   #awaited: readonly number[] = [];
 
   constructor(options: AttemptOptions) {
-    const { proposal, network, worker, sendFrame, onChange } = options;
+    const { proposal, network, worker, sendFrame, onProgress, onChange } = options;
+    const { coordinator } = proposal;
+    const seats = seatsInTurn(proposal);
+    const others = seats
+      .map(({ id }, i) => [id, i + 1] as const)
+      .filter(([id]) => id !== network.self);
     this.#options = options;
-    this.#seats = seatsInTurn(proposal);
-    this.#others = this.#seats.map(({ id }) => id).filter((id) => id !== network.self);
-    const running = worker.run(termsOf(proposal), proposal.attempt, {
-      transmit: (to, frame) => sendFrame(at(this.#seats, to - 1).id, frame),
+    this.#parties = new Map(coordinator ? [[coordinator.id, HUB]] : others);
+    this.#relinking = new Patience(RELINK_PATIENCE_MS, onChange);
+    const listener: SeatListener = {
+      transmit: (to, frame) => sendFrame((coordinator ?? at(seats, to - 1)).id, frame),
       onProgress: (progress) => {
-        const { stage, activity } = this.progress ?? {};
+        const isNews = progress.stage !== this.progress?.stage || progress.activity !== undefined;
         this.progress = progress;
-        // A new count is shown with the next report of whom we wait for, since every round brings one.
-        if (progress.stage !== stage || progress.activity !== activity) onChange();
+        onProgress?.(progress);
+        // In a mesh, a new count is shown with the next report of whom we wait for.
+        if (isNews || coordinator) onChange();
       },
       onWaiting: (parties) => {
         this.#awaited = parties;
         onChange();
       },
-    });
-    void running.then((result) => this.#end(result));
+    };
+    const hub: Holder | undefined = coordinator && {
+      name: coordinator.name,
+      signingKey: signingKeyOf(coordinator.id),
+    };
+    void worker
+      .run(termsOf(proposal), proposal.attempt, listener, hub)
+      .then((end) => this.#end(end));
   }
 
   /** Whoever is out of reach holds everyone up, though we may be waiting on one who waits for them. */
   get waitingFor(): readonly number[] {
     const { contacts } = this.#options.network;
-    const lost = this.#others.filter(
-      (id) => this.#relinkTimers.has(id) || contacts.get(id)?.silent,
+    const lost = [...this.#parties].filter(
+      ([id]) => !contacts.get(id)?.linked || contacts.get(id)?.silent,
     );
-    return lost.length > 0 ? lost.map((id) => this.#partyOf(id)) : this.#awaited;
+    return lost.length > 0 ? lost.map(([, party]) => party) : this.#awaited;
   }
 
   deliver(from: PeerId, frame: Uint8Array): void {
-    if (this.#concerns(from)) this.#options.worker.deliver(this.#partyOf(from), frame);
+    const party = this.#partyOf(from);
+    if (party !== undefined) this.#options.worker.deliver(party, frame);
   }
 
   relink(peer: PeerId): void {
-    if (this.#concerns(peer)) this.#options.worker.resend(this.#partyOf(peer));
+    const party = this.#partyOf(peer);
+    if (party !== undefined) this.#options.worker.resend(party);
   }
 
-  drop(peer: PeerId, deed: string): void {
-    if (!this.#concerns(peer)) return;
-    // At the last step they may have sent all that is needed. Before it, no wait is of any use.
-    const ended = this.progress?.stage === 'signing' ? [peer] : this.#others;
-    for (const id of ended) this.#fail(id, `${labelOf(this.#options.proposal, peer)} ${deed}.`);
+  /** Expects nothing more from a peer, who is the culprit unless `why` is a whole failure. */
+  drop(peer: PeerId, why: FailureCode | Failure): void {
+    const party = this.#partyOf(peer);
+    if (party === undefined) return;
+    const isDeed = typeof why === 'string';
+    const failure = isDeed ? { code: why, culprit: party } : why;
+    // At the last step one who is gone may have sent all that is needed. Otherwise every wait ends,
+    // since we may be waiting only for a third who is stuck.
+    const ended = isDeed && this.progress?.stage === 'signing' ? [party] : this.#parties.values();
+    for (const one of ended) {
+      if (!this.#dropped.has(one)) this.#options.worker.drop(one, failure);
+      this.#dropped.add(one);
+    }
   }
 
-  /** Looks for members who have left, reloaded, given up or fallen out of reach. */
-  watch(statuses: Statuses): void {
+  /** Drops each peer in whom `diagnose` finds a fault, or who has been out of reach for too long. */
+  watch(diagnose: (peer: PeerId, party: number) => FailureCode | Failure | undefined): void {
     if (this.ending) return;
-    const { proposal, network } = this.#options;
-    // A farewell may reach only some. Once one holder goes by the store, the absent are not waited for.
-    const isGathering = this.#others.some((id) => statuses.get(id)?.endorsements);
-    for (const id of this.#others) {
-      const contact = network.contacts.get(id);
-      const status = statuses.get(id);
-      if (status && status.session !== at(this.#seats, this.#partyOf(id) - 1).session) {
-        this.drop(id, 'reloaded the page or restarted');
-      } else if (status?.stopped?.attempt === proposal.attempt) {
-        const { reason: cause, stage } = status.stopped;
-        // Every wait ends, since we may be waiting only for a third who is stuck.
-        for (const other of this.#others)
-          this.#fail(other, `${labelOf(proposal, id)} reports: ${cause}`, { cause, stage });
-      } else if (contact?.left) {
-        this.drop(id, 'left during the ceremony');
-      } else if (status?.proposal && isLater(status.proposal, proposal)) {
-        this.drop(id, 'changed the roster as the ceremony began');
-      } else if (status?.endorsements || (isGathering && !contact?.linked)) {
-        this.drop(id, 'was cut off at the last step');
-      }
-      this.#timeRelink(id, contact?.linked ?? false);
+    const { contacts } = this.#options.network;
+    this.#relinking.watch([...this.#parties.keys()].filter((id) => !contacts.get(id)?.linked));
+    for (const [id, party] of this.#parties) {
+      const why = diagnose(id, party) ?? (this.#relinking.isOver(id) && 'unreachable');
+      if (why) this.drop(id, why);
     }
   }
 
   stop(): void {
     const { proposal, network } = this.#options;
-    const reason = `${labelOf(proposal, network.self)} stopped the ceremony.`;
-    this.#end({ ok: false, reason, signed: false });
+    const failure = { code: 'stopped', culprit: partyIn(proposal, network.self) } as const;
+    this.#end({ ok: false, failure, signed: false });
   }
 
-  #timeRelink(peer: PeerId, linked: boolean): void {
-    if (linked) {
-      clearTimeout(this.#relinkTimers.get(peer));
-      this.#relinkTimers.delete(peer);
-    } else if (!this.#relinkTimers.has(peer)) {
-      const giveUp = (): void => this.drop(peer, OUT_OF_REACH);
-      this.#relinkTimers.set(peer, setTimeout(giveUp, RELINK_PATIENCE_MS));
-    }
+  #partyOf(peer: PeerId): number | undefined {
+    return this.ending ? undefined : this.#parties.get(peer);
   }
 
-  #fail(peer: PeerId, sentence: string, cause?: Cause): void {
-    if (this.#dropped.has(peer)) return;
-    this.#dropped.add(peer);
-    if (cause) this.#causes.set(sentence, cause);
-    this.#options.worker.drop(this.#partyOf(peer), sentence);
-  }
-
-  #concerns(peer: PeerId): boolean {
-    return this.#others.includes(peer) && !this.ending;
-  }
-
-  #partyOf(peer: PeerId): number {
-    return this.#seats.findIndex(({ id }) => id === peer) + 1;
-  }
-
-  #end(result: Success | Failure): void {
+  #end(end: AttemptEnd): void {
     if (this.ending) return;
     const stage = this.progress?.stage ?? 'opening';
-    this.ending = result.ok
-      ? result
+    this.ending = end.ok
+      ? end
       : {
-          ...result,
+          ...end,
+          failure: { ...end.failure, stage: end.failure.stage ?? stage },
           // A worker that was stopped or has died cannot say, but the store can.
-          signed: result.signed || stage === 'signing',
-          ...(this.#causes.get(result.reason) ?? {
-            cause: result.reason,
-            stage: result.finding?.stage ?? stage,
-          }),
+          signed: end.signed || stage === 'signing',
         };
-    for (const timer of this.#relinkTimers.values()) clearTimeout(timer);
+    this.#relinking.close();
     this.#options.worker.end();
     this.#options.onChange();
   }

@@ -10,6 +10,7 @@ import { RoomTable, TINY_SIZE } from '../testing/holders.ts';
 import { troubledChange } from '../testing/mishaps.ts';
 import { makeKey } from '../testing/parties.ts';
 import { Simulation } from '../testing/simulation.ts';
+import { failureOn } from '../testing/views.ts';
 import { memorySchema } from './room-messages.ts';
 
 const old = (await makeKey({ bits: TINY_SIZE })).map(({ share }) => share);
@@ -69,8 +70,7 @@ test.each([
   const guest = await open(hosts, { kind: 'refresh' }).join('Ben', guests);
   expect(guest.view).toMatchObject({
     phase: 'closed',
-    unfit: true,
-    message: expect.stringContaining(cause),
+    closure: { code: 'unfit', message: expect.stringContaining(cause) },
   });
 });
 
@@ -102,9 +102,10 @@ test('a share that another room replaces while this one waits does not fork the 
   await supersedeEarlier(guest.records, fresh[1].key);
   await sim.runUntil(() => {
     for (const holder of table.holders) holder.accept();
-    return table.holders.every(({ view }) => view.setback);
+    return table.holders.every(({ view }) => failureOn(view));
   }, 60_000);
-  for (const { view } of table.holders) expect(view.setback).toContain('This share is superseded');
+  for (const { view } of table.holders)
+    expect(failureOn(view)).toContain('This share is superseded');
 });
 
 // `npm run soak -- custody` runs hundreds.

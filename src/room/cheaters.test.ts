@@ -6,6 +6,7 @@ import { RoomTable, TINY_SIZE } from '../testing/holders.ts';
 import { flipped } from '../testing/meddling.ts';
 import { testEngine } from '../testing/parties.ts';
 import { Simulation } from '../testing/simulation.ts';
+import { failureOn } from '../testing/views.ts';
 
 const engine = await testEngine();
 const { broadcast } = SignedChannel.prototype;
@@ -33,8 +34,8 @@ async function roomWithCheater(holder, chosen = {}, unheard = 0) {
     return broadcast.call(this, tag, cheats ? flipped(body) : body);
   });
   await until(() => {
-    for (const one of table.holders) if (!one.view.setback) one.accept();
-    return table.holders.every(({ view }) => view.setback);
+    for (const one of table.holders) if (!failureOn(one.view)) one.accept();
+    return table.holders.every(({ view }) => failureOn(view));
   });
   spy.mockRestore();
   return table;
@@ -44,16 +45,16 @@ test('every honest screen names a cheating host, and the room goes on without th
   const table = await roomWithCheater(1);
   const [ada, ben, cy] = table.holders;
   for (const { view, vault } of [ben, cy]) {
-    expect(view.setback).toMatch(/^Ada \(holder 1\) sent something .*"certificate"/);
-    expect(view.setbackStage).toBe('certificate');
+    expect(failureOn(view)).toMatch(/^Ada \(holder 1\) sent something .*"certificate"/);
+    expect(view.lastFailure.failure.stage).toBe('certificate');
     expect(view.members.map(({ removable }) => removable)).toEqual([true, false, false]);
     expect(await vault.shares()).toEqual([]);
   }
-  const { name, text } = cy.view.evidence;
+  const { name, text } = cy.view.lastFailure.evidence;
 
   cy.room.remove(ada.mesh.self);
   await until(() => [ben, cy].every(({ view }) => view.members.length === 2));
-  await until(() => ada.view.removed);
+  await until(() => ada.view.closure?.code === 'removed');
   const dee = await table.join('Dee');
   expect(await table.makeKey([ben, cy, dee])).toBe(true);
   expect(dee.view.result.key.holders).toEqual(['Ben', 'Cy', 'Dee']);
@@ -65,7 +66,7 @@ test('every honest screen names a cheating host, and the room goes on without th
 
 test("a holder who only seems silent is not expelled at a cheater's word", async () => {
   const [ada, ben, cy] = (await roomWithCheater(3, {}, 1)).holders;
-  expect(ben.view.setback).toContain('no seed came from Ada');
+  expect(failureOn(ben.view)).toContain('no seed came from Ada');
   cy.room.remove(ada.mesh.self);
   await until(() => cy.view.members[0].gone);
   await sim.run(5000);

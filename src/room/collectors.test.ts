@@ -8,7 +8,7 @@ import { POLL, Scene } from '../testing/tally-scene.ts';
 import { Collectors, collectorName } from './collectors.ts';
 import { Invitation } from './invitation.ts';
 import { Mesh } from './mesh.ts';
-import { PIECE_BYTES } from './postbox.ts';
+import { PIECE_BYTES } from './pieces.ts';
 
 const scene = await Scene.of(POLL);
 const votes = await scene.votes('abbc');

@@ -1,12 +1,11 @@
 import * as z from 'zod/mini';
-import { unshared } from '../codec/bytes.ts';
 import { explain, KeymootError } from '../codec/error.ts';
 import { bytesSchema, countSchema, decodeMessage, encodeMessage } from '../codec/wire.ts';
 import type { Turn } from '../files/inbox/turn.ts';
 import { MAX_ZIP_BYTES } from '../files/inbox/zip.ts';
 import type { Contact, Network, OpenNetwork, PeerId } from './network.ts';
 import { Observable } from './observable.ts';
-import { PIECE_BYTES } from './postbox.ts';
+import { Download, pieceOf } from './pieces.ts';
 
 // The browsers that keep one tally meet in a room that only they can find. Each gives its term as
 // its name, so the earlier collector stops even if no direct link can be made. It comes back as
@@ -49,7 +48,7 @@ export class Collectors extends Observable<CollectorsView> {
   readonly #name: string;
   readonly #network: Network;
   readonly #keeper: Keeper;
-  readonly #pieces = new Map<PeerId, Uint8Array<ArrayBuffer>[]>();
+  readonly #downloads = new Map<PeerId, Download>();
   #copy: Promise<File> | undefined;
   #gaveWay = false;
 
@@ -90,7 +89,7 @@ export class Collectors extends Observable<CollectorsView> {
 
   #linked(peer: PeerId): void {
     if (this.#name === LEAVING) return;
-    this.#pieces.set(peer, []);
+    this.#downloads.set(peer, new Download());
     this.#send(peer, { kind: 'fetch', offset: 0 });
   }
 
@@ -106,21 +105,21 @@ export class Collectors extends Observable<CollectorsView> {
     }
     this.#copy ??= this.#keeper.copy();
     const [copy, { offset }] = [await this.#copy, message];
-    const piece = await copy.slice(offset, offset + PIECE_BYTES).arrayBuffer();
-    this.#send(peer, { kind: 'piece', offset, size: copy.size, bytes: new Uint8Array(piece) });
+    this.#send(peer, {
+      kind: 'piece',
+      offset,
+      size: copy.size,
+      bytes: await pieceOf(copy, offset),
+    });
   }
 
-  /** One piece at a time, so that neither end ever queues more. */
   async #keep(peer: PeerId, piece: Extract<Message, { kind: 'piece' }>): Promise<void> {
     const { offset, size, bytes } = piece;
-    const pieces = this.#pieces.get(peer);
-    if (!pieces || offset !== pieces.length * PIECE_BYTES) return;
-    if (bytes.length !== Math.min(PIECE_BYTES, size - offset)) return;
-    pieces.push(unshared(bytes));
-    const next = offset + bytes.length;
-    if (next < size) return this.#send(peer, { kind: 'fetch', offset: next });
-    this.#pieces.delete(peer);
-    await this.#keeper.takeOver(new File(pieces, "The other browser's copy")).catch((error) => {
+    const download = this.#downloads.get(peer);
+    if (!download?.add(offset, bytes, size)) return;
+    if (download.offset < size) return this.#send(peer, { kind: 'fetch', offset: download.offset });
+    this.#downloads.delete(peer);
+    await this.#keeper.takeOver(download.file("The other browser's copy")).catch((error) => {
       this.#send(peer, { kind: 'refused' });
       throw error;
     });

@@ -1,13 +1,14 @@
-import { KeymootError } from '../codec/error.ts';
+import { Closing } from './closure.ts';
 import type { Invitation } from './invitation.ts';
 import { type Contact, type Network, type PeerId, signingKeyOf } from './network.ts';
 import { isTurnedAway, type Verdict } from './notes.ts';
 import type { Proposal, Statuses } from './room-messages.ts';
 import type { RoomView } from './room-view.ts';
-import { ENTRY_TIMEOUT_MS, noConnectionTo, otherVersion, SERVER_TROUBLE } from './trouble.ts';
 
 /** How long the host that the link names has to say hello, before a stand-in will do. */
 const HOST_GRACE_MS = 2_000;
+/** How long a newcomer waits to be let in, which includes making one WebRTC link. */
+const ENTRY_TIMEOUT_MS = 45_000;
 /** By now a link would have been made. */
 const SLOW_MS = 10_000;
 /** A seat is ours but no link leads to it. Another holder may yet arrive, and pass messages on. */
@@ -54,13 +55,13 @@ export class Entrance {
     if (offered) return offered;
     const [first] = trusted;
     if (first?.otherVersion && trusted.every((contact) => contact.otherVersion))
-      throw new KeymootError(otherVersion(first.name, first.otherVersion));
+      throw new Closing({ code: 'other-version', name: first.name, version: first.otherVersion });
     if (!this.verdict && server === 'joined' && this.#waitedMs >= ENTRY_TIMEOUT_MS)
-      throw new KeymootError(SERVER_TROUBLE.expired);
+      throw new Closing({ code: 'expired' });
     if (server === 'lost' && this.#waitedMs >= ENTRY_TIMEOUT_MS)
-      throw new KeymootError(SERVER_TROUBLE.lost);
+      throw new Closing({ code: 'lost' });
     if (this.verdict === 'admitted' && this.#waitedMs >= UNLINKED_TIMEOUT_MS)
-      throw new KeymootError(noConnectionTo('the host'));
+      throw new Closing({ code: 'no-link', by: 'host' });
     return undefined;
   }
 

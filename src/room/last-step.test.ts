@@ -58,11 +58,11 @@ describe('the last step', () => {
       'Ben',
       'Ada',
       ({ status }) =>
-        status?.endorsements && {
+        status?.signatures && {
           kind: 'status',
           status: {
             ...status,
-            endorsements: status.endorsements.map((one) => ({ ...one, holder: 3 })),
+            signatures: status.signatures.map((one) => ({ ...one, holder: 3 })),
           },
         },
     );

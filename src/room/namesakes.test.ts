@@ -4,8 +4,8 @@ import { settingsOfPlan } from '../ceremony/custody/plan.ts';
 import { RoomTable, TINY_SIZE } from '../testing/holders.ts';
 import { makeKey } from '../testing/parties.ts';
 import { Simulation } from '../testing/simulation.ts';
+import { partIn, yetToCome } from '../wording/rooms.ts';
 import { namesakeIn } from './namesakes.ts';
-import { partIn, yetToCome } from './wording.ts';
 
 const MINUTE = 60_000;
 const NAMESAKE = { phase: 'outside', why: 'namesake' };

@@ -7,7 +7,7 @@ import { SpokeRoom } from './star/spoke-room.ts';
 /** One person's place where a key is made: in a mesh, or at the middle or the edge of a star. */
 export type Place = Pick<
   Room,
-  'view' | 'subscribe' | 'accept' | 'remove' | 'stop' | 'markSaved' | 'report' | 'leave'
+  'view' | 'subscribe' | 'accept' | 'remove' | 'stop' | 'markSaved' | 'diagnose' | 'leave'
 >;
 
 export function occasionFor(settings: Settings): Occasion {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { readyIn, whoMustSave, withReady } from './readiness.ts';
+import { whoMustSave } from '../wording/rooms.ts';
+import { readyIn, withReady } from './readiness.ts';
 
 const members = (...saved) =>
   ['Ada', 'Ben', 'Cy'].map((name) => ({

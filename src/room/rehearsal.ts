@@ -1,7 +1,7 @@
 import type { Progress } from '../ceremony/progress.ts';
 import { checkSettings, type Settings, type Terms } from '../ceremony/terms.ts';
-import { KeymootError } from '../codec/error.ts';
 import { at } from '../codec/lists.ts';
+import { refusalFor } from '../wording/failures.ts';
 import type { SeatWorker, Success } from './seat-worker.ts';
 
 export interface RehearsalSeat {
@@ -34,7 +34,7 @@ export async function rehearse(
       onProgress: i === 0 ? onProgress : () => {},
       onWaiting: () => {},
     });
-    if (!result.ok) throw new KeymootError(result.reason);
+    if (!result.ok) throw refusalFor(result.failure, terms.roster);
     return result;
   });
   return Promise.all(running);

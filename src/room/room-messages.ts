@@ -1,19 +1,14 @@
 import * as z from 'zod/mini';
 import { inTurn, placeIn } from '../ceremony/custody/change.ts';
-import { STAGES } from '../ceremony/progress.ts';
 import { MAX_MESH_PARTIES, settingsSchema, type Terms, termsHash } from '../ceremony/terms.ts';
 import { equalBytes, toBase64url } from '../codec/bytes.ts';
+import { failureSchema } from '../codec/failure.ts';
 import { hash } from '../codec/hash.ts';
 import { at } from '../codec/lists.ts';
-import { isPlainText } from '../codec/text.ts';
 import { bytesSchema, countSchema, decodeMessage, encodeMessage } from '../codec/wire.ts';
-import { endorsementSchema } from '../files/last-step.ts';
-import { holderLabel, nameSchema, type Roster } from '../identity/roster.ts';
+import { holderSignaturesSchema } from '../files/last-step.ts';
+import { nameSchema, type Roster } from '../identity/roster.ts';
 import { type PeerId, signingKeyOf } from './network.ts';
-
-export const MAX_REASON_LENGTH = 400;
-export const MAY_HAVE_FINISHED =
-  'Others may still have finished that key, so your share of it is kept on this device.';
 
 /** The one spelling of 32 bytes in base64url. */
 export const digestText = z.string().check(z.regex(/^[\w-]{42}[AEIMQUYcgkosw048]$/));
@@ -33,6 +28,13 @@ const proposalSchema = z.strictObject({
   ),
 });
 
+export const stoppedSchema = z.strictObject({
+  attempt,
+  failure: failureSchema,
+  /** If not, they never will, and no key can come of the attempt. */
+  signed: z.boolean(),
+});
+
 /** All that a member has to say. It is sent whole on each change, so a lost one does no harm. */
 const statusSchema = z.strictObject({
   session,
@@ -46,17 +48,9 @@ const statusSchema = z.strictObject({
   /** They are running their proposal, or are at or past its last step. */
   engaged: z.boolean(),
   /** The signatures that they have. Present once they will send no more frames. */
-  endorsements: z.optional(members(endorsementSchema)),
+  signatures: z.optional(members(holderSignaturesSchema)),
   /** The last attempt that failed for them. */
-  stopped: z.optional(
-    z.strictObject({
-      attempt,
-      reason: z.string().check(z.maxLength(MAX_REASON_LENGTH), z.refine(isPlainText)),
-      stage: z.optional(z.enum(STAGES)),
-      /** If not, they never will, and no key can come of the attempt. */
-      signed: z.boolean(),
-    }),
-  ),
+  stopped: z.optional(stoppedSchema),
   /** The `sharesId` of the share that they have saved and loaded back. */
   saved: z.optional(z.string().check(z.maxLength(64))),
 });
@@ -121,10 +115,7 @@ export function haveSameSettings(a: Proposal, b: Proposal): boolean {
   return a.settings.parties === b.settings.parties && equalBytes(terms(a), terms(b));
 }
 
-/** "Ada (holder 2)". */
-export function labelOf(proposal: Proposal, id: PeerId): string {
-  return holderLabel(
-    termsOf(proposal).roster,
-    seatsInTurn(proposal).findIndex((seat) => seat.id === id) + 1,
-  );
+/** Counted from 1, or 0 for someone with no seat. */
+export function partyIn(proposal: Proposal, id: PeerId): number {
+  return seatsInTurn(proposal).findIndex((seat) => seat.id === id) + 1;
 }

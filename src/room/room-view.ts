@@ -1,6 +1,8 @@
-import type { Progress, Stage } from '../ceremony/progress.ts';
+import type { Progress } from '../ceremony/progress.ts';
 import type { Settings } from '../ceremony/terms.ts';
-import type { PeerId } from './network.ts';
+import type { Failure, NamedFailure } from '../codec/failure.ts';
+import type { Closure } from './closure.ts';
+import type { Network, PeerId } from './network.ts';
 import type { NoSeat } from './notes.ts';
 import type { NamedText, Success } from './seat-worker.ts';
 
@@ -70,11 +72,14 @@ export interface LobbyView extends Seated, Reach {
   readonly safetyWords?: readonly string[];
   /** What to pass to `accept`. Present while the roster and settings can be accepted. */
   readonly offer?: string;
-  /** Why the last attempt ended. */
-  readonly setback?: string;
-  /** The step at which it ended. */
-  readonly setbackStage?: Stage;
-  /** Proof of who cheated in it. */
+  readonly lastFailure?: LastFailure;
+}
+
+/** Why the last attempt ended. */
+export interface LastFailure extends NamedFailure {
+  /** This holder had signed, so others may have finished the key, and the share is kept. */
+  readonly signed?: boolean;
+  /** Proof of who cheated. */
   readonly evidence?: NamedText;
 }
 
@@ -96,13 +101,6 @@ export interface SaveView extends Seated {
 export interface CoordinatedView extends Seated {
   readonly phase: 'coordinated';
   readonly result: Pick<Success, 'key' | 'publicKey'>;
-}
-
-/** Why someone is out of a room, if not for want of a connection. */
-export interface Exclusion {
-  readonly removed?: boolean;
-  /** What they brought does not suit the room. */
-  readonly unfit?: boolean;
 }
 
 /** The views in which the holders still need one another. */
@@ -129,8 +127,15 @@ export type RoomView =
   | { readonly phase: 'joining'; readonly unreachable?: string; readonly serverLost?: boolean }
   /** No seat for now. One is given if one comes free. */
   | { readonly phase: 'outside'; readonly why: NoSeat }
-  | ({ readonly phase: 'closed'; readonly message: string } & Exclusion)
+  | { readonly phase: 'closed'; readonly closure: Closure }
   | LobbyView
   | CeremonyView
   | SaveView
   | CoordinatedView;
+
+/** What a bug report may say of a room, once names and keys are taken out. */
+export interface RoomDiagnosis {
+  readonly view: RoomView;
+  readonly network: Pick<Network, 'server' | 'hasTurn' | 'crossesNetworks'>;
+  readonly failure: Failure | undefined;
+}

@@ -1,30 +1,32 @@
-import type { Stage } from '../ceremony/progress.ts';
 import type { Settings } from '../ceremony/terms.ts';
 import { equalBytes, randomBytes, toBase64url } from '../codec/bytes.ts';
-import { explain, KeymootError } from '../codec/error.ts';
+import { explain } from '../codec/error.ts';
+import type { Failure } from '../codec/failure.ts';
+import { reportedBy, withNames } from '../codec/failure.ts';
 import { decodeMessage, encodeMessage } from '../codec/wire.ts';
 import { sharesIdIn } from '../files/facts.ts';
+import { AttemptRunner } from './attempt-runner.ts';
+import type { Closure } from './closure.ts';
+import { Closing, closureOf } from './closure.ts';
 import { Entrance } from './entrance.ts';
 import type { Invitation } from './invitation.ts';
+import { watchMesh } from './mesh-watch.ts';
 import type { Network, OpenNetwork, PeerId } from './network.ts';
 import { Observable } from './observable.ts';
-import { Proceedings } from './proceedings.ts';
-import { reportOn, withoutNames } from './report.ts';
+import type { Proposal } from './room-messages.ts';
 import {
   decodeRoomMessage,
-  labelOf,
-  MAX_REASON_LENGTH,
-  MAY_HAVE_FINISHED,
   type Memory,
   memorySchema,
+  partyIn,
   type RoomMessage,
   type Status,
+  seatsInTurn,
 } from './room-messages.ts';
-import type { Exclusion, RoomView } from './room-view.ts';
-import type { NamedText, SeatWorker } from './seat-worker.ts';
+import type { LastFailure, RoomDiagnosis, RoomView } from './room-view.ts';
+import type { SeatWorker } from './seat-worker.ts';
 import { checkRoomSettings, Seating, type SeatingOptions } from './seating.ts';
-import { type Notice, viewOf } from './situation.ts';
-import { SERVER_TROUBLE } from './trouble.ts';
+import { viewOf } from './situation.ts';
 
 const SESSION_BYTES = 12;
 
@@ -47,7 +49,7 @@ export interface RoomOptions {
 export class Room extends Observable<RoomView> {
   readonly #options: RoomOptions;
   readonly #network: Network;
-  readonly #proceedings: Proceedings;
+  readonly #runner: AttemptRunner<Proposal>;
   readonly #session = toBase64url(randomBytes(SESSION_BYTES));
   readonly #statuses = new Map<PeerId, Status>();
   #entrance: Entrance | undefined;
@@ -55,7 +57,7 @@ export class Room extends Observable<RoomView> {
   #own: Pick<Status, 'accepted' | 'release' | 'stopped' | 'saved'> = {};
   #announced: Uint8Array = new Uint8Array();
   #remembered: Uint8Array = new Uint8Array();
-  #notice: Notice | undefined;
+  #lastFailure: LastFailure | undefined;
 
   constructor(options: RoomOptions) {
     super({ phase: 'joining' });
@@ -66,12 +68,12 @@ export class Room extends Observable<RoomView> {
       onChange: this.#update,
       onLinked: (peer) => {
         this.#send(peer, { kind: 'status', status: this.#status() });
-        this.#proceedings.current?.relink?.(peer);
+        this.#runner.attempt?.relink(peer);
       },
       onMessage: (peer, bytes) => this.#read(peer, decodeRoomMessage(bytes)),
     });
     this.#network = network;
-    this.#proceedings = new Proceedings({
+    this.#runner = new AttemptRunner({
       network,
       startWorker,
       sendFrame: (to, frame) => this.#send(to, { kind: 'frame', frame }),
@@ -81,7 +83,7 @@ export class Room extends Observable<RoomView> {
     if (memory) {
       this.#sit({ ...memory, remembered: true });
       this.#own = { saved: memory.saved };
-      if (memory.engaged) this.#proceedings.resume(memory.proposal);
+      if (memory.engaged) this.#runner.resume(memory.proposal);
     } else if (settings) {
       this.#sit({ proposal: { attempt: 1, settings, seats: [{ id: network.self, name }] } });
     }
@@ -102,26 +104,25 @@ export class Room extends Observable<RoomView> {
   }
 
   stop(): void {
-    this.#proceedings.current?.stop();
+    this.#runner.stop();
   }
 
   /** Call only once the saved share file has been loaded back and checked. */
   markSaved(): void {
-    const ending = this.#proceedings.current?.ending;
-    if (ending?.ok) this.#say({ saved: sharesIdIn(ending.key) });
+    const { result } = this.#runner;
+    if (result) this.#say({ saved: sharesIdIn(result.key) });
   }
 
-  /** Lines for a bug ticket, with no secret, name or address. */
-  report(): string[] {
-    return reportOn(this.view(), this.#network, this.#notice);
+  diagnose(): RoomDiagnosis {
+    return { view: this.view(), network: this.#network, failure: this.#lastFailure?.failure };
   }
 
-  leave(message = 'You have left the room.', why?: Exclusion): void {
+  leave(closure: Closure = { code: 'left' }): void {
     if (this.view().phase === 'closed') return;
-    this.show({ phase: 'closed', message, ...why });
+    this.show({ phase: 'closed', closure });
     this.#entrance?.close();
     this.#seating?.close();
-    this.#proceedings.close();
+    this.#runner.close();
     this.#network.close();
   }
 
@@ -132,39 +133,39 @@ export class Room extends Observable<RoomView> {
 
   #read(peer: PeerId, message: RoomMessage | undefined): void {
     if (message?.kind === 'frame') {
-      this.#proceedings.deliver(peer, message.frame);
+      this.#runner.deliver(peer, message.frame);
       return;
     }
     if (message) {
       this.#statuses.set(peer, message.status);
     } else if (this.#seating?.peers.includes(peer)) {
-      this.#proceedings.current?.drop?.(peer, 'sent a malformed message');
+      this.#runner.attempt?.drop(peer, 'malformed');
       const { proposal } = this.#seating;
-      this.#note(this.#seating, `${labelOf(proposal, peer)} sent a malformed message.`);
+      this.#note(proposal, { code: 'malformed', culprit: partyIn(proposal, peer) });
     }
     this.#update();
   }
 
-  /** Works out what follows from all that is known. Every event ends here. */
+  /** Every event ends here: it advances the seating or the attempt, and tells the others and the screen. */
   readonly #update = (): void => {
     const { server } = this.#network;
     if (this.view().phase === 'closed' || server === 'connecting') return;
     try {
       const needsServer = !this.#seating || this.view().phase === 'joining';
       if (needsServer && server !== 'joined' && server !== 'lost')
-        throw new KeymootError(SERVER_TROUBLE[server]);
+        throw new Closing({ code: server });
       if (!this.#seating) this.#seekSeat();
       if (this.#seating && !this.#fits(this.#seating.proposal.settings)) return;
       if (this.#seating) this.#updateSeated(this.#seating);
       if (this.#seating?.isRemoved || this.#entrance?.verdict === 'removed') {
-        this.leave('The host has removed you from this room.', { removed: true });
+        this.leave({ code: 'removed', by: 'host' });
         return;
       }
       this.#network.want((this.#seating ?? this.#entrance)?.peers ?? []);
       this.#announce();
       this.show(this.#describe());
     } catch (error) {
-      this.leave(explain(error));
+      this.leave(closureOf(error));
     }
   };
 
@@ -187,29 +188,22 @@ export class Room extends Observable<RoomView> {
       this.#options.vet?.(settings);
       return true;
     } catch (error) {
-      this.leave(explain(error), { unfit: true });
+      this.leave({ code: 'unfit', message: explain(error) });
       return false;
     }
   }
 
   #updateSeated(seating: Seating): void {
-    const setback = this.#proceedings.update(seating.proposal, this.#statuses);
-    if (setback) {
-      const { reason, cause, stage, signed, finding } = setback;
-      const { attempt } = seating.proposal;
-      this.#note(
-        seating,
-        signed ? `${reason} ${MAY_HAVE_FINISHED}` : reason,
-        stage,
-        finding?.evidence,
-      );
-      seating.suspect(finding?.suspects ?? [], finding?.evidence !== undefined);
-      this.#own = {
-        stopped: { attempt, reason: cause.slice(0, MAX_REASON_LENGTH), stage, signed },
-      };
+    watchMesh(this.#runner, this.#network, this.#statuses);
+    const failed = this.#runner.settle();
+    if (failed) {
+      const { failure, signed, suspects = [], evidence } = failed;
+      this.#note(seating.proposal, failure, { signed, evidence });
+      seating.suspect(suspects, evidence !== undefined);
+      this.#own = { stopped: { attempt: seating.proposal.attempt, failure, signed } };
     }
-    if (this.#proceedings.current) {
-      seating.turnAway(this.#proceedings.current.ending?.ok === true);
+    if (this.#runner.proposal) {
+      seating.turnAway(this.#runner.result !== undefined);
     } else if (seating.isDisplaced) {
       seating.close();
       this.#seating = undefined;
@@ -226,35 +220,27 @@ export class Room extends Observable<RoomView> {
       ({ id }) => statuses.get(id)?.stopped?.attempt === proposal.attempt,
     );
     const stopped = witness && statuses.get(witness.id)?.stopped;
-    if (stopped && !this.#notice)
-      this.#note(
-        seating,
-        `${labelOf(proposal, witness.id)} reports: ${stopped.reason}`,
-        stopped.stage,
-      );
+    if (stopped && !this.#lastFailure)
+      this.#note(proposal, reportedBy(partyIn(proposal, witness.id), stopped.failure));
     seating.update(statuses, stopped !== undefined);
-    this.#proceedings.prepare(seating.proposal.settings);
+    this.#runner.prepare(seating.proposal.settings);
 
     const view = this.#describe();
     if (view.phase !== 'lobby' || !view.offer) return;
     if (view.members.every(({ accepted, unlinked }) => accepted && unlinked.length === 0)) {
       seating.agree();
-      this.#notice = undefined;
-      this.#proceedings.start(seating.proposal);
+      this.#lastFailure = undefined;
+      this.#runner.start(seating.proposal);
     }
   }
 
-  #note({ proposal }: Seating, text: string, stage?: Stage, evidence?: NamedText): void {
+  #note(proposal: Proposal, failure: Failure, more?: Partial<LastFailure>): void {
     // A cheater must not be able to clear the evidence from the screen with some lesser fault.
-    if (this.#notice?.evidence) return;
-    this.#notice = { text, nameless: withoutNames(text, proposal), stage, evidence };
+    if (this.#lastFailure?.evidence) return;
+    this.#lastFailure = { ...withNames(failure, seatsInTurn(proposal)), ...more };
   }
 
   #status(): Status {
-    const { current } = this.#proceedings;
-    const endorsements = current?.ending?.ok
-      ? (current.ending.endorsements ?? [])
-      : current?.endorsements;
     const links = (this.#seating?.peers ?? []).flatMap((to) => {
       const contact = this.#network.contacts.get(to);
       return contact?.linked ? [{ to, via: contact.via }] : [];
@@ -264,8 +250,8 @@ export class Room extends Observable<RoomView> {
       session: this.#session,
       proposal: this.#seating?.proposal,
       links,
-      engaged: current !== undefined,
-      endorsements: endorsements && [...endorsements],
+      engaged: this.#runner.proposal !== undefined,
+      signatures: this.#runner.signatures,
     };
   }
 
@@ -294,16 +280,16 @@ export class Room extends Observable<RoomView> {
 
   #describe(): RoomView {
     if (!this.#seating) return this.#entrance?.describe() ?? { phase: 'joining' };
-    const { current } = this.#proceedings;
+    const runner = this.#runner;
     // After a reload, the store has yet to say whether anything is left of the attempt.
-    const isResuming = current && !current.endorsements && !current.ending;
+    const isResuming = runner.recovery && !runner.signatures;
     if (isResuming && this.view().phase === 'joining') return { phase: 'joining' };
     return viewOf({
       network: this.#network,
       seating: this.#seating,
       statuses: this.#everyStatus(),
-      undertaking: current,
-      notice: this.#notice,
+      runner,
+      lastFailure: this.#lastFailure,
     });
   }
 }

@@ -11,19 +11,19 @@ export interface Person extends Named {
   readonly id: PeerId;
 }
 
-export function dealersOf({ change }: Settings): Person[] {
+export function expectedDealers({ change }: Settings): Person[] {
   const dealers = change ? holdersWho(change, 'stays', 'leaves') : [];
   return dealers.map(({ name, signingKey }) => ({ id: peerId(signingKey), name }));
 }
 
 export function isNewcomer(id: PeerId, settings: Settings): boolean {
-  return dealersOf(settings).every((dealer) => dealer.id !== id);
+  return expectedDealers(settings).every((dealer) => dealer.id !== id);
 }
 
 /** How many more newcomers can be seated. */
 export function freeSeats(settings: Settings, seats: readonly Person[]): number {
   const taken = seats.filter(({ id }) => isNewcomer(id, settings));
-  return settings.parties - dealersOf(settings).length - taken.length;
+  return settings.parties - expectedDealers(settings).length - taken.length;
 }
 
 /** The holder for whom this newcomer could be taken. */
@@ -33,7 +33,7 @@ export function holderNamedLike(
   seats: readonly Person[],
 ): Person | undefined {
   if (!isNewcomer(one.id, settings)) return undefined;
-  return namesakeIn([...dealersOf(settings), ...seats], one);
+  return namesakeIn([...expectedDealers(settings), ...seats], one);
 }
 
 export function verdictOn(one: Person, settings: Settings, seats: readonly Person[]): Verdict {

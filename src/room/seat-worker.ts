@@ -1,7 +1,8 @@
-import type { Progress, Stage } from '../ceremony/progress.ts';
+import type { Progress } from '../ceremony/progress.ts';
 import type { Terms } from '../ceremony/terms.ts';
+import type { Failure } from '../codec/failure.ts';
 import type { KeyFacts } from '../files/facts.ts';
-import type { Endorsement } from '../files/last-step.ts';
+import type { HolderSignatures } from '../files/last-step.ts';
 import type { Holder } from '../identity/roster.ts';
 import type { KernelName } from '../math/engine.ts';
 
@@ -24,29 +25,23 @@ export interface Success {
   readonly bytesSent: number;
   readonly kernel: KernelName;
   /** Every holder's signatures, for one who missed the last step. */
-  readonly endorsements?: readonly Endorsement[];
+  readonly endorsements?: readonly HolderSignatures[];
 }
 
 /** A stored share whose key has only these holders' signatures. */
 export interface Unfinished {
   readonly ok: false;
-  readonly endorsements: readonly Endorsement[];
+  readonly endorsements: readonly HolderSignatures[];
 }
 
-/** What the holders found out after an alarm or in an audit. */
-export interface Finding {
-  /** The culprit, counted from 1. With no evidence, those who were silent or whose alarm was idle. */
-  readonly suspects: readonly number[];
-  readonly evidence?: NamedText;
-  readonly stage?: Stage;
-}
-
-export interface Failure {
+export interface AttemptFailure {
   readonly ok: false;
-  readonly reason: string;
+  readonly failure: Failure;
   /** This holder had signed, so others may have a finished key, and the share is still stored. */
   readonly signed: boolean;
-  readonly finding?: Finding;
+  /** After a replay: the culprit or, with no evidence, those who were silent or whose alarm was idle. */
+  readonly suspects?: readonly number[];
+  readonly evidence?: NamedText;
 }
 
 export interface SeatListener {
@@ -63,11 +58,11 @@ export interface SeatWorker {
     attempt: number,
     listener: SeatListener,
     coordinator?: Holder,
-  ): Promise<Success | Failure>;
+  ): Promise<Success | AttemptFailure>;
   deliver(from: number, frame: Uint8Array): void;
   resend(to: number): void;
-  /** Fails the attempt with `reason`, unless this party has already sent all that is needed. */
-  drop(party: number, reason: string): void;
+  /** Fails the attempt with `failure`, unless this party has already sent all that is needed. */
+  drop(party: number, failure: Failure): void;
   /**
    * Takes up the last step of an attempt from the store, with the signatures that others offer.
    * Gives nothing if no share of that attempt is stored.
@@ -75,7 +70,7 @@ export interface SeatWorker {
   finish(
     terms: Terms,
     attempt: number,
-    offered: readonly Endorsement[],
+    offered: readonly HolderSignatures[],
   ): Promise<Success | Unfinished | undefined>;
   /** Ends the thread, and with it every secret of the attempt but the stored share. */
   end(): void;

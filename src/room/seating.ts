@@ -9,6 +9,7 @@ import {
 import { weakness } from '../ceremony/trust.ts';
 import { KeymootError } from '../codec/error.ts';
 import { at } from '../codec/lists.ts';
+import { Closing } from './closure.ts';
 import { namesakeIn, seatsToFree } from './namesakes.ts';
 import type { Contact, Network, PeerId } from './network.ts';
 import { isTurnedAway } from './notes.ts';
@@ -39,7 +40,7 @@ function checked(proposal: Proposal): Proposal {
   const { settings, seats } = proposal;
   checkRoomSettings(settings);
   if (new Set(seats.map(({ id }) => id)).size !== seats.length || seats.length > settings.parties)
-    throw new KeymootError('The host sent a malformed roster.');
+    throw new Closing({ code: 'malformed', by: 'host' });
   return proposal;
 }
 

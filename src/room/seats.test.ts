@@ -17,6 +17,7 @@ import {
   table,
   until,
 } from '../testing/room-scene.ts';
+import { closureOn, failureOn } from '../testing/views.ts';
 import { sealNote } from './notes.ts';
 
 inNewRooms();
@@ -35,7 +36,7 @@ describe('seats', () => {
 
     ada.room.remove(idOf(cy));
     await until(() => dee.view.offer && ben.view.offer === dee.view.offer);
-    expect(cy.view).toMatchObject({ phase: 'closed', removed: true });
+    expect(cy.view).toMatchObject({ phase: 'closed', closure: { code: 'removed' } });
     expect(names(dee)).toEqual(['Ada', 'Ben', 'Dee']);
     expect(ben.view.safetyWords).not.toEqual(safetyWords);
     ben.room.accept(offer);
@@ -134,13 +135,13 @@ describe('seats', () => {
     );
     ada.accept();
     await until(() => ben.view.phase === 'closed');
-    expect(ben.view.message).toContain('not 1024');
+    expect(closureOn(ben.view)).toContain('not 1024');
   });
 
   test('a malformed message in the lobby names its sender', async () => {
     ben.mesh.send(idOf(ada), Uint8Array.of(1, 2, 3));
-    await until(() => ada.view.setback);
-    expect(ada.view.setback).toBe('Ben (holder 2) sent a malformed message.');
+    await until(() => failureOn(ada.view));
+    expect(failureOn(ada.view)).toBe('Ben (holder 2) sent a malformed message.');
   });
 
   test('once the roster is agreed there is no host, and anyone can free an absent seat', async () => {
@@ -148,7 +149,7 @@ describe('seats', () => {
     const dee = await table.join('Dee');
     await sim.run(10 * MINUTE);
     for (const { view } of [ada, cy]) {
-      expect(view.setback).toContain('Ben (holder 2) left during the ceremony.');
+      expect(failureOn(view)).toContain('Ben (holder 2) left during the ceremony.');
       expect(view.members.map(({ isHost, removable }) => [isHost, removable])).toEqual([
         [false, false],
         [false, true],
@@ -164,7 +165,7 @@ test('a link that nobody has open has expired', async () => {
   await sim.run(1000);
   ada.room.leave();
   await sim.run(1000);
-  expect((await table.join('Ben')).view.message).toContain('This link has expired');
+  expect(closureOn((await table.join('Ben')).view)).toContain('This link has expired');
 });
 
 test('another version of the app is named in the lobby, and takes no seat', async () => {

@@ -15,6 +15,8 @@ import {
   sim,
   until,
 } from '../testing/room-scene.ts';
+import { failureOn } from '../testing/views.ts';
+import { reportOn } from '../wording/report.ts';
 
 inNewRooms();
 
@@ -95,33 +97,33 @@ describe('a failure is told to everyone', () => {
     await at(cy, 'search', () => {});
     await until(() => [ada, ben, cy].every(({ view }) => view.offer));
     for (const { view, room } of [ada, ben, cy]) {
-      expect(view.setback).toContain(`Cy (holder 3) ${deed}`);
-      expect(view.setbackStage).toBe('search');
-      expect(room.report().at(-1)).toContain(`Holder 3 ${deed}`);
-      expect(room.report().join()).not.toMatch(/Ada|Ben|Cy|[\w-]{20}/);
+      expect(failureOn(view)).toContain(`Cy (holder 3) ${deed}`);
+      expect(view.lastFailure.failure.stage).toBe('search');
+      expect(reportOn(room.diagnose()).at(-1)).toContain(`Holder 3 ${deed}`);
+      expect(reportOn(room.diagnose()).join()).not.toMatch(/Ada|Ben|Cy|[\w-]{20}/);
     }
   });
 
   test('a holder who never comes back is named after five minutes', async () => {
     await at(cy, 'search', () => cy.crash());
-    await until(() => [ada, ben].every(({ view }) => view.setback), 6 * MINUTE);
+    await until(() => [ada, ben].every(({ view }) => failureOn(view)), 6 * MINUTE);
     for (const { view } of [ada, ben])
-      expect(view.setback).toContain('Cy (holder 3) could not be reached');
+      expect(failureOn(view)).toContain('Cy (holder 3) could not be reached');
   });
 
   test('a page that never wakes is named after ten', async () => {
     await at(cy, 'search', () => cy.device.freeze());
-    await until(() => [ada, ben].every(({ view }) => view.setback), 11 * MINUTE);
+    await until(() => [ada, ben].every(({ view }) => failureOn(view)), 11 * MINUTE);
     for (const { view } of [ada, ben])
-      expect(view.setback).toContain('Cy (holder 3) stopped answering');
+      expect(failureOn(view)).toContain('Cy (holder 3) stopped answering');
   });
 
   test('Stop reaches those who are waiting only for a third', async () => {
     await at(cy, 'search', () => cy.device.freeze());
     await sim.run(1000);
     ben.room.stop();
-    await until(() => ada.view.setback, 1000);
-    expect(ada.view.setback).toContain('Ben (holder 2) stopped the ceremony.');
+    await until(() => failureOn(ada.view), 1000);
+    expect(failureOn(ada.view)).toContain('Ben (holder 2) stopped the ceremony.');
   });
 
   test('a host who crashes returns to the same seat, for a fresh attempt', async () => {
@@ -130,7 +132,7 @@ describe('a failure is told to everyone', () => {
     ada.open();
     await until(() => [ada, ben, cy].every(({ view }) => view.offer));
     for (const { view } of [ada, ben, cy]) {
-      expect(view.setback).toContain('Ada (holder 1) reloaded the page or restarted.');
+      expect(failureOn(view)).toContain('Ada (holder 1) reloaded the page or restarted.');
       expect(view.safetyWords).toEqual(safetyWords);
       expect(view.offer).not.toBe(offer);
     }

@@ -1,22 +1,12 @@
-import type { Stage } from '../ceremony/progress.ts';
 import { termsHash } from '../ceremony/terms.ts';
 import { sharesIdIn } from '../files/facts.ts';
 import { safetyWords } from '../identity/comparing.ts';
-import type { Undertaking } from './attempt.ts';
+import type { AttemptRunner } from './attempt-runner.ts';
 import type { Network, PeerId } from './network.ts';
+import type { Proposal } from './room-messages.ts';
 import { proposalId, type Status, type Statuses, seatsInTurn, termsOf } from './room-messages.ts';
-import type { Admission, Member, Namesake, Reach, RoomView } from './room-view.ts';
-import type { NamedText } from './seat-worker.ts';
+import type { Admission, LastFailure, Member, Namesake, Reach, RoomView } from './room-view.ts';
 import type { Seating } from './seating.ts';
-
-/** Why the last attempt ended. */
-export interface Notice {
-  readonly text: string;
-  /** The same with numbers for names, for a report. */
-  readonly nameless: string;
-  readonly stage?: Stage;
-  readonly evidence?: NamedText;
-}
 
 /** All that a seated holder knows. */
 export interface Situation {
@@ -24,23 +14,24 @@ export interface Situation {
   readonly seating: Seating;
   /** Our own included. */
   readonly statuses: Statuses;
-  readonly undertaking: Undertaking | undefined;
-  readonly notice: Notice | undefined;
+  readonly runner: AttemptRunner<Proposal>;
+  readonly lastFailure: LastFailure | undefined;
 }
 
 export function viewOf(situation: Situation): RoomView {
-  const { network, seating, statuses, undertaking, notice } = situation;
+  const { network, seating, statuses, runner, lastFailure } = situation;
   const { proposal } = seating;
   const { settings, seats, attempt } = proposal;
   const seated = { settings, members: membersOf(situation) };
-  if (undertaking) {
-    const { ending, progress, waitingFor, endorsements } = undertaking;
-    if (ending?.ok) {
-      // Those who have handed a key over and left come last, and have nothing to save.
-      const members = seated.members.slice(0, ending.key.holders.length);
-      return { phase: 'save', settings, members, result: ending };
-    }
-    const awaitingSignatures = endorsements !== undefined;
+  const { result, waitingFor } = runner;
+  if (result) {
+    // Those who have handed a key over and left come last, and have nothing to save.
+    const members = seated.members.slice(0, result.key.holders.length);
+    return { phase: 'save', settings, members, result };
+  }
+  if (runner.proposal) {
+    const progress = runner.attempt?.progress;
+    const awaitingSignatures = runner.signatures !== undefined;
     const admission = admissionOf(network, seating.namesakes);
     return { phase: 'ceremony', ...seated, ...admission, progress, waitingFor, awaitingSignatures };
   }
@@ -58,9 +49,7 @@ export function viewOf(situation: Situation): RoomView {
     ...reachOf(network, seating.namesakes),
     safetyWords: isFull ? safetyWords(termsHash(termsOf(proposal))) : undefined,
     offer: isFull && isSettled ? offer : undefined,
-    setback: notice?.text,
-    setbackStage: notice?.stage,
-    evidence: notice?.evidence,
+    lastFailure,
   };
 }
 
@@ -81,10 +70,9 @@ export function reachOf(network: Network, namesakes: readonly Namesake[]): Reach
   };
 }
 
-function membersOf({ network, seating, statuses, undertaking }: Situation): Member[] {
+function membersOf({ network, seating, statuses, runner: { result } }: Situation): Member[] {
   const { proposal } = seating;
   const offer = proposalId(proposal);
-  const ending = undertaking?.ending;
   const host = seating.agreed ? undefined : seating.keeper;
   const ids = proposal.seats.map(({ id }) => id);
   /** What cannot be heard from here may be out of date. */
@@ -110,7 +98,7 @@ function membersOf({ network, seating, statuses, undertaking }: Situation): Memb
     ),
     removable: seating.mayRemove(id),
     accepted: heard(id)?.accepted === offer,
-    saved: ending?.ok === true && statuses.get(id)?.saved === sharesIdIn(ending.key),
+    saved: result !== undefined && statuses.get(id)?.saved === sharesIdIn(result.key),
     stopped: statuses.get(id)?.stopped?.attempt === proposal.attempt,
   }));
 }

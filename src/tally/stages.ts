@@ -26,7 +26,7 @@ export interface ClosedTally {
 }
 
 /** What the holders decrypt in one go. */
-export interface Stage {
+export interface TallyStage {
   readonly batch: Batch;
   /** The number of entries in each group, if this stage reveals totals, and not those numbers. */
   readonly counts?: readonly number[];
@@ -99,7 +99,7 @@ export async function stageOf(
   key: GroupKey,
   list: CheckedList,
   firstStage: readonly DecryptionShare[],
-): Promise<Stage> {
+): Promise<TallyStage> {
   const { tally, entries, sums } = list;
   const batchOf = async (packs: readonly Pack[], isSecond: boolean): Promise<Batch> => {
     const forms = packs.map((pack) => pack.form);
@@ -127,7 +127,7 @@ export async function stageOf(
 /** The result, unless the residues are the sizes of groups whose totals are still to come. */
 export function resultOf(
   { tally, entries }: CheckedList,
-  stage: Stage,
+  stage: TallyStage,
   residues: readonly bigint[],
 ): Result | undefined {
   const { definition } = tally;

@@ -1,9 +1,9 @@
+import { HUB } from '../codec/failure.ts';
 import { at, times } from '../codec/lists.ts';
 import { encodeMessage } from '../codec/wire.ts';
 import {
   type Contribution,
   commonDigest,
-  HUB,
   HUB_CHAIN,
   type Reply,
   readContribution,

@@ -8,6 +8,7 @@ import { at } from '../codec/lists.ts';
 import { sharesIdIn } from '../files/facts.ts';
 import { parse } from '../files/load.ts';
 import { decodeFrame } from '../mpc/envelope.ts';
+import { reportOn } from '../wording/report.ts';
 import { type Holder, RoomTable, TINY_SIZE } from './holders.ts';
 import { makeKey, testEngine } from './parties.ts';
 import { Simulation } from './simulation.ts';
@@ -143,7 +144,7 @@ async function troubled(seed: number, gather: (sim: Simulation) => Company): Pro
       gathered ||= views.some((view) => view.phase === 'ceremony' && view.awaitingSignatures);
       return views.every(({ phase }) => phase === 'save' || phase === 'coordinated');
     }, 60 * MINUTE);
-    const reports = holders.flatMap(({ room }) => room.report());
+    const reports = holders.flatMap(({ room }) => reportOn(room.diagnose()));
     assert(done, ['It hung.', ...mishaps, ...reports].join('\n'));
     sim.end();
     const sharers = holders.filter(({ view }) => view.phase === 'save');
@@ -161,7 +162,12 @@ const retrying = new WeakSet<object>();
 function keepTrying(sim: Simulation, holder: Holder): void {
   const { view, room } = holder;
   holder.accept();
-  if (view.phase !== 'closed' || !view.message.includes('server') || retrying.has(room)) return;
+  if (
+    view.phase !== 'closed' ||
+    !['unreachable', 'busy', 'lost'].includes(view.closure.code) ||
+    retrying.has(room)
+  )
+    return;
   retrying.add(room);
   sim.after(20_000, () => holder.room === room && holder.open());
 }

@@ -8,6 +8,7 @@ import {
   TOY_SIZE,
   termsHash,
 } from '../ceremony/terms.ts';
+import { ProtocolError, withNames } from '../codec/failure.ts';
 import { hash } from '../codec/hash.ts';
 import { at, times } from '../codec/lists.ts';
 import { Identity } from '../identity/signing.ts';
@@ -15,6 +16,7 @@ import { createEngine } from '../kernel/index.ts';
 import { enableRelaxedSimd } from '../kernel/node.ts';
 import type { Engine } from '../math/engine.ts';
 import { SignedChannel } from '../mpc/signed-channel.ts';
+import { describeFailure } from '../wording/failures.ts';
 
 export interface Table {
   readonly terms: Terms;
@@ -84,6 +86,15 @@ export function seatParties({
   return { terms, identities, channels };
 }
 
+/** Gives a protocol's error the sentence that a screen would show, so that tests can read that too. */
+export function worded(error: unknown): unknown {
+  if (error instanceof ProtocolError) {
+    const holders = NAMES.map((name) => ({ name }));
+    error.message = describeFailure(withNames(error.failure, holders, { name: 'Hal' }));
+  }
+  return error;
+}
+
 /** Runs every party to its end. A party that fails hangs up on the rest, as a room would. */
 export function runAll<T>(
   { channels }: Table,
@@ -97,7 +108,7 @@ export function runAll<T>(
       setTimeout(() => {
         for (const other of channels) other.drop(channel.self, error as Error);
       });
-      throw error;
+      throw worded(error);
     }
   });
   return Promise.allSettled(running);

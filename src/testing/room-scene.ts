@@ -4,6 +4,7 @@ import { encodeMessage } from '../codec/wire.ts';
 import { decodeFrame } from '../mpc/envelope.ts';
 import type { PeerId } from '../room/network.ts';
 import { decodeRoomMessage, type RoomMessage } from '../room/room-messages.ts';
+import { reportOn } from '../wording/report.ts';
 import { type Holder, RoomTable } from './holders.ts';
 import type { Internet } from './internet.ts';
 import { testEngine } from './parties.ts';
@@ -71,7 +72,7 @@ export async function at(holder: Holder, tag: string, act: () => void): Promise<
 
 export async function expectOneKey(holders = [ada, ben, cy]): Promise<void> {
   const made = await table.makeKey(holders);
-  expect(made, holders.flatMap(({ room }) => room.report()).join('\n')).toBe(true);
+  expect(made, holders.flatMap(({ room }) => reportOn(room.diagnose())).join('\n')).toBe(true);
   const results = holders.flatMap(({ view }) => (view.phase === 'save' ? view.result : []));
   expect(new Set(results.map(({ transcript }) => transcript.text)).size).toBe(1);
   expect(results.map(({ index }) => index)).toEqual([1, 2, 3]);

@@ -1,12 +1,12 @@
 import { type Outcome, runCeremony } from '../ceremony/ceremony.ts';
 import { type Terms, termsHash } from '../ceremony/terms.ts';
+import { HUB } from '../codec/failure.ts';
 import { hash } from '../codec/hash.ts';
 import { at } from '../codec/lists.ts';
 import { Identity } from '../identity/signing.ts';
 import { Hub } from '../mpc/coordinator/hub.ts';
-import { HUB } from '../mpc/coordinator/messages.ts';
 import { StarChannel } from '../mpc/coordinator/star-channel.ts';
-import { seatParties, type TableOptions, testEngine } from './parties.ts';
+import { seatParties, type TableOptions, testEngine, worded } from './parties.ts';
 
 export interface Star {
   readonly terms: Terms;
@@ -61,7 +61,7 @@ export async function runStar<T>(
       return await protocol(channel);
     } catch (error) {
       setTimeout(() => hub.drop(channel.self, error as Error));
-      throw error;
+      throw worded(error);
     }
   });
   const results = await Promise.allSettled(running);

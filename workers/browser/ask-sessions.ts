@@ -1,7 +1,8 @@
 import { fromHex, toHex } from '../../src/codec/bytes.ts';
 import { Identity } from '../../src/identity/signing.ts';
-import { Answerer, Asker, type AskerOptions } from '../../src/room/asking.ts';
 import { Invitation, type Occasion } from '../../src/room/invitation.ts';
+import type { Pin, TakeFile } from '../../src/room/transfer-host.ts';
+import { TransferHost } from '../../src/room/transfer-host.ts';
 import { type Session, starNetwork } from './sessions.ts';
 
 // The keys here stand for one link or one visit and nothing else, so they need no worker.
@@ -21,14 +22,10 @@ export function askerAddress(occasion: Occasion): AskerAddress {
 export function openAsk(
   { fragment, secret }: AskerAddress,
   name: string,
-  options: Omit<AskerOptions, 'openNetwork'>,
-): Session<Asker> {
-  const openNetwork = starNetwork(Invitation.parse(fragment), new Identity(fromHex(secret)), name);
-  const live = new Asker({ ...options, openNetwork });
-  return { live, end: () => live.close() };
-}
-
-export async function joinAsk(invitation: Invitation): Promise<Session<Answerer>> {
-  const live = new Answerer(invitation, starNetwork(invitation, new Identity(), 'A holder'));
+  request: Pick<Pin, 'file' | 'note'>,
+  take: TakeFile,
+): Session<TransferHost> {
+  const network = starNetwork(Invitation.parse(fragment), new Identity(fromHex(secret)), name);
+  const live = new TransferHost(network, take, [{ kind: 'request', label: 'request', ...request }]);
   return { live, end: () => live.close() };
 }

@@ -135,7 +135,7 @@ export async function enterRoom(
     const view = live.view();
     // One whose name another has taken must be free to choose a new one.
     const isReplaced = view.phase === 'outside' && view.why === 'namesake';
-    if (!isReplaced && (view.phase !== 'closed' || !view.removed)) return;
+    if (!isReplaced && (view.phase !== 'closed' || view.closure.code !== 'removed')) return;
     hasSeat = false;
     write(() => forgetVisit(seat));
   });

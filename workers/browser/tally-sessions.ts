@@ -1,11 +1,11 @@
 import { toBase64url } from '../../src/codec/bytes.ts';
 import { Identity, type Signer } from '../../src/identity/signing.ts';
 import { Collectors, type Keeper } from '../../src/room/collectors.ts';
-import { Courier } from '../../src/room/courier.ts';
 import { Invitation } from '../../src/room/invitation.ts';
 import { Mesh } from '../../src/room/mesh.ts';
 import type { OpenNetwork } from '../../src/room/network.ts';
-import { Postbox, type TakeFile } from '../../src/room/postbox.ts';
+import { TransferClient } from '../../src/room/transfer-client.ts';
+import { type TakeFile, TransferHost } from '../../src/room/transfer-host.ts';
 import { atOrganiser } from './at-clerk.ts';
 import type { Organised } from './organiser.ts';
 import { type Session, serverAccess, starNetwork } from './sessions.ts';
@@ -16,14 +16,17 @@ function network(invitation: Invitation, signer: Signer): OpenNetwork {
   return starNetwork(invitation, signer, name);
 }
 
-export async function openPostbox(
+export async function openTransferHost(
   { tally, links, publicKey }: Organised,
   occasion: 'post' | 'hold',
   take: TakeFile,
-): Promise<Session<Postbox>> {
+): Promise<Session<TransferHost>> {
   const sign = (message: Uint8Array): Promise<Uint8Array> =>
     atOrganiser((organiser) => organiser.sign(tally.id, message));
-  const live = new Postbox(network(Invitation.parse(links[occasion]), { publicKey, sign }), take);
+  const live = new TransferHost(
+    network(Invitation.parse(links[occasion]), { publicKey, sign }),
+    take,
+  );
   return { live, end: () => live.close() };
 }
 
@@ -40,7 +43,7 @@ export async function joinCollectors(
 }
 
 /** A visitor's key stands for one visit and nothing else, so it need not be kept in a worker. */
-export async function visitPostbox(invitation: Invitation): Promise<Session<Courier>> {
-  const live = new Courier(invitation, network(invitation, new Identity()));
+export async function visitHost(invitation: Invitation): Promise<Session<TransferClient>> {
+  const live = new TransferClient(invitation, network(invitation, new Identity()));
   return { live, end: () => live.close() };
 }

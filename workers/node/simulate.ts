@@ -4,12 +4,13 @@ import { proxy } from 'comlink';
 import type { Progress } from '../../src/ceremony/progress.ts';
 import { checkSettings, isCoordinated, type Settings } from '../../src/ceremony/terms.ts';
 import { KeymootError } from '../../src/codec/error.ts';
+import { HUB } from '../../src/codec/failure.ts';
 import { at, oneTo, times } from '../../src/codec/lists.ts';
 import { Identity } from '../../src/identity/signing.ts';
 import { Hub } from '../../src/mpc/coordinator/hub.ts';
-import { HUB } from '../../src/mpc/coordinator/messages.ts';
 import { rehearsalTerms } from '../../src/room/rehearsal.ts';
-import type { Failure, NamedText, Success } from '../../src/room/seat-worker.ts';
+import type { AttemptFailure, NamedText, Success } from '../../src/room/seat-worker.ts';
+import { refusalFor, rethrowWorded } from '../../src/wording/failures.ts';
 import { type CrowdThread, inBatches, type Letter } from '../crowd.ts';
 import type { Thread } from '../thread.ts';
 import { startThread } from './threads.ts';
@@ -83,14 +84,14 @@ export async function simulate(
       });
     }
     const running = threads.map(async (thread) => {
-      const ended = await thread.call<Success[] | Failure>((crowd) =>
+      const ended = await thread.call<Success[] | AttemptFailure>((crowd) =>
         crowd.run(terms, proxy({ transmit, onProgress }), coordinator),
       );
-      if (!Array.isArray(ended)) throw new KeymootError(ended.reason);
+      if (!Array.isArray(ended)) throw refusalFor(ended.failure, terms.roster);
       return ended;
     });
     const finishing = Promise.all(running).finally(() => hub?.close());
-    const [results] = await Promise.all([finishing, hub?.run()]);
+    const [results] = await Promise.all([finishing, hub?.run().catch(rethrowWorded(terms.roster))]);
     const shares = holders.map((j) => threadOf(j).call((crowd) => crowd.shareFiles(j)));
     return {
       results: results.flat().sort((a, b) => a.index - b.index),

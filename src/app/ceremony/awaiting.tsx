@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { fewNames } from '../../room/names.ts';
 import type { CeremonyView } from '../../room/room-view.ts';
+import { fewNames } from '../../wording/names.ts';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';
 import { usePersistentStorage } from '../keeping/persistent-storage.tsx';
 import { Badge } from '../parts/notice.tsx';

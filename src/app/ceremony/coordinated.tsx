@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { namesOf } from '../../room/names.ts';
 import type { PeerId } from '../../room/network.ts';
-import { whoMustSave } from '../../room/readiness.ts';
 import type { CoordinatedView, LobbyView, Seated } from '../../room/room-view.ts';
+import { namesOf } from '../../wording/names.ts';
+import { whoMustSave } from '../../wording/rooms.ts';
 import { fileOf } from '../files.ts';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';
 import { DownloadButton } from '../parts/download-button.tsx';

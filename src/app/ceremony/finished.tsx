@@ -1,8 +1,9 @@
 import { type ReactNode, useCallback } from 'react';
 import type { Ending } from '../../../workers/browser/endings.ts';
 import { atDesk } from '../../../workers/browser/page.ts';
-import { whoMustSave, withReady } from '../../room/readiness.ts';
+import { withReady } from '../../room/readiness.ts';
 import type { SaveView } from '../../room/room-view.ts';
+import { whoMustSave } from '../../wording/rooms.ts';
 import { OldShares } from '../custody/change-terms.tsx';
 import { useOutcome } from '../hooks/use-task.ts';
 import { ForTheSafe } from '../keeping/for-the-safe.tsx';

@@ -1,16 +1,18 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { listed } from '../../codec/text.ts';
 import type { LobbyView, Member } from '../../room/room-view.ts';
-import { otherVersion } from '../../room/trouble.ts';
+import { otherVersion } from '../../wording/closures.ts';
+import { describeLastFailure } from '../../wording/rooms.ts';
 import { Notice } from '../parts/notice.tsx';
-import { Finding } from './finding.tsx';
+import { EvidenceCard } from './evidence-card.tsx';
 import { STAGE_NAMES } from './making.tsx';
 
 /** A link that is not up by now is in trouble. */
 const SLOW_LINK_MS = 10_000;
 
 export function LobbyNotices({ view }: { view: LobbyView }): ReactNode {
-  const { setback, setbackStage, members } = view;
+  const { lastFailure, members } = view;
+  const stage = lastFailure?.failure.stage;
   // In a star no holder is linked to another.
   const present = view.coordinator ? [] : members.filter(({ gone, silent }) => !gone && !silent);
   const pairs = present.flatMap((a, i) => present.slice(i + 1).map((b) => [a, b] as const));
@@ -18,13 +20,14 @@ export function LobbyNotices({ view }: { view: LobbyView }): ReactNode {
   const stuck = useLasting(unlinked.map(([a, b]) => `${a.name} and ${b.name}`).join('; '));
   return (
     <>
-      {setback && (
+      {lastFailure && (
         <Notice tone="bad">
-          {setback} {setbackStage && `This was at the step “${STAGE_NAMES[setbackStage]}”. `}
+          {describeLastFailure(lastFailure)}{' '}
+          {stage && `This was at the step “${STAGE_NAMES[stage]}”. `}
           You can start again in this room, once everyone is here and accepts.
         </Notice>
       )}
-      <Finding view={view} />
+      {lastFailure?.evidence && <EvidenceCard evidence={lastFailure.evidence} />}
       {view.otherVersions.map(({ name, version }) => (
         <Notice key={name + version} tone="warning">
           {otherVersion(name, version)}

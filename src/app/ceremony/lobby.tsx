@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import { times } from '../../codec/lists.ts';
 import { listed, plural } from '../../codec/text.ts';
-import { fewNames, namesOf } from '../../room/names.ts';
 import type { Place } from '../../room/place.ts';
 import { type LobbyView, type Member, participants } from '../../room/room-view.ts';
-import { partIn, whoCanJoin, yetToCome } from '../../room/wording.ts';
+import { fewNames, namesOf } from '../../wording/names.ts';
+import { reportOn } from '../../wording/report.ts';
+import { partIn, whoCanJoin, yetToCome } from '../../wording/rooms.ts';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';
 import { Badge, Busy } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
@@ -66,7 +67,7 @@ export function Lobby({ view, room }: LobbyProps): ReactNode {
           </div>
         </div>
       )}
-      <Help open={view.setback !== undefined} report={() => room.report()} />
+      <Help open={view.lastFailure !== undefined} report={() => reportOn(room.diagnose())} />
     </Page>
   );
 }

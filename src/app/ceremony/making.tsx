@@ -1,7 +1,10 @@
 import type { ReactNode } from 'react';
-import { type Progress, STAGES, type Stage, typicalSecondsLeft } from '../../ceremony/progress.ts';
+import { type Progress, typicalSecondsLeft } from '../../ceremony/progress.ts';
 import type { Aim } from '../../ceremony/terms.ts';
+import type { Stage } from '../../codec/failure.ts';
+import { STAGES } from '../../codec/failure.ts';
 import { plural } from '../../codec/text.ts';
+import { describeActivity } from '../../wording/rooms.ts';
 import { useSampled } from '../hooks/use-sampled.ts';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';
 import { Card, Page, Step } from '../parts/page.tsx';
@@ -66,7 +69,7 @@ export function Making({ purpose, notices, onStop, children, ...live }: MakingPr
       <div className="columns">
         <Card title="Progress">
           <Stages stages={isKey ? STAGES : MODULUS_STAGES} current={stage} />
-          {activity && <p role="status">{activity}</p>}
+          {activity && <p role="status">{describeActivity(activity)}</p>}
           <p className="unseen" role="status">
             {STAGE_NAMES[stage]}
           </p>

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { whoMustSave } from '../../room/readiness.ts';
 import type { Member } from '../../room/room-view.ts';
+import { whoMustSave } from '../../wording/rooms.ts';
 import { Badge, Notice } from '../parts/notice.tsx';
 import { MemberRows } from './members.tsx';
 

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { namesOf } from '../../room/names.ts';
 import type { Place } from '../../room/place.ts';
 import { type CeremonyView, cutOff, type LobbyView, participants } from '../../room/room-view.ts';
-import { describeNamesake, SERVER_LOST } from '../../room/wording.ts';
+import { namesOf } from '../../wording/names.ts';
+import { describeNamesake, SERVER_LOST } from '../../wording/rooms.ts';
 import { Notice } from '../parts/notice.tsx';
 
 /** Anyone with the link can knock, and must not be able to bury the page. */

@@ -2,10 +2,13 @@ import { type ReactNode, useCallback, useEffect } from 'react';
 import { enterRoom, type RoomSession } from '../../../workers/browser/sessions.ts';
 import type { Visit } from '../../../workers/browser/visits.ts';
 import type { Settings } from '../../ceremony/terms.ts';
+import type { Closure } from '../../room/closure.ts';
 import type { Invitation } from '../../room/invitation.ts';
-import { fewNames } from '../../room/names.ts';
 import { withReady } from '../../room/readiness.ts';
-import type { CeremonyView, Exclusion } from '../../room/room-view.ts';
+import type { CeremonyView } from '../../room/room-view.ts';
+import { describeClosure } from '../../wording/closures.ts';
+import { fewNames } from '../../wording/names.ts';
+import { reportOn } from '../../wording/report.ts';
 import type { Loaded } from '../bench.ts';
 import { Changing, HandedOver } from '../custody/changing.tsx';
 import { useSession, useView } from '../hooks/use-session.ts';
@@ -78,7 +81,7 @@ function Phase({ session, hasShare, onRetry }: PhaseProps): ReactNode {
           title={`You and ${view.unreachable} cannot connect`}
           lead="You have a seat, but a network is in the way. Keep this page open: if another holder can reach you both, you will go through them."
         >
-          <Help open report={() => room.report()} />
+          <Help open report={() => reportOn(room.diagnose())} />
         </Page>
       );
     case 'outside':
@@ -91,7 +94,13 @@ function Phase({ session, hasShare, onRetry }: PhaseProps): ReactNode {
         />
       );
     case 'closed':
-      return <DeadEnd title={titleOf(view)} message={view.message} onRetry={onRetry} />;
+      return (
+        <DeadEnd
+          title={TITLES[view.closure.code]}
+          message={describeClosure(view.closure)}
+          onRetry={onRetry}
+        />
+      );
     case 'lobby':
       return <Lobby view={view} room={room} />;
     case 'ceremony':
@@ -100,7 +109,7 @@ function Phase({ session, hasShare, onRetry }: PhaseProps): ReactNode {
         return (
           <Changing waitingFor={waitingFor(view)} onStop={() => room.stop()}>
             <RoomNotices view={view} room={room} />
-            <Help report={() => room.report()} />
+            <Help report={() => reportOn(room.diagnose())} />
           </Changing>
         );
       }
@@ -112,7 +121,7 @@ function Phase({ session, hasShare, onRetry }: PhaseProps): ReactNode {
           notices={<RoomNotices view={view} room={room} />}
           onStop={() => room.stop()}
         >
-          <Help report={() => room.report()} />
+          <Help report={() => reportOn(room.diagnose())} />
         </Making>
       );
     case 'save':
@@ -124,10 +133,11 @@ function Phase({ session, hasShare, onRetry }: PhaseProps): ReactNode {
   }
 }
 
-function titleOf({ removed, unfit }: Exclusion): string | undefined {
-  if (unfit) return UNFIT_SHARE;
-  return removed ? 'You have no seat in this room' : undefined;
-}
+/** For a closure in which the connection is not at fault. */
+const TITLES: Partial<Record<Closure['code'], string>> = {
+  unfit: UNFIT_SHARE,
+  removed: 'You have no seat in this room',
+};
 
 function waitingFor({ members, waitingFor, coordinator }: CeremonyView): string {
   const names = members.filter((_, i) => waitingFor.includes(i + 1)).map(({ name }) => name);

@@ -1,6 +1,5 @@
 import { type ReactNode, useMemo } from 'react';
 import { atDesk } from '../../../workers/browser/page.ts';
-import type { Receipt } from '../../room/asking.ts';
 import { useOutcome } from '../hooks/use-task.ts';
 import { AskerLink } from '../parts/asker-link.tsx';
 
@@ -16,17 +15,17 @@ export default function CheckUpLink({ keyFile, checkUp, onAnswers }: LinkProps):
   const { value: code } = useOutcome(useMemo(() => () => checkUp.text(), [checkUp]));
   const onPart = useMemo(() => {
     const heard = new Set<number>();
-    return async (sent: File): Promise<Receipt> => {
+    return async (sent: File): Promise<string | undefined> => {
       const answer = new File([sent], 'An answer sent by link');
       const { answered, problems } = await atDesk((desk) =>
         desk.reportOnCheckUp(keyFile, checkUp, [answer]),
       );
       const [message] = problems;
-      if (message) return { good: false, message };
+      if (message) return message;
       // One good answer from each holder is kept, so that a visitor cannot pile them up.
       if (!heard.has(answered.indexOf(true))) onAnswers([answer]);
       heard.add(answered.indexOf(true));
-      return { good: true, message: '' };
+      return undefined;
     };
   }, [keyFile, checkUp, onAnswers]);
   return code && <AskerLink occasion="checkup" request={checkUp} code={code} onPart={onPart} />;

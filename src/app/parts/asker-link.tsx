@@ -2,7 +2,9 @@ import { type ReactNode, useCallback, useEffect, useState } from 'react';
 import * as z from 'zod/mini';
 import { askerAddress, openAsk } from '../../../workers/browser/ask-sessions.ts';
 import { note as keep, noted } from '../../../workers/browser/tab-storage.ts';
-import { type Asker, MAX_NOTE_LENGTH, type Receipt } from '../../room/asking.ts';
+import type { TakeFile } from '../../room/transfer-host.ts';
+import { MAX_NOTE_LENGTH, type TransferHost } from '../../room/transfer-host.ts';
+import { describeClosure } from '../../wording/closures.ts';
 import { useOneTab } from '../hooks/use-one-tab.ts';
 import { useSession, useView } from '../hooks/use-session.ts';
 import { NameField, nameIn } from './name-field.tsx';
@@ -27,7 +29,7 @@ interface AskerLinkProps {
   /** Tells this request from every other, since a link is for one alone. */
   code: string;
   /** Memoised. */
-  onPart(file: File): Promise<Receipt>;
+  onPart: TakeFile;
 }
 
 function slotOf(occasion: string): string {
@@ -108,19 +110,21 @@ function InOneTab(props: OpenProps): ReactNode {
 
 function Open({ occasion, request, link, onPart }: OpenProps): ReactNode {
   const { value, problem } = useSession(
-    useCallback(async () => {
-      const content = new Uint8Array(await request.arrayBuffer());
-      return openAsk(link, link.name, { request: content, note: link.note, onPart });
-    }, [request, link, onPart]),
+    useCallback(
+      async () => openAsk(link, link.name, { file: request, note: link.note }, onPart),
+      [request, link, onPart],
+    ),
   );
   if (!value) return <Problem>{problem}</Problem>;
-  return <Opened label={LABELS[occasion]} asker={value.live} />;
+  return <Opened label={LABELS[occasion]} host={value.live} />;
 }
 
-function Opened({ label, asker }: { label: string; asker: Asker }): ReactNode {
-  const view = useView(asker);
-  if (view.phase === 'opening') return <Busy>Connecting…</Busy>;
-  if (view.phase === 'closed') return <Problem>{view.message}</Problem>;
+function Opened({ label, host }: { label: string; host: TransferHost }): ReactNode {
+  const view = useView(host);
+  const { server } = view;
+  if (server === 'connecting') return <Busy>Connecting…</Busy>;
+  if (server !== 'joined' && server !== 'lost')
+    return <Problem>{describeClosure({ code: server })}</Problem>;
   return (
     <>
       <ShareLink label={label} link={view.link} crossesNetworks={view.crossesNetworks} />

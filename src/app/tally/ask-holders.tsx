@@ -4,8 +4,8 @@ import type { Organised } from '../../../workers/browser/organiser.ts';
 import type { Asking, Ledger } from '../../files/inbox/inbox.ts';
 import { linkAt } from '../../files/tally/invitations.ts';
 import { entriesCell } from '../../files/tally/result-rows.ts';
-import type { Handover } from '../../room/courier.ts';
-import type { Pin } from '../../room/postbox.ts';
+import type { Handover } from '../../room/transfer-client.ts';
+import type { Pin } from '../../room/transfer-host.ts';
 import { endorsementsNeeded } from '../../tally/endorsement.ts';
 import { bringIntoView } from '../focus.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
@@ -21,7 +21,7 @@ import { LongList } from './lists.tsx';
 import { useProgress, Working } from './progress.tsx';
 import { type Change, Rejections } from './rejections.tsx';
 import { Table } from './table.tsx';
-import { usePostbox } from './use-postbox.ts';
+import { useTransferHost } from './use-transfer-host.ts';
 
 interface AskHoldersProps {
   organised: Organised;
@@ -61,19 +61,19 @@ export function AskHolders({ organised, ledger, asking, change }: AskHoldersProp
     (file: File) => change((organiser) => organiser.takeAnswer(id, file, report)),
     [id, change, report],
   );
-  const { postbox, ...hold } = usePostbox(organised, 'hold', take);
+  const { host, ...hold } = useTransferHost(organised, 'hold', take);
   const { request, endorsements } = usePins(id, asking);
   useEffect(() => {
     if (!request) return;
     const pins = endorsements.map(
       (file, i): Pin => ({ kind: 'endorsement', label: String(asking.endorsers[i]), file }),
     );
-    postbox?.pin([{ kind: 'request', label: asking.code, file: request }, ...pins]);
-  }, [postbox, request, endorsements, asking]);
+    host?.pin([{ kind: 'request', label: asking.code, file: request }, ...pins]);
+  }, [host, request, endorsements, asking]);
   const [holding, setHolding] = useState(false);
   const task = useTask();
 
-  // The postbox stays open, so that a holder who is a moment late still gets a receipt.
+  // The host stays open, so that a holder who is a moment late still gets a receipt.
   if (ledger.result) return null;
   const { code, first, answerers, endorsers } = asking;
   const twoStages = definition.kind === 'sum' && definition.groups.length > 0;

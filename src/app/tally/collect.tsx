@@ -3,7 +3,7 @@ import { plural } from '../../codec/text.ts';
 import type { Ledger } from '../../files/inbox/inbox.ts';
 import type { EntryFacts, TallyFacts } from '../../files/tally/facts.ts';
 import { standing } from '../../files/tally/standing.ts';
-import type { PostboxView } from '../../room/postbox.ts';
+import type { TransferHostView } from '../../room/transfer-host.ts';
 import { entryCount } from '../../tally/list.ts';
 import { useTask } from '../hooks/use-task.ts';
 import { FileDrop } from '../parts/file-drop.tsx';
@@ -20,7 +20,7 @@ interface CollectProps {
   /** As in `Turn`. */
   copied: boolean;
   change: Change;
-  post: PostboxView;
+  post: TransferHostView;
 }
 
 export function Collect({ tally, ledger, copied, change, post }: CollectProps): ReactNode {

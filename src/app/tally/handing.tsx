@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { visitPostbox } from '../../../workers/browser/tally-sessions.ts';
-import type { Handover } from '../../room/courier.ts';
+import { visitHost } from '../../../workers/browser/tally-sessions.ts';
 import { Invitation } from '../../room/invitation.ts';
+import type { Handover } from '../../room/transfer-client.ts';
 import { OFFLINE } from '../offline.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Busy, Notice } from '../parts/notice.tsx';
@@ -19,7 +19,7 @@ export async function deliver(link: File | string, entry: File): Promise<Sent['h
     typeof link === 'string' ? /#\/tally\/[\w-]+\/([\w-]{43})/.exec(link)?.[1] : undefined;
   if (OFFLINE || !code) return { state: 'by-file' };
   try {
-    const { live, end } = await visitPostbox(Invitation.parse(`#/post/${code}`));
+    const { live, end } = await visitHost(Invitation.parse(`#/post/${code}`));
     return await live.hand(entry).finally(end);
   } catch {
     // Whatever stood in the way, the entry is made and can go as a file.

@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { visitPostbox } from '../../../workers/browser/tally-sessions.ts';
-import type { Courier } from '../../room/courier.ts';
+import { visitHost } from '../../../workers/browser/tally-sessions.ts';
+import type { TransferClient } from '../../room/transfer-client.ts';
 import { useView } from '../hooks/use-session.ts';
 import { OFFLINE } from '../offline.ts';
 import { FileDrop } from '../parts/file-drop.tsx';
@@ -19,8 +19,8 @@ const NONE: readonly File[] = [];
 export default function HoldPage({ route }: { route: Route }): ReactNode {
   if (OFFLINE || !route.fragment.startsWith('#/hold/')) return <ByFile />;
   return (
-    <Visiting link={route.fragment} join={visitPostbox}>
-      {(courier) => <ByLink courier={courier} />}
+    <Visiting link={route.fragment} join={visitHost}>
+      {(client) => <ByLink client={client} />}
     </Visiting>
   );
 }
@@ -47,8 +47,8 @@ function ByFile(): ReactNode {
   );
 }
 
-function ByLink({ courier }: { courier: Courier }): ReactNode {
-  const { organiser, pins, fetching } = useView(courier);
+function ByLink({ client }: { client: TransferClient }): ReactNode {
+  const { host, pins, fetching } = useView(client);
   const latest = pins.findLast(({ kind }) => kind === 'request')?.file;
   // The holder moves on to a later request, so that none is swapped under their finger.
   const [request, setRequest] = useState<File>();
@@ -58,7 +58,7 @@ function ByLink({ courier }: { courier: Courier }): ReactNode {
     [pins],
   );
 
-  if (!request && organiser === 'away') {
+  if (!request && host === 'away') {
     return (
       <DeadEnd
         message="The organiser's page is not open, or cannot be reached. Ask them to open it, or to send you the request as a file."
@@ -87,7 +87,7 @@ function ByLink({ courier }: { courier: Courier }): ReactNode {
       {!request && fetching && (
         <Working fraction={fetching.done / fetching.total}>Fetching the entries…</Working>
       )}
-      <Holder request={request} endorsements={endorsements} send={(file) => courier.hand(file)} />
+      <Holder request={request} endorsements={endorsements} send={(file) => client.hand(file)} />
       {next}
       {request && fetching && fetching.done > 0 && <Busy>Fetching the second stage…</Busy>}
     </Page>

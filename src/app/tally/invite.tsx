@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Organised } from '../../../workers/browser/organiser.ts';
 import { type Invitee, invitationRows, linkAt } from '../../files/tally/invitations.ts';
-import type { PostboxView } from '../../room/postbox.ts';
+import type { TransferHostView } from '../../room/transfer-host.ts';
 import { useCopy } from '../hooks/use-copy.ts';
 import { OFFLINE } from '../offline.ts';
 import { Code } from '../parts/facts.tsx';
@@ -15,7 +15,7 @@ export function Invite({
   post,
 }: {
   organised: Organised;
-  post: PostboxView;
+  post: TransferHostView;
 }): ReactNode {
   const { open, personal } = organised.links;
   // Until the server has answered, nothing is known against it.

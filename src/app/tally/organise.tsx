@@ -16,7 +16,7 @@ import { Moving, useCollectors } from './moving.tsx';
 import { type Change, Rejections } from './rejections.tsx';
 import { Results } from './results.tsx';
 import { TallySummary } from './summary.tsx';
-import { usePostbox } from './use-postbox.ts';
+import { useTransferHost } from './use-transfer-host.ts';
 
 export function Organise({ id }: { id: string }): ReactNode {
   const { place, takeBack } = useOneTab(`keymoot-organising-${id}`);
@@ -135,7 +135,7 @@ interface CollectingProps extends Progress {
 function Collecting({ organised, ledger, turn, change }: CollectingProps): ReactNode {
   const { tally } = organised;
   // It stays open after closing, so that a latecomer is told.
-  const post = usePostbox(
+  const post = useTransferHost(
     organised,
     'post',
     useCallback((file) => change((o) => o.takeEntry(tally.id, file)), [tally, change]),

@@ -1,30 +1,18 @@
 import type { ReactNode } from 'react';
-import { joinAsk } from '../../../workers/browser/ask-sessions.ts';
-import type { Answerer, Delivery } from '../../room/asking.ts';
-import { useView } from '../hooks/use-session.ts';
+import type { AskedByLink } from '../parts/asked-by-link.tsx';
+import { WhenAsked } from '../parts/asked-by-link.tsx';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Fact, Facts } from '../parts/facts.tsx';
-import { Connecting, DeadEnd, Visiting } from '../parts/invited.tsx';
 import { Busy, Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import type { Route } from '../router.ts';
 import { HolderSteps } from './holder-steps.tsx';
 
 export default function AnswerPage({ route }: { route: Route }): ReactNode {
-  return (
-    <Visiting link={route.fragment} join={joinAsk}>
-      {(answerer) => <Answer answerer={answerer} />}
-    </Visiting>
-  );
+  return <WhenAsked link={route.fragment}>{(asked) => <Answer {...asked} />}</WhenAsked>;
 }
 
-function Answer({ answerer }: { answerer: Answerer }): ReactNode {
-  const view = useView(answerer);
-  if (view.phase === 'joining') return <Connecting />;
-  if (view.phase === 'closed')
-    return <DeadEnd message={view.message} onRetry={() => location.reload()} />;
-  const send = async (part: File): Promise<void> =>
-    answerer.send(new Uint8Array(await part.arrayBuffer()));
+function Answer({ asker, request, handover, send }: AskedByLink): ReactNode {
   return (
     <Page
       title="You are asked to help reveal a total"
@@ -33,15 +21,15 @@ function Answer({ answerer }: { answerer: Answerer }): ReactNode {
       <Card step={1} done title="The request">
         <Facts>
           <Fact name="From">
-            Someone who gives their name as <bdi>{view.asker}</bdi>
+            Someone who gives their name as <bdi>{asker}</bdi>
           </Fact>
-          {view.note && <Fact name="They say it is">{view.note}</Fact>}
+          {request.note && <Fact name="They say it is">{request.note}</Fact>}
         </Facts>
       </Card>
-      <HolderSteps request={view.request} onPart={send}>
+      <HolderSteps request={request.file} onPart={async (part) => send(part)}>
         {(part) => (
           <>
-            {view.delivery && <DeliveryNotice delivery={view.delivery} />}
+            <DeliveryNotice handover={handover} />
             <div className="actions">
               <DownloadButton file={part}>Download my part</DownloadButton>
             </div>
@@ -52,8 +40,8 @@ function Answer({ answerer }: { answerer: Answerer }): ReactNode {
   );
 }
 
-function DeliveryNotice({ delivery }: { delivery: Delivery }): ReactNode {
-  switch (delivery.state) {
+function DeliveryNotice({ handover }: Pick<AskedByLink, 'handover'>): ReactNode {
+  switch (handover.state) {
     case 'sending':
       return <Busy>Computed. Sending…</Busy>;
     case 'delivered':
@@ -69,6 +57,6 @@ function DeliveryNotice({ delivery }: { delivery: Delivery }): ReactNode {
         </Notice>
       );
     case 'rejected':
-      return <Notice tone="bad">The asker refused your part, saying: {delivery.message}</Notice>;
+      return <Notice tone="bad">The asker refused your part, saying: {handover.message}</Notice>;
   }
 }

@@ -1,7 +1,6 @@
 import { type ReactNode, useCallback, useState } from 'react';
 import { atDesk } from '../../../workers/browser/page.ts';
 import { at } from '../../codec/lists.ts';
-import type { Receipt } from '../../room/asking.ts';
 import { changeBench } from '../bench.ts';
 import { AskerLink, keptLink } from '../parts/asker-link.tsx';
 
@@ -17,14 +16,15 @@ interface AskProps {
 export function AskByLink({ keyFile, request, code }: AskProps): ReactNode {
   const [startsOpen] = useState(() => keptLink('ask', code) !== undefined);
   const onPart = useCallback(
-    async (part: File): Promise<Receipt> => {
+    async (sent: File): Promise<string | undefined> => {
+      const part = new File([sent], 'A part sent by link');
       const { parts } = await atDesk((desk) => desk.combine(keyFile, request, [part]));
       const { status, message } = at(parts, 0);
       const good = status !== 'bad';
       changeBench((now) =>
         good || now.parts.length < MAX_PARTS_KEPT ? { parts: [...now.parts, part] } : {},
       );
-      return { good, message };
+      return good ? undefined : message;
     },
     [keyFile, request],
   );

@@ -1,11 +1,12 @@
 import * as z from 'zod/mini';
 import { equalBytes, randomBytes } from '../../codec/bytes.ts';
 import { KeymootError } from '../../codec/error.ts';
+import { fault } from '../../codec/failure.ts';
 import { HASH_BYTES, hash } from '../../codec/hash.ts';
 import { at, oneTo } from '../../codec/lists.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
 import type { Engine } from '../../math/engine.ts';
-import { type Channel, collect, fault, publishBytes } from '../../mpc/channel.ts';
+import { type Channel, collect, publishBytes } from '../../mpc/channel.ts';
 import { SignedChannel } from '../../mpc/signed-channel.ts';
 import { ceremonyId } from '../opening.ts';
 import { type Dealt, findDealt, type Player } from '../steps.ts';
@@ -58,7 +59,7 @@ export async function runAudited(
     return findDealt({ ...player, channel: tape.channel, engine });
   };
   for (const run of oneTo(runs)) {
-    const activity = `Ceremony ${run} of ${runs}. One will be kept, and the rest audited.`;
+    const activity = { kind: 'audited-run', number: run, of: runs } as const;
     dealt.push(await inquest.play(steps, secret('seed', run), activity));
   }
 
@@ -73,7 +74,7 @@ export async function runAudited(
     const liar = coins.findIndex(
       (one, i) => !equalBytes(coinPromise(last, i + 1, one), at(promises, i)),
     );
-    if (liar >= 0) throw fault(channel, liar + 1, 'showed another coin than they had promised');
+    if (liar >= 0) throw fault(liar + 1, 'wrong-coin');
     const kept = keptRun({ runs, coins });
     const discarded = inquest.runs.filter((_, i) => i !== kept);
     sides.splice(kept, 1);
@@ -81,7 +82,7 @@ export async function runAudited(
     const opened = await openSeeds(seat, discarded, channel.position().round);
     const messages = channel.witness.messagesSince(1);
     for (const [i, { run }] of discarded.entries()) {
-      inquest.report(`Replaying discarded ceremony ${i + 1} of ${runs - 1}.`);
+      inquest.report({ kind: 'audit-replay', number: i + 1, of: runs - 1 });
       const { engine, tape } = at(sides, i);
       const verdict = await judge(engine, { ...run, testimonies: at(opened, i), messages }, tape);
       if (verdict) throw verdict;
@@ -122,7 +123,7 @@ async function openSeeds(
       async (one, i) => one.holder === j + 1 && isGenuine(at(discarded, i).run, one),
     );
     if ((await Promise.all(checking)).includes(false)) {
-      throw fault(channel, j + 1, 'did not open their seeds for the audit');
+      throw fault(j + 1, 'seeds-withheld');
     }
   }
   return discarded.map((_, i) => everyone.map((theirs) => at(theirs, i)));

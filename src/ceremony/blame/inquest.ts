@@ -1,5 +1,6 @@
 import { randomBytes } from '../../codec/bytes.ts';
-import { isRefusal, KeymootError } from '../../codec/error.ts';
+import { isRefusal } from '../../codec/error.ts';
+import { ProtocolError } from '../../codec/failure.ts';
 import { at } from '../../codec/lists.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
 import type { Signer } from '../../identity/signing.ts';
@@ -8,7 +9,7 @@ import { SEED_BYTES } from '../../math/rng.ts';
 import { StarChannel } from '../../mpc/coordinator/star-channel.ts';
 import { SignedChannel } from '../../mpc/signed-channel.ts';
 import { ceremonyId, type Opening } from '../opening.ts';
-import type { Progress } from '../progress.ts';
+import type { Activity, Progress } from '../progress.ts';
 import type { Player } from '../steps.ts';
 import { isGenuine, type Run, type Testimony, testify, testimonySchema } from './evidence.ts';
 import { Blame, findTwoFaced, judge } from './judge.ts';
@@ -67,7 +68,7 @@ export class Inquest {
   async play<T>(
     steps: (player: Player) => Promise<T>,
     seed: Uint8Array = randomBytes(SEED_BYTES),
-    activity?: string,
+    activity?: Activity,
   ): Promise<T> {
     const { terms, channel, engine, onProgress } = this.#seat;
     const start = this.#mesh?.position();
@@ -108,7 +109,7 @@ export class Inquest {
     this.#lastRound = (this.#mesh?.position().round ?? 0) + 1;
     try {
       const result = await round();
-      if (this.#isAlarmed) throw new KeymootError('An alarm was raised.');
+      if (this.#isAlarmed) throw new ProtocolError({ code: 'alarm' });
       this.#isOver = true;
       return result;
     } catch (error) {
@@ -118,7 +119,7 @@ export class Inquest {
   }
 
   /** Tells the screen of work that has no stage of its own. */
-  report(activity: string): void {
+  report(activity: Activity): void {
     if (this.#progress) this.#seat.onProgress?.({ ...this.#progress, activity });
   }
 
@@ -180,7 +181,7 @@ export class Inquest {
     const alarm = !this.#isAlarmed;
     this.#isAlarmed = true;
     mesh.close();
-    this.report('A check has failed. The holders are replaying the ceremony to find the cause.');
+    this.report({ kind: 'blame' });
     await pledge(ceremonyId(run.terms, run), 'open');
 
     const { round } = mesh.position();

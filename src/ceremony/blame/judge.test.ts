@@ -66,7 +66,7 @@ describe('an alarm is only reported', () => {
     const testimonies = [misled, ben, { ...cy, alarm: false }];
     expect(await judge(engine, { ...evidence, testimonies })).toMatchObject({
       culprit: undefined,
-      suspects: [1],
+      failure: { others: [1] },
     });
   });
 });
@@ -76,7 +76,7 @@ describe('nobody is blamed', () => {
     const [{ evidence }] = (await withCheater(cryWolf('screen'))).errors;
     const opened = { alarm: false, round: 10_000, messages: [] };
     const testimonies = evidence.testimonies.map((one) => ({ ...one, ...opened }));
-    expect((await judge(engine, { ...evidence, testimonies })).message).toContain('clears nobody');
+    expect((await judge(engine, { ...evidence, testimonies })).failure.code).toBe('replay-differs');
   });
 
   test('by evidence that was trimmed or altered, but the cheater', async () => {
@@ -124,8 +124,8 @@ describe('nobody is blamed', () => {
     const [one, two] = await Promise.all([1, 2].map((attempt) => withCheater(cheat, { attempt })));
     const [{ evidence }, { evidence: later }] = [one.errors[0], two.errors[0]];
     const messages = [one, two].flatMap(({ table }) => table.channels[0].witness.messagesSince(1));
-    expect((await checkEvidence(engine, { ...evidence, messages })).message).toBe(
-      one.errors[0].message,
+    expect((await checkEvidence(engine, { ...evidence, messages })).failure).toEqual(
+      one.errors[0].failure,
     );
     const mixtures = [
       { ...evidence, messages, testimonies: [] },

@@ -1,44 +1,35 @@
 import { equalBytes, toHex } from '../../codec/bytes.ts';
 import { KeymootError } from '../../codec/error.ts';
+import type { Failure } from '../../codec/failure.ts';
+import { ProtocolError } from '../../codec/failure.ts';
 import { at, oneTo } from '../../codec/lists.ts';
-import { listed } from '../../codec/text.ts';
-import { holderLabel } from '../../identity/roster.ts';
 import { verifySignature } from '../../identity/signing.ts';
 import type { Engine } from '../../math/engine.ts';
 import { type SignedMessage, signedPart, transcriptHash } from '../../mpc/envelope.ts';
 import { seedCommitment } from '../opening.ts';
-import type { Stage } from '../progress.ts';
 import { type Evidence, isGenuine } from './evidence.ts';
 import { hasGrounds } from './grounds.ts';
 import { type Round, replay } from './replay.ts';
 import type { Tape } from './tape.ts';
 
 /** Who cheated, as their own signature shows. */
-export class Blame extends KeymootError {
+export class Blame extends ProtocolError {
   declare readonly culprit: number;
   /** No more than it takes to reach this verdict again. */
   readonly evidence: Evidence;
-  readonly stage: Stage | undefined;
 
-  constructor(evidence: Evidence, culprit: number, deed: string, stage?: Stage) {
-    super(`${holderLabel(evidence.terms.roster, culprit)} ${deed}.`, { culprit });
+  constructor(evidence: Evidence, failure: Failure & { readonly culprit: number }) {
+    super(failure);
     this.evidence = evidence;
-    this.stage = stage;
   }
 }
 
-/** The attempt failed, and nothing signed shows whose fault that is. */
-export class Unproved extends KeymootError {
-  /** Whose seeds never came, or whose alarm nothing bears out. They may be honest. */
-  readonly suspects: readonly number[];
+/**
+ * The attempt failed, and nothing signed shows whose fault that is. Its `others` are those whose
+ * seeds never came, or whose alarm nothing bears out. They may be honest.
+ */
+export class Unproved extends ProtocolError {}
 
-  constructor(message: string, suspects: readonly number[] = []) {
-    super(message);
-    this.suspects = suspects;
-  }
-}
-
-const TWO_FACED = 'sent different messages to different holders';
 const NOTHING_HEARD = toHex(transcriptHash([]));
 
 /**
@@ -56,15 +47,15 @@ export async function judge(
       !equalBytes(seedCommitment(terms, attempt, holder, seed), at(commitments, holder - 1)),
   );
   if (liar) {
-    const deed = 'opened a seed that does not match their commitment';
-    return new Blame({ ...evidence, testimonies: [liar], messages: [] }, liar.holder, deed);
+    return new Blame(
+      { ...evidence, testimonies: [liar], messages: [] },
+      { code: 'wrong-seed', culprit: liar.holder },
+    );
   }
   const silent = oneTo(terms.parties).filter((j) => testimonies.every((t) => t.holder !== j));
   if (silent.length === 0) return judgeByReplay(engine, evidence, tape);
 
-  const names = listed(silent.map((holder) => holderLabel(terms.roster, holder)));
-  const sentence = `An alarm was raised, and no seed came from ${names}, so the ceremony cannot be replayed. That proves nothing: a lost connection looks the same, and a cheater can make another holder seem silent.`;
-  return (await findTwoFaced(evidence)) ?? new Unproved(sentence, silent);
+  return (await findTwoFaced(evidence)) ?? new Unproved({ code: 'seeds-missing', others: silent });
 }
 
 /** Two messages signed after hearing the same, which convict with no seed. */
@@ -78,7 +69,10 @@ export async function findTwoFaced(evidence: Evidence): Promise<Blame | undefine
       if (versionsOf(theirs).length < 2) continue;
       const messages = versionsOf(await signedAmong(evidence, theirs)).slice(0, 2);
       if (messages.length === 2) {
-        return new Blame({ ...evidence, testimonies: [], messages }, holder, TWO_FACED);
+        return new Blame(
+          { ...evidence, testimonies: [], messages },
+          { code: 'two-faced', culprit: holder },
+        );
       }
     }
   }
@@ -111,7 +105,7 @@ async function judgeByReplay(
   const end = await replay(engine, evidence, seeds, goesOn, tape);
   if (blame) return blame;
   if (end === 'failed') {
-    return new Unproved('The ceremony fails in a replay too, so nobody is to blame.');
+    return new Unproved({ code: 'replay-fails' });
   }
 
   const afterwards = toHex(transcriptHash(last));
@@ -119,18 +113,17 @@ async function judgeByReplay(
   const alarms = testimonies.filter(({ alarm }) => alarm);
   const accuser = alarms.find((alarm) => !hasGrounds(terms.roster, course, alarm));
   if (accuser) {
-    const deed = 'raised a false alarm: a replay shows that all they had received was right';
-    return new Blame({ ...evidence, messages: [] }, accuser.holder, deed);
+    return new Blame(
+      { ...evidence, messages: [] },
+      { code: 'false-alarm', culprit: accuser.holder },
+    );
   }
   if (alarms.length === 0) {
     // A replay that had drifted from the run would fit no message, and so find no fault.
     if (end === 'finished' && groups.has(afterwards)) return undefined;
-    return new Unproved('The replay does not end where the ceremony did, so it clears nobody.');
+    return new Unproved({ code: 'replay-differs' });
   }
-  const accusers = alarms.map(({ holder }) => holder);
-  const names = listed(accusers.map((holder) => holderLabel(terms.roster, holder)));
-  const sentence = `The replay shows no fault, and does not bear out the alarm raised by ${names}.`;
-  return new Unproved(sentence, accusers);
+  return new Unproved({ code: 'idle-alarm', others: alarms.map(({ holder }) => holder) });
 }
 
 /**
@@ -148,9 +141,11 @@ async function findDeviation(
   if (!wrong) return undefined;
   const theirs = messages.filter(({ from }) => from === wrong.from);
   const versions = versionsOf(await signedAmong(evidence, theirs)).slice(0, 2);
-  const deed = versions.length > 1 ? TWO_FACED : 'sent something that the protocol does not allow';
-  const step = `in round ${number} ("${tag}")`;
-  return new Blame({ ...evidence, messages: versions }, wrong.from, `${deed}, ${step}`, stage);
+  const code = versions.length > 1 ? 'two-faced' : 'deviation';
+  return new Blame(
+    { ...evidence, messages: versions },
+    { code, culprit: wrong.from, round: number, tag, stage },
+  );
 }
 
 /** Every message in the evidence, by what its sender had heard, and then in the holders' order. */

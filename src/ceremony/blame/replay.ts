@@ -1,14 +1,13 @@
 import { isRefusal } from '../../codec/error.ts';
+import type { Stage } from '../../codec/failure.ts';
 import { digest } from '../../codec/hash.ts';
 import { at, oneTo } from '../../codec/lists.ts';
 import { packResidues, type Residues, unpackResidues } from '../../codec/residues.ts';
-import { holderLabel } from '../../identity/roster.ts';
 import { type ExchangeKey, OneWayCipher } from '../../identity/sealing.ts';
 import type { Engine } from '../../math/engine.ts';
 import { combine, publishBytes, type Reduction } from '../../mpc/channel.ts';
 import { type ChainEntry, chainHead, transcriptHash } from '../../mpc/envelope.ts';
 import type { CeremonyChannel } from '../opening.ts';
-import type { Stage } from '../progress.ts';
 import { findCertified, findDealt } from '../steps.ts';
 import type { Run } from './evidence.ts';
 import { remembering } from './remembering.ts';
@@ -162,10 +161,6 @@ class ReplayChannel implements CeremonyChannel {
 
   chains(): ChainEntry[][] {
     throw new RangeError('A replay keeps only the heads of its chains.');
-  }
-
-  nameOf(party: number): string {
-    return holderLabel(this.#run.terms.roster, party);
   }
 
   async #post(tag: string, bodies: Uint8Array[], onTheWire: Uint8Array[]): Promise<void> {

@@ -47,7 +47,6 @@ export class Tape {
       receive: (tag, from, delivery) => real.receive(tag, from, delivery),
       transcript: () => real.transcript(),
       chains: () => real.chains(),
-      nameOf: (party) => real.nameOf(party),
     };
   }
 

@@ -1,9 +1,10 @@
+import { fault } from '../../codec/failure.ts';
 import { hash } from '../../codec/hash.ts';
 import { at } from '../../codec/lists.ts';
 import type { Engine } from '../../math/engine.ts';
 import { CHALLENGE_BOUND } from '../../math/hash-to.ts';
 import { Rng } from '../../math/rng.ts';
-import { type Channel, fault, publish } from '../../mpc/channel.ts';
+import { type Channel, publish } from '../../mpc/channel.ts';
 import type { SecretShare, Sharing } from '../../paillier/sharing.ts';
 import { decryptPartially, isValidPartial, responseBound } from '../../paillier/threshold.ts';
 
@@ -37,5 +38,5 @@ export async function proveShares(
     return isValidPartial(engine, key, batch, { index, values: [], proof });
   });
   const bad = others[(await Promise.all(checking)).indexOf(false)];
-  if (bad) throw fault(channel, bad[0], 'failed to prove that they have their present share');
+  if (bad) throw fault(bad[0], 'unproved-share');
 }

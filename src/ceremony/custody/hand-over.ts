@@ -1,5 +1,6 @@
 import { equalBytes, randomBytes } from '../../codec/bytes.ts';
 import { KeymootError } from '../../codec/error.ts';
+import { ProtocolError } from '../../codec/failure.ts';
 import { HASH_BYTES, hash } from '../../codec/hash.ts';
 import { at, times } from '../../codec/lists.ts';
 import { hasDistinctKeys } from '../../identity/roster.ts';
@@ -181,8 +182,7 @@ async function redeal(
     handOver: { kind, previous: headerHash(from), dealers, signatures: [] },
     history: [...(from.history ?? []), epochOf(from)],
   };
-  if (!commitsToWorkingKey(key))
-    throw new KeymootError('The new shares do not make a working key.');
+  if (!commitsToWorkingKey(key)) throw new ProtocolError({ code: 'unworkable-shares' });
   if (channel.self > parties) return { key, share: undefined };
   const secret = sum(pieces) + (isRefresh && old ? old.secret : 0n);
   return {
@@ -201,13 +201,11 @@ async function sign(
   const of = (key: GroupKey): Succession => ({ key, share: share && { ...share, key } });
   const chains = channel.chains();
   await keeper.keep(of(unsigned));
-  const ready = await signAll(seat, 'ready', readyHash(unsigned), 'transcript').catch(
-    async (error) => {
-      await keeper.discard(of(unsigned));
-      throw error;
-    },
-  );
-  const key = withSignatures(unsigned, await signAll(seat, 'sign', headerHash(unsigned), 'key'));
+  const ready = await signAll(seat, 'ready', readyHash(unsigned)).catch(async (error) => {
+    await keeper.discard(of(unsigned));
+    throw error;
+  });
+  const key = withSignatures(unsigned, await signAll(seat, 'sign', headerHash(unsigned)));
   await keeper.keep(of(key));
   return { ...of(key), transcript: { key, attempt: channel.attempt, chains, ready } };
 }

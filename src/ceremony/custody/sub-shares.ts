@@ -1,5 +1,6 @@
 import { concatBytes, equalBytes } from '../../codec/bytes.ts';
-import { isRefusal, KeymootError } from '../../codec/error.ts';
+import { isRefusal } from '../../codec/error.ts';
+import { fault, ProtocolError } from '../../codec/failure.ts';
 import { hash } from '../../codec/hash.ts';
 import { at, oneTo } from '../../codec/lists.ts';
 import { packResidues, type Residues, unpackResidues } from '../../codec/residues.ts';
@@ -7,7 +8,7 @@ import type { Roster } from '../../identity/roster.ts';
 import { SIGNATURE_BYTES, type Signer, verifySignature } from '../../identity/signing.ts';
 import { type Engine, powers } from '../../math/engine.ts';
 import { evaluate } from '../../math/integers.ts';
-import { type Channel, collect, fault, publish, publishBytes } from '../../mpc/channel.ts';
+import { type Channel, collect, publish, publishBytes } from '../../mpc/channel.ts';
 import { areUnitsModSquare } from '../../paillier/public-key.ts';
 import { commitmentAt, modSquare, type Sharing } from '../../paillier/sharing.ts';
 
@@ -92,10 +93,9 @@ async function publishCommitments(
   for (const [dealer, constant] of constants) {
     const theirs = at(everyone, dealer - 1);
     const isPromised = equalBytes(promiseOf(dealer, theirs), at(promises, dealer - 1));
-    if (!isPromised || !areUnitsModSquare(target, theirs)) {
-      throw fault(channel, dealer, 'sent commitments that are malformed or not those promised');
-    }
-    if (theirs[0] !== constant) throw fault(channel, dealer, 'dealt another secret than was due');
+    if (!isPromised) throw fault(dealer, 'broken-promise');
+    if (!areUnitsModSquare(target, theirs)) throw fault(dealer, 'bad-commitment');
+    if (theirs[0] !== constant) throw fault(dealer, 'wrong-secret');
   }
   return everyone;
 }
@@ -166,22 +166,13 @@ async function hearComplaints(
   const complaint = at(complaints, accuser - 1);
   const [dealer = 0] = complaint;
   if (!constants.has(dealer) || accuser > target.parties) {
-    throw fault(channel, accuser, 'complained of a sub-share that was never due');
+    throw fault(accuser, 'idle-complaint');
   }
   const shown = complaint.subarray(1);
   const verdict = await readPiece(dealing, at(everyone, dealer - 1), dealer, accuser, shown);
-  const [who, whom] = [channel.nameOf(dealer), channel.nameOf(accuser)];
-  if (verdict === 'wrong') {
-    throw fault(
-      channel,
-      dealer,
-      `dealt ${whom} a bad sub-share, as their own signature on it shows`,
-    );
-  }
+  if (verdict === 'wrong') throw fault(dealer, 'bad-sub-share', { others: [accuser] });
   if (verdict === 'unsigned') {
-    throw new KeymootError(
-      `${whom} says that ${who} dealt an unsigned sub-share, and nothing shows which of them is at fault.`,
-    );
+    throw new ProtocolError({ code: 'unsigned-sub-share', others: [accuser, dealer] });
   }
-  throw fault(channel, accuser, `raised a false alarm: the sub-share from ${who} is good`);
+  throw fault(accuser, 'false-complaint', { others: [dealer] });
 }

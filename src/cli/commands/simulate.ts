@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { simulate as runParties, type Simulation } from '../../../workers/node/simulate.ts';
 import { describeOdds } from '../../ceremony/blame/wording.ts';
 import { describeCost, settingsFor } from '../../ceremony/choice.ts';
-import { type Progress, type Stage, typicalSecondsLeft } from '../../ceremony/progress.ts';
+import { type Progress, typicalSecondsLeft } from '../../ceremony/progress.ts';
 import {
   AIMS,
   checkSettings,
@@ -18,9 +18,11 @@ import {
 } from '../../ceremony/terms.ts';
 import { weakness } from '../../ceremony/trust.ts';
 import { explain } from '../../codec/error.ts';
+import type { Stage } from '../../codec/failure.ts';
 import { at, oneTo } from '../../codec/lists.ts';
 import { plural } from '../../codec/text.ts';
 import { startEveryRecord } from '../../files/tally/holder-record.ts';
+import { describeActivity } from '../../wording/rooms.ts';
 import { keyRows, REHEARSAL_NOTE, table } from '../describe.ts';
 import { UsageError } from '../exit.ts';
 import { wholeNumber } from '../options.ts';
@@ -162,7 +164,7 @@ function shareName(index: number): string {
 }
 
 function describe(progress: Progress): string {
-  if (progress.activity) return progress.activity;
+  if (progress.activity) return describeActivity(progress.activity);
   const left = typicalSecondsLeft(progress);
   const line = STAGE_LINES[progress.stage];
   if (left === undefined) return line;

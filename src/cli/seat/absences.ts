@@ -1,6 +1,6 @@
-import { namesOf } from '../../room/names.ts';
 import type { Place } from '../../room/place.ts';
 import { cutOff, isGathered, participants, type RoomView } from '../../room/room-view.ts';
+import { namesOf } from '../../wording/names.ts';
 import { News } from './news.ts';
 
 /** One who comes back to their seat knows the holders before any has had time to say hello. */
@@ -68,6 +68,9 @@ export class Absences {
     this.#lastWord = lastWord;
     clearTimeout(this.#patience);
     if (lastWord)
-      this.#patience = setTimeout(() => this.#room.leave(lastWord), MAX_UNASKED_WAIT_MS).unref();
+      this.#patience = setTimeout(
+        () => this.#room.leave({ code: 'refused', message: lastWord }),
+        MAX_UNASKED_WAIT_MS,
+      ).unref();
   }
 }

@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { findingIn } from '../../../workers/seat-results.ts';
+import { suspicionIn } from '../../../workers/seat-results.ts';
 import { inspect } from '../../files/inspect.ts';
 import { spoil, withCheater } from '../../testing/cheaters.ts';
 import { testEngine } from '../../testing/parties.ts';
@@ -20,18 +20,22 @@ test.each([
     said.mockRestore();
     rmSync(folder, { recursive: true });
   });
-  const { evidence } = findingIn(errors[0]);
+  const { evidence } = suspicionIn(errors[0]);
   const lobby = {
     phase: 'lobby',
     settings: table.terms,
     members: [],
     otherVersions: [],
     namesakes: [],
-    evidence,
+    lastFailure: { failure: errors[0].failure, names: [], evidence },
   };
   const views = [lobby, { ...lobby }, { ...lobby }, { ...lobby }];
   const room = {
-    view: () => views.shift() ?? { phase: 'closed', message: 'The room closed.' },
+    view: () =>
+      views.shift() ?? {
+        phase: 'closed',
+        closure: { code: 'refused', message: 'The room closed.' },
+      },
     subscribe: () => () => {},
   };
   await expect(new Sitting(room, asks, folder).untilKey()).rejects.toThrow(ending);

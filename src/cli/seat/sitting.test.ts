@@ -15,11 +15,15 @@ test.each([
     members: [],
     otherVersions: [],
     namesakes: [],
-    setback: 'Cy (holder 3) left during the ceremony.',
+    lastFailure: { failure: { code: 'left', culprit: 3 }, names: [[3, 'Cy']] },
   };
   const views = [lobby];
   const room = {
-    view: () => views.shift() ?? { phase: 'closed', message: 'The room closed.' },
+    view: () =>
+      views.shift() ?? {
+        phase: 'closed',
+        closure: { code: 'refused', message: 'The room closed.' },
+      },
     subscribe: () => () => {},
   };
   await expect(new Sitting(room, false, '').untilKey()).rejects.toThrow(ending);

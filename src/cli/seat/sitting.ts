@@ -1,7 +1,6 @@
 import { KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
 import { listed, plural } from '../../codec/text.ts';
-import { fewNames, namesOf } from '../../room/names.ts';
 import type { PeerId } from '../../room/network.ts';
 import type { NoSeat } from '../../room/notes.ts';
 import type { Place } from '../../room/place.ts';
@@ -16,14 +15,16 @@ import {
   type RoomView,
   type SaveView,
 } from '../../room/room-view.ts';
-import { otherVersion } from '../../room/trouble.ts';
+import { describeClosure, otherVersion } from '../../wording/closures.ts';
+import { fewNames, namesOf } from '../../wording/names.ts';
 import {
+  describeLastFailure,
   describeNamesake,
   partIn,
   SERVER_LOST,
   whoCanJoin,
   yetToCome,
-} from '../../room/wording.ts';
+} from '../../wording/rooms.ts';
 import { confirm } from '../confirm.ts';
 import { writeNewFiles } from '../output-folder.ts';
 import { progressLine } from '../progress.ts';
@@ -78,7 +79,7 @@ export class Sitting {
     for (let view = this.#room.view(); ; ) {
       absences.watch(view);
       if (view.phase === 'save' || view.phase === 'coordinated') return view;
-      if (view.phase === 'closed') throw new KeymootError(view.message);
+      if (view.phase === 'closed') throw new KeymootError(describeClosure(view.closure));
       if (view.phase === 'outside') this.#news.tell('seat', NO_SEAT[view.why]);
       else
         this.#news.warn('server', view.serverLost ? SERVER_LOST : undefined, 'The server is back.');
@@ -137,7 +138,7 @@ export class Sitting {
   }
 
   async #inLobby(view: LobbyView): Promise<void> {
-    const { members, settings, offer, setback, coordinator } = view;
+    const { members, settings, offer, lastFailure, coordinator } = view;
     const isHost = coordinator?.isSelf || members.some((member) => member.isSelf && member.isHost);
     if (isHost && this.#news.tell('link', view.link, (link = '') => print([link]))) {
       say(`Send that link to the holders only. ${whoCanJoin(settings)}.`);
@@ -145,8 +146,8 @@ export class Sitting {
     }
     this.#hasSeenLobby = true;
     this.#news.tell('ceremony', undefined);
-    this.#news.tell('setback', setback);
-    const { evidence } = view;
+    this.#news.tell('failure', lastFailure && describeLastFailure(lastFailure));
+    const evidence = lastFailure?.evidence;
     const saving =
       evidence && `Saving the evidence as ${evidence.name}: "keymoot verify" checks it.`;
     if (this.#news.tell('evidence', saving) && evidence) writeNewFiles(this.#folder, [evidence]);
@@ -155,7 +156,7 @@ export class Sitting {
         'No key was made, and nothing is accepted unasked after proved cheating.',
       );
     }
-    if (setback && settings.audit && !this.#asks) {
+    if (lastFailure && settings.audit && !this.#asks) {
       throw new KeymootError(
         'No key was made. An audited attempt is not repeated unasked, since each gives a cheater another toss.',
       );
@@ -214,7 +215,7 @@ export class Sitting {
       ? `Everyone has accepted. ${doing}…`
       : 'You are back in an attempt that broke off, in case it can be finished.';
     if (this.#news.tell('ceremony', opening)) this.#attempts++;
-    this.#news.tell('setback', undefined);
+    this.#news.tell('failure', undefined);
     const tried = plural(progress?.funnel.opened ?? 0, 'candidate');
     const awaited = namesOf(waitingFor.map((holder) => at(members, holder - 1)));
     if (awaitingSignatures) {

@@ -6,7 +6,7 @@ import type { Aim } from '../../ceremony/terms.ts';
 import { colludersResisted } from '../../ceremony/trust.ts';
 import { plural } from '../../codec/text.ts';
 import type { LobbyView } from '../../room/room-view.ts';
-import { partIn } from '../../room/wording.ts';
+import { partIn } from '../../wording/rooms.ts';
 import { type Row, table } from '../describe.ts';
 
 const USES: Readonly<Record<Aim, string>> = {

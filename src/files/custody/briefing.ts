@@ -6,11 +6,12 @@ import { type GroupKey, headerHash, type KeyShare } from '../../ceremony/group-k
 import { checkKey, checkKeyProofs } from '../../ceremony/key-checks.ts';
 import { equalBytes, toBase64url, unshared } from '../../codec/bytes.ts';
 import { isRefusal, KeymootError } from '../../codec/error.ts';
+import { detailOf, fault } from '../../codec/failure.ts';
 import { hash } from '../../codec/hash.ts';
 import { at } from '../../codec/lists.ts';
 import { rosterParts } from '../../identity/roster.ts';
 import type { Engine } from '../../math/engine.ts';
-import { type Channel, collect, fault } from '../../mpc/channel.ts';
+import { type Channel, collect } from '../../mpc/channel.ts';
 import { keyId } from '../../paillier/public-key.ts';
 import { type Kind, parse, type ValueOf } from '../load.ts';
 import { publicKeyFile } from '../save.ts';
@@ -56,7 +57,7 @@ export async function brief(
   );
   const key =
     share?.key ??
-    (await read(channel, first, keys, 'public-key', async (sent) => {
+    (await read(first, keys, 'public-key', async (sent) => {
       if (!equalBytes(headerHash(sent), change.from)) throw new KeymootError('It is another key.');
       await checkKey(sent);
       await checkKeyProofs(engine, sent);
@@ -70,7 +71,7 @@ export async function brief(
   const own = share && numbers.has(channel.self) && (await recordToPass(guard, share, terms));
   const sent = await pass(channel, 'old records', own);
   for (const [dealer, index] of numbers) {
-    const { notes, missing } = await read(channel, dealer, sent, 'holder-record');
+    const { notes, missing } = await read(dealer, sent, 'holder-record');
     const inherited = { notes: dealer === channel.self ? [] : notes, missing };
     await guard.inherit({ epoch: key.epoch, index }, inherited);
   }
@@ -99,7 +100,6 @@ async function pass(channel: Channel, tag: string, file?: File | false): Promise
 }
 
 async function read<K extends Kind>(
-  channel: Channel,
   from: number,
   bodies: readonly Uint8Array[],
   kind: K,
@@ -112,6 +112,6 @@ async function read<K extends Kind>(
     return value;
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    throw fault(channel, from, `passed on a bad file. ${error.message.replace(/\.$/, '')}`);
+    throw fault(from, 'bad-file', { detail: detailOf(error) });
   }
 }

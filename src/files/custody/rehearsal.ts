@@ -15,6 +15,7 @@ import { holderLabel } from '../../identity/roster.ts';
 import { Identity } from '../../identity/signing.ts';
 import type { Engine } from '../../math/engine.ts';
 import { SignedChannel } from '../../mpc/signed-channel.ts';
+import { rethrowWorded } from '../../wording/failures.ts';
 import { about, loadShare, type Source } from '../load.ts';
 import { memoryStore, type Store } from '../store.ts';
 import { brief } from './briefing.ts';
@@ -138,7 +139,9 @@ export async function rehearseChange(
 ): Promise<Rehearsed> {
   const seats = seatChange(engine, shares, plan, recordsOf);
   try {
-    const outcomes = await Promise.all(seats.map(runChange));
+    const outcomes = await Promise.all(seats.map(runChange)).catch(
+      rethrowWorded(at(seats, 0).terms.roster),
+    );
     const bytesSent = seats.reduce((total, { channel }) => total + channel.bytesSent, 0);
     return { outcomes, bytesSentPerParty: Math.round(bytesSent / seats.length) };
   } finally {

@@ -24,7 +24,7 @@ import { shareSigningKey } from './holder-record.ts';
 import { loadClosedTally, loadEndorsement } from './loading.ts';
 import { type Examined, questionFor, type TallyQuestion } from './question.ts';
 import { endorsementFile } from './saving.ts';
-import { type Consent, refusalFor, stopsFor } from './stops.ts';
+import { type Consent, refusalForStop, stopsFor } from './stops.ts';
 
 /** What a holder brings to a request, beside their share. */
 export interface Brought extends Consent {
@@ -145,7 +145,7 @@ export async function reviewTally(
 
 /** Resolves once the holder's record has the list, unless something stops them. */
 async function bind(asked: Asked, consent: Consent, note: Note): Promise<void> {
-  const refusal = refusalFor(
+  const refusal = refusalForStop(
     note.deed === 'revealed' ? 'answer' : 'endorse',
     stopsFor(asked, consent),
   );

@@ -6,11 +6,11 @@ import type { Backing } from '../../tally/backing.ts';
 import type { Definition } from '../../tally/definition.ts';
 import { holderLabels } from '../../tally/endorsement.ts';
 import type { CheckedList } from '../../tally/list.ts';
-import type { Stage } from '../../tally/stages.ts';
+import type { TallyStage } from '../../tally/stages.ts';
 import { entryFacts, type TallyFacts, tallyFacts } from './facts.ts';
 import type { Note } from './formats.ts';
 import { byName, namesakeWarnings } from './standing.ts';
-import { type Consent, refusalFor, type Stop, stopsFor } from './stops.ts';
+import { type Consent, refusalForStop, type Stop, stopsFor } from './stops.ts';
 
 /** What a holder sees before agreeing, once every entry has been checked and added up. */
 export interface TallyQuestion {
@@ -52,7 +52,7 @@ export interface TallyQuestion {
 export interface Examined {
   readonly share: KeyShare;
   readonly list: CheckedList;
-  readonly stage: Stage;
+  readonly stage: TallyStage;
   /** What the holder has done with this very list, if anything. */
   readonly past: Note | undefined;
   readonly hasRecord: boolean;
@@ -70,7 +70,7 @@ export interface Examined {
   readonly problems: readonly string[];
 }
 
-function whatStageReveals(definition: Definition, { counts }: Stage): string {
+function whatStageReveals(definition: Definition, { counts }: TallyStage): string {
   if (definition.kind === 'poll') return 'the votes for each option, and the abstentions';
   if (!counts) return 'how many entries have rows in each group';
   const columns = listed(definition.columns.map((column) => column.name));
@@ -107,6 +107,6 @@ export function questionFor(examined: Examined, consent: Consent): TallyQuestion
     awaited: [...awaited].sort((a, b) => a - b).map((j) => ({ number: j, name: label(j) })),
     warnings: [...tally.warnings, ...namesakeWarnings(counted), ...problems],
     stops,
-    refusal: refusalFor('answer', stops),
+    refusal: refusalForStop('answer', stops),
   };
 }

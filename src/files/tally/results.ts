@@ -5,7 +5,13 @@ import { combinePartials } from '../../paillier/threshold.ts';
 import { receiptCode } from '../../tally/entry.ts';
 import type { CheckedList } from '../../tally/list.ts';
 import type { Result } from '../../tally/result.ts';
-import { type ClosedTally, partsFor, resultOf, type Stage, stageOf } from '../../tally/stages.ts';
+import {
+  type ClosedTally,
+  partsFor,
+  resultOf,
+  stageOf,
+  type TallyStage,
+} from '../../tally/stages.ts';
 import type { Work } from '../../tally/work.ts';
 import { about, loadDecryptionShare, loadKey, loadOne, parse, type Source } from '../load.ts';
 import { judgeParts, type PartVerdict } from '../parts.ts';
@@ -39,7 +45,7 @@ export interface CheckedRequest {
   readonly key: GroupKey;
   readonly closed: ClosedTally;
   readonly list: CheckedList;
-  readonly stage: Stage;
+  readonly stage: TallyStage;
   /** As the holders see it. */
   readonly code: string;
 }

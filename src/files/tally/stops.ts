@@ -70,7 +70,7 @@ export function stopsOf(deed: Deed, stops: readonly Stop[]): Stop[] {
   return stops.filter(({ step }) => deed === 'answer' || (step && step !== 'without'));
 }
 
-export function refusalFor(deed: Deed, stops: readonly Stop[]): string | undefined {
+export function refusalForStop(deed: Deed, stops: readonly Stop[]): string | undefined {
   const messages = stopsOf(deed, stops).map(({ message }) => message);
   return messages.join(' ') || undefined;
 }

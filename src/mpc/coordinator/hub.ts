@@ -1,12 +1,13 @@
 import { equalBytes } from '../../codec/bytes.ts';
-import { isRefusal, KeymootError } from '../../codec/error.ts';
+import { isRefusal } from '../../codec/error.ts';
+import type { FailureCode } from '../../codec/failure.ts';
+import { detailOf, fault, ProtocolError } from '../../codec/failure.ts';
 import { digest, hash } from '../../codec/hash.ts';
 import { at, oneTo, times } from '../../codec/lists.ts';
 import { packResidues } from '../../codec/residues.ts';
 import { encodeMessage, MAX_MESSAGE_BYTES } from '../../codec/wire.ts';
-import { holderLabel, type Roster } from '../../identity/roster.ts';
+import type { Roster } from '../../identity/roster.ts';
 import { type Signer, verifySignature } from '../../identity/signing.ts';
-import { fault } from '../channel.ts';
 import { chainHead, EMPTY_CHAIN, type Envelope } from '../envelope.ts';
 import { Mailbox } from '../mailbox.ts';
 import { Fingerprints } from './fingerprints.ts';
@@ -81,7 +82,7 @@ export class Hub {
             this.bytesSent += frame.length;
             options.transmit(holder, frame);
           },
-          blame: (deed) => fault(this, holder, deed),
+          peer: holder,
         }),
     );
   }
@@ -94,10 +95,6 @@ export class Hub {
       this.close();
       if (error !== this.#closing) throw error;
     }
-  }
-
-  nameOf(holder: number): string {
-    return holderLabel(this.#options.roster, holder);
   }
 
   /** Takes a frame from the link to `from`. */
@@ -144,7 +141,7 @@ export class Hub {
         round.add(from, contribution);
       } catch (error) {
         if (!isRefusal(error)) throw error;
-        throw fault(this, from, `sent a malformed "${tag}" message: ${error.message}`);
+        throw fault(from, 'malformed', { tag, detail: detailOf(error) });
       }
       return started;
     });
@@ -153,47 +150,41 @@ export class Hub {
 
   #discord({ by, tag: first }: Started, from: number, tag: string): Error {
     if (first !== tag && [first, tag].includes(Showing.alarm)) {
-      const [alarmed, calm] = tag === Showing.alarm ? [from, by] : [by, from];
-      return new KeymootError(
-        `A check failed for ${this.nameOf(alarmed)} but not for ${this.nameOf(calm)}. Either, or a third holder, may be the cause.`,
-      );
+      const others = tag === Showing.alarm ? [from, by] : [by, from];
+      return new ProtocolError({ code: 'split-alarm', others });
     }
-    return new KeymootError(
-      `${this.nameOf(by)} and ${this.nameOf(from)} disagree about the "${tag}" step, so one of them is computing wrongly.`,
-    );
+    return new ProtocolError({ code: 'split-step', others: [by, from], tag });
   }
 
   /** Checks all that the other holders will, since they blame the hub for whatever it passes on. */
   async #accept(from: number, envelope: Envelope): Promise<Contribution> {
     const { roster } = this.#options;
     const { signingKey } = at(roster, from - 1);
-    const refuse = (cause: string): Error =>
-      fault(this, from, `sent a "${envelope.tag}" message ${cause}`);
+    const refuse = (code: FailureCode): Error => fault(from, code, { tag: envelope.tag });
     // The place is the hub's own, so a message made for another holder or history does not verify.
     const place = { ...envelope, from, previous: this.#head };
     const head = chainHead(place, { ...envelope, digests: [await digest(envelope.body)] });
     if (!(await verifySignature(signingKey, signedHead('holder', head), envelope.signature))) {
-      throw refuse('with a bad signature');
+      throw refuse('bad-signature');
     }
     const contribution = readContribution(envelope.body);
-    if (!contribution) throw refuse('that is malformed');
+    if (!contribution) throw refuse('malformed');
     if (!('letters' in contribution)) return contribution;
 
     const audience = contribution.kind === 'private' ? oneTo(roster.length) : [EVERYONE];
-    if (contribution.letters.length !== audience.length) throw refuse('to the wrong audience');
+    if (contribution.letters.length !== audience.length) throw refuse('wrong-audience');
     // A holder's answer has a letter from everyone, and must fit in one message.
     const share = MAX_MESSAGE_BYTES / roster.length - WRAPPING_BYTES;
-    if (contribution.letters.some(({ length }) => length > share))
-      throw refuse('that is too large');
+    if (contribution.letters.some(({ length }) => length > share)) throw refuse('too-large');
     const opening = audience.map((to, i) =>
       openLetter(signingKey, { ...place, to }, at(contribution.letters, i)),
     );
     const bodies = await Promise.all(opening);
-    if (bodies.includes(undefined)) throw refuse('with a bad signature');
+    if (bodies.includes(undefined)) throw refuse('bad-signature');
     if (envelope.tag === Showing.routine || envelope.tag === Showing.alarm) {
       const due = packResidues(at(this.#fingerprints, from - 1).vectors());
       if (!bodies.every((body) => body && equalBytes(body, due)))
-        throw fault(this, from, 'signed a fingerprint that does not fit what they had sent');
+        throw fault(from, 'bad-fingerprint');
     }
     return contribution;
   }

@@ -46,9 +46,6 @@ export function readReply(bytes: Uint8Array): Reply | undefined {
   return decodeMessage(replySchema, bytes);
 }
 
-/** The hub's number on a link. Holders are numbered from 1. */
-export const HUB = 0;
-
 /** The hub's chain is the transcript's only one, so it stands first. */
 export const HUB_CHAIN = 1;
 

@@ -1,12 +1,12 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { KeymootError } from '../../codec/error.ts';
+import { fault, HUB } from '../../codec/failure.ts';
 import { times } from '../../codec/lists.ts';
 import { MAX_MESSAGE_BYTES } from '../../codec/wire.ts';
 import { dishonestStar } from '../../testing/dishonest-hub.ts';
 import { failures } from '../../testing/parties.ts';
 import { runStar, seatStar } from '../../testing/star.ts';
-import { fault, publishBytes } from '../channel.ts';
-import { HUB } from './messages.ts';
+import { publishBytes } from '../channel.ts';
 
 const NAMED = "Hal (the coordinator) signed sums that do not fit the holders' signed fingerprints.";
 const FAILED = 'The total is wrong, so some holder computed wrongly.';
@@ -87,10 +87,10 @@ describe('after a failed check,', () => {
   test("a holder's own signed message needs no second look", async () => {
     const protocol = async (channel) => {
       await add(channel);
-      throw await channel.account(fault(channel, 2, 'dealt badly'));
+      throw await channel.account(fault(2, 'bad-share'));
     };
     expect(await outcome(dishonestStar({}, dropping), protocol)).toEqual(
-      toAll('Ben (holder 2) dealt badly.'),
+      toAll('Ben (holder 2) dealt a share that does not match their commitments.'),
     );
   });
 });

@@ -1,4 +1,6 @@
-import { isRefusal, KeymootError } from '../../codec/error.ts';
+import { isRefusal } from '../../codec/error.ts';
+import type { Failure } from '../../codec/failure.ts';
+import { detailOf, HUB, ProtocolError } from '../../codec/failure.ts';
 import { digest } from '../../codec/hash.ts';
 import { encodeMessage } from '../../codec/wire.ts';
 import type { Roster } from '../../identity/roster.ts';
@@ -9,7 +11,6 @@ import { hubPatienceMs } from './hub.ts';
 import {
   type Contribution,
   commonDigest,
-  HUB,
   HUB_CHAIN,
   type Reply,
   readReply,
@@ -30,7 +31,11 @@ export interface SpokeOptions {
 }
 
 /** The coordinator's own answer shows that it broke the rules. Silence shows nothing. */
-export class CoordinatorCaught extends KeymootError {}
+export class CoordinatorCaught extends ProtocolError {
+  constructor(failure: Failure) {
+    super({ ...failure, culprit: HUB });
+  }
+}
 
 /** One holder's line to the hub: a signed contribution goes up, and a signed answer comes down. */
 export class Spoke {
@@ -56,22 +61,13 @@ export class Spoke {
         this.bytesSent += frame.length;
         options.transmit(HUB, frame);
       },
-      blame: (deed) => new KeymootError(`${this.label} ${deed}.`),
+      peer: HUB,
     });
-  }
-
-  get label(): string {
-    return `${this.#options.coordinator.name} (the coordinator)`;
   }
 
   /** Whether every round so far has ended in a good answer. */
   get isBetweenRounds(): boolean {
     return this.#read === this.#sent;
-  }
-
-  /** An error that names the coordinator, who is no holder and so no `culprit`. */
-  blame(deed: string): CoordinatorCaught {
-    return new CoordinatorCaught(`${this.label} ${deed}.`);
   }
 
   async post(tag: string, contribution: Contribution): Promise<void> {
@@ -90,12 +86,12 @@ export class Spoke {
     const { attempt, coordinator } = this.#options;
     const { sequence, signature, body } = await this.mailbox.take();
     const reply = readReply(body);
-    if (!reply) throw this.blame(`sent a malformed "${tag}" answer`);
+    if (!reply) throw new CoordinatorCaught({ code: 'malformed', tag });
     // All of this is the holder's own view, so an answer made for another does not verify.
     const entry = { ceremony: this.ceremony, tag, digests: [await commonDigest(reply.common)] };
     const head = chainHead({ attempt, from: HUB_CHAIN, sequence, previous: this.head }, entry);
     if (!(await verifySignature(coordinator.signingKey, signedHead('hub', head), signature))) {
-      throw this.blame(`sent a "${tag}" answer with a bad signature`);
+      throw new CoordinatorCaught({ code: 'bad-signature', tag });
     }
     this.chain.push(entry);
     this.head = head;
@@ -104,8 +100,8 @@ export class Spoke {
       this.#read++;
       return result;
     } catch (error) {
-      if (!isRefusal(error)) throw error;
-      throw this.blame(`sent a wrong "${tag}" answer: ${error.message}`);
+      if (!isRefusal(error) || error instanceof CoordinatorCaught) throw error;
+      throw new CoordinatorCaught({ code: 'wrong-answer', tag, detail: detailOf(error) });
     }
   }
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { toHex, utf8ToBytes } from '../../codec/bytes.ts';
+import { HUB } from '../../codec/failure.ts';
 import { digest, hash } from '../../codec/hash.ts';
 import { oneTo, times } from '../../codec/lists.ts';
 import { packResidues, unpackResidues } from '../../codec/residues.ts';
@@ -11,7 +12,7 @@ import { failures, fulfilled } from '../../testing/parties.ts';
 import { runStar, seatStar } from '../../testing/star.ts';
 import { exchange, publishBytes, sumWords } from '../channel.ts';
 import { chainHead, decodeFrame, encodeFrame } from '../envelope.ts';
-import { HUB, readContribution, readReply, signedHead } from './messages.ts';
+import { readContribution, readReply, signedHead } from './messages.ts';
 
 const PRIME = 2147352577;
 const SECRET = 0x5ec2e75ec2e75ec2e7n;
@@ -234,14 +235,14 @@ describe('on a link,', () => {
   });
 
   test.each([
-    ['exchange key', () => 'nonsense', 'message that is malformed'],
+    ['exchange key', () => 'nonsense', 'a malformed "exchange key" message'],
     ['names', (c) => ({ ...c, letters: [] }), 'message to the wrong audience'],
     ['names', (c) => ({ ...c, letters: [flipped(c.letters[0])] }), 'with a bad signature'],
     ['letters', (c) => ({ ...c, letters: c.letters.toReversed() }), 'with a bad signature'],
     ['sums', (c) => ({ ...c, terms: c.terms.with(0, 2) }), 'a number in it is out of range'],
     ['sums', (c) => ({ ...c, kind: 'product' }), 'disagree about the "sums" step'],
     ['words', (c) => ({ ...c, terms: c.terms.with(3, 255) }), 'a number in it is out of range'],
-    ['words', (c) => ({ ...c, moduli: [] }), 'message that is malformed'],
+    ['words', (c) => ({ ...c, moduli: [] }), 'a malformed "words" message'],
   ])('a holder who spoils "%s" is named, and not the hub (%#)', async (tag, spoil, cause) => {
     const star = seatStar(
       changing(2, async (envelope) => {

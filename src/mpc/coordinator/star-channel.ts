@@ -1,15 +1,15 @@
 import { bigintToBytes, equalBytes } from '../../codec/bytes.ts';
-import { explain, isRefusal, KeymootError } from '../../codec/error.ts';
+import { isRefusal, KeymootError } from '../../codec/error.ts';
+import type { Failure } from '../../codec/failure.ts';
+import { failureOf, fault, HUB, ProtocolError } from '../../codec/failure.ts';
 import { digest } from '../../codec/hash.ts';
 import { at } from '../../codec/lists.ts';
 import { packResidues, type Residues, unpackResidues } from '../../codec/residues.ts';
-import { holderLabel } from '../../identity/roster.ts';
 import { type ExchangeKey, OneWayCipher } from '../../identity/sealing.ts';
 import { productMod } from '../../math/integers.ts';
 import {
   type Channel,
   type Delivery,
-  fault,
   publishBytes,
   type Reduction,
   reduceByBroadcast,
@@ -22,7 +22,6 @@ import {
   type Address,
   checkedBy,
   EVERYONE,
-  HUB,
   openLetter,
   type Reply,
   Showing,
@@ -102,7 +101,7 @@ export class StarChannel implements Channel {
     const body = at(await relay.bodies(), from - 1);
     if (delivery === 'broadcast') return body;
     const plain = await at(this.#ciphers, from - 1).from.decrypt(this.#spoke.chain.length, body);
-    if (!plain) throw fault(this, from, `sent a "${tag}" message that cannot be decrypted`);
+    if (!plain) throw fault(from, 'undecryptable', { tag });
     return plain;
   }
 
@@ -131,11 +130,7 @@ export class StarChannel implements Channel {
   }
 
   async checkSums(): Promise<void> {
-    await this.#showFingerprints(
-      Showing.routine,
-      (hindrance) =>
-        `${hindrance} The sums could not be checked, so a coordinator who altered one cannot be told from a holder who lies.`,
-    );
+    await this.#showFingerprints(Showing.routine, { code: 'sums-unchecked' });
     this.#hasUncheckedSums = false;
   }
 
@@ -146,12 +141,7 @@ export class StarChannel implements Channel {
   async account(failure: unknown): Promise<unknown> {
     const isSigned = isRefusal(failure) && failure.culprit !== undefined;
     if (isSigned || !this.#hasUncheckedSums || !this.#spoke.isBetweenRounds) return failure;
-    const showing = this.#showFingerprints(
-      Showing.alarm,
-      (hindrance) =>
-        `${explain(failure)} Or else ${this.#spoke.label} altered a sum: there is no telling which, since the sums could not be checked. ${hindrance}`,
-    );
-    return showing.then(
+    return this.#showFingerprints(Showing.alarm, failureOf(failure)).then(
       () => failure,
       (error) => error,
     );
@@ -165,10 +155,6 @@ export class StarChannel implements Channel {
   chains(): ChainEntry[][] {
     if (this.#hasUncheckedSums) throw new RangeError('The sums have not been checked.');
     return [[...this.#spoke.chain]];
-  }
-
-  nameOf(party: number): string {
-    return holderLabel(this.#options.roster, party);
   }
 
   /** Takes a frame from a link. As with `resend` and `drop`, only the link to `HUB` counts. */
@@ -200,14 +186,15 @@ export class StarChannel implements Channel {
    * A round in which everyone signs its fingerprints, and everyone adds them up for itself. An honest
    * hub passes on no false one, so whatever the holders do, its answer adds up to zero.
    */
-  async #showFingerprints(tag: string, unchecked: (hindrance: string) => string): Promise<void> {
+  async #showFingerprints(tag: string, ifHindered: Failure): Promise<void> {
     const showing = reduceByBroadcast(this, tag, 'sum', this.#fingerprints.vectors());
     const totals = await showing.catch((error) => {
       if (!isRefusal(error) || error instanceof CoordinatorCaught) throw error;
-      throw new KeymootError(unchecked(error.message));
+      const { hindrance: _, ...hindrance } = failureOf(error);
+      throw new ProtocolError({ ...ifHindered, hindrance });
     });
     if (totals.flat().some((total) => total !== 0n)) {
-      throw this.#spoke.blame("signed sums that do not fit the holders' signed fingerprints");
+      throw new CoordinatorCaught({ code: 'bad-sums' });
     }
   }
 
@@ -232,9 +219,7 @@ export class StarChannel implements Channel {
       const opening = this.#options.roster.map(async ({ signingKey }, i) => {
         const body = await openLetter(signingKey, address(i + 1, self), at(relayed, i));
         if (body) return body;
-        throw new KeymootError(
-          `a message in it was altered, or ${this.nameOf(i + 1)} has been told something else`,
-        );
+        throw new CoordinatorCaught({ code: 'altered-letter', tag, others: [i + 1] });
       });
       return Promise.all(opening);
     };

@@ -1,16 +1,16 @@
 import type { Settings } from '../../ceremony/terms.ts';
-import { explain, KeymootError } from '../../codec/error.ts';
+import { KeymootError } from '../../codec/error.ts';
+import type { Failure, NamedFailure } from '../../codec/failure.ts';
+import { HUB, withNames } from '../../codec/failure.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
-import { HUB } from '../../mpc/coordinator/messages.ts';
+import type { Closure } from '../closure.ts';
+import { Closing, closureOf } from '../closure.ts';
 import type { Contact, Network, PeerId } from '../network.ts';
 import { Observable } from '../observable.ts';
-import { reportOn } from '../report.ts';
 import type { RoomOptions } from '../room.ts';
-import { labelOf } from '../room-messages.ts';
-import type { RoomView } from '../room-view.ts';
+import type { RoomDiagnosis, RoomView } from '../room-view.ts';
 import { checkRoomSettings } from '../seating.ts';
 import { admissionOf } from '../situation.ts';
-import { SERVER_TROUBLE } from '../trouble.ts';
 import { Herald } from './herald.ts';
 import type { HubWorker } from './hub-worker.ts';
 import { Register } from './register.ts';
@@ -20,11 +20,10 @@ import {
   Mark,
   type Standing,
   type StarMemory,
-  type StarSetback,
   starMemorySchema,
   type ToHub,
 } from './star-messages.ts';
-import { coordinatorLabel, lobbyOf, noticeOf, offerOf, seatedIn } from './star-view.ts';
+import { lobbyOf, offerOf, seatedIn } from './star-view.ts';
 
 export interface CoordinatorOptions extends Omit<RoomOptions, 'startWorker'> {
   startHub(): HubWorker;
@@ -41,7 +40,7 @@ export class Coordinator extends Observable<RoomView> {
   readonly #heard = new WeakSet<Contact>();
   #service: Service | undefined;
   #accepted: string | undefined;
-  #setback: StarSetback | undefined;
+  #lastFailure: NamedFailure | undefined;
   #remembered = '';
 
   constructor(options: CoordinatorOptions) {
@@ -62,7 +61,7 @@ export class Coordinator extends Observable<RoomView> {
     this.#herald = new Herald(network);
     this.#register = new Register(network, proposal, this.#update);
     if (!memory?.engaged) return;
-    this.#serve({ reason: `${coordinatorLabel(proposal)} reloaded the page or restarted.` });
+    this.#serve({ code: 'reloaded', culprit: HUB });
     if (memory.publicKey) this.#service?.offer(memory.publicKey, HUB);
   }
 
@@ -80,23 +79,21 @@ export class Coordinator extends Observable<RoomView> {
   /** Stops the rounds or, once they have stopped, the wait for signatures. */
   stop(): void {
     const service = this.#service;
-    if (service?.setback && !service.made) this.#giveUp(service);
-    else service?.fail(`${coordinatorLabel(this.#register.proposal)} stopped the ceremony.`);
+    if (service?.failure && !service.made) this.#giveUp(service);
+    else service?.fail({ code: 'stopped', culprit: HUB });
     this.#update();
   }
 
   /** A coordinator has nothing to save. */
   markSaved(): void {}
 
-  report(): string[] {
-    const setback = this.#service?.setback ?? this.#setback;
-    const notice = setback && noticeOf(this.#register.proposal, setback);
-    return reportOn(this.view(), this.#network, notice);
+  diagnose(): RoomDiagnosis {
+    return { view: this.view(), network: this.#network, failure: this.#latestFailure()?.failure };
   }
 
-  leave(message = 'You have left the room.'): void {
+  leave(closure: Closure = { code: 'left' }): void {
     if (this.view().phase === 'closed') return;
-    this.show({ phase: 'closed', message });
+    this.show({ phase: 'closed', closure });
     this.#herald.flush();
     this.#register.close();
     this.#service?.close();
@@ -127,21 +124,21 @@ export class Coordinator extends Observable<RoomView> {
     if (message?.kind === 'made') service?.offer(message.publicKey, holder);
     if (message?.kind === 'progress' && service) service.progress = message.progress;
     if (!message && holder > 0) {
-      const reason = `${labelOf(this.#register.proposal, peer)} sent a malformed message.`;
-      if (service) service.fail(reason);
-      else this.#setback = { reason };
+      const failure = { code: 'malformed', culprit: holder } as const;
+      if (service) service.fail(failure);
+      else this.#lastFailure = this.#named(failure);
     }
     this.#update();
   }
 
-  /** Works out what follows from all that is known. Every event ends here. */
+  /** Every event ends here: it advances the roster or the attempt, and tells the holders and the screen. */
   readonly #update = (): void => {
     const { server } = this.#network;
     const { phase } = this.view();
     if (phase === 'closed' || server === 'connecting') return;
     try {
       if (phase === 'joining' && server !== 'joined' && server !== 'lost')
-        throw new KeymootError(SERVER_TROUBLE[server]);
+        throw new Closing({ code: server });
       this.#service?.watch();
       if (this.#service?.isHopeless) this.#giveUp(this.#service);
       if (!this.#service) this.#register.update(this.#standings);
@@ -150,7 +147,7 @@ export class Coordinator extends Observable<RoomView> {
       this.#remember();
       this.#announce();
     } catch (error) {
-      this.leave(explain(error));
+      this.leave(closureOf(error));
     }
   };
 
@@ -170,7 +167,7 @@ export class Coordinator extends Observable<RoomView> {
     });
   }
 
-  #serve(setback?: StarSetback): void {
+  #serve(failure?: Failure): void {
     const options = {
       proposal: this.#register.proposal,
       network: this.#network,
@@ -179,15 +176,25 @@ export class Coordinator extends Observable<RoomView> {
       onChange: this.#update,
     };
     this.#register.agreed = true;
-    this.#setback = undefined;
-    this.#service = new Service(options, setback);
+    this.#lastFailure = undefined;
+    this.#service = new Service(options, failure);
   }
 
   #giveUp(service: Service): void {
     service.close();
+    this.#lastFailure = this.#latestFailure();
     this.#service = undefined;
-    this.#setback = service.setback;
     this.#register.renumber();
+  }
+
+  #latestFailure(): NamedFailure | undefined {
+    const failure = this.#service?.failure;
+    return failure ? this.#named(failure) : this.#lastFailure;
+  }
+
+  #named(failure: Failure): NamedFailure {
+    const { seats, coordinator } = this.#register.proposal;
+    return withNames(failure, seats, coordinator);
   }
 
   #marks(): Uint8Array {
@@ -229,19 +236,20 @@ export class Coordinator extends Observable<RoomView> {
     const { proposal } = this.#register;
     const marks = this.#marks();
     const accepted = this.#hasAccepted();
-    const setback = service?.setback ?? this.#setback;
+    const lastFailure = this.#latestFailure();
     const signatures = service?.signatures;
-    const state = !service ? 'lobby' : service.setback ? 'over' : 'running';
+    const state = !service ? 'lobby' : service.failure ? 'over' : 'running';
     const fingerprint = service?.made?.key.fingerprint;
     const settled = this.#isSettled();
-    const bulletin = { state, settled, accepted, marks, setback, fingerprint } as const;
+    const bulletin = { state, settled, accepted, marks, lastFailure, fingerprint } as const;
     this.#herald.announce({ proposal, bulletin, signatures });
 
     const seated = seatedIn(this.#network, proposal, marks, accepted);
     const { namesakes } = this.#register;
     if (!service) {
-      const notice = setback && noticeOf(proposal, setback);
-      this.show(lobbyOf(this.#network, proposal, seated, { isOpen: settled, notice, namesakes }));
+      this.show(
+        lobbyOf(this.#network, proposal, seated, { isOpen: settled, lastFailure, namesakes }),
+      );
     } else if (service.made) {
       this.show({ phase: 'coordinated', ...seated, result: service.made });
     } else {

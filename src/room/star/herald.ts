@@ -1,6 +1,6 @@
 import { equalBytes } from '../../codec/bytes.ts';
 import { encodeMessage } from '../../codec/wire.ts';
-import type { Endorsement } from '../../files/last-step.ts';
+import type { HolderSignatures } from '../../files/last-step.ts';
 import type { Network, PeerId } from '../network.ts';
 import type { Bulletin, FromHub, StarProposal } from './star-messages.ts';
 
@@ -11,7 +11,7 @@ export interface News {
   readonly proposal: StarProposal;
   readonly bulletin: Bulletin;
   /** The signatures so far, and those who lack some. */
-  readonly signatures?: { readonly endorsements: Endorsement[]; readonly to: readonly PeerId[] };
+  readonly signatures?: { readonly known: HolderSignatures[]; readonly to: readonly PeerId[] };
 }
 
 /** What has gone over one link. */
@@ -64,8 +64,8 @@ export class Herald {
       this.#told.set(id, { ...told, proposal, bulletin: encoded });
     }
     if (!signatures) return;
-    const { endorsements, to } = signatures;
-    const message = encodeMessage({ kind: 'signatures', endorsements } satisfies FromHub);
+    const { known, to } = signatures;
+    const message = encodeMessage({ kind: 'signatures', signatures: known } satisfies FromHub);
     for (const id of to.filter((id) => !isSame(this.#told.get(id)?.signatures, message))) {
       this.#network.send(id, message);
       this.#told.set(id, { ...this.#told.get(id), signatures: message });

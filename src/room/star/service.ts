@@ -1,15 +1,16 @@
-import type { Progress, Stage } from '../../ceremony/progress.ts';
+import type { Progress } from '../../ceremony/progress.ts';
+import type { Failure, FailureCode } from '../../codec/failure.ts';
+import { reportedBy } from '../../codec/failure.ts';
 import { at, oneTo } from '../../codec/lists.ts';
 import { encodeMessage } from '../../codec/wire.ts';
-import type { Endorsement } from '../../files/last-step.ts';
-import { OUT_OF_REACH, RELINK_PATIENCE_MS } from '../attempt.ts';
+import type { HolderSignatures } from '../../files/last-step.ts';
+import { RELINK_PATIENCE_MS } from '../attempt.ts';
 import type { Network, PeerId } from '../network.ts';
 import { Patience } from '../patience.ts';
-import { labelOf, termsOf } from '../room-messages.ts';
+import { partyIn, termsOf } from '../room-messages.ts';
 import type { News } from './herald.ts';
 import type { HubWorker, PublicPart } from './hub-worker.ts';
-import type { FromHub, Standing, StarProposal, StarSetback } from './star-messages.ts';
-import { clipped, reportedBy } from './star-view.ts';
+import type { FromHub, Standing, StarProposal } from './star-messages.ts';
 
 export interface ServiceOptions {
   readonly proposal: StarProposal;
@@ -23,7 +24,7 @@ export interface ServiceOptions {
 export class Service {
   progress: Progress | undefined;
   /** Why no more rounds are served. The key may yet be finished. */
-  setback: StarSetback | undefined;
+  failure: Failure | undefined;
   made: PublicPart | undefined;
   readonly #options: ServiceOptions;
   readonly #relinking: Patience;
@@ -33,13 +34,13 @@ export class Service {
   #mayHaveSigned = true;
   #checking = Promise.resolve();
 
-  /** With a `setback`, it takes up an attempt that a reload or crash has cut off. */
-  constructor(options: ServiceOptions, setback?: StarSetback) {
+  /** With a `failure`, it takes up an attempt that a reload or crash has cut off. */
+  constructor(options: ServiceOptions, failure?: Failure) {
     const { proposal, network, worker, onChange } = options;
     this.#options = options;
     this.#relinking = new Patience(RELINK_PATIENCE_MS, onChange);
-    this.setback = setback;
-    if (setback) return;
+    this.failure = failure;
+    if (failure) return;
     const serving = worker.serve(termsOf(proposal), proposal.attempt, {
       transmit: (to, frame) => {
         const message = encodeMessage({ kind: 'frame', frame } satisfies FromHub);
@@ -50,15 +51,15 @@ export class Service {
         onChange();
       },
     });
-    void serving.then((reason) => {
-      this.fail(reason);
+    void serving.then((why) => {
+      this.fail(why);
       onChange();
     });
   }
 
   /** No key can come of the attempt. */
   get isHopeless(): boolean {
-    if (!this.setback || this.made || this.#unchecked.size > 0) return false;
+    if (!this.failure || this.made || this.#unchecked.size > 0) return false;
     const stops = this.#standings().map((standing) => this.#stopIn(standing));
     return (
       !this.#mayHaveSigned || stops.every(Boolean) || stops.some((stop) => stop?.signed === false)
@@ -69,8 +70,8 @@ export class Service {
   get waitingFor(): readonly number[] {
     const { proposal, network } = this.#options;
     const everyone = oneTo(proposal.seats.length);
-    const signed = new Set(this.signatures?.endorsements.map(({ holder }) => holder));
-    if (this.setback) return everyone.filter((holder) => !signed.has(holder));
+    const signed = new Set(this.signatures?.known.map(({ holder }) => holder));
+    if (this.failure) return everyone.filter((holder) => !signed.has(holder));
     const lost = everyone.filter((j) => {
       const contact = network.contacts.get(at(proposal.seats, j - 1).id);
       return !contact?.linked || contact.silent;
@@ -83,24 +84,24 @@ export class Service {
     const { proposal, standings } = this.#options;
     const to = proposal.seats
       .map(({ id }) => id)
-      .filter((id) => standings.get(id)?.endorsements && !standings.get(id)?.finished);
+      .filter((id) => standings.get(id)?.signatures && !standings.get(id)?.finished);
     if (to.length === 0) return undefined;
-    const pool = new Map<number, Endorsement>();
+    const pool = new Map<number, HolderSignatures>();
     this.#standings().forEach((standing, i) => {
-      for (const one of standing?.endorsements ?? []) {
+      for (const one of standing?.signatures ?? []) {
         const counts = one.holder === i + 1 || !pool.has(one.holder);
         if (counts && one.holder <= proposal.seats.length) pool.set(one.holder, one);
       }
     });
-    return { endorsements: [...pool.values()], to };
+    return { known: [...pool.values()], to };
   }
 
   deliver(from: number, frame: Uint8Array): void {
-    if (!this.setback) this.#options.worker.deliver(from, frame);
+    if (!this.failure) this.#options.worker.deliver(from, frame);
   }
 
   relink(holder: number): void {
-    if (!this.setback) this.#options.worker.resend(holder);
+    if (!this.failure) this.#options.worker.resend(holder);
   }
 
   /** Takes a holder's copy of the public key, unless a good one, or one of theirs, is here already. */
@@ -117,7 +118,7 @@ export class Service {
 
   /** Looks for holders who have left, reloaded, given up or fallen out of reach. */
   watch(): void {
-    if (this.setback) return;
+    if (this.failure) return;
     const { proposal, network, standings } = this.#options;
     const needed = proposal.seats.filter(({ id }) => !standings.get(id)?.finished);
     const ids = needed.map(({ id }) => id);
@@ -125,20 +126,21 @@ export class Service {
     for (const { id, session } of needed) {
       const standing = standings.get(id);
       const stop = this.#stopIn(standing);
-      const blame = (deed: string): void => this.fail(`${labelOf(proposal, id)} ${deed}.`);
-      if (standing?.session !== session) blame('reloaded the page or restarted');
-      else if (network.contacts.get(id)?.left) blame('left during the ceremony');
-      else if (stop) this.fail(reportedBy(labelOf(proposal, id), stop.reason), stop.stage);
-      else if (standing.endorsements) blame('was cut off at the last step');
-      else if (this.#relinking.isOver(id)) blame(OUT_OF_REACH);
-      if (this.setback) return;
+      const blame = (code: FailureCode): void =>
+        this.fail({ code, culprit: partyIn(proposal, id) });
+      if (standing?.session !== session) blame('reloaded');
+      else if (network.contacts.get(id)?.left) blame('left');
+      else if (stop) this.fail(reportedBy(partyIn(proposal, id), stop.failure));
+      else if (standing.signatures) blame('cut-off');
+      else if (this.#relinking.isOver(id)) blame('unreachable');
+      if (this.failure) return;
     }
   }
 
-  fail(reason: string, stage: Stage | undefined = this.progress?.stage): void {
-    if (this.setback) return;
+  fail(failure: Failure): void {
+    if (this.failure) return;
     const { proposal, standings } = this.#options;
-    this.setback = { reason: clipped(reason), stage };
+    this.failure = { ...failure, stage: failure.stage ?? this.progress?.stage };
     // A holder names the last stage before its first round, and nobody signs until that is answered.
     this.#mayHaveSigned = proposal.seats.every(({ id, session }) => {
       const { session: present, reached } = standings.get(id) ?? {};

@@ -1,16 +1,17 @@
 import { equalBytes, randomBytes, toBase64url } from '../../codec/bytes.ts';
-import { explain, KeymootError } from '../../codec/error.ts';
+import { HUB } from '../../codec/failure.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
+import { AttemptRunner } from '../attempt-runner.ts';
+import type { Closure } from '../closure.ts';
+import { Closing, closureOf } from '../closure.ts';
 import { Entrance } from '../entrance.ts';
 import type { Contact, Network, PeerId } from '../network.ts';
 import { Observable } from '../observable.ts';
-import { reportOn } from '../report.ts';
 import type { RoomOptions } from '../room.ts';
-import type { Exclusion, RoomView } from '../room-view.ts';
+import type { LastFailure, RoomDiagnosis, RoomView } from '../room-view.ts';
 import { checkRoomSettings } from '../seating.ts';
-import { admissionOf, type Notice } from '../situation.ts';
-import { SERVER_TROUBLE } from '../trouble.ts';
-import { Part } from './part.ts';
+import { admissionOf } from '../situation.ts';
+import { SpokeWatch } from './spoke-watch.ts';
 import {
   type Bulletin,
   decodeFromHub,
@@ -22,15 +23,10 @@ import {
   starMemorySchema,
   type ToHub,
 } from './star-messages.ts';
-import { hearsay, lobbyOf, marked, noticeOf, offerOf, seatedIn } from './star-view.ts';
+import { lobbyOf, marked, offerOf, seatedIn } from './star-view.ts';
 
 const SESSION_BYTES = 12;
-const NO_BULLETIN: Bulletin = {
-  state: 'lobby',
-  settled: false,
-  accepted: false,
-  marks: new Uint8Array(),
-};
+const MALFORMED: Closure = { code: 'malformed', by: 'coordinator' };
 
 /**
  * A holder's place in a star. All that it knows of the others is the coordinator's word, so it runs
@@ -39,12 +35,13 @@ const NO_BULLETIN: Bulletin = {
 export class SpokeRoom extends Observable<RoomView> {
   readonly #options: RoomOptions;
   readonly #network: Network;
-  readonly #part: Part;
+  readonly #runner: AttemptRunner<StarProposal>;
+  readonly #watch: SpokeWatch;
   readonly #session = toBase64url(randomBytes(SESSION_BYTES));
   #entrance: Entrance | undefined;
-  /** The coordinator's latest, which may be later than the one that our part is in. */
+  /** The coordinator's latest, which may be later than the one that is being run. */
   #proposal: StarProposal | undefined;
-  #bulletin = NO_BULLETIN;
+  #bulletin: Bulletin | undefined;
   /** The coordinator's visit that it came from. After a reload they may have another roster. */
   #informant: Contact | undefined;
   #own: Pick<Standing, 'accepted' | 'saved'> = {};
@@ -57,23 +54,31 @@ export class SpokeRoom extends Observable<RoomView> {
     this.#options = options;
     this.#network = options.openNetwork({
       onChange: this.#update,
-      onLinked: () => {
+      onLinked: (hub) => {
         this.#announced = undefined;
         this.#hasSentKey = false;
-        this.#part.relink();
+        this.#runner.attempt?.relink(hub);
       },
       onMessage: (peer, bytes) => this.#read(peer, decodeFromHub(bytes)),
     });
-    this.#part = new Part({
+    this.#runner = new AttemptRunner({
       network: this.#network,
       startWorker: options.startWorker,
-      send: (message) => this.#send(encodeMessage(message)),
+      sendFrame: (_, frame) => this.#send({ kind: 'frame', frame }),
+      onProgress: (progress) => {
+        // Every holder counts the same, so the first tells the coordinator's screen.
+        const isFirst = this.#runner.proposal?.seats[0]?.id === this.#network.self;
+        if (isFirst) this.#send({ kind: 'progress', progress });
+      },
       onChange: this.#update,
     });
+    this.#watch = new SpokeWatch(this.#runner, this.#network);
     const memory = options.memory && decodeMessage(starMemorySchema, options.memory);
     this.#proposal = memory?.proposal;
     this.#own = { saved: memory?.saved };
-    if (memory?.engaged) this.#part.resume(memory.proposal);
+    if (!memory?.engaged) return;
+    this.#watch.begin(memory.proposal);
+    this.#runner.resume(memory.proposal);
   }
 
   accept(offer: string): void {
@@ -86,40 +91,40 @@ export class SpokeRoom extends Observable<RoomView> {
   remove(): void {}
 
   stop(): void {
-    this.#part.stop();
+    this.#runner.stop();
     this.#update();
   }
 
   markSaved(): void {
-    this.#own.saved = this.#part.result?.key.fingerprint;
+    this.#own.saved = this.#runner.result?.key.fingerprint;
     this.#update();
   }
 
-  report(): string[] {
-    return reportOn(this.view(), this.#network, this.#notice());
+  diagnose(): RoomDiagnosis {
+    return { view: this.view(), network: this.#network, failure: this.#lastFailure()?.failure };
   }
 
-  leave(message = 'You have left the room.', why?: Exclusion): void {
+  leave(closure: Closure = { code: 'left' }): void {
     if (this.view().phase === 'closed') return;
-    this.show({ phase: 'closed', message, ...why });
+    this.show({ phase: 'closed', closure });
     this.#entrance?.close();
-    this.#part.close();
+    this.#runner.close();
     this.#network.close();
   }
 
   /** The network meets nobody but the host that the link names. */
   #read(hub: PeerId, message: FromHub | undefined): void {
     if (message?.kind === 'frame') {
-      this.#part.deliver(message.frame);
+      this.#runner.deliver(hub, message.frame);
       return;
     }
     try {
-      if (!message) throw new KeymootError('The coordinator sent a malformed message.');
-      if (message.kind === 'signatures') this.#part.pool = message.endorsements;
+      if (!message) throw new Closing(MALFORMED);
+      if (message.kind === 'signatures') this.#watch.pool = message.signatures;
       else this.#follow(hub, message);
       this.#update();
     } catch (error) {
-      this.leave(explain(error));
+      this.leave(closureOf(error));
     }
   }
 
@@ -134,7 +139,7 @@ export class SpokeRoom extends Observable<RoomView> {
       seats.length <= settings.parties &&
       seats.length === bulletin.marks.length &&
       seats.some(({ id, name }) => id === this.#network.self && name === this.#options.name);
-    if (!isWellFormed) throw new KeymootError('The coordinator sent a malformed roster.');
+    if (!isWellFormed) throw new Closing(MALFORMED);
     this.#bulletin = bulletin;
     this.#informant = this.#network.contacts.get(hub);
     const latest = { ...proposal, seats };
@@ -142,45 +147,44 @@ export class SpokeRoom extends Observable<RoomView> {
     if (!equalBytes(encodeMessage(latest), encodeMessage(this.#proposal))) this.#proposal = latest;
   }
 
-  /** Works out what follows from all that is known. Every event ends here. */
+  /** Every event ends here: it advances the attempt, and tells the coordinator and the screen. */
   readonly #update = (): void => {
     const { server, contacts } = this.#network;
     const { phase } = this.view();
     if (phase === 'closed' || server === 'connecting') return;
     try {
       if (phase === 'joining' && server !== 'joined' && server !== 'lost')
-        throw new KeymootError(SERVER_TROUBLE[server]);
+        throw new Closing({ code: server });
       const [hub] = contacts.values();
       const isRefused = hub?.verdict !== undefined && hub.verdict !== 'admitted';
       const proposal = this.#proposal;
       if (proposal) this.#takePart(proposal, isRefused);
-      if (hub?.verdict === 'removed' && !this.#part.proposal) {
-        this.leave('The coordinator has removed you from this room.', { removed: true });
+      if (hub?.verdict === 'removed' && !this.#runner.proposal) {
+        this.leave({ code: 'removed', by: 'coordinator' });
         return;
       }
-      if (isRefused && !this.#part.proposal) this.#proposal = undefined;
+      if (isRefused && !this.#runner.proposal) this.#proposal = undefined;
       this.#network.want(hub && !isRefused ? [hub.id] : []);
       this.#announce();
       this.show(this.#describe());
     } catch (error) {
-      this.leave(explain(error));
+      this.leave(closureOf(error));
     }
   };
 
   #takePart(proposal: StarProposal, isRefused: boolean): void {
-    const part = this.#part;
-    const { state } = this.#bulletin;
-    if (this.#bulletin !== NO_BULLETIN) part.follow(proposal, this.#bulletin);
-    part.update(isRefused);
-    if (part.proposal || isRefused) return;
-    part.prepare(proposal.settings);
+    this.#watch.update(proposal, this.#bulletin, isRefused);
+    if (this.#runner.proposal || isRefused) return;
+    this.#runner.prepare(proposal.settings);
     const isAccepted = this.#isOpen(proposal) && this.#own.accepted === offerOf(proposal)?.id;
-    if (state === 'running' && this.#own.accepted && isAccepted) part.start(proposal);
+    if (this.#bulletin?.state !== 'running' || !this.#own.accepted || !isAccepted) return;
+    this.#watch.begin(proposal);
+    this.#runner.start(proposal);
   }
 
   /** No attempt is run twice, by this page or by one before a reload. */
   #isOpen({ attempt, seats }: StarProposal): boolean {
-    const isNew = attempt > (this.#part.standing.reached?.attempt ?? 0);
+    const isNew = attempt > (this.#watch.past.reached?.attempt ?? 0);
     const isOurs = ({ id, session }: (typeof seats)[number]): boolean =>
       id === this.#network.self && session === this.#session;
     return isNew && seats.some(isOurs);
@@ -188,18 +192,25 @@ export class SpokeRoom extends Observable<RoomView> {
 
   /** Tells the coordinator, and our own device, whatever has changed. */
   #announce(): void {
-    const { result, standing: doing } = this.#part;
+    const { result, signatures } = this.#runner;
     if (result && !this.#hasSentKey) {
       this.#hasSentKey = true;
-      this.#send(encodeMessage({ kind: 'made', publicKey: result.publicKey.text } satisfies ToHub));
+      this.#send({ kind: 'made', publicKey: result.publicKey.text });
     }
-    const standing = { ...this.#own, ...doing, session: this.#session };
-    const message = encodeMessage({ kind: 'standing', standing } satisfies ToHub);
-    if (!this.#announced || !equalBytes(message, this.#announced)) this.#send(message);
-    this.#announced = message;
+    const standing = {
+      ...this.#own,
+      ...this.#watch.past,
+      signatures,
+      finished: result !== undefined,
+      session: this.#session,
+    };
+    const encoded = encodeMessage(standing);
+    if (!this.#announced || !equalBytes(encoded, this.#announced))
+      this.#send({ kind: 'standing', standing });
+    this.#announced = encoded;
 
-    const proposal = this.#part.proposal ?? this.#proposal;
-    const engaged = this.#part.proposal !== undefined;
+    const proposal = this.#runner.proposal ?? this.#proposal;
+    const engaged = this.#runner.proposal !== undefined;
     const { saved } = this.#own;
     const summary = [proposal?.attempt, engaged, saved].join();
     if (!proposal || summary === this.#remembered) return;
@@ -207,24 +218,24 @@ export class SpokeRoom extends Observable<RoomView> {
     this.#options.remember?.(encodeMessage({ proposal, engaged, saved } satisfies StarMemory));
   }
 
-  #send(message: Uint8Array): void {
-    for (const hub of this.#network.contacts.keys()) this.#network.send(hub, message);
+  #send(message: ToHub): void {
+    for (const hub of this.#network.contacts.keys())
+      this.#network.send(hub, encodeMessage(message));
   }
 
   /** What this device found for itself counts for more than what the coordinator says. */
-  #notice(): Notice | undefined {
-    const proposal = this.#proposal;
-    const told = this.#bulletin.setback;
-    if (!proposal) return undefined;
-    const setback =
-      this.#part.setback ?? (told && { ...told, reason: hearsay(proposal, told.reason) });
-    return setback && noticeOf(proposal, setback);
+  #lastFailure(): LastFailure | undefined {
+    const told = this.#bulletin?.lastFailure;
+    const hub = this.#proposal?.coordinator.name;
+    if (this.#watch.lastFailure || !told || !hub) return this.#watch.lastFailure;
+    return { failure: { ...told.failure, hearsay: true }, names: [...told.names, [HUB, hub]] };
   }
 
   #describe(): RoomView {
     const network = this.#network;
-    const { result, progress, unsigned } = this.#part;
-    const proposal = this.#part.proposal ?? this.#proposal;
+    const { result, attempt, signatures } = this.#runner;
+    const unsigned = signatures && this.#runner.waitingFor;
+    const proposal = this.#runner.proposal ?? this.#proposal;
     if (!proposal) {
       this.#entrance ??= new Entrance(network, this.#options.invitation, this.#update);
       // The seat comes in a bulletin, so this only says when there is no use in waiting.
@@ -237,9 +248,9 @@ export class SpokeRoom extends Observable<RoomView> {
     const hub = network.contacts.get(proposal.coordinator.id);
     const linked = hub?.linked ?? false;
     const marks = this.#marks(proposal, linked);
-    const seated = seatedIn(network, proposal, marks, this.#bulletin.accepted);
+    const seated = seatedIn(network, proposal, marks, this.#bulletin?.accepted ?? false);
     if (result) return { phase: 'save', ...seated, result };
-    if (this.#part.proposal) {
+    if (this.#runner.proposal) {
       // After a reload, the store has yet to say whether anything is left of the attempt.
       if (!unsigned && this.view().phase === 'joining') return { phase: 'joining' };
       const waitingFor = unsigned ?? marked(marks, Mark.late);
@@ -247,22 +258,22 @@ export class SpokeRoom extends Observable<RoomView> {
         phase: 'ceremony',
         ...seated,
         ...admissionOf(network, []),
-        progress,
+        progress: attempt?.progress,
         waitingFor,
         awaitingSignatures: !!unsigned,
       };
     }
-    const { state, settled } = this.#bulletin;
-    const isSettled = linked && hub === this.#informant && state === 'lobby' && settled;
+    const { state, settled } = this.#bulletin ?? {};
+    const isSettled = linked && hub === this.#informant && state === 'lobby' && settled === true;
     const isOpen = isSettled && this.#isOpen(proposal);
-    return lobbyOf(network, proposal, seated, { isOpen, notice: this.#notice() });
+    return lobbyOf(network, proposal, seated, { isOpen, lastFailure: this.#lastFailure() });
   }
 
   /** The coordinator's marks, where they are about this roster and key, with our own put right. */
   #marks(proposal: StarProposal, linked: boolean): Uint8Array {
     const { accepted, saved } = this.#own;
-    const { marks, fingerprint } = this.#bulletin;
-    const ours = this.#part.result?.key.fingerprint;
+    const { marks, fingerprint } = this.#bulletin ?? {};
+    const ours = this.#runner.result?.key.fingerprint;
     const believed = fingerprint === ours ? ~0 : ~Mark.saved;
     const isCurrent = proposal.attempt === this.#proposal?.attempt;
     const own =
@@ -270,7 +281,7 @@ export class SpokeRoom extends Observable<RoomView> {
       (accepted && accepted === offerOf(proposal)?.id ? Mark.accepted : 0) |
       (ours && saved === ours ? Mark.saved : 0);
     return Uint8Array.from(proposal.seats, ({ id }, i) => {
-      const told = isCurrent ? (marks[i] ?? 0) & believed : 0;
+      const told = isCurrent ? (marks?.[i] ?? 0) & believed : 0;
       return id === this.#network.self ? own | (told & Mark.late) : told;
     });
   }

@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
-import { STAGES } from '../../ceremony/progress.ts';
 import { MAX_PARTIES, settingsSchema } from '../../ceremony/terms.ts';
+import { namedFailureSchema, STAGES } from '../../codec/failure.ts';
 import { isPlainText } from '../../codec/text.ts';
 import { bytesSchema, countSchema, decodeMessage } from '../../codec/wire.ts';
-import { endorsementSchema } from '../../files/last-step.ts';
+import { holderSignaturesSchema } from '../../files/last-step.ts';
 import { nameSchema } from '../../identity/roster.ts';
-import { attempt, digestText, MAX_REASON_LENGTH, session } from '../room-messages.ts';
+import { attempt, digestText, session, stoppedSchema } from '../room-messages.ts';
 
 /** What the coordinator says of each holder, as the bits of one byte. */
 export const Mark = {
@@ -27,7 +27,6 @@ const count = z.number().check(z.minimum(0));
 const stage = z.optional(z.enum(STAGES));
 const fingerprint = z.optional(line(64));
 const seats = each(z.strictObject({ id: digestText, name: nameSchema, session }));
-const setback = z.strictObject({ reason: line(MAX_REASON_LENGTH), stage });
 const publicKey = z.string().check(z.maxLength(2 ** 23));
 const frame = z.strictObject({ kind: z.literal('frame'), frame: bytesSchema() });
 
@@ -46,10 +45,10 @@ const standingSchema = z.strictObject({
   accepted: z.optional(digestText),
   /** The last attempt that they began, and how far they came. */
   reached: z.optional(z.strictObject({ attempt, stage })),
-  /** The last attempt that failed for them. Unless `signed`, no key can come of it. */
-  stopped: z.optional(z.extend(setback, { attempt, signed: z.boolean() })),
+  /** The last attempt that failed for them. */
+  stopped: z.optional(stoppedSchema),
   /** The signatures that they have, once they will send no more frames. */
-  endorsements: z.optional(each(endorsementSchema)),
+  signatures: z.optional(each(holderSignaturesSchema)),
   /** They have the finished key, and need nothing more. */
   finished: z.boolean(),
   /** The fingerprint of the key whose share they have saved and loaded back. */
@@ -65,7 +64,7 @@ const bulletinSchema = z.strictObject({
   /** Whether the coordinator has accepted the present offer. */
   accepted: z.boolean(),
   marks: bytesSchema(),
-  setback: z.optional(setback),
+  lastFailure: z.optional(namedFailureSchema),
   /** The key that the `saved` marks are about. */
   fingerprint,
 });
@@ -99,7 +98,7 @@ const fromHubSchema = z.discriminatedUnion('kind', [
     proposal: proposalSchema,
     kept: countSchema(0, MAX_PARTIES),
   }),
-  z.strictObject({ kind: z.literal('signatures'), endorsements: each(endorsementSchema) }),
+  z.strictObject({ kind: z.literal('signatures'), signatures: each(holderSignaturesSchema) }),
 ]);
 
 /** What a device keeps, to come back to the same place. It holds no secret. */
@@ -113,7 +112,6 @@ export const starMemorySchema = z.strictObject({
 export type StarProposal = z.infer<typeof proposalSchema>;
 export type Standing = z.infer<typeof standingSchema>;
 export type Bulletin = z.infer<typeof bulletinSchema>;
-export type StarSetback = z.infer<typeof setback>;
 export type StarMemory = z.infer<typeof starMemorySchema>;
 export type ToHub = z.infer<typeof toHubSchema>;
 export type FromHub = z.infer<typeof fromHubSchema>;

@@ -1,14 +1,12 @@
 import { termsHash } from '../../ceremony/terms.ts';
 import { toBase64url } from '../../codec/bytes.ts';
 import { hash } from '../../codec/hash.ts';
-import { toPlainText } from '../../codec/text.ts';
 import { safetyWords } from '../../identity/comparing.ts';
 import type { Network } from '../network.ts';
-import { withoutNames } from '../report.ts';
-import { MAX_REASON_LENGTH, proposalId, termsOf } from '../room-messages.ts';
-import type { LobbyView, Member, Namesake, Seated } from '../room-view.ts';
-import { type Notice, reachOf } from '../situation.ts';
-import { Mark, type StarProposal, type StarSetback } from './star-messages.ts';
+import { proposalId, termsOf } from '../room-messages.ts';
+import type { LastFailure, LobbyView, Member, Namesake, Seated } from '../room-view.ts';
+import { reachOf } from '../situation.ts';
+import { Mark, type StarProposal } from './star-messages.ts';
 
 interface Offer {
   readonly id: string;
@@ -31,48 +29,6 @@ export function offerOf(proposal: StarProposal): Offer | undefined {
   };
   offers.set(proposal, offer);
   return offer;
-}
-
-export function coordinatorLabel({ coordinator }: StarProposal): string {
-  return `${coordinator.name} (the coordinator)`;
-}
-
-/** Anything else that starts with a speaker's label could go on to accuse another. */
-const OWN_DEEDS = [
-  'stopped the ceremony',
-  'ended the ceremony',
-  'missed the start',
-  'reloaded the page or restarted',
-];
-
-function isAdmission(label: string, reason: string): boolean {
-  return OWN_DEEDS.some((deed) => reason === `${label} ${deed}.`);
-}
-
-/** Whatever is passed on says whose word it is. */
-export function reportedBy(label: string, reason: string): string {
-  return clipped(isAdmission(label, reason) ? reason : `${label} reports: ${reason}`);
-}
-
-/** A holder hears of the others through the coordinator alone, who could be making it up. */
-export function hearsay(proposal: StarProposal, reason: string): string {
-  const label = coordinatorLabel(proposal);
-  if (isAdmission(label, reason)) return reason;
-  return `${reportedBy(label, reason)} You have only the coordinator's word for that.`;
-}
-
-/** As much of a sentence as a message may carry. */
-export function clipped(sentence: string): string {
-  return toPlainText(sentence.slice(0, MAX_REASON_LENGTH));
-}
-
-export function noticeOf(proposal: StarProposal, { reason, stage }: StarSetback): Notice {
-  const nameless = withoutNames(reason, proposal);
-  return {
-    text: reason,
-    nameless: nameless.replaceAll(coordinatorLabel(proposal), 'The coordinator'),
-    stage,
-  };
 }
 
 /** The holders, counted from 1, who have this mark. */
@@ -117,7 +73,7 @@ export function seatedIn(
 interface LobbyNews {
   /** Whether the proposal is settled, and this device could run it. */
   readonly isOpen: boolean;
-  readonly notice: Notice | undefined;
+  readonly lastFailure: LastFailure | undefined;
   readonly namesakes?: readonly Namesake[];
 }
 
@@ -125,7 +81,7 @@ export function lobbyOf(
   network: Network,
   proposal: StarProposal,
   seated: Seated,
-  { isOpen, notice, namesakes = [] }: LobbyNews,
+  { isOpen, lastFailure, namesakes = [] }: LobbyNews,
 ): LobbyView {
   const offer = offerOf(proposal);
   return {
@@ -134,7 +90,6 @@ export function lobbyOf(
     ...reachOf(network, namesakes),
     safetyWords: offer?.words,
     offer: isOpen ? offer?.id : undefined,
-    setback: notice?.text,
-    setbackStage: notice?.stage,
+    lastFailure,
   };
 }

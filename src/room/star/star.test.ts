@@ -9,6 +9,8 @@ import { decodeFrame } from '../../mpc/envelope.ts';
 import { type Holder, RoomTable, TINY_SIZE } from '../../testing/holders.ts';
 import { testEngine } from '../../testing/parties.ts';
 import { Simulation } from '../../testing/simulation.ts';
+import { closureOn, failureOn } from '../../testing/views.ts';
+import { reportOn } from '../../wording/report.ts';
 import { decodeFromHub } from './star-messages.ts';
 
 const MINUTE = 60_000;
@@ -28,7 +30,7 @@ afterEach(() => sim.end());
 const until = async (done, limitMs = MINUTE) =>
   expect(
     await sim.runUntil(done, limitMs),
-    everyone.flatMap(({ room }) => room.report()).join('\n'),
+    everyone.flatMap(({ room }) => reportOn(room.diagnose())).join('\n'),
   ).toBe(true);
 const names = ({ view }) => view.members.map(({ name }) => name);
 const words = ({ view }) => view.safetyWords.join(' ');
@@ -60,7 +62,7 @@ async function at(holder, tag, act) {
 }
 
 async function expectOneKey(people = everyone) {
-  expect(await table.makeKey(people), ada.room.report().join('\n')).toBe(true);
+  expect(await table.makeKey(people), reportOn(ada.room.diagnose()).join('\n')).toBe(true);
   expect(new Set(people.map(({ view }) => view.result.publicKey.text)).size).toBe(1);
 }
 
@@ -130,7 +132,7 @@ describe('a coordinated room', () => {
     await until(
       () => eve.view.offer && [ben, dee].every(({ view }) => view.offer === eve.view.offer),
     );
-    expect(cy.view).toMatchObject({ phase: 'closed', removed: true });
+    expect(cy.view).toMatchObject({ phase: 'closed', closure: { code: 'removed' } });
     for (const one of [ada, ben, dee, eve]) expect(names(one)).toEqual(['Ben', 'Dee', 'Eve']);
     expect(words(ben)).not.toBe(before);
     expect(ben.view.members.some(({ accepted }) => accepted)).toBe(false);
@@ -192,7 +194,7 @@ describe('a coordinated room', () => {
     }));
     ben.accept();
     await until(() => cy.view.phase === 'closed');
-    expect(cy.view.message).toContain('not 1024');
+    expect(closureOn(cy.view)).toContain('not 1024');
   });
 
   test('checks one public key of a holder at a time, however many they send', async () => {
@@ -221,12 +223,12 @@ describe('a coordinated room', () => {
 
   test('names a holder who leaves, and starts again when they are back', async () => {
     await at(cy, 'search', () => cy.room.leave());
-    await until(() => [ada, ben, dee].every(({ view }) => view.setback));
-    expect(ada.view.setback).toBe('Cy (holder 2) left during the ceremony.');
-    expect(ben.view.setback).toBe(
-      `Ada (the coordinator) reports: ${ada.view.setback} You have only the coordinator's word for that.`,
+    await until(() => [ada, ben, dee].every(({ view }) => failureOn(view)));
+    expect(failureOn(ada.view)).toBe('Cy (holder 2) left during the ceremony.');
+    expect(failureOn(ben.view)).toBe(
+      `Ada (the coordinator) reports: ${failureOn(ada.view)} You have only the coordinator's word for that.`,
     );
-    expect(ben.room.report().join()).not.toMatch(/Ada|Ben|Cy|Dee/);
+    expect(reportOn(ben.room.diagnose()).join()).not.toMatch(/Ada|Ben|Cy|Dee/);
     cy.open();
     await expectOneKey();
   });
@@ -236,15 +238,15 @@ describe('a coordinated room', () => {
     await sim.run(2000);
     expect(dee.view.waitingFor).toEqual([2]);
     ben.room.stop();
-    await until(() => dee.view.setback, 1000);
-    expect(dee.view.setback).toContain('Ben (holder 1) stopped the ceremony.');
+    await until(() => failureOn(dee.view), 1000);
+    expect(failureOn(dee.view)).toContain('Ben (holder 1) stopped the ceremony.');
   });
 
   test('names a coordinator who leaves, and starts again when they are back', async () => {
     await at(cy, 'search', () => ada.room.leave());
-    await until(() => holders.every(({ view }) => view.setback && view.coordinator.gone));
+    await until(() => holders.every(({ view }) => failureOn(view) && view.coordinator.gone));
     for (const { view } of holders) {
-      expect(view.setback).toBe('Ada (the coordinator) left during the ceremony.');
+      expect(failureOn(view)).toBe('Ada (the coordinator) left during the ceremony.');
       expect(view.offer).toBeUndefined();
     }
     ada.open();
@@ -258,8 +260,8 @@ describe('a coordinated room', () => {
     await at(ben, 'nonce', () => everyone.find((one) => one.name === name).crash());
     await sim.run(4 * MINUTE);
     expect(ben.view.phase).toBe('ceremony');
-    await until(() => ben.view.setback, 2 * MINUTE);
-    expect(ben.view.setback).toContain(`${label} could not be reached`);
+    await until(() => failureOn(ben.view), 2 * MINUTE);
+    expect(failureOn(ben.view)).toContain(`${label} could not be reached`);
   });
 
   test('awaits a holder who crashed before signing, and is finished when they return', async () => {

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { unshared } from '../codec/bytes.ts';
+import { KeymootError } from '../codec/error.ts';
 import { isPlainText, toPlainText } from '../codec/text.ts';
 import {
   bytesSchema,
@@ -10,11 +11,12 @@ import {
 } from '../codec/wire.ts';
 import type { Network, OpenNetwork, PeerId } from './network.ts';
 import { Observable } from './observable.ts';
+import { PIECE_BYTES, pieceOf } from './pieces.ts';
 
-// A tally's organiser is the hub. Visitors hand in files and get receipts, and fetch what the
-// organiser has pinned up. They never hear from one another.
+// Whoever made a link is its host. Visitors hand in files and get receipts, and fetch what the
+// host has pinned up. They never hear from one another.
 
-export const PIECE_BYTES = 2 ** 20;
+export const MAX_NOTE_LENGTH = 300;
 export const MAX_HANDED_BYTES = MAX_MESSAGE_BYTES - 2 ** 10;
 const MAX_PINNED_BYTES = 2 ** 30;
 const MAX_PINS = 256;
@@ -28,13 +30,14 @@ const MAX_FETCH_FACTOR = 3;
 
 const pinKind = z.enum(['request', 'endorsement']);
 const label = z.string().check(z.maxLength(64));
+const note = z.string().check(z.maxLength(MAX_NOTE_LENGTH), z.refine(isPlainText));
 const count = countSchema(0, MAX_PINNED_BYTES);
 
-export const fromPostbox = z.discriminatedUnion('kind', [
+export const fromHost = z.discriminatedUnion('kind', [
   z.strictObject({
     kind: z.literal('board'),
     pins: z
-      .array(z.strictObject({ kind: pinKind, label, size: count }))
+      .array(z.strictObject({ kind: pinKind, label, size: count, note: z.optional(note) }))
       .check(z.maxLength(MAX_PINS)),
   }),
   z.strictObject({ kind: z.literal('piece'), label, offset: count, bytes: bytesSchema() }),
@@ -52,17 +55,19 @@ const fromVisitor = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('file'), id: count, bytes: bytesSchema() }),
 ]);
 
-export type FromPostbox = z.infer<typeof fromPostbox>;
+export type FromHost = z.infer<typeof fromHost>;
 export type FromVisitor = z.infer<typeof fromVisitor>;
 
 export interface Pin {
   readonly kind: z.infer<typeof pinKind>;
-  /** Tells it from the others, and stays the same when the organiser's page is opened again. */
+  /** Tells it from the others, and stays the same when the host's page is opened again. */
   readonly label: string;
   readonly file: File;
+  /** What the host says it is. */
+  readonly note?: string;
 }
 
-export interface PostboxView {
+export interface TransferHostView {
   readonly server: Network['server'];
   /** A link on this server that others can open, whose fragment is the invitation's. */
   readonly link: string;
@@ -76,15 +81,16 @@ export interface PostboxView {
  */
 export type TakeFile = (file: File) => Promise<string | undefined>;
 
-export class Postbox extends Observable<PostboxView> {
+export class TransferHost extends Observable<TransferHostView> {
   readonly #network: Network;
   readonly #take: TakeFile;
   readonly #pins: Pin[] = [];
   readonly #use = new Map<PeerId, { files: number; unchecked: number; pieces: number }>();
 
-  constructor(openNetwork: OpenNetwork, take: TakeFile) {
+  constructor(openNetwork: OpenNetwork, take: TakeFile, pins: readonly Pin[] = []) {
     super({ server: 'connecting', link: '', crossesNetworks: false, visitors: 0 });
     this.#take = take;
+    this.#add(pins);
     this.#network = openNetwork({
       onChange: () => this.#update(),
       onLinked: (peer) => this.#announce(peer),
@@ -94,9 +100,16 @@ export class Postbox extends Observable<PostboxView> {
 
   /** Offers those files that are new to every visitor, now and later. None is ever taken down. */
   pin(pins: readonly Pin[]): void {
+    this.#add(pins);
+    for (const { id, linked } of this.#network.contacts.values()) if (linked) this.#announce(id);
+  }
+
+  #add(pins: readonly Pin[]): void {
+    if (pins.some((pin) => !note.safeParse(pin.note ?? '').success)) {
+      throw new KeymootError(`The note must be one line of at most ${MAX_NOTE_LENGTH} characters.`);
+    }
     const fresh = pins.filter((pin) => this.#pins.every(({ label }) => label !== pin.label));
     this.#pins.push(...fresh.slice(0, MAX_PINS - this.#pins.length));
-    for (const { id, linked } of this.#network.contacts.values()) if (linked) this.#announce(id);
   }
 
   close(): void {
@@ -112,7 +125,7 @@ export class Postbox extends Observable<PostboxView> {
   }
 
   #announce(peer: PeerId): void {
-    const pins = this.#pins.map(({ kind, label, file }) => ({ kind, label, size: file.size }));
+    const pins = this.#pins.map(({ file, ...pin }) => ({ ...pin, size: file.size }));
     this.#send(peer, { kind: 'board', pins });
   }
 
@@ -124,25 +137,25 @@ export class Postbox extends Observable<PostboxView> {
       const file = this.#pins.find((pin) => pin.label === label)?.file;
       const pieces = this.#pins.reduce((sum, { file }) => sum + file.size / PIECE_BYTES + 1, 0);
       if (!file || ++use.pieces > MAX_FETCH_FACTOR * pieces) return;
-      const bytes = new Uint8Array(await file.slice(offset, offset + PIECE_BYTES).arrayBuffer());
+      const bytes = await pieceOf(file, offset);
       this.#send(peer, { kind: 'piece', label, offset, bytes });
     } else if (message && ++use.files <= MAX_FILES_PER_VISITOR && use.unchecked < MAX_UNCHECKED) {
       use.unchecked++;
       const { id } = message;
       const file = new File([unshared(message.bytes)], 'Sent by link');
       const reply = await this.#take(file).then(
-        (reason): FromPostbox => {
+        (reason): FromHost => {
           const cause = (reason ?? '').replace(`${file.name}: `, '').slice(0, MAX_RECEIPT_LENGTH);
           return { kind: 'receipt', id, good: !reason, message: toPlainText(cause) };
         },
-        (): FromPostbox => ({ kind: 'unable', id }),
+        (): FromHost => ({ kind: 'unable', id }),
       );
       use.unchecked--;
       this.#send(peer, reply);
     }
   }
 
-  #send(peer: PeerId, message: FromPostbox): void {
+  #send(peer: PeerId, message: FromHost): void {
     this.#network.send(peer, encodeMessage(message));
   }
 }

@@ -1,14 +1,15 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { randomBytes } from '../codec/bytes.ts';
 import { encodeMessage } from '../codec/wire.ts';
-import { Courier } from './courier.ts';
 import { Invitation } from './invitation.ts';
 import { peerId } from './network.ts';
-import { PIECE_BYTES, Postbox } from './postbox.ts';
+import { PIECE_BYTES } from './pieces.ts';
+import { TransferClient } from './transfer-client.ts';
+import { TransferHost } from './transfer-host.ts';
 
 afterEach(() => vi.useRealTimers());
 
-/** A postbox and one visitor, on a wire whose messages the test can lose. */
+/** A host and one visitor, on a wire whose messages the test can lose. */
 function wired(take, { impostor = false } = {}) {
   const keys = [randomBytes(32), randomBytes(32)];
   const ids = keys.map(peerId);
@@ -29,43 +30,43 @@ function wired(take, { impostor = false } = {}) {
       },
     };
   };
-  const postbox = new Postbox(open(0), take);
-  const courier = new Courier(Invitation.create('hold', keys[impostor ? 1 : 0]), open(1));
+  const host = new TransferHost(open(0), take);
+  const client = new TransferClient(Invitation.create('hold', keys[impostor ? 1 : 0]), open(1));
   const link = () => {
     for (const self of [1, 0]) {
       listeners[self].onChange();
       listeners[self].onLinked(ids[1 - self]);
     }
   };
-  return { postbox, courier, wire, link, reload: () => new Postbox(open(0), take) };
+  return { host, client, wire, link, reload: () => new TransferHost(open(0), take) };
 }
 
 test('a large request arrives whole over a link that breaks halfway', async () => {
-  const { postbox, courier, wire, link } = wired();
+  const { host, client, wire, link } = wired();
   const content = Buffer.alloc(2.5 * PIECE_BYTES, 'not a power of two!');
-  postbox.pin([{ kind: 'request', label: 'first', file: new File([content], '') }]);
+  host.pin([{ kind: 'request', label: 'first', file: new File([content], '') }]);
   let pieces = 0;
   wire.passes = (bytes) => bytes.length < PIECE_BYTES || ++pieces !== 2;
   link();
   await vi.waitFor(() => expect(pieces).toBe(2));
-  expect(courier.view().fetching).toEqual({ done: PIECE_BYTES, total: content.length });
+  expect(client.view().fetching).toEqual({ done: PIECE_BYTES, total: content.length });
   link();
-  postbox.pin([{ kind: 'endorsement', label: '1', file: new File(['yes'], '') }]);
-  await vi.waitFor(() => expect(courier.view().pins).toHaveLength(2));
-  const [request, endorsement] = courier.view().pins;
+  host.pin([{ kind: 'endorsement', label: '1', file: new File(['yes'], '') }]);
+  await vi.waitFor(() => expect(client.view().pins).toHaveLength(2));
+  const [request, endorsement] = client.view().pins;
   expect(content.equals(Buffer.from(await request.file.arrayBuffer()))).toBe(true);
   expect(await endorsement.file.text()).toBe('yes');
-  courier.close();
+  client.close();
 });
 
 test('"delivered" waits for the receipt, and a refusal comes back with its reason', async () => {
-  const { courier, wire, link } = wired(async (file) => {
+  const { client, wire, link } = wired(async (file) => {
     const text = await file.text();
     if (text === 'bad') return 'No good.';
     if (text === 'bug') throw new Error('a secret');
     if (text === 'slow') await new Promise(() => {});
   });
-  const hand = (text) => courier.hand(new File([text], ''));
+  const hand = (text) => client.hand(new File([text], ''));
   const early = hand('good');
   link();
   expect(await early).toEqual({ state: 'delivered' });
@@ -78,11 +79,11 @@ test('"delivered" waits for the receipt, and a refusal comes back with its reaso
   expect(await unanswered).toEqual({ state: 'undelivered' });
 });
 
-test('nothing goes to a postbox that the link does not name', async () => {
+test('nothing goes to a host that the link does not name', async () => {
   vi.useFakeTimers();
-  const { courier, wire, link } = wired(async () => {}, { impostor: true });
+  const { client, wire, link } = wired(async () => {}, { impostor: true });
   link();
-  const handing = courier.hand(new File(['vote'], ''));
+  const handing = client.hand(new File(['vote'], ''));
   await vi.waitFor(() => expect(vi.getTimerCount()).toBe(1));
   await vi.runAllTimersAsync();
   expect(await handing).toEqual({ state: 'undelivered' });
@@ -91,9 +92,9 @@ test('nothing goes to a postbox that the link does not name', async () => {
 
 test('a visitor cannot have files checked or fetched without end', async () => {
   const take = vi.fn(() => new Promise(() => {}));
-  const { postbox, courier, wire } = wired(take);
+  const { host, client, wire } = wired(take);
   wire.passes = () => false;
-  postbox.pin([{ kind: 'request', label: 'first', file: new File(['x'], '') }]);
+  host.pin([{ kind: 'request', label: 'first', file: new File(['x'], '') }]);
   wire.sent[0] = 0;
   for (let id = 0; id < 50; id++) {
     for (const message of [
@@ -106,19 +107,19 @@ test('a visitor cannot have files checked or fetched without end', async () => {
   }
   await vi.waitFor(() => expect(wire.sent[0]).toBe(3));
   expect(take).toHaveBeenCalledTimes(4);
-  courier.close();
+  client.close();
 });
 
 test('a holder who waits gets the second request, though the organiser has reloaded', async () => {
-  const { postbox, courier, link, reload } = wired();
+  const { host, client, link, reload } = wired();
   const request = (label) => ({ kind: 'request', label, file: new File([label], '') });
-  postbox.pin([request('first')]);
+  host.pin([request('first')]);
   link();
-  await vi.waitFor(() => expect(courier.view().pins).toHaveLength(1));
+  await vi.waitFor(() => expect(client.view().pins).toHaveLength(1));
   const reloaded = reload();
   link();
   reloaded.pin([request('second')]);
-  await vi.waitFor(() => expect(courier.view().pins).toHaveLength(2));
-  expect(await courier.view().pins[1].file.text()).toBe('second');
-  courier.close();
+  await vi.waitFor(() => expect(client.view().pins).toHaveLength(2));
+  expect(await client.view().pins[1].file.text()).toBe('second');
+  client.close();
 });

@@ -1,12 +1,11 @@
 import type { ReactNode } from 'react';
-import type { LobbyView } from '../../room/room-view.ts';
+import type { NamedText } from '../../room/seat-worker.ts';
 import { fileOf } from '../files.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Card } from '../parts/page.tsx';
 
-/** The proof that a holder cheated in the last attempt, if there is one. */
-export function Finding({ view: { evidence } }: { view: LobbyView }): ReactNode {
-  if (!evidence) return null;
+/** The proof that a holder cheated in the last attempt. */
+export function EvidenceCard({ evidence }: { evidence: NamedText }): ReactNode {
   return (
     <Card title="There is evidence of what went wrong">
       <p>

@@ -1,17 +1,8 @@
-import type { Network } from './network.ts';
-import { labelOf, type Proposal } from './room-messages.ts';
-import type { Member, RoomView } from './room-view.ts';
-import type { Notice } from './situation.ts';
-
-export function withoutNames(text: string, proposal: Proposal): string {
-  return proposal.seats.reduce(
-    (rest, { id }, i) => rest.replaceAll(labelOf(proposal, id), `Holder ${i + 1}`),
-    text,
-  );
-}
+import type { Member, RoomDiagnosis } from '../room/room-view.ts';
+import { describeNamelessly } from './failures.ts';
 
 /** A room's state for a bug ticket. Only what is listed here goes in: no name, key, link or address. */
-export function reportOn(view: RoomView, network: Network, notice: Notice | undefined): string[] {
+export function reportOn({ view, network, failure }: RoomDiagnosis): string[] {
   const ice = network.hasTurn ? 'TURN' : network.crossesNetworks ? 'STUN only' : 'no STUN or TURN';
   const lines = [`Screen: ${view.phase}`, `Server: ${network.server}, ${ice}`];
   if ('members' in view) {
@@ -29,8 +20,10 @@ export function reportOn(view: RoomView, network: Network, notice: Notice | unde
       `Waiting for: ${view.waitingFor.join(', ')}`,
     );
   }
-  if (notice)
-    lines.push(`Last failure, at the step "${notice.stage ?? 'none'}": ${notice.nameless}`);
+  if (failure)
+    lines.push(
+      `Last failure, at the step "${failure.stage ?? 'none'}": ${describeNamelessly(failure)}`,
+    );
   return lines;
 }
 

@@ -1,0 +1,53 @@
+import { type ReactNode, useCallback, useRef, useState } from 'react';
+import { visitHost } from '../../../workers/browser/tally-sessions.ts';
+import type { Handover, TransferClient } from '../../room/transfer-client.ts';
+import type { Pin } from '../../room/transfer-host.ts';
+import { describeClosure } from '../../wording/closures.ts';
+import { useView } from '../hooks/use-session.ts';
+import { Connecting, DeadEnd, Visiting } from './invited.tsx';
+
+export interface AskedByLink {
+  /** What they call themselves. Only the link's sender vouches for it. */
+  readonly asker: string;
+  readonly request: Pin;
+  readonly handover: Handover | { readonly state: 'sending' };
+  /** The same function on every render. */
+  send(answer: File): void;
+}
+
+interface Props {
+  link: string;
+  children(asked: AskedByLink): ReactNode;
+}
+
+/** Shows its children once the request has come from whoever made the link. */
+export function WhenAsked({ link, children }: Props): ReactNode {
+  return (
+    <Visiting link={link} join={visitHost}>
+      {(client) => <Fetched client={client}>{children}</Fetched>}
+    </Visiting>
+  );
+}
+
+function Fetched({
+  client,
+  children,
+}: { client: TransferClient } & Pick<Props, 'children'>): ReactNode {
+  const { pins, hostName: asker = '', closure } = useView(client);
+  const [handover, setHandover] = useState<AskedByLink['handover']>({ state: 'sending' });
+  const latest = useRef<File>(undefined);
+  const send = useCallback(
+    (answer: File) => {
+      latest.current = answer;
+      setHandover({ state: 'sending' });
+      void client.hand(answer).then((ended) => latest.current === answer && setHandover(ended));
+    },
+    [client],
+  );
+  // Only the first request counts, so that it cannot be swapped under the holder's finger. Once it is
+  // here, the holder can still answer it by file, so the page stays.
+  const [request] = pins;
+  if (request) return children({ asker, request, handover, send });
+  if (!closure) return <Connecting />;
+  return <DeadEnd message={describeClosure(closure)} onRetry={() => location.reload()} />;
+}

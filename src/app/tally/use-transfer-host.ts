@@ -1,0 +1,30 @@
+import { useCallback } from 'react';
+import type { Organised } from '../../../workers/browser/organiser.ts';
+import { openTransferHost } from '../../../workers/browser/tally-sessions.ts';
+import type { TakeFile, TransferHost, TransferHostView } from '../../room/transfer-host.ts';
+import { useKeptOpen } from './use-kept-open.ts';
+
+const CONNECTING: TransferHostView = {
+  server: 'connecting',
+  link: '',
+  crossesNetworks: false,
+  visitors: 0,
+};
+
+export interface OpenTransferHost extends TransferHostView {
+  readonly host: TransferHost | undefined;
+}
+
+/** Keeps a host open for as long as the component is shown. `take` must be memoised. */
+export function useTransferHost(
+  organised: Organised,
+  occasion: 'post' | 'hold',
+  take: TakeFile,
+): OpenTransferHost {
+  const open = useCallback(
+    () => openTransferHost(organised, occasion, take),
+    [organised, occasion, take],
+  );
+  const [host, view] = useKeptOpen<TransferHost, TransferHostView>(open, CONNECTING);
+  return { ...view, link: view.link || location.href, host };
+}

@@ -1,0 +1,144 @@
+// Why an attempt among several parties ended, as data. It crosses threads and links as it is, and
+// src/wording/failures.ts has the sentences.
+import * as z from 'zod/mini';
+import { explain, KeymootError } from './error.ts';
+import { isPlainText, toPlainText } from './text.ts';
+import { countSchema } from './wire.ts';
+
+export const STAGES = ['opening', 'search', 'certificate', 'dealing', 'trial', 'signing'] as const;
+export type Stage = (typeof STAGES)[number];
+
+/** A coordinator's number, in a failure and on a link. Holders are counted from 1. */
+export const HUB = 0;
+
+// biome-ignore format: a line for each source
+export const CODES = [
+  // A channel.
+  'malformed', 'out-of-turn', 'silent', 'undecryptable', 'bad-signature', 'broken-chain',
+  'other-ceremony', 'wrong-audience', 'damaged', 'too-large', 'misreported-round',
+  'misreported-transcript', 'two-faced', 'two-faced-or-lie',
+  // A star.
+  'wrong-answer', 'altered-letter', 'split-alarm', 'split-step', 'bad-fingerprint', 'bad-sums',
+  'sums-unchecked',
+  // A ceremony.
+  'value-too-large', 'bad-remainders', 'zero-factor', 'wrong-length', 'search-too-long',
+  'too-many-rejections', 'bad-certificate', 'broken-promise', 'bad-commitment', 'bad-share',
+  'unworkable-shares', 'bad-trial-proof', 'wrong-trial', 'misfit-signature',
+  // A replay or an audit.
+  'alarm', 'wrong-seed', 'seeds-missing', 'deviation', 'false-alarm', 'idle-alarm', 'replay-fails',
+  'replay-differs', 'wrong-coin', 'seeds-withheld',
+  // A refresh or a reshare.
+  'bad-file', 'unproved-share', 'wrong-secret', 'bad-sub-share', 'unsigned-sub-share',
+  'idle-complaint', 'false-complaint',
+  // A room.
+  'stopped', 'ended', 'missed-start', 'reloaded', 'left', 'changed-roster', 'cut-off',
+  'unreachable', 'seat-given-away',
+  // This device alone, as when its store is full. `detail` has the refusal.
+  'local',
+] as const;
+export type FailureCode = (typeof CODES)[number];
+
+export interface Failure {
+  readonly code: FailureCode;
+  /** Who did it, if that is known. */
+  readonly culprit?: number;
+  readonly stage?: Stage;
+  /** Who found it, if this device did not. */
+  readonly reporter?: number;
+  /** It came by way of the coordinator, who could have made it up. */
+  readonly hearsay?: boolean;
+  /** Any other parties that it concerns. */
+  readonly others?: readonly number[];
+  /** The round's tag and number, and the tag that was due in its place. */
+  readonly tag?: string;
+  readonly round?: number;
+  readonly due?: string;
+  /** What a reader of bytes or files objected to. It names nobody. */
+  readonly detail?: string;
+  /** What kept a star's sums from being checked afterwards. */
+  readonly hindrance?: Omit<Failure, 'hindrance'>;
+}
+
+/** A failure with the names that its numbers stood for, which outlast a change of roster. */
+export interface NamedFailure {
+  readonly failure: Failure;
+  readonly names: readonly (readonly [party: number, name: string])[];
+}
+
+const MAX_DETAIL_LENGTH = 400;
+/** Above the holders of a mesh, who can all be silent at once. */
+const MAX_OTHERS = 32;
+
+export const tagSchema = z.string().check(z.regex(/^[a-z][a-z0-9 :-]{0,47}$/));
+const party = countSchema(HUB, 2 ** 16);
+const line = z.string().check(z.maxLength(MAX_DETAIL_LENGTH), z.refine(isPlainText));
+const plainFailure = z.strictObject({
+  code: z.enum(CODES),
+  culprit: z.optional(party),
+  stage: z.optional(z.enum(STAGES)),
+  reporter: z.optional(party),
+  hearsay: z.optional(z.boolean()),
+  others: z.optional(z.array(party).check(z.maxLength(MAX_OTHERS))),
+  tag: z.optional(tagSchema),
+  round: z.optional(countSchema(0, 2 ** 32)),
+  due: z.optional(tagSchema),
+  detail: z.optional(line),
+});
+
+export const failureSchema: z.ZodMiniType<Failure> = z.extend(plainFailure, {
+  hindrance: z.optional(plainFailure),
+});
+
+export const namedFailureSchema: z.ZodMiniType<NamedFailure> = z.strictObject({
+  failure: failureSchema,
+  names: z.array(z.tuple([party, line])).check(z.maxLength(4 * MAX_OTHERS)),
+});
+
+/** Its message is only the code, so whoever shows it goes through `failureOf`. */
+export class ProtocolError extends KeymootError {
+  readonly failure: Failure;
+
+  constructor(failure: Failure) {
+    super(failure.code, { culprit: failure.culprit === HUB ? undefined : failure.culprit });
+    this.failure = failure;
+  }
+}
+
+export function fault(
+  culprit: number,
+  code: FailureCode,
+  facts?: Omit<Failure, 'code' | 'culprit'>,
+): ProtocolError {
+  return new ProtocolError({ code, culprit, ...facts });
+}
+
+/** A refusal's words, as far as a failure can carry them. */
+export function detailOf(error: unknown): string {
+  return toPlainText(explain(error).slice(0, MAX_DETAIL_LENGTH));
+}
+
+export function failureOf(error: unknown): Failure {
+  return error instanceof ProtocolError
+    ? error.failure
+    : { code: 'local', detail: detailOf(error) };
+}
+
+/** What a party has told this device, which is no more than their own word. */
+export function reportedBy(reporter: number, failure: Failure): Failure {
+  return { ...failure, reporter, hearsay: undefined };
+}
+
+export function withNames(
+  failure: Failure,
+  holders: readonly { readonly name: string }[],
+  coordinator?: { readonly name: string },
+): NamedFailure {
+  const parties = [failure, failure.hindrance].flatMap((one) =>
+    one ? [one.culprit, one.reporter, ...(one.others ?? [])] : [],
+  );
+  const names = [...new Set([HUB, ...parties])].flatMap((number = HUB) => {
+    const name = (number === HUB ? coordinator : holders[number - 1])?.name;
+    return name === undefined ? [] : [[number, name] as const];
+  });
+  return { failure, names };
+}
