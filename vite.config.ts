@@ -15,7 +15,7 @@ const MINUTE = 60_000;
 const BUILT_TESTS = [
   'src/cli/commands/*.test.ts',
   'src/cli/{main,passphrase}.test.ts',
-  'src/files/evidence.test.ts',
+  'src/formats/evidence.test.ts',
   'src/kernel/index.test.ts',
   '{examples,scripts}/*.test.ts',
   'signaling-server/deployment.test.ts',
@@ -26,7 +26,7 @@ const PROTOCOL_TESTS = [
   'src/ceremony/{blame,custody}/*.test.ts',
   'src/ceremony/{ceremony,certificate,coordinated,crowd,dealing,miller-rabin,search}.test.ts',
   'src/cli/seat/evidence.test.ts',
-  'src/files/tally/backing.test.ts',
+  'src/services/tally/backing.test.ts',
   'src/mpc/{conformance,lattice/lattice}.test.ts',
   'src/room/**/*.test.ts',
   '{soak,workers}/**/*.test.ts',

@@ -1,17 +1,17 @@
 // What signing, blame and an audit cost, with every party on one thread, in processor time.
 
-import { keptRun } from '../src/ceremony/blame/audit-record.ts';
+import { Inquest } from '../src/ceremony/blame/blame-protocol.ts';
 import { type Evidence, testify } from '../src/ceremony/blame/evidence.ts';
-import { Inquest } from '../src/ceremony/blame/inquest.ts';
 import type { Seat } from '../src/ceremony/ceremony.ts';
 import { settingsFor } from '../src/ceremony/choice.ts';
 import { findDealt } from '../src/ceremony/steps.ts';
-import { MAX_AUDIT_RUNS, type Settings, TOY_SIZE } from '../src/ceremony/terms.ts';
 import { digest, hash } from '../src/codec/hash.ts';
 import { at, times } from '../src/codec/lists.ts';
-import { evidenceFormat } from '../src/files/evidence.ts';
-import { formatJson } from '../src/files/json.ts';
+import { evidenceFormat } from '../src/formats/evidence.ts';
+import { formatJson } from '../src/formats/json.ts';
 import { ExchangeKey } from '../src/identity/sealing.ts';
+import { keptRun } from '../src/keys/audit-record.ts';
+import { MAX_AUDIT_RUNS, type Settings, TOY_SIZE } from '../src/keys/terms.ts';
 import { collect } from '../src/mpc/channel.ts';
 import { meddle } from '../src/testing/meddling.ts';
 import { fulfilled, makeKey, runAll, seatParties, testEngine } from '../src/testing/parties.ts';

@@ -2,12 +2,12 @@
 
 import { settingsFor } from '../src/ceremony/choice.ts';
 import type { Plan } from '../src/ceremony/custody/plan.ts';
-import type { KeyShare } from '../src/ceremony/group-key.ts';
 import { searchShape } from '../src/ceremony/shape.ts';
 import { at } from '../src/codec/lists.ts';
-import { planReshare } from '../src/files/custody/rehearsal.ts';
-import { shareFile } from '../src/files/save.ts';
+import { shareFile } from '../src/formats/save.ts';
+import type { KeyShare } from '../src/keys/group-key.ts';
 import { bitLength } from '../src/math/integers.ts';
+import { planReshare } from '../src/services/custody/rehearsal.ts';
 import { changed } from '../src/testing/custody.ts';
 import { makeKey } from '../src/testing/parties.ts';
 import { cpuSeconds } from './cpu.ts';

@@ -1,8 +1,8 @@
 // Encrypts a vector of the given length, saves it, loads it and decrypts it. It prints the
 // processor time, and the memory that the results of all those steps hold.
 import { times } from '../src/codec/lists.ts';
-import { loadRequest } from '../src/files/load.ts';
-import { requestFile } from '../src/files/save.ts';
+import { loadRequest } from '../src/formats/load.ts';
+import { requestFile } from '../src/formats/save.ts';
 import { createEngine } from '../src/kernel/index.ts';
 import { enableRelaxedSimd } from '../src/kernel/node.ts';
 import { encrypt } from '../src/paillier/ciphertext.ts';

@@ -1,10 +1,10 @@
 import { checkPrimeSync } from 'node:crypto';
-import { challengesFor, SQUARE_ROOTS } from '../src/ceremony/certificate.ts';
 import { screen } from '../src/ceremony/filters.ts';
 import { basesPerFactor, errorBits, millerRabin } from '../src/ceremony/miller-rabin.ts';
 import { type Candidate, type Party, shareOfPhi } from '../src/ceremony/party.ts';
-import type { MultiplierName } from '../src/ceremony/terms.ts';
 import { at, times } from '../src/codec/lists.ts';
+import { challengesFor, SQUARE_ROOTS } from '../src/keys/certificate.ts';
+import type { MultiplierName } from '../src/keys/terms.ts';
 import { powers } from '../src/math/engine.ts';
 import { divide } from '../src/mpc/arithmetic.ts';
 import type { SignedChannel } from '../src/mpc/signed-channel.ts';

@@ -1,6 +1,6 @@
 import { settingsFor } from '../src/ceremony/choice.ts';
-import type { MultiplierName } from '../src/ceremony/terms.ts';
 import { at } from '../src/codec/lists.ts';
+import type { MultiplierName } from '../src/keys/terms.ts';
 import { expectationOf, inTurns } from './luck.ts';
 import type { Options } from './options.ts';
 import { compareTests } from './primality.ts';

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../scripts/paths.mjs';
-import type { KeyShare } from '../src/ceremony/group-key.ts';
 import { at } from '../src/codec/lists.ts';
-import { loadShare } from '../src/files/load.ts';
+import { loadShare } from '../src/formats/load.ts';
 import { createEngine } from '../src/kernel/index.ts';
 import { enableRelaxedSimd } from '../src/kernel/node.ts';
+import type { KeyShare } from '../src/keys/group-key.ts';
 import type { Engine } from '../src/math/engine.ts';
 import { factorial } from '../src/math/integers.ts';
 import { encrypt } from '../src/paillier/ciphertext.ts';

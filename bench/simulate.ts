@@ -7,7 +7,7 @@ import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { builtCli } from '../scripts/paths.mjs';
 import { searchShape } from '../src/ceremony/shape.ts';
-import type { Settings } from '../src/ceremony/terms.ts';
+import type { Settings } from '../src/keys/terms.ts';
 import type { Case, Trial } from './luck.ts';
 import { type Mark, overhear, takeMark } from './overhear.ts';
 

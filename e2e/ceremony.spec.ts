@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import { Invitation } from '../src/room/invitation.ts';
-import { openNote } from '../src/room/notes.ts';
+import { Invitation } from '../src/net/invitation.ts';
+import { openNote } from '../src/net/signalling-messages.ts';
 import { factorByPooling } from '../src/testing/pooling.ts';
 import { holdAfter, look, test } from './people.ts';
 import {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { SAMPLES } from '../src/files/testing/samples.ts';
+import { SAMPLES } from '../src/testing/samples.ts';
 import { look, test } from './people.ts';
 import { load, press } from './steps.ts';
 

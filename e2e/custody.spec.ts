@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { SAMPLES } from '../src/files/testing/samples.ts';
+import { SAMPLES } from '../src/testing/samples.ts';
 import { test as base, look } from './people.ts';
 import { acceptAll, download, downloadShare, keyMade, load, press } from './steps.ts';
 import { withTerminals } from './terminal.ts';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { root } from '../scripts/paths.mjs';
-import { toXlsx } from '../src/files/sheets/write-xlsx.ts';
+import { toXlsx } from '../src/sheets/write-xlsx.ts';
 import { look, test } from './people.ts';
 import { download, load, press } from './steps.ts';
 

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect, firefox } from '@playwright/test';
 import { firefoxLaunchOptions } from '../scripts/browser.ts';
 import { root } from '../scripts/paths.mjs';
-import { unlock } from '../src/files/locked.ts';
-import { SAMPLES } from '../src/files/testing/samples.ts';
+import { unlock } from '../src/formats/locked.ts';
+import { SAMPLES } from '../src/testing/samples.ts';
 import { look, test } from './people.ts';
 import { filesHolding, profileAt } from './profile.ts';
 import {

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { SAMPLES } from '../src/files/testing/samples.ts';
+import { SAMPLES } from '../src/testing/samples.ts';
 import { test as base, look } from './people.ts';
 import { enter, host, knock, load, press } from './steps.ts';
 import { withTerminals } from './terminal.ts';

@@ -6,7 +6,7 @@ import { expect } from '@playwright/test';
 import { unzipSync } from 'fflate';
 import Papa from 'papaparse';
 import { builtCli, dist, root } from '../scripts/paths.mjs';
-import { toXlsx } from '../src/files/sheets/write-xlsx.ts';
+import { toXlsx } from '../src/sheets/write-xlsx.ts';
 import { look, test } from './people.ts';
 import { download, load, press } from './steps.ts';
 

@@ -3,7 +3,7 @@ import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { builtCli, root } from '../scripts/paths.mjs';
 import { testPython } from '../scripts/python.ts';
-import { SAMPLES } from '../src/files/testing/samples.ts';
+import { SAMPLES } from '../src/testing/samples.ts';
 
 // They import the built package by its name. The expected numbers were worked out in the clear.
 

@@ -21,7 +21,7 @@ export const browserLibraryBuild: InlineConfig = {
     alias: [
       {
         find: /^.*\/node\/library-threads\.ts$/,
-        replacement: join(root, 'workers/browser/library-threads.ts'),
+        replacement: join(root, 'src/platform/browser/library-threads.ts'),
       },
     ],
   },

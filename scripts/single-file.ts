@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import react from '@vitejs/plugin-react';
 import type { InlineConfig, Plugin } from 'vite';
-import { OFFLINE_PAGE } from '../src/files/safe-sheet.ts';
+import { OFFLINE_PAGE } from '../src/wording/safe-sheet.ts';
 import { inlineWorkers } from './inline-workers.ts';
 import { dist, root } from './paths.mjs';
 

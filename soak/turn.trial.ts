@@ -6,7 +6,7 @@ import type { Page } from 'playwright-core';
 import { WebSocket } from 'ws';
 import { acceptAll, host, keyMade, knock, press } from '../e2e/steps.ts';
 import { at } from '../src/codec/lists.ts';
-import { Invitation } from '../src/room/invitation.ts';
+import { Invitation } from '../src/net/invitation.ts';
 import { connectionsOf, launchAt, untilEach, watchedPage } from './network/browsers.ts';
 import { deploy } from './network/deployment.ts';
 import { addHome, allowDirectPaths, buildInternet, dropping, NAME } from './network/internet.ts';

@@ -1,8 +1,7 @@
 // The whole public API, which docs/reference/library.md describes. Classes are types only: functions make them.
 
 export { KeymootError } from './codec/error.ts';
-export type { KeyFacts } from './files/facts.ts';
-export type { Store } from './files/store.ts';
+export type { KeyFacts } from './keys/facts.ts';
 export {
   type Channel,
   type Holder,
@@ -20,3 +19,4 @@ export { type EncryptOptions, loadPublicKey, type PublicKey } from './library/pu
 export * as tally from './library/tally.ts';
 export type { Plain } from './paillier/decimal.ts';
 export type { Reading } from './paillier/reading.ts';
+export type { Store } from './storage/store.ts';

@@ -1,7 +1,7 @@
 import { workerData } from 'node:worker_threads';
-import { CrowdThread } from './crowd.ts';
-import { startEngine } from './node/engine.ts';
-import { exposeToParent } from './node/threads.ts';
+import { startEngine } from '../src/platform/node/engine.ts';
+import { exposeToParent } from '../src/platform/node/threads.ts';
+import { CrowdThread } from '../src/services/seat/crowd.ts';
 
 const { holders, cores } = workerData as { holders: number[]; cores: number };
 const engine = startEngine(cores).then((started) => started.engine);

@@ -1,7 +1,7 @@
 import { expose } from 'comlink';
 import { createEngine } from '../src/kernel/index.ts';
-import { ownSetup } from './browser/threads.ts';
-import { offerEngine } from './pool.ts';
+import { ownSetup } from '../src/platform/browser/threads.ts';
+import { offerEngine } from '../src/platform/pool.ts';
 
 const engine = offerEngine(createEngine({ kernel: ownSetup().kernel }));
 

@@ -1,5 +1,5 @@
 import { createEngine } from '../src/kernel/index.ts';
-import { exposeToParent } from './node/threads.ts';
-import { offerEngine } from './pool.ts';
+import { exposeToParent } from '../src/platform/node/threads.ts';
+import { offerEngine } from '../src/platform/pool.ts';
 
 exposeToParent(offerEngine(createEngine()));

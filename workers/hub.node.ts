@@ -1,9 +1,9 @@
 import { type MessagePort, workerData } from 'node:worker_threads';
 import { wrap } from 'comlink';
-import type { Store } from '../src/files/store.ts';
-import { Vault } from '../src/files/vault.ts';
-import { HubThread } from './hub.ts';
-import { endpointOf, exposeToParent } from './node/threads.ts';
+import { endpointOf, exposeToParent } from '../src/platform/node/threads.ts';
+import { HubThread } from '../src/services/seat/hub.ts';
+import type { Store } from '../src/storage/store.ts';
+import { Vault } from '../src/storage/vault.ts';
 
 const { storePort } = workerData as { storePort: MessagePort };
 

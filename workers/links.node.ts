@@ -1,7 +1,7 @@
 // The inside of a `LinkProcess`.
 import { createRequire } from 'node:module';
-import { Link, type LinkOptions } from '../src/room/link.ts';
-import type { News, Order } from './node/link-process.ts';
+import { Link, type LinkOptions } from '../src/net/link.ts';
+import type { News, Order } from '../src/platform/node/link-process.ts';
 
 /** Time for the peers to hear that their links are closed. */
 const PARTING_MS = 200;

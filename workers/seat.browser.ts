@@ -1,10 +1,10 @@
 import { expose } from 'comlink';
-import { Vault } from '../src/files/vault.ts';
-import { startEngine } from './browser/engine.ts';
-import { seatStore, TALLY_STORE } from './browser/seat-stores.ts';
-import { secretStore } from './browser/secret-stores.ts';
-import { ownSetup } from './browser/threads.ts';
-import { SeatThread } from './seat.ts';
+import { startEngine } from '../src/platform/browser/engine.ts';
+import { seatStore, TALLY_STORE } from '../src/platform/browser/seat-stores.ts';
+import { secretStore } from '../src/platform/browser/secret-stores.ts';
+import { ownSetup } from '../src/platform/browser/threads.ts';
+import { SeatThread } from '../src/services/seat/seat.ts';
+import { Vault } from '../src/storage/vault.ts';
 
 expose(
   new SeatThread(

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import type { Plan } from '../../src/ceremony/custody/plan.ts';
-import type { KeyShare } from '../../src/ceremony/group-key.ts';
-import { DEFAULT_TEST, MULTIPLIER_NAMES, SERVES, TEST_NAMES } from '../../src/ceremony/terms.ts';
 import { isRefusal } from '../../src/codec/error.ts';
 import { digest } from '../../src/codec/hash.ts';
 import { at } from '../../src/codec/lists.ts';
+import type { KeyShare } from '../../src/keys/group-key.ts';
+import { DEFAULT_TEST, MULTIPLIER_NAMES, SERVES, TEST_NAMES } from '../../src/keys/terms.ts';
 import { signedHead } from '../../src/mpc/coordinator/messages.ts';
 import { chainHead, decodeFrame, encodeFrame } from '../../src/mpc/envelope.ts';
 import type { SignedChannel } from '../../src/mpc/signed-channel.ts';

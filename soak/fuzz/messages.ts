@@ -3,10 +3,10 @@ import { decode } from '@msgpack/msgpack';
 import * as z from 'zod/mini';
 import { decodeMessage, encodeMessage } from '../../src/codec/wire.ts';
 import { Identity } from '../../src/identity/signing.ts';
+import { Chunking } from '../../src/net/chunking.ts';
+import { Invitation } from '../../src/net/invitation.ts';
+import { type Note, openNote, sealNote } from '../../src/net/signalling-messages.ts';
 import { parseDecimal } from '../../src/paillier/decimal.ts';
-import { Chunking } from '../../src/room/chunking.ts';
-import { Invitation } from '../../src/room/invitation.ts';
-import { type Note, openNote, sealNote } from '../../src/room/notes.ts';
 import { type Attempt, Dice, type Target } from './dice.ts';
 import { mutateBytes, mutateMessage, mutateText, mutateValue } from './mutate.ts';
 

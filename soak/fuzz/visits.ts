@@ -1,9 +1,9 @@
 import { Identity } from '../../src/identity/signing.ts';
-import { Invitation } from '../../src/room/invitation.ts';
-import { Mesh } from '../../src/room/mesh.ts';
-import type { OpenNetwork } from '../../src/room/network.ts';
-import { type Handover, TransferClient } from '../../src/room/transfer-client.ts';
-import { TransferHost } from '../../src/room/transfer-host.ts';
+import { Invitation } from '../../src/net/invitation.ts';
+import type { OpenNetwork } from '../../src/net/network.ts';
+import { type Handover, TransferClient } from '../../src/net/transfer-client.ts';
+import { TransferHost } from '../../src/net/transfer-host.ts';
+import { Mesh } from '../../src/net/webrtc-network.ts';
 import { Device, Internet } from '../../src/testing/internet.ts';
 import { Simulation } from '../../src/testing/simulation.ts';
 import type { Attempt, Target } from './dice.ts';

@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from 'react';
-import type { MarkedFacts } from '../files/custody/superseded.ts';
+import type { MarkedFacts } from '../storage/superseded.ts';
 
 /** A file that the desk has checked. */
 export interface Loaded {

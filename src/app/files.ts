@@ -1,5 +1,5 @@
-import { atDesk } from '../../workers/browser/page.ts';
-import type { Kind } from '../files/load.ts';
+import type { Kind } from '../formats/load.ts';
+import { atDesk } from '../platform/browser/page.ts';
 import type { NamedText } from '../room/seat-worker.ts';
 import type { Loaded } from './bench.ts';
 import { unlocked } from './keeping/unlock.tsx';

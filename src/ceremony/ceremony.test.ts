@@ -2,18 +2,18 @@ import { describe, expect, test } from 'vitest';
 import { toHex } from '../codec/bytes.ts';
 import { STAGES } from '../codec/failure.ts';
 import { hash } from '../codec/hash.ts';
-import { shareFile } from '../files/save.ts';
+import { shareFile } from '../formats/save.ts';
 import { Identity } from '../identity/signing.ts';
 import { createEngine } from '../kernel/index.ts';
+import { fingerprint, headerHash } from '../keys/group-key.ts';
+import { checkKey, checkKeyProofs, checkShare } from '../keys/key-checks.ts';
+import { checkTranscript } from '../keys/transcript.ts';
 import { add, encrypt } from '../paillier/ciphertext.ts';
 import { Combiner, decryptShare } from '../paillier/reveal.ts';
 import { seeded } from '../testing/known-factors.ts';
 import { flipped, meddle } from '../testing/meddling.ts';
 import { attemptCeremony, failures, makeKey, runSteps, testEngine } from '../testing/parties.ts';
 import { factorByPooling } from '../testing/pooling.ts';
-import { fingerprint, headerHash } from './group-key.ts';
-import { checkKey, checkKeyProofs, checkShare } from './key-checks.ts';
-import { checkTranscript } from './transcript.ts';
 
 // Seeded, so that every run takes as long. Other seeds give the same results.
 const seed = 's7';

@@ -1,17 +1,17 @@
 import { fault } from '../codec/failure.ts';
 import type { Identity } from '../identity/signing.ts';
+import { type GroupKey, headerHash, type KeyShare } from '../keys/group-key.ts';
+import { nonSigners } from '../keys/key-checks.ts';
+import { checkTerms, type Terms } from '../keys/terms.ts';
+import { readyHash, type Transcript } from '../keys/transcript.ts';
+import { colludersResisted } from '../keys/trust.ts';
 import type { Engine } from '../math/engine.ts';
 import { publishBytes } from '../mpc/channel.ts';
 import { runAudited } from './blame/audit.ts';
-import { Inquest, type Pledge } from './blame/inquest.ts';
-import { type GroupKey, headerHash, type KeyShare } from './group-key.ts';
-import { nonSigners } from './key-checks.ts';
+import { Inquest, type Pledge } from './blame/blame-protocol.ts';
 import type { CeremonyChannel } from './opening.ts';
 import type { Progress } from './progress.ts';
 import { findDealt } from './steps.ts';
-import { checkTerms, type Terms } from './terms.ts';
-import { readyHash, type Transcript } from './transcript.ts';
-import { colludersResisted } from './trust.ts';
 
 /** Where a holder's share is safe from a crash. Each promise resolves once the write is durable. */
 export interface ShareKeeper {

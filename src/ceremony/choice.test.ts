@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { oneTo } from '../codec/lists.ts';
+import { checkSettings } from '../keys/terms.ts';
+import { colludersResisted } from '../keys/trust.ts';
 import {
   describeCost,
   describeThreshold,
@@ -7,8 +9,6 @@ import {
   settingsFor,
   suggestedThreshold,
 } from './choice.ts';
-import { checkSettings } from './terms.ts';
-import { colludersResisted } from './trust.ts';
 
 test.each([
   [2, 2, ['lattice', 'ot']],

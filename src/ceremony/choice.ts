@@ -1,4 +1,3 @@
-import { searchShape } from './shape.ts';
 import {
   DEFAULT_SETTINGS,
   isCoordinated,
@@ -7,8 +6,9 @@ import {
   type MultiplierName,
   SERVES,
   type Settings,
-} from './terms.ts';
-import { weakness } from './trust.ts';
+} from '../keys/terms.ts';
+import { weakness } from '../keys/trust.ts';
+import { searchShape } from './shape.ts';
 
 /** What a search of average length costs one holder. It is an estimate, for choosing and warning. */
 export interface Cost {

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { toHex } from '../codec/bytes.ts';
+import { checkTranscript } from '../keys/transcript.ts';
 import { loadRings } from '../mpc/lattice/ring.ts';
 import { addPacked, packWords } from '../mpc/words.ts';
 import { dishonestStar } from '../testing/dishonest-hub.ts';
 import { failures, fulfilled } from '../testing/parties.ts';
 import { attemptStarCeremony, seatStar } from '../testing/star.ts';
-import { checkTranscript } from './transcript.ts';
 
 const SETTINGS = { parties: 2, threshold: 2, multiplier: 'lattice' };
 

@@ -3,17 +3,17 @@ import { hash } from '../codec/hash.ts';
 import { listed } from '../codec/text.ts';
 import { readableCode } from '../identity/comparing.ts';
 import { holderLabel, type Roster, rosterParts } from '../identity/roster.ts';
+import { type Certificate, flawInCertificate } from '../keys/certificate.ts';
+import { nonSigners } from '../keys/key-checks.ts';
+import { checkTerms, type MultiplierName } from '../keys/terms.ts';
+import type { Chains } from '../keys/transcript.ts';
+import { MULTIPLIERS } from '../keys/trust.ts';
 import type { Engine } from '../math/engine.ts';
 import { bitLength } from '../math/integers.ts';
-import { Inquest } from './blame/inquest.ts';
+import { Inquest } from './blame/blame-protocol.ts';
 import { type Seat, signAll } from './ceremony.ts';
-import { type Certificate, flawInCertificate } from './certificate.ts';
-import { nonSigners } from './key-checks.ts';
 import { agreeOnTranscript } from './party.ts';
 import { findCertified } from './steps.ts';
-import { checkTerms, type MultiplierName } from './terms.ts';
-import type { Chains } from './transcript.ts';
-import { MULTIPLIERS } from './trust.ts';
 
 /** An RSA modulus whose factors nobody knows, for accumulators and delay functions. */
 export interface SignedModulus {

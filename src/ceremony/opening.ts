@@ -1,12 +1,12 @@
 import { hash } from '../codec/hash.ts';
 import { EXCHANGE_KEY_BYTES, ExchangeKey } from '../identity/sealing.ts';
+import { type Terms, termsHash } from '../keys/terms.ts';
+import { MULTIPLIERS } from '../keys/trust.ts';
 import type { Engine } from '../math/engine.ts';
 import { Rng } from '../math/rng.ts';
 import { type Channel, publishBytes } from '../mpc/channel.ts';
 import type { ChainEntry } from '../mpc/envelope.ts';
 import type { Party } from './party.ts';
-import { type Terms, termsHash } from './terms.ts';
-import { MULTIPLIERS } from './trust.ts';
 
 /** A channel that the ceremony can give its id and keys to, and take its record from. */
 export interface CeremonyChannel extends Channel {

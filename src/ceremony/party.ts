@@ -1,9 +1,9 @@
 import { equalBytes } from '../codec/bytes.ts';
 import { fault } from '../codec/failure.ts';
+import { MAX_MESH_PARTIES, type Terms } from '../keys/terms.ts';
 import type { Engine } from '../math/engine.ts';
 import type { Calculator } from '../mpc/arithmetic.ts';
 import { type Channel, publishBytes } from '../mpc/channel.ts';
-import { MAX_MESH_PARTIES, type Terms } from './terms.ts';
 
 /** One party in one attempt. It holds that party's secrets and nobody else's. */
 export interface Party extends Calculator {

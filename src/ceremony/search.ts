@@ -1,5 +1,6 @@
 import { ProtocolError } from '../codec/failure.ts';
 import { at } from '../codec/lists.ts';
+import { DEFAULT_TEST, type TestName } from '../keys/terms.ts';
 import { crtPair } from '../math/crt.ts';
 import { twoTo } from '../math/integers.ts';
 import { mulOpen } from '../mpc/arithmetic.ts';
@@ -9,7 +10,6 @@ import type { Candidate, Party } from './party.ts';
 import type { Funnel } from './progress.ts';
 import type { SearchShape } from './shape.ts';
 import { Sieve, type SievedPair } from './sieve.ts';
-import { DEFAULT_TEST, type TestName } from './terms.ts';
 
 /** Candidates per four rounds. More would hide latency better and waste more after the winner. */
 const BATCH = 384;

@@ -1,8 +1,9 @@
 import { ProtocolError } from '../codec/failure.ts';
+import { type Certificate, certify } from '../keys/certificate.ts';
+import type { Terms } from '../keys/terms.ts';
 import type { Engine } from '../math/engine.ts';
 import type { BoundedShare } from '../mpc/arithmetic.ts';
 import type { SecretShare, Sharing } from '../paillier/sharing.ts';
-import { type Certificate, certify } from './certificate.ts';
 import { deal } from './dealing.ts';
 import { passesGcdTest } from './filters.ts';
 import { shareSecret } from './inversion.ts';
@@ -11,7 +12,6 @@ import { agreeOnTranscript, type Candidate, type Party } from './party.ts';
 import { type Progress, ProgressMeter } from './progress.ts';
 import { search } from './search.ts';
 import { type SearchShape, searchShape } from './shape.ts';
-import type { Terms } from './terms.ts';
 import { trialDecryption } from './trial-decryption.ts';
 
 /** Fewer than one in a thousand moduli that pass the screen honestly are rejected after it. */

@@ -4,7 +4,6 @@ import { powers } from '../math/engine.ts';
 import { invert } from '../math/euclid.ts';
 import { CHALLENGE_BOUND, hashBelow, hashToUnit } from '../math/hash-to.ts';
 import { factorial } from '../math/integers.ts';
-import { lagrangeAtZero } from '../math/lagrange.ts';
 import { publish } from '../mpc/channel.ts';
 import { encryptResidues } from '../paillier/ciphertext.ts';
 import { modSquare, type SecretShare, type Sharing } from '../paillier/sharing.ts';
@@ -16,6 +15,7 @@ import {
   type PartialDecryption,
   responseBound,
 } from '../paillier/threshold.ts';
+import { lagrangeAtZero } from '../sharing/lagrange.ts';
 import { agreeOnTranscript, isCrowd, type Party } from './party.ts';
 
 type Trier = Pick<Party, 'ceremony' | 'channel' | 'engine' | 'rng'>;

@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
-import { startEngine } from '../../workers/node/engine.ts';
 import { plural } from '../codec/text.ts';
-import type { Source } from '../files/load.ts';
+import type { Source } from '../formats/load.ts';
 import { countingEngine } from '../math/counting-engine.ts';
 import type { Engine } from '../math/engine.ts';
+import { startEngine } from '../platform/node/engine.ts';
 import { progressLine } from './progress.ts';
 import { clearStatus } from './terminal.ts';
 

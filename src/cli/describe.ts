@@ -1,7 +1,7 @@
-import { describeAudit } from '../ceremony/blame/wording.ts';
 import { listed, plural } from '../codec/text.ts';
-import { describeEpoch, type KeyFacts, type RequestFacts } from '../files/facts.ts';
-import { isMultiplying } from '../files/services.ts';
+import { describeEpoch, type KeyFacts, type RequestFacts } from '../keys/facts.ts';
+import { isMultiplying } from '../services/decrypt/kinds.ts';
+import { describeAudit } from '../wording/audits.ts';
 
 export type Row = readonly [label: string, value: string];
 

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { KeymootError } from '../codec/error.ts';
 import { toPlainText } from '../codec/text.ts';
-import type { Store } from '../files/store.ts';
+import type { Store } from '../storage/store.ts';
 import { whyNotWritten, whySystemRefused } from './system-errors.ts';
 import { makeFolder, syncFolder, writeDraft } from './whole-file.ts';
 

@@ -3,9 +3,9 @@ import { readFile, stat } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
 import { ReadableStream as NodeStream } from 'node:stream/web';
 import { KeymootError } from '../codec/error.ts';
-import { limitOfKinds, type Source } from '../files/load.ts';
-import { MAX_LIST_BYTES } from '../files/number-formats.ts';
-import { SMALL_FILE_BYTES, Survey } from '../files/survey.ts';
+import { limitOfKinds, type Source } from '../formats/load.ts';
+import { MAX_LIST_BYTES } from '../formats/numbers.ts';
+import { SMALL_FILE_BYTES, Survey } from '../formats/survey.ts';
 import { UsageError } from './exit.ts';
 import { whySystemRefused } from './system-errors.ts';
 

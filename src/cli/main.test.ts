@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
-import { sampleJson, sampleText } from '../files/testing/samples.ts';
+import { sampleJson, sampleText } from '../testing/samples.ts';
 import { whySystemRefused } from './system-errors.ts';
 import { expectSentence, Workspace } from './testing/run.ts';
 

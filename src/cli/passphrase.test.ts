@@ -1,11 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { Encrypter } from 'age-encryption';
 import { expect, test } from 'vitest';
-import { lock } from '../files/locked.ts';
-import { ownerKeyFile, privateKeyFile } from '../files/save.ts';
-import { sample, sampleText } from '../files/testing/samples.ts';
+import { lock } from '../formats/locked.ts';
+import { ownerKeyFile, privateKeyFile } from '../formats/save.ts';
 import { createEngine } from '../kernel/index.ts';
 import { PrivateKey } from '../paillier/private-key.ts';
+import { sample, sampleText } from '../testing/samples.ts';
 import { expectSentence, Workspace } from './testing/run.ts';
 
 const SHARE = 'share-1.secret.json';

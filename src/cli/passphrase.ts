@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
 import { explain, isRefusal, KeymootError } from '../codec/error.ts';
 import { toPlainText } from '../codec/text.ts';
-import { about, type Source } from '../files/load.ts';
-import { isLocked, lock, unlock } from '../files/locked.ts';
-import { passphraseProblem, suggestPassphrase } from '../files/passphrase.ts';
+import { about, type Source } from '../formats/load.ts';
+import { isLocked, lock, unlock } from '../formats/locked.ts';
+import { passphraseProblem, suggestPassphrase } from '../formats/passphrase.ts';
 import { canAsk } from './confirm.ts';
 import { UsageError } from './exit.ts';
 import { askHidden, dictate } from './hidden-prompt.ts';

@@ -1,9 +1,9 @@
 import { Option } from 'commander';
-import { checkKey } from '../ceremony/key-checks.ts';
 import { KeymootError } from '../codec/error.ts';
 import { toPlainText } from '../codec/text.ts';
-import { OLD_SHARE_ADVICE, whySuperseded } from '../files/custody/superseded.ts';
-import { loadOne, type Source } from '../files/load.ts';
+import { loadOne, type Source } from '../formats/load.ts';
+import { checkKey } from '../keys/key-checks.ts';
+import { OLD_SHARE_ADVICE, whySuperseded } from '../storage/superseded.ts';
 import { tallyStore } from './tally/working.ts';
 import { say } from './terminal.ts';
 

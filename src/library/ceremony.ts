@@ -1,5 +1,13 @@
 import { runCeremony } from '../ceremony/ceremony.ts';
 import { settingsFor } from '../ceremony/choice.ts';
+import { fromBase64url, toBase64url } from '../codec/bytes.ts';
+import { KeymootError } from '../codec/error.ts';
+import type { Stage } from '../codec/failure.ts';
+import { oneTo } from '../codec/lists.ts';
+import { transcriptFile } from '../formats/save.ts';
+import { safetyWords as wordsFor } from '../identity/comparing.ts';
+import { nameProblem } from '../identity/roster.ts';
+import { Identity } from '../identity/signing.ts';
 import {
   checkTerms,
   DEFAULT_SETTINGS,
@@ -7,15 +15,7 @@ import {
   MAX_MESH_PARTIES,
   PURPOSES,
   termsHash,
-} from '../ceremony/terms.ts';
-import { fromBase64url, toBase64url } from '../codec/bytes.ts';
-import { KeymootError } from '../codec/error.ts';
-import type { Stage } from '../codec/failure.ts';
-import { oneTo } from '../codec/lists.ts';
-import { transcriptFile } from '../files/save.ts';
-import { safetyWords as wordsFor } from '../identity/comparing.ts';
-import { nameProblem } from '../identity/roster.ts';
-import { Identity } from '../identity/signing.ts';
+} from '../keys/terms.ts';
 import { SignedChannel } from '../mpc/signed-channel.ts';
 import { rethrowWorded } from '../wording/failures.ts';
 import { engineFor } from './engine.ts';

@@ -1,5 +1,5 @@
 import { KeymootError } from '../codec/error.ts';
-import type { Source } from '../files/load.ts';
+import type { Source } from '../formats/load.ts';
 
 /** What a file holds, as text, as bytes, or as a browser's `File`. Never its path. */
 export type Content = string | Uint8Array | Blob;
@@ -29,13 +29,13 @@ export async function openSecret(
 ): Promise<Source> {
   const source = sourceOf(content, name);
   if (passphrase === undefined) return source;
-  const { isLocked, unlock } = await import('../files/locked.ts');
+  const { isLocked, unlock } = await import('../formats/locked.ts');
   return (await isLocked(source)) ? unlock(source, passphrase) : source;
 }
 
 /** @internal */
 export async function saveSecret(file: File, { passphrase }: Locked): Promise<string> {
   if (passphrase === undefined) return file.text();
-  const { lock } = await import('../files/locked.ts');
+  const { lock } = await import('../formats/locked.ts');
   return (await lock(file, passphrase)).text();
 }

@@ -1,11 +1,11 @@
 import { KeymootError } from '../codec/error.ts';
-import { loadRequest } from '../files/load.ts';
+import { loadRequest } from '../formats/load.ts';
 import {
   productRequestFile,
   pythonListFile,
   randomnessRequestFile,
   requestFile,
-} from '../files/save.ts';
+} from '../formats/save.ts';
 import type { Engine } from '../math/engine.ts';
 import { add, type Ciphertext } from '../paillier/ciphertext.ts';
 import type { Plain } from '../paillier/decimal.ts';

@@ -1,8 +1,8 @@
-import { engineOnCores, type RunningEngine } from '../../workers/engines.ts';
-import { startEngineThread, usualThreads } from '../../workers/node/library-threads.ts';
 import { KeymootError } from '../codec/error.ts';
 import { countingEngine } from '../math/counting-engine.ts';
 import type { Engine, KernelName } from '../math/engine.ts';
+import { engineOnCores, type RunningEngine } from '../platform/engines.ts';
+import { startEngineThread, usualThreads } from '../platform/node/library-threads.ts';
 
 /** Any delay will do: the timer only keeps Node alive while the threads work. */
 const HOLD_MS = 2 ** 30;

@@ -1,12 +1,12 @@
-import type { GroupKey } from '../ceremony/group-key.ts';
 import { KeymootError } from '../codec/error.ts';
-import { type Combination, combineFiles } from '../files/actions.ts';
-import { publicKeyFile } from '../files/save.ts';
+import { publicKeyFile } from '../formats/save.ts';
+import type { GroupKey } from '../keys/group-key.ts';
 import type { Engine } from '../math/engine.ts';
 import { fixedBaseMasks, freshMasks, MaskPool, type Masks } from '../paillier/masks.ts';
 import { moreNeeded } from '../paillier/parts.ts';
 import type { PublicKey } from '../paillier/public-key.ts';
 import type { ReadOptions } from '../paillier/reading.ts';
+import { type Combination, combineFiles } from '../services/decrypt/actions.ts';
 import { type Content, sourceOf } from './content.ts';
 import { engineFor, type Working } from './engine.ts';
 

@@ -1,8 +1,8 @@
-import type { KeyShare as Share } from '../ceremony/group-key.ts';
-import { answerRequest, reviewRequest } from '../files/actions.ts';
-import type { RequestFacts } from '../files/facts.ts';
-import { loadShare, type Source } from '../files/load.ts';
-import { requestFile, shareFile } from '../files/save.ts';
+import { loadShare, type Source } from '../formats/load.ts';
+import { requestFile, shareFile } from '../formats/save.ts';
+import type { RequestFacts } from '../keys/facts.ts';
+import type { KeyShare as Share } from '../keys/group-key.ts';
+import { answerRequest, reviewRequest } from '../services/decrypt/actions.ts';
 import { type Content, type Locked, openSecret, saveSecret, sourceOf } from './content.ts';
 import { Encrypted } from './encrypted.ts';
 import { engineFor, type Working } from './engine.ts';

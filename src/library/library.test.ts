@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { inspect } from 'node:util';
 import { PublicKey as BigintKey } from 'paillier-bigint';
 import { describe, expect, test } from 'vitest';
-import { refusal, sampleJson, sampleText } from '../files/testing/samples.ts';
 import * as keymoot from '../index.ts';
+import { refusal, sampleJson, sampleText } from '../testing/samples.ts';
 
 // The threads exist only in a build: examples/ and e2e/package/ run that.
 await keymoot.startEngine({ threads: 1 });

@@ -1,5 +1,5 @@
-import { loadOne } from '../files/load.ts';
-import { privateKeyFile, proofFile } from '../files/save.ts';
+import { loadOne } from '../formats/load.ts';
+import { privateKeyFile, proofFile } from '../formats/save.ts';
 import type { Plain } from '../paillier/decimal.ts';
 import { importKey } from '../paillier/other-tools.ts';
 import { PrivateKey as Factors } from '../paillier/private-key.ts';

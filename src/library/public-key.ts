@@ -1,8 +1,8 @@
 import { equalBytes } from '../codec/bytes.ts';
 import { KeymootError } from '../codec/error.ts';
-import { type KeyFacts, keyFacts } from '../files/facts.ts';
-import { about, loadAnyKey, loadOne, loadRequest } from '../files/load.ts';
-import { ownerKeyFile, publicKeyFile } from '../files/save.ts';
+import { about, loadAnyKey, loadOne, loadRequest } from '../formats/load.ts';
+import { ownerKeyFile, publicKeyFile } from '../formats/save.ts';
+import { type KeyFacts, keyFacts } from '../keys/facts.ts';
 import { checkCiphertexts, encrypt, encryptWith } from '../paillier/ciphertext.ts';
 import type { Plain } from '../paillier/decimal.ts';
 import { importCiphertext, importKey } from '../paillier/other-tools.ts';

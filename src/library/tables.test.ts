@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { memoryStore } from '../files/store.ts';
-import { sampleText } from '../files/testing/samples.ts';
+import { memoryStore } from '../storage/store.ts';
+import { sampleText } from '../testing/samples.ts';
 import { startEngine } from './engine.ts';
 import * as tally from './tally.ts';
 

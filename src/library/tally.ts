@@ -3,31 +3,31 @@
 
 import { KeymootError } from '../codec/error.ts';
 import { at } from '../codec/lists.ts';
-import { contentOf, loadKey, type Source } from '../files/load.ts';
-import { readTable as readFigures } from '../files/sheets/read.ts';
+import { contentOf, loadKey, type Source } from '../formats/load.ts';
+import { isTallyLink } from '../formats/tally/links.ts';
+import { mantissaAt, type Plain, toDecimal } from '../paillier/decimal.ts';
+import { moreNeeded } from '../paillier/parts.ts';
+import { attachEndorsements, closeTally } from '../services/tally/close.ts';
+import { enterTally, openTally } from '../services/tally/contribute.ts';
+import { defineTally, type NewTally, type TallySpec } from '../services/tally/define.ts';
+import { answerTally, endorseTally, reviewTally } from '../services/tally/hold.ts';
+import { exportHolderRecord, importHolderRecord } from '../services/tally/moving-records.ts';
+import type { TallyQuestion } from '../services/tally/question.ts';
+import { combineTally, type VerifiedRecord, verifyRecord } from '../services/tally/results.ts';
+import type { Standing } from '../services/tally/standing.ts';
+import type { Consent } from '../services/tally/stops.ts';
+import { readTable as readFigures } from '../sheets/read.ts';
 import {
   type Doubts,
   type Figures,
   MAX_SHEET_BYTES,
   type Answers as TableAnswers,
-} from '../files/sheets/table.ts';
-import type { Store } from '../files/store.ts';
-import { attachEndorsements, closeTally } from '../files/tally/close.ts';
-import { enterTally, openTally } from '../files/tally/contribute.ts';
-import { defineTally, type NewTally, type TallySpec } from '../files/tally/define.ts';
-import type { TallyFacts } from '../files/tally/facts.ts';
-import { answerTally, endorseTally, reviewTally } from '../files/tally/hold.ts';
-import { exportHolderRecord, importHolderRecord } from '../files/tally/holder-record.ts';
-import { isTallyLink } from '../files/tally/links.ts';
-import type { TallyQuestion } from '../files/tally/question.ts';
-import { combineTally, type VerifiedRecord, verifyRecord } from '../files/tally/results.ts';
-import type { Standing } from '../files/tally/standing.ts';
-import type { Consent } from '../files/tally/stops.ts';
-import { mantissaAt, type Plain, toDecimal } from '../paillier/decimal.ts';
-import { moreNeeded } from '../paillier/parts.ts';
+} from '../sheets/table.ts';
+import type { Store } from '../storage/store.ts';
 import { type Contribution, placeOf } from '../tally/contribution.ts';
 import { decimalText } from '../tally/decimals.ts';
 import type { Definition } from '../tally/definition.ts';
+import type { TallyFacts } from '../tally/facts.ts';
 import type { Result } from '../tally/result.ts';
 import type { Work } from '../tally/work.ts';
 import { type Content, type Locked, openSecret, sourceOf } from './content.ts';

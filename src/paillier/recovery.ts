@@ -4,7 +4,7 @@ import { at, chunks } from '../codec/lists.ts';
 import { type Engine, type Power, powers } from '../math/engine.ts';
 import { invert } from '../math/euclid.ts';
 import { factorial, mod, productMod, sum } from '../math/integers.ts';
-import { lagrangeAtZero } from '../math/lagrange.ts';
+import { lagrangeAtZero } from '../sharing/lagrange.ts';
 import type { NthRoots } from './nth-roots.ts';
 import { type HeldKey, Parts } from './parts.ts';
 import { checkProof, type DecryptionProof } from './proof.ts';

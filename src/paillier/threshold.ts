@@ -5,8 +5,8 @@ import { type Engine, powers } from '../math/engine.ts';
 import { invert } from '../math/euclid.ts';
 import { CHALLENGE_BOUND, hashToChallenge } from '../math/hash-to.ts';
 import { abs, factorial, productMod, twoTo } from '../math/integers.ts';
-import { lagrangeAtZero } from '../math/lagrange.ts';
 import type { Rng } from '../math/rng.ts';
+import { lagrangeAtZero } from '../sharing/lagrange.ts';
 import { areUnitsModSquare, type PublicKey } from './public-key.ts';
 import {
   commitmentAt,

@@ -1,8 +1,8 @@
-import type { Settings } from '../ceremony/terms.ts';
-import type { HolderSignatures } from '../files/last-step.ts';
+import type { Settings } from '../keys/terms.ts';
+import type { PeerId } from '../net/network.ts';
+import type { HolderSignatures } from '../storage/signing-checkpoint.ts';
 import type { AttemptOptions } from './attempt.ts';
 import { Attempt } from './attempt.ts';
-import type { PeerId } from './network.ts';
 import { partyIn } from './room-messages.ts';
 import type { AttemptFailure, SeatWorker, Success } from './seat-worker.ts';
 import { SignatureRecovery } from './signature-recovery.ts';

@@ -5,9 +5,9 @@ import type { Failure, FailureCode } from '../codec/failure.ts';
 import { HUB } from '../codec/failure.ts';
 import { at } from '../codec/lists.ts';
 import type { Holder } from '../identity/roster.ts';
-import type { Network, PeerId } from './network.ts';
-import { signingKeyOf } from './network.ts';
-import { Patience } from './patience.ts';
+import type { Network, PeerId } from '../net/network.ts';
+import { signingKeyOf } from '../net/network.ts';
+import { Patience } from '../net/peer-timeouts.ts';
 import { type Proposal, partyIn, seatsInTurn, termsOf } from './room-messages.ts';
 import type { AttemptFailure, SeatListener, SeatWorker, Success } from './seat-worker.ts';
 

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { settingsFor } from '../ceremony/choice.ts';
-import { inspect } from '../files/inspect.ts';
 import { SignedChannel } from '../mpc/signed-channel.ts';
+import { inspect } from '../services/inspect/inspect.ts';
 import { RoomTable, TINY_SIZE } from '../testing/holders.ts';
 import { flipped } from '../testing/meddling.ts';
 import { testEngine } from '../testing/parties.ts';

@@ -1,7 +1,7 @@
-import { Closing } from './closure.ts';
-import type { Invitation } from './invitation.ts';
-import { type Contact, type Network, type PeerId, signingKeyOf } from './network.ts';
-import { isTurnedAway, type Verdict } from './notes.ts';
+import { Closing } from '../net/closure.ts';
+import type { Invitation } from '../net/invitation.ts';
+import { type Contact, type Network, type PeerId, signingKeyOf } from '../net/network.ts';
+import { isTurnedAway, type Verdict } from '../net/signalling-messages.ts';
 import type { Proposal, Statuses } from './room-messages.ts';
 import type { RoomView } from './room-view.ts';
 

@@ -1,4 +1,4 @@
-import type { PeerId } from './network.ts';
+import type { PeerId } from '../net/network.ts';
 import type { RoomView } from './room-view.ts';
 
 /** A view in which everyone who was once heard to have saved still counts, though they have left. */

@@ -1,14 +1,14 @@
 import * as z from 'zod/mini';
-import { inTurn, placeIn } from '../ceremony/custody/change.ts';
-import { MAX_MESH_PARTIES, settingsSchema, type Terms, termsHash } from '../ceremony/terms.ts';
 import { equalBytes, toBase64url } from '../codec/bytes.ts';
 import { failureSchema } from '../codec/failure.ts';
 import { hash } from '../codec/hash.ts';
 import { at } from '../codec/lists.ts';
 import { bytesSchema, countSchema, decodeMessage, encodeMessage } from '../codec/wire.ts';
-import { holderSignaturesSchema } from '../files/last-step.ts';
 import { nameSchema, type Roster } from '../identity/roster.ts';
-import { type PeerId, signingKeyOf } from './network.ts';
+import { inTurn, placeIn } from '../keys/change.ts';
+import { MAX_MESH_PARTIES, settingsSchema, type Terms, termsHash } from '../keys/terms.ts';
+import { type PeerId, signingKeyOf } from '../net/network.ts';
+import { holderSignaturesSchema } from '../storage/signing-checkpoint.ts';
 
 /** The one spelling of 32 bytes in base64url. */
 export const digestText = z.string().check(z.regex(/^[\w-]{42}[AEIMQUYcgkosw048]$/));

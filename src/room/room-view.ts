@@ -1,9 +1,9 @@
 import type { Progress } from '../ceremony/progress.ts';
-import type { Settings } from '../ceremony/terms.ts';
 import type { Failure, NamedFailure } from '../codec/failure.ts';
-import type { Closure } from './closure.ts';
-import type { Network, PeerId } from './network.ts';
-import type { NoSeat } from './notes.ts';
+import type { Settings } from '../keys/terms.ts';
+import type { Closure } from '../net/closure.ts';
+import type { Network, PeerId } from '../net/network.ts';
+import type { NoSeat } from '../net/signalling-messages.ts';
 import type { NamedText, Success } from './seat-worker.ts';
 
 export interface Member {

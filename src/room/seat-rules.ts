@@ -1,8 +1,8 @@
-import { holdersWho } from '../ceremony/custody/change.ts';
-import type { Settings } from '../ceremony/terms.ts';
+import { holdersWho } from '../keys/change.ts';
+import type { Settings } from '../keys/terms.ts';
+import { type PeerId, peerId } from '../net/network.ts';
+import type { Verdict } from '../net/signalling-messages.ts';
 import { type Named, namesakeIn } from './namesakes.ts';
-import { type PeerId, peerId } from './network.ts';
-import type { Verdict } from './notes.ts';
 
 // Who may have a seat. In a refresh or a reshare, each old holder who is needed has a seat and a
 // name that nobody else can take, even before they come.

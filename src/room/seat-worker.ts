@@ -1,10 +1,10 @@
 import type { Progress } from '../ceremony/progress.ts';
-import type { Terms } from '../ceremony/terms.ts';
 import type { Failure } from '../codec/failure.ts';
-import type { KeyFacts } from '../files/facts.ts';
-import type { HolderSignatures } from '../files/last-step.ts';
 import type { Holder } from '../identity/roster.ts';
+import type { KeyFacts } from '../keys/facts.ts';
+import type { Terms } from '../keys/terms.ts';
 import type { KernelName } from '../math/engine.ts';
+import type { HolderSignatures } from '../storage/signing-checkpoint.ts';
 
 /** A file in a form that crosses threads anywhere. */
 export interface NamedText {

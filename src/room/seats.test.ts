@@ -1,5 +1,6 @@
 import { beforeEach, describe, expect, test } from 'vitest';
 import { Identity } from '../identity/signing.ts';
+import { sealNote } from '../net/signalling-messages.ts';
 import {
   ada,
   at,
@@ -18,7 +19,6 @@ import {
   until,
 } from '../testing/room-scene.ts';
 import { closureOn, failureOn } from '../testing/views.ts';
-import { sealNote } from './notes.ts';
 
 inNewRooms();
 

@@ -2,7 +2,7 @@ import { toBase64url } from '../codec/bytes.ts';
 import { failureOf } from '../codec/failure.ts';
 import { oneTo } from '../codec/lists.ts';
 import { encodeMessage } from '../codec/wire.ts';
-import type { HolderSignatures } from '../files/last-step.ts';
+import type { HolderSignatures } from '../storage/signing-checkpoint.ts';
 import type { AttemptEnd, PhaseOptions } from './attempt.ts';
 import { termsOf } from './room-messages.ts';
 import type { AttemptFailure } from './seat-worker.ts';

@@ -1,9 +1,10 @@
 // Whose word a holder needs before they answer a tally: docs/protocol/tallies.md, "Endorsements".
-import { placeIn } from '../ceremony/custody/change.ts';
-import { dealersOf, keyAt } from '../ceremony/custody/epochs.ts';
-import { fingerprint, type GroupKey } from '../ceremony/group-key.ts';
+
 import { KeymootError } from '../codec/error.ts';
 import { oneTo, times } from '../codec/lists.ts';
+import { placeIn } from '../keys/change.ts';
+import { dealersOf, keyAt } from '../keys/epochs.ts';
+import { fingerprint, type GroupKey } from '../keys/group-key.ts';
 import { endorsementsNeeded, everyHolder, recordsNeeded } from './endorsement.ts';
 import type { Tally } from './tally.ts';
 

@@ -1,8 +1,8 @@
-import { keyAt } from '../ceremony/custody/epochs.ts';
-import { fingerprint, type GroupKey, type KeyShare } from '../ceremony/group-key.ts';
 import { KeymootError } from '../codec/error.ts';
 import { hash } from '../codec/hash.ts';
 import { at } from '../codec/lists.ts';
+import { keyAt } from '../keys/epochs.ts';
+import { fingerprint, type GroupKey, type KeyShare } from '../keys/group-key.ts';
 import type { Engine } from '../math/engine.ts';
 import { Parts } from '../paillier/parts.ts';
 import { type DecryptionShare, decryptBatch } from '../paillier/reveal.ts';

@@ -1,12 +1,12 @@
 import { ed25519 } from '@noble/curves/ed25519.js';
-import { fingerprint, type KeyHeader } from '../ceremony/group-key.ts';
-import { checkHeader } from '../ceremony/key-checks.ts';
 import { randomBytes } from '../codec/bytes.ts';
 import { KeymootError } from '../codec/error.ts';
 import { hash } from '../codec/hash.ts';
 import { plural } from '../codec/text.ts';
 import { hasDistinctKeys, type Roster, rosterParts } from '../identity/roster.ts';
 import { SIGNING_KEY_BYTES } from '../identity/signing.ts';
+import { fingerprint, type KeyHeader } from '../keys/group-key.ts';
+import { checkHeader } from '../keys/key-checks.ts';
 import { bitLength } from '../math/integers.ts';
 import {
   checkDefinition,

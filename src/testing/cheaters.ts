@@ -8,12 +8,12 @@ import { KeymootError } from '../codec/error.ts';
 import { hash } from '../codec/hash.ts';
 import { at } from '../codec/lists.ts';
 import { encodeMessage } from '../codec/wire.ts';
-import { Conduct } from '../files/conduct.ts';
-import { evidenceText } from '../files/evidence.ts';
-import { inspect } from '../files/inspect.ts';
-import { memoryStore } from '../files/store.ts';
+import { evidenceText } from '../formats/evidence.ts';
 import { decodeFrame } from '../mpc/envelope.ts';
 import type { SignedChannel } from '../mpc/signed-channel.ts';
+import { inspect } from '../services/inspect/inspect.ts';
+import { Conduct } from '../storage/pledge-log.ts';
+import { memoryStore } from '../storage/store.ts';
 import { TINY_SIZE } from './holders.ts';
 import { flipped, meddle } from './meddling.ts';
 import {

@@ -1,13 +1,13 @@
 import { type ChangeOutcome, runChange } from '../ceremony/custody/hand-over.ts';
 import type { Plan } from '../ceremony/custody/plan.ts';
-import type { KeyShare } from '../ceremony/group-key.ts';
 import { at } from '../codec/lists.ts';
+import type { KeyShare } from '../keys/group-key.ts';
 import {
   type RecordsOf,
   type RehearsalChangeSeat,
   rehearseChange,
   seatChange,
-} from '../files/custody/rehearsal.ts';
+} from '../services/custody/rehearsal.ts';
 import { runAll, testEngine } from './parties.ts';
 
 /** The new shares, in order. */

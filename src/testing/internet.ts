@@ -1,8 +1,8 @@
 import type { ClientMessage, ServerMessage } from '../../signaling-server/messages.ts';
-import { Chunking } from '../room/chunking.ts';
-import type { LinkListener, PeerLink } from '../room/link.ts';
-import type { MeshOptions } from '../room/mesh.ts';
-import type { Signal } from '../room/notes.ts';
+import { Chunking } from '../net/chunking.ts';
+import type { LinkListener, PeerLink } from '../net/link.ts';
+import type { Signal } from '../net/signalling-messages.ts';
+import type { MeshOptions } from '../net/webrtc-network.ts';
 import type { Simulation } from './simulation.ts';
 
 /** As long as WebRTC takes to give up on a link that has fallen silent, or that never opens. */

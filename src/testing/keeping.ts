@@ -1,8 +1,8 @@
-import { copyIn, KeptTally } from '../files/inbox/kept-tally.ts';
-import { publicKeyFile } from '../files/save.ts';
-import { memoryStore } from '../files/store.ts';
-import { standing } from '../files/tally/standing.ts';
-import { newAddress } from '../room/address.ts';
+import { publicKeyFile } from '../formats/save.ts';
+import { newAddress } from '../net/address.ts';
+import { copyIn, KeptTally } from '../services/tally/kept-tally.ts';
+import { standing } from '../services/tally/standing.ts';
+import { memoryStore } from '../storage/store.ts';
 import { work as forgetful, KEY, type Scene } from './tally-scene.ts';
 
 // Browsers that keep a tally, each with a store in memory.

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { settingsFor } from '../ceremony/choice.ts';
 import { type Plan, settingsOfPlan } from '../ceremony/custody/plan.ts';
-import { type KeyShare, sharesId } from '../ceremony/group-key.ts';
-import { checkKey, checkShare } from '../ceremony/key-checks.ts';
-import { checkTranscript } from '../ceremony/transcript.ts';
 import { at } from '../codec/lists.ts';
-import { sharesIdIn } from '../files/facts.ts';
-import { parse } from '../files/load.ts';
+import { parse } from '../formats/load.ts';
+import { sharesIdIn } from '../keys/facts.ts';
+import { type KeyShare, sharesId } from '../keys/group-key.ts';
+import { checkKey, checkShare } from '../keys/key-checks.ts';
+import { checkTranscript } from '../keys/transcript.ts';
 import { decodeFrame } from '../mpc/envelope.ts';
 import { reportOn } from '../wording/report.ts';
 import { type Holder, RoomTable, TINY_SIZE } from './holders.ts';

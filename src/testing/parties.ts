@@ -1,19 +1,13 @@
 import { type Outcome, runCeremony, type Seat } from '../ceremony/ceremony.ts';
 import { open } from '../ceremony/opening.ts';
 import type { Party } from '../ceremony/party.ts';
-import {
-  DEFAULT_SETTINGS,
-  type Settings,
-  type Terms,
-  TOY_SIZE,
-  termsHash,
-} from '../ceremony/terms.ts';
 import { ProtocolError, withNames } from '../codec/failure.ts';
 import { hash } from '../codec/hash.ts';
 import { at, times } from '../codec/lists.ts';
 import { Identity } from '../identity/signing.ts';
 import { createEngine } from '../kernel/index.ts';
 import { enableRelaxedSimd } from '../kernel/node.ts';
+import { DEFAULT_SETTINGS, type Settings, type Terms, TOY_SIZE, termsHash } from '../keys/terms.ts';
 import type { Engine } from '../math/engine.ts';
 import { SignedChannel } from '../mpc/signed-channel.ts';
 import { describeFailure } from '../wording/failures.ts';

@@ -2,7 +2,7 @@ import { afterEach, beforeEach, expect } from 'vitest';
 import { concatBytes } from '../codec/bytes.ts';
 import { encodeMessage } from '../codec/wire.ts';
 import { decodeFrame } from '../mpc/envelope.ts';
-import type { PeerId } from '../room/network.ts';
+import type { PeerId } from '../net/network.ts';
 import { decodeRoomMessage, type RoomMessage } from '../room/room-messages.ts';
 import { reportOn } from '../wording/report.ts';
 import { type Holder, RoomTable } from './holders.ts';

@@ -1,9 +1,9 @@
 import { type Outcome, runCeremony } from '../ceremony/ceremony.ts';
-import { type Terms, termsHash } from '../ceremony/terms.ts';
 import { HUB } from '../codec/failure.ts';
 import { hash } from '../codec/hash.ts';
 import { at } from '../codec/lists.ts';
 import { Identity } from '../identity/signing.ts';
+import { type Terms, termsHash } from '../keys/terms.ts';
 import { Hub } from '../mpc/coordinator/hub.ts';
 import { StarChannel } from '../mpc/coordinator/star-channel.ts';
 import { seatParties, type TableOptions, testEngine, worded } from './parties.ts';

@@ -1,6 +1,6 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
-import { readTable } from '../files/sheets/read.ts';
-import type { Answers, Doubts, Figures, Layout } from '../files/sheets/table.ts';
+import { readTable } from '../sheets/read.ts';
+import type { Answers, Doubts, Figures, Layout } from '../sheets/table.ts';
 
 type Source = Uint8Array | string;
 

@@ -1,19 +1,19 @@
-import { headerOf } from '../ceremony/group-key.ts';
-import { loadKey } from '../files/load.ts';
-import { memoryStore, type Store } from '../files/store.ts';
-import { closeTally } from '../files/tally/close.ts';
-import { enterTally } from '../files/tally/contribute.ts';
-import { defineTally, type NewTally, type TallySpec } from '../files/tally/define.ts';
-import { tallyFacts } from '../files/tally/facts.ts';
-import { answerTally, type Brought } from '../files/tally/hold.ts';
-import { fragmentFor } from '../files/tally/links.ts';
-import { combineTally, type TallyCombination } from '../files/tally/results.ts';
-import { tallyFile } from '../files/tally/saving.ts';
-import { sample } from '../files/testing/samples.ts';
+import { loadKey } from '../formats/load.ts';
+import { fragmentFor } from '../formats/tally/links.ts';
+import { tallyFile } from '../formats/tally/saving.ts';
+import { headerOf } from '../keys/group-key.ts';
+import { closeTally } from '../services/tally/close.ts';
+import { enterTally } from '../services/tally/contribute.ts';
+import { defineTally, type NewTally, type TallySpec } from '../services/tally/define.ts';
+import { answerTally, type Brought } from '../services/tally/hold.ts';
+import { combineTally, type TallyCombination } from '../services/tally/results.ts';
+import { memoryStore, type Store } from '../storage/store.ts';
 import type { Contribution } from '../tally/contribution.ts';
+import { tallyFacts } from '../tally/facts.ts';
 import { createTally } from '../tally/tally.ts';
 import type { Work } from '../tally/work.ts';
 import { testEngine } from './parties.ts';
+import { sample } from './samples.ts';
 
 export const KEY = sample('../tallies-key/public-key.json');
 export const POLL: TallySpec = {

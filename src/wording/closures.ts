@@ -1,6 +1,6 @@
-import type { Closure } from '../room/closure.ts';
-import type { ServerTrouble } from '../room/network.ts';
-import { APP_VERSION } from '../room/version.ts';
+import type { Closure } from '../net/closure.ts';
+import type { ServerTrouble } from '../net/network.ts';
+import { APP_VERSION } from '../net/version.ts';
 
 const PLAIN: Readonly<Record<ServerTrouble | 'left', string>> = {
   unreachable: 'The server cannot be reached, so check your connection and try again.',

@@ -1,8 +1,8 @@
-import { placeIn } from '../ceremony/custody/change.ts';
 import type { Activity } from '../ceremony/progress.ts';
-import type { Settings } from '../ceremony/terms.ts';
+import { placeIn } from '../keys/change.ts';
+import type { Settings } from '../keys/terms.ts';
+import { signingKeyOf } from '../net/network.ts';
 import { namesakeIn } from '../room/namesakes.ts';
-import { signingKeyOf } from '../room/network.ts';
 import type { LastFailure, Member, Namesake, Seated } from '../room/room-view.ts';
 import type { Person } from '../room/seat-rules.ts';
 import { expectedDealers } from '../room/seat-rules.ts';

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { arriveAt } from '../../../workers/browser/visits.ts';
-import type { Invitation } from '../../room/invitation.ts';
+import type { Invitation } from '../../net/invitation.ts';
+import { arriveAt } from '../../platform/browser/visits.ts';
 import { useOutcome } from '../hooks/use-task.ts';
 import { DeadEnd, Invited } from '../parts/invited.tsx';
 import { Finished } from './finished.tsx';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { describeOdds } from '../../ceremony/blame/wording.ts';
 import { costOf } from '../../ceremony/choice.ts';
-import { canAudit, type Settings } from '../../ceremony/terms.ts';
+import { canAudit, type Settings } from '../../keys/terms.ts';
+import { describeOdds } from '../../wording/audits.ts';
 import { Menu } from '../parts/fields.tsx';
 
 const NO_AUDIT = 0;

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import { checkThisBrowser } from '../../../workers/browser/sessions.ts';
-import type { Finding } from '../../room/connection-check.ts';
-import { APP_VERSION } from '../../room/version.ts';
+import type { Finding } from '../../net/connection-check.ts';
+import { APP_VERSION } from '../../net/version.ts';
+import { checkThisBrowser } from '../../platform/browser/sessions.ts';
 import { useTask } from '../hooks/use-task.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Badge, Busy, Problem } from '../parts/notice.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { PeerId } from '../../room/network.ts';
+import type { PeerId } from '../../net/network.ts';
 import type { CoordinatedView, LobbyView, Seated } from '../../room/room-view.ts';
 import { namesOf } from '../../wording/names.ts';
 import { whoMustSave } from '../../wording/rooms.ts';

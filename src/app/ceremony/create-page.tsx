@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { settingsFor } from '../../ceremony/choice.ts';
-import { isCoordinated } from '../../ceremony/terms.ts';
+import { isCoordinated } from '../../keys/terms.ts';
 import { NameField, nameIn } from '../parts/name-field.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import type { Route } from '../router.ts';

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { MAX_MESH_PARTIES } from '../../ceremony/terms.ts';
-import type { PeerId } from '../../room/network.ts';
+import { MAX_MESH_PARTIES } from '../../keys/terms.ts';
+import type { PeerId } from '../../net/network.ts';
 import type { Member } from '../../room/room-view.ts';
 import { Icon } from '../parts/icons.tsx';
 import './crowd.css';

@@ -7,7 +7,7 @@ import {
   type Settings,
   TEST_NAMES,
   type TestName,
-} from '../../ceremony/terms.ts';
+} from '../../keys/terms.ts';
 import { Choice } from '../parts/fields.tsx';
 import { USUAL_PURPOSE } from './purpose.tsx';
 

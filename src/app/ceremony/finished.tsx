@@ -1,6 +1,6 @@
 import { type ReactNode, useCallback } from 'react';
-import type { Ending } from '../../../workers/browser/endings.ts';
-import { atDesk } from '../../../workers/browser/page.ts';
+import type { Ending } from '../../platform/browser/endings.ts';
+import { atDesk } from '../../platform/browser/page.ts';
 import { withReady } from '../../room/readiness.ts';
 import type { SaveView } from '../../room/room-view.ts';
 import { whoMustSave } from '../../wording/rooms.ts';

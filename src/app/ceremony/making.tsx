@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { type Progress, typicalSecondsLeft } from '../../ceremony/progress.ts';
-import type { Aim } from '../../ceremony/terms.ts';
 import type { Stage } from '../../codec/failure.ts';
 import { STAGES } from '../../codec/failure.ts';
 import { plural } from '../../codec/text.ts';
+import type { Aim } from '../../keys/terms.ts';
 import { describeActivity } from '../../wording/rooms.ts';
 import { useSampled } from '../hooks/use-sampled.ts';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';

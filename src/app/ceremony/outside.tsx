@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { NoSeat } from '../../room/notes.ts';
+import type { NoSeat } from '../../net/signalling-messages.ts';
 import { Page } from '../parts/page.tsx';
 
 const WAIT = 'Keep this page open, and you will get any seat that comes free.';

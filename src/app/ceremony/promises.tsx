@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import { describeOdds } from '../../ceremony/blame/wording.ts';
 import { describeCoordinatorCost, describeCost } from '../../ceremony/choice.ts';
 import { isChange, limitOnChanges } from '../../ceremony/custody/plan.ts';
-import { isCoordinated, type Settings } from '../../ceremony/terms.ts';
-import { colludersResisted } from '../../ceremony/trust.ts';
 import { plural } from '../../codec/text.ts';
+import { isCoordinated, type Settings } from '../../keys/terms.ts';
+import { colludersResisted } from '../../keys/trust.ts';
+import { describeOdds } from '../../wording/audits.ts';
 import { ChangeTerms } from '../custody/change-terms.tsx';
 import { describeColluders } from '../parts/key-summary.tsx';
 import { Card } from '../parts/page.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Purpose } from '../../ceremony/terms.ts';
+import type { Purpose } from '../../keys/terms.ts';
 import { Choice } from '../parts/fields.tsx';
 import type { Route } from '../router.ts';
 

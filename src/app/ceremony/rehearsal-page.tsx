@@ -1,9 +1,9 @@
 import { type ReactNode, useEffect, useState } from 'react';
-import { type Rehearsed, rehearseHere } from '../../../workers/browser/sessions.ts';
 import { settingsFor } from '../../ceremony/choice.ts';
 import type { Progress } from '../../ceremony/progress.ts';
-import type { Purpose, Settings } from '../../ceremony/terms.ts';
 import { explain } from '../../codec/error.ts';
+import type { Purpose, Settings } from '../../keys/terms.ts';
+import { type Rehearsed, rehearseHere } from '../../platform/browser/sessions.ts';
 import { changeBench } from '../bench.ts';
 import { fileOf, load } from '../files.ts';
 import type { Outcome } from '../hooks/use-task.ts';

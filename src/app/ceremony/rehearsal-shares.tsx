@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import { atDesk } from '../../../workers/browser/page.ts';
-import type { Rehearsed } from '../../../workers/browser/sessions.ts';
 import { at, oneTo } from '../../codec/lists.ts';
+import { atDesk } from '../../platform/browser/page.ts';
+import type { Rehearsed } from '../../platform/browser/sessions.ts';
 import { SaveShare } from '../keeping/save-share.tsx';
 import { Menu } from '../parts/fields.tsx';
 

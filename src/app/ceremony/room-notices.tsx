@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Place } from '../../room/place.ts';
+import type { Place } from '../../room/room-handle.ts';
 import { type CeremonyView, cutOff, type LobbyView, participants } from '../../room/room-view.ts';
 import { namesOf } from '../../wording/names.ts';
 import { describeNamesake, SERVER_LOST } from '../../wording/rooms.ts';

@@ -1,9 +1,9 @@
 import { type ReactNode, useCallback, useEffect } from 'react';
-import { enterRoom, type RoomSession } from '../../../workers/browser/sessions.ts';
-import type { Visit } from '../../../workers/browser/visits.ts';
-import type { Settings } from '../../ceremony/terms.ts';
-import type { Closure } from '../../room/closure.ts';
-import type { Invitation } from '../../room/invitation.ts';
+import type { Settings } from '../../keys/terms.ts';
+import type { Closure } from '../../net/closure.ts';
+import type { Invitation } from '../../net/invitation.ts';
+import { enterRoom, type RoomSession } from '../../platform/browser/sessions.ts';
+import type { Visit } from '../../platform/browser/visits.ts';
 import { withReady } from '../../room/readiness.ts';
 import type { CeremonyView } from '../../room/room-view.ts';
 import { describeClosure } from '../../wording/closures.ts';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { sharesIdIn } from '../../files/facts.ts';
+import { sharesIdIn } from '../../keys/facts.ts';
 import type { SaveView } from '../../room/room-view.ts';
 import { OldShares } from '../custody/change-terms.tsx';
 import { ForTheSafe } from '../keeping/for-the-safe.tsx';

@@ -14,7 +14,7 @@ import {
   MAX_PARTIES,
   MIN_PARTIES,
   type Settings,
-} from '../../ceremony/terms.ts';
+} from '../../keys/terms.ts';
 import { between, Choice, Menu } from '../parts/fields.tsx';
 import { AuditField } from './audit-field.tsx';
 import { ExpertFields } from './expert-fields.tsx';

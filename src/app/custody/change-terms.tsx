@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ChangeSettings } from '../../ceremony/custody/plan.ts';
-import { AFTERWARDS, changeRows, oldSharesWarning } from '../../ceremony/custody/wording.ts';
 import type { SaveView } from '../../room/room-view.ts';
+import { AFTERWARDS, changeRows, oldSharesWarning } from '../../wording/custody.ts';
 import { Fact, Facts } from '../parts/facts.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';

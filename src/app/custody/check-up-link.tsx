@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from 'react';
-import { atDesk } from '../../../workers/browser/page.ts';
+import { atDesk } from '../../platform/browser/page.ts';
 import { useOutcome } from '../hooks/use-task.ts';
 import { AskerLink } from '../parts/asker-link.tsx';
 

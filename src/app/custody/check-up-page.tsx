@@ -1,6 +1,6 @@
 import { lazy, type ReactNode, Suspense, useCallback } from 'react';
-import { atDesk } from '../../../workers/browser/page.ts';
-import type { CheckUpReport } from '../../files/custody/check-up.ts';
+import { atDesk } from '../../platform/browser/page.ts';
+import type { CheckUpReport } from '../../services/custody/check-up.ts';
 import { type Bench, changeBench, useBench } from '../bench.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
 import { OFFLINE } from '../offline.ts';

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useMemo } from 'react';
-import { atDesk } from '../../../workers/browser/page.ts';
+import { atDesk } from '../../platform/browser/page.ts';
 import { changeBench, useBench } from '../bench.ts';
 import { load } from '../files.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';

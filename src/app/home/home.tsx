@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { OFFLINE_PAGE } from '../../files/safe-sheet.ts';
+import { OFFLINE_PAGE } from '../../wording/safe-sheet.ts';
 import { OFFLINE } from '../offline.ts';
 import { Page, Step } from '../parts/page.tsx';
 import { type Tile, Tiles } from '../parts/tiles.tsx';

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
-import { atDesk } from '../../../workers/browser/page.ts';
-import type { OtherFacts } from '../../files/inspect.ts';
+import { atDesk } from '../../platform/browser/page.ts';
+import type { OtherFacts } from '../../services/inspect/inspect.ts';
 import { addTerm, changeBench, type Loaded, setRequest } from '../bench.ts';
 import { load } from '../files.ts';
 import { useOutcome } from '../hooks/use-task.ts';

@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react';
-import type { KeptShare } from '../../../workers/browser/kept-shares.ts';
-import { atDesk } from '../../../workers/browser/page.ts';
-import { compactOnce } from '../../../workers/browser/seat-stores.ts';
-import { AFTERWARDS } from '../../ceremony/custody/wording.ts';
 import { listed } from '../../codec/text.ts';
+import { atDesk } from '../../platform/browser/page.ts';
+import { compactOnce } from '../../platform/browser/seat-stores.ts';
+import type { KeptShare } from '../../services/seat/kept-shares.ts';
+import { AFTERWARDS } from '../../wording/custody.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
 import { ForTheSafe } from '../keeping/for-the-safe.tsx';
 import { usePersistentStorage } from '../keeping/persistent-storage.tsx';

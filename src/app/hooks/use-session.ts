@@ -1,7 +1,7 @@
 import { useEffect, useState, useSyncExternalStore } from 'react';
-import type { Session } from '../../../workers/browser/sessions.ts';
 import { explain } from '../../codec/error.ts';
-import type { Observable } from '../../room/observable.ts';
+import type { Observable } from '../../net/observable.ts';
+import type { Session } from '../../platform/browser/sessions.ts';
 import type { Outcome } from './use-task.ts';
 
 /** Keeps a session open for as long as the component is shown and the memoised `open` is the same. */

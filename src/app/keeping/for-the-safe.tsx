@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { createPortal, flushSync } from 'react-dom';
-import type { KeyFacts } from '../../files/facts.ts';
-import { OFFLINE_PAGE, type SafeSheet, safeSheet } from '../../files/safe-sheet.ts';
+import type { KeyFacts } from '../../keys/facts.ts';
+import { OFFLINE_PAGE, type SafeSheet, safeSheet } from '../../wording/safe-sheet.ts';
 import { OFFLINE } from '../offline.ts';
 import { Icon } from '../parts/icons.tsx';
 import './keeping.css';

@@ -1,4 +1,4 @@
-import type { KeyFacts } from '../../files/facts.ts';
+import type { KeyFacts } from '../../keys/facts.ts';
 import { changeBench, type Loaded } from '../bench.ts';
 
 /** Carries the facts of each renewed key to this browser's other tabs. */

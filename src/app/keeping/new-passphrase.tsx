@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
-import { suggestPassphrase } from '../../files/passphrase.ts';
+import { suggestPassphrase } from '../../formats/passphrase.ts';
 import { Field } from '../parts/fields.tsx';
 
 interface NewPassphraseProps {

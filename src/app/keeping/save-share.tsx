@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import type { SharePlace } from '../../../workers/browser/kept-shares.ts';
-import { atDesk, atLocksmith } from '../../../workers/browser/page.ts';
-import { suggestPassphrase } from '../../files/passphrase.ts';
+import { suggestPassphrase } from '../../formats/passphrase.ts';
+import { atDesk, atLocksmith } from '../../platform/browser/page.ts';
+import type { SharePlace } from '../../services/seat/kept-shares.ts';
 import { download } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';
 import { DownloadButton } from '../parts/download-button.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { toPlainText } from '../../codec/text.ts';
-import { OLD_SHARE_ADVICE } from '../../files/custody/superseded.ts';
+import { OLD_SHARE_ADVICE } from '../../storage/superseded.ts';
 import { changeBench, useBench } from '../bench.ts';
 import { Notice } from '../parts/notice.tsx';
 

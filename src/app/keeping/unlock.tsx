@@ -1,8 +1,8 @@
 import { type ReactNode, useEffect, useId, useRef } from 'react';
 import { createRoot } from 'react-dom/client';
-import { atLocksmith } from '../../../workers/browser/page.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { toPlainText } from '../../codec/text.ts';
+import { atLocksmith } from '../../platform/browser/page.ts';
 import { useTask } from '../hooks/use-task.ts';
 import { Form } from '../parts/fields.tsx';
 import { Busy, Problem } from '../parts/notice.tsx';

@@ -1,9 +1,9 @@
 import { type ReactNode, useCallback, useEffect, useState } from 'react';
 import * as z from 'zod/mini';
-import { askerAddress, openAsk } from '../../../workers/browser/ask-sessions.ts';
-import { note as keep, noted } from '../../../workers/browser/tab-storage.ts';
-import type { TakeFile } from '../../room/transfer-host.ts';
-import { MAX_NOTE_LENGTH, type TransferHost } from '../../room/transfer-host.ts';
+import type { TakeFile } from '../../net/transfer-host.ts';
+import { MAX_NOTE_LENGTH, type TransferHost } from '../../net/transfer-host.ts';
+import { askerAddress, openAsk } from '../../platform/browser/ask-sessions.ts';
+import { note as keep, noted } from '../../platform/browser/tab-storage.ts';
 import { describeClosure } from '../../wording/closures.ts';
 import { useOneTab } from '../hooks/use-one-tab.ts';
 import { useSession, useView } from '../hooks/use-session.ts';

@@ -1,7 +1,7 @@
 import { type ReactNode, useCallback, useMemo } from 'react';
-import type { Session } from '../../../workers/browser/sessions.ts';
 import { explain } from '../../codec/error.ts';
-import { Invitation } from '../../room/invitation.ts';
+import { Invitation } from '../../net/invitation.ts';
+import type { Session } from '../../platform/browser/sessions.ts';
 import { useSession } from '../hooks/use-session.ts';
 import { Problem } from './notice.tsx';
 import { Page } from './page.tsx';

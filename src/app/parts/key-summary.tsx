@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { describeAudit } from '../../ceremony/blame/wording.ts';
-import { describeEpoch, type KeyFacts } from '../../files/facts.ts';
+import { describeEpoch, type KeyFacts } from '../../keys/facts.ts';
+import { describeAudit } from '../../wording/audits.ts';
 import { CodeFact, Fact, Facts } from './facts.tsx';
 import { ManyNames } from './many-names.tsx';
 import { Notice } from './notice.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { MAX_MESH_PARTIES } from '../../ceremony/terms.ts';
 import { listed, plural } from '../../codec/text.ts';
+import { MAX_MESH_PARTIES } from '../../keys/terms.ts';
 
 /** The end of a sentence that names holders. A crowd's names are folded away. */
 export function ManyNames({ names }: { names: readonly string[] }): ReactNode {

@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo, useRef } from 'react';
 import { encode } from 'uqr';
 import { plural } from '../../codec/text.ts';
-import { isLoopback } from '../../room/invitation.ts';
+import { isLoopback } from '../../net/invitation.ts';
 import { useCopy } from '../hooks/use-copy.ts';
 import { Notice } from './notice.tsx';
 

@@ -1,11 +1,11 @@
 import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
-import { atOrganiser } from '../../../workers/browser/at-clerk.ts';
-import type { Organised } from '../../../workers/browser/organiser.ts';
-import type { Asking, Ledger } from '../../files/inbox/inbox.ts';
-import { linkAt } from '../../files/tally/invitations.ts';
-import { entriesCell } from '../../files/tally/result-rows.ts';
-import type { Handover } from '../../room/transfer-client.ts';
-import type { Pin } from '../../room/transfer-host.ts';
+import type { Handover } from '../../net/transfer-client.ts';
+import type { Pin } from '../../net/transfer-host.ts';
+import { atOrganiser } from '../../platform/browser/at-tallies.ts';
+import type { Asking, Ledger } from '../../services/tally/inbox.ts';
+import type { Organised } from '../../services/tally/organiser-service.ts';
+import { linkAt } from '../../sheets/invitees/invitations.ts';
+import { entriesCell } from '../../sheets/result-rows.ts';
 import { endorsementsNeeded } from '../../tally/endorsement.ts';
 import { bringIntoView } from '../focus.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { TallyQuestion } from '../../files/tally/question.ts';
+import type { TallyQuestion } from '../../services/tally/question.ts';
 import { entryCount } from '../../tally/list.ts';
 import { CodeFact, Fact, Facts } from '../parts/facts.tsx';
 import { Notice } from '../parts/notice.tsx';

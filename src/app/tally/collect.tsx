@@ -1,9 +1,9 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { plural } from '../../codec/text.ts';
-import type { Ledger } from '../../files/inbox/inbox.ts';
-import type { EntryFacts, TallyFacts } from '../../files/tally/facts.ts';
-import { standing } from '../../files/tally/standing.ts';
-import type { TransferHostView } from '../../room/transfer-host.ts';
+import type { TransferHostView } from '../../net/transfer-host.ts';
+import type { Ledger } from '../../services/tally/inbox.ts';
+import { standing } from '../../services/tally/standing.ts';
+import type { EntryFacts, TallyFacts } from '../../tally/facts.ts';
 import { entryCount } from '../../tally/list.ts';
 import { useTask } from '../hooks/use-task.ts';
 import { FileDrop } from '../parts/file-drop.tsx';

@@ -1,11 +1,11 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { atClerk } from '../../../workers/browser/at-clerk.ts';
 import { listed } from '../../codec/text.ts';
-import type { Figures as Read } from '../../files/sheets/table.ts';
-import type { Entered } from '../../files/tally/contribute.ts';
-import type { EntryFacts, TallyFacts } from '../../files/tally/facts.ts';
+import { atClerk } from '../../platform/browser/at-tallies.ts';
+import type { Entered } from '../../services/tally/contribute.ts';
+import type { Figures as Read } from '../../sheets/table.ts';
 import type { Contribution } from '../../tally/contribution.ts';
 import { MAX_LABEL_LENGTH } from '../../tally/definition.ts';
+import type { EntryFacts, TallyFacts } from '../../tally/facts.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
 import { Code } from '../parts/facts.tsx';
 import { Field, Form } from '../parts/fields.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { atOrganiser } from '../../../workers/browser/at-clerk.ts';
+import { atOrganiser } from '../../platform/browser/at-tallies.ts';
 import { Notice } from '../parts/notice.tsx';
 import { handOverCopy } from './hand-over.tsx';
 

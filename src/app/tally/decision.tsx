@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { atClerk } from '../../../workers/browser/at-clerk.ts';
-import { type Consent, type Deed, stopsOf } from '../../files/tally/stops.ts';
-import type { Handover } from '../../room/transfer-client.ts';
+import type { Handover } from '../../net/transfer-client.ts';
+import { atClerk } from '../../platform/browser/at-tallies.ts';
+import { type Consent, type Deed, stopsOf } from '../../services/tally/stops.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Notice, Problem } from '../parts/notice.tsx';

@@ -1,7 +1,7 @@
 import { type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import { atOrganiser } from '../../../workers/browser/at-clerk.ts';
-import type { TallySpec } from '../../files/tally/define.ts';
+import { atOrganiser } from '../../platform/browser/at-tallies.ts';
+import type { TallySpec } from '../../services/tally/define.ts';
 import { MAX_COLUMNS, MAX_OPTIONS, MIN_ENTRIES } from '../../tally/definition.ts';
 import { useBench } from '../bench.ts';
 import { useTask } from '../hooks/use-task.ts';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { plural } from '../../codec/text.ts';
-import type { Answers, Doubts } from '../../files/sheets/table.ts';
+import type { Answers, Doubts } from '../../sheets/table.ts';
 import { Notice } from '../parts/notice.tsx';
 import { LongList } from './lists.tsx';
 

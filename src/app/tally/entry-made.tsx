@@ -1,7 +1,7 @@
 import { type ReactNode, useCallback, useEffect, useState } from 'react';
-import { atClerk } from '../../../workers/browser/at-clerk.ts';
-import type { Entered } from '../../files/tally/contribute.ts';
-import type { EntryFacts, TallyFacts } from '../../files/tally/facts.ts';
+import { atClerk } from '../../platform/browser/at-tallies.ts';
+import type { Entered } from '../../services/tally/contribute.ts';
+import type { EntryFacts, TallyFacts } from '../../tally/facts.ts';
 import { download } from '../files.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Code } from '../parts/facts.tsx';

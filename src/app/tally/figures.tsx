@@ -1,9 +1,9 @@
 import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
-import { atClerk } from '../../../workers/browser/at-clerk.ts';
 import { listed, plural } from '../../codec/text.ts';
-import { headersOf } from '../../files/sheets/headers.ts';
-import { rowsTable, totalsTable } from '../../files/sheets/preview.ts';
-import type { Answers, Figures as Read, Reading } from '../../files/sheets/table.ts';
+import { atClerk } from '../../platform/browser/at-tallies.ts';
+import { headersOf } from '../../sheets/headers.ts';
+import { rowsTable, totalsTable } from '../../sheets/preview.ts';
+import type { Answers, Figures as Read, Reading } from '../../sheets/table.ts';
 import { rowCount } from '../../tally/contribution.ts';
 import type { Sum } from '../../tally/definition.ts';
 import { useOutcome } from '../hooks/use-task.ts';

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useState } from 'react';
-import { atClerk } from '../../../workers/browser/at-clerk.ts';
-import type { Kind } from '../../files/load.ts';
+import type { Kind } from '../../formats/load.ts';
+import { atClerk } from '../../platform/browser/at-tallies.ts';
 import type { Loaded } from '../bench.ts';
 import { go } from '../router.ts';
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { visitHost } from '../../../workers/browser/tally-sessions.ts';
-import { Invitation } from '../../room/invitation.ts';
-import type { Handover } from '../../room/transfer-client.ts';
+import { Invitation } from '../../net/invitation.ts';
+import type { Handover } from '../../net/transfer-client.ts';
+import { visitHost } from '../../platform/browser/tally-sessions.ts';
 import { OFFLINE } from '../offline.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Busy, Notice } from '../parts/notice.tsx';

@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { visitHost } from '../../../workers/browser/tally-sessions.ts';
-import type { TransferClient } from '../../room/transfer-client.ts';
+import type { TransferClient } from '../../net/transfer-client.ts';
+import { visitHost } from '../../platform/browser/tally-sessions.ts';
 import { useView } from '../hooks/use-session.ts';
 import { OFFLINE } from '../offline.ts';
 import { FileDrop } from '../parts/file-drop.tsx';

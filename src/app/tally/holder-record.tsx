@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { atClerk } from '../../../workers/browser/at-clerk.ts';
+import { atClerk } from '../../platform/browser/at-tallies.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
 import { PersistentStorage } from '../keeping/persistent-storage.tsx';
 import { DownloadButton } from '../parts/download-button.tsx';

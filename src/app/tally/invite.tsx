@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { Organised } from '../../../workers/browser/organiser.ts';
-import { type Invitee, invitationRows, linkAt } from '../../files/tally/invitations.ts';
-import type { TransferHostView } from '../../room/transfer-host.ts';
+import type { TransferHostView } from '../../net/transfer-host.ts';
+import type { Organised } from '../../services/tally/organiser-service.ts';
+import { type Invitee, invitationRows, linkAt } from '../../sheets/invitees/invitations.ts';
 import { useCopy } from '../hooks/use-copy.ts';
 import { OFFLINE } from '../offline.ts';
 import { Code } from '../parts/facts.tsx';

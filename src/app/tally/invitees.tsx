@@ -1,9 +1,9 @@
 import { type ReactNode, useMemo, useRef, useState } from 'react';
-import { atClerk } from '../../../workers/browser/at-clerk.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { plural } from '../../codec/text.ts';
-import { type Invitee, namedApart } from '../../files/tally/invitations.ts';
-import { type ListAnswers, type ListReading, withAnswers } from '../../files/tally/invitee-list.ts';
+import { atClerk } from '../../platform/browser/at-tallies.ts';
+import { type Invitee, namedApart } from '../../sheets/invitees/invitations.ts';
+import { type ListAnswers, type ListReading, withAnswers } from '../../sheets/invitees/list.ts';
 import { useOutcome } from '../hooks/use-task.ts';
 import { Field } from '../parts/fields.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { atOrganiser } from '../../../workers/browser/at-clerk.ts';
-import type { Progress } from '../../../workers/browser/organiser.ts';
-import type { TallyFacts } from '../../files/tally/facts.ts';
+import { atOrganiser } from '../../platform/browser/at-tallies.ts';
+import type { Progress } from '../../services/tally/organiser-service.ts';
+import type { TallyFacts } from '../../tally/facts.ts';
 import { useTask } from '../hooks/use-task.ts';
 import { PersistentStorage } from '../keeping/persistent-storage.tsx';
 import { DownloadButton } from '../parts/download-button.tsx';

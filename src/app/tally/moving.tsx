@@ -1,9 +1,9 @@
 import { type ReactNode, useMemo } from 'react';
-import type { Organised, Progress } from '../../../workers/browser/organiser.ts';
-import { joinCollectors } from '../../../workers/browser/tally-sessions.ts';
-import type { Turn } from '../../files/inbox/turn.ts';
-import { standing } from '../../files/tally/standing.ts';
-import { type Collectors, type CollectorsView, collectorName } from '../../room/collectors.ts';
+import { type Collectors, type CollectorsView, collectorName } from '../../net/collectors.ts';
+import { joinCollectors } from '../../platform/browser/tally-sessions.ts';
+import type { Organised, Progress } from '../../services/tally/organiser-service.ts';
+import { standing } from '../../services/tally/standing.ts';
+import type { Turn } from '../../storage/turn.ts';
 import { useTask } from '../hooks/use-task.ts';
 import { Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';

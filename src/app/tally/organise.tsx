@@ -1,7 +1,7 @@
 import type { Remote } from 'comlink';
 import { type ReactNode, useCallback, useMemo, useState } from 'react';
-import { atOrganiser } from '../../../workers/browser/at-clerk.ts';
-import type { Organised, Organiser, Progress } from '../../../workers/browser/organiser.ts';
+import { atOrganiser } from '../../platform/browser/at-tallies.ts';
+import type { Organised, Organiser, Progress } from '../../services/tally/organiser-service.ts';
 import { useOneTab } from '../hooks/use-one-tab.ts';
 import { useOutcome } from '../hooks/use-task.ts';
 import { DownloadButton } from '../parts/download-button.tsx';

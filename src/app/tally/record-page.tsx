@@ -1,10 +1,10 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { atClerk } from '../../../workers/browser/at-clerk.ts';
-import type { EntryFacts } from '../../files/tally/facts.ts';
-import { type Fate, fatesOf } from '../../files/tally/receipts.ts';
-import type { VerifiedRecord } from '../../files/tally/results.ts';
-import { findReceipt, namesakeWarnings } from '../../files/tally/standing.ts';
+import { atClerk } from '../../platform/browser/at-tallies.ts';
+import type { VerifiedRecord } from '../../services/tally/results.ts';
+import { findReceipt, namesakeWarnings } from '../../services/tally/standing.ts';
+import type { EntryFacts } from '../../tally/facts.ts';
 import { entryCount } from '../../tally/list.ts';
+import { type Fate, fatesOf } from '../../wording/receipts.ts';
 import { useOutcome } from '../hooks/use-task.ts';
 import { Code } from '../parts/facts.tsx';
 import { Field } from '../parts/fields.tsx';

@@ -1,7 +1,7 @@
 import type { Remote } from 'comlink';
 import type { ReactNode } from 'react';
-import type { Organiser } from '../../../workers/browser/organiser.ts';
 import { plural } from '../../codec/text.ts';
+import type { Organiser } from '../../services/tally/organiser-service.ts';
 import { useTask } from '../hooks/use-task.ts';
 import { Notice, Problem } from '../parts/notice.tsx';
 import { LongList } from './lists.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { listed } from '../../codec/text.ts';
-import { resultRows } from '../../files/tally/result-rows.ts';
+import { resultRows } from '../../sheets/result-rows.ts';
 import type { Definition } from '../../tally/definition.ts';
 import { entryCount } from '../../tally/list.ts';
 import type { PollResult, Result, SumResult } from '../../tally/result.ts';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { listed } from '../../codec/text.ts';
-import { askedRows, type TallyFacts } from '../../files/tally/facts.ts';
+import { askedRows, type TallyFacts } from '../../tally/facts.ts';
 import { CodeFact, Fact, Facts } from '../parts/facts.tsx';
 import { Notice } from '../parts/notice.tsx';
 

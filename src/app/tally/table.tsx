@@ -1,6 +1,6 @@
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
-import { atClerk } from '../../../workers/browser/at-clerk.ts';
-import type { OutputCell } from '../../files/sheets/table.ts';
+import { atClerk } from '../../platform/browser/at-tallies.ts';
+import type { OutputCell } from '../../sheets/table.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 
 type Rows = readonly (readonly OutputCell[])[];

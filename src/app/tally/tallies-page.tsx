@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { atOrganiser } from '../../../workers/browser/at-clerk.ts';
+import { atOrganiser } from '../../platform/browser/at-tallies.ts';
 import { useBench } from '../bench.ts';
 import { useOutcome } from '../hooks/use-task.ts';
 import { OFFLINE } from '../offline.ts';

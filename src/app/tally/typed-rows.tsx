@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { columnLetters } from '../../files/sheets/grid.ts';
-import { headersOf } from '../../files/sheets/headers.ts';
-import { GROUP_HEADER } from '../../files/sheets/table.ts';
+import { columnLetters } from '../../sheets/grid.ts';
+import { headersOf } from '../../sheets/headers.ts';
+import { GROUP_HEADER } from '../../sheets/table.ts';
 import { decimalText } from '../../tally/decimals.ts';
 import type { Sum } from '../../tally/definition.ts';
 import { Field } from '../parts/fields.tsx';

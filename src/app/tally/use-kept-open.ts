@@ -1,8 +1,8 @@
 import { useCallback, useEffect, useState, useSyncExternalStore } from 'react';
-import type { Session } from '../../../workers/browser/sessions.ts';
 import { KeymootError } from '../../codec/error.ts';
-import type { Network } from '../../room/network.ts';
-import type { Observable } from '../../room/observable.ts';
+import type { Network } from '../../net/network.ts';
+import type { Observable } from '../../net/observable.ts';
+import type { Session } from '../../platform/browser/sessions.ts';
 import { useSession } from '../hooks/use-session.ts';
 import { OFFLINE } from '../offline.ts';
 

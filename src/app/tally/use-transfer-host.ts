@@ -1,7 +1,7 @@
 import { useCallback } from 'react';
-import type { Organised } from '../../../workers/browser/organiser.ts';
-import { openTransferHost } from '../../../workers/browser/tally-sessions.ts';
-import type { TakeFile, TransferHost, TransferHostView } from '../../room/transfer-host.ts';
+import type { TakeFile, TransferHost, TransferHostView } from '../../net/transfer-host.ts';
+import { openTransferHost } from '../../platform/browser/tally-sessions.ts';
+import type { Organised } from '../../services/tally/organiser-service.ts';
 import { useKeptOpen } from './use-kept-open.ts';
 
 const CONNECTING: TransferHostView = {

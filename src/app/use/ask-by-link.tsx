@@ -1,6 +1,6 @@
 import { type ReactNode, useCallback, useState } from 'react';
-import { atDesk } from '../../../workers/browser/page.ts';
 import { at } from '../../codec/lists.ts';
+import { atDesk } from '../../platform/browser/page.ts';
 import { changeBench } from '../bench.ts';
 import { AskerLink, keptLink } from '../parts/asker-link.tsx';
 

@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
-import { atDesk } from '../../../workers/browser/page.ts';
 import { explain } from '../../codec/error.ts';
 import { toPlainText } from '../../codec/text.ts';
 import type { ScaleSettings } from '../../paillier/scale.ts';
+import { atDesk } from '../../platform/browser/page.ts';
 import { addTerm, changeBench, type Loaded, useBench } from '../bench.ts';
 import { load, REQUEST_KINDS } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';

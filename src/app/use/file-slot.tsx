@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Kind } from '../../files/load.ts';
-import { ASKED_KINDS } from '../../files/services.ts';
+import type { Kind } from '../../formats/load.ts';
+import { ASKED_KINDS } from '../../services/decrypt/kinds.ts';
 import { changeBench, type Loaded, setRequest, useBench } from '../bench.ts';
 import { load } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';

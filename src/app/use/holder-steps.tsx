@@ -1,8 +1,8 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { atDesk } from '../../../workers/browser/page.ts';
 import { plural } from '../../codec/text.ts';
-import type { Question } from '../../files/actions.ts';
-import { isMultiplying, SERVICE_EFFECTS } from '../../files/services.ts';
+import { atDesk } from '../../platform/browser/page.ts';
+import type { Question } from '../../services/decrypt/actions.ts';
+import { isMultiplying, SERVICE_EFFECTS } from '../../services/decrypt/kinds.ts';
 import { useBench } from '../bench.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
 import { CodeFact } from '../parts/facts.tsx';

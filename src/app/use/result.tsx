@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Combination } from '../../files/actions.ts';
-import type { RequestFacts } from '../../files/facts.ts';
+import type { RequestFacts } from '../../keys/facts.ts';
+import type { Combination } from '../../services/decrypt/actions.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Notice } from '../parts/notice.tsx';
 

@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
-import { atDesk } from '../../../workers/browser/page.ts';
-import type { PartVerdict } from '../../files/parts.ts';
+import { atDesk } from '../../platform/browser/page.ts';
+import type { PartVerdict } from '../../services/decrypt/parts.ts';
 import { changeBench, type Loaded, useBench } from '../bench.ts';
 import { useOutcome, useTask } from '../hooks/use-task.ts';
 import { OFFLINE } from '../offline.ts';

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import { atDesk } from '../../../workers/browser/page.ts';
 import { plural } from '../../codec/text.ts';
 import type { ScaleSettings } from '../../paillier/scale.ts';
+import { atDesk } from '../../platform/browser/page.ts';
 import { type Loaded, setRequest } from '../bench.ts';
 import { load } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';

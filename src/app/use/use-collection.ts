@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react';
 import * as z from 'zod/mini';
-import { atDesk } from '../../../workers/browser/page.ts';
+import type { Kind } from '../../formats/load.ts';
+import { atDesk } from '../../platform/browser/page.ts';
 import {
   deposit,
   note,
@@ -8,8 +9,7 @@ import {
   type Ticket,
   ticketSchema,
   withdraw,
-} from '../../../workers/browser/tab-storage.ts';
-import type { Kind } from '../../files/load.ts';
+} from '../../platform/browser/tab-storage.ts';
 import { type Bench, changeBench, type Loaded, useBench } from '../bench.ts';
 import { load } from '../files.ts';
 

@@ -3,15 +3,15 @@ import * as z from 'zod/mini';
 import { toHex } from '../../codec/bytes.ts';
 import { hash } from '../../codec/hash.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
+import { keptRun } from '../../keys/audit-record.ts';
+import { checkKey } from '../../keys/key-checks.ts';
+import { checkTranscript } from '../../keys/transcript.ts';
 import { expectBlamed, spoil, watchRun, withCheater } from '../../testing/cheaters.ts';
 import { flipped, meddle } from '../../testing/meddling.ts';
 import { testEngine } from '../../testing/parties.ts';
-import { checkKey } from '../key-checks.ts';
 import { ProgressMeter } from '../progress.ts';
-import { checkTranscript } from '../transcript.ts';
-import { keptRun } from './audit-record.ts';
 import { isGenuine, testify, testimonySchema } from './evidence.ts';
-import { Tape } from './tape.ts';
+import { Tape } from './sent-message-log.ts';
 
 const engine = await testEngine();
 

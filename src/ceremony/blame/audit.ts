@@ -5,17 +5,23 @@ import { fault } from '../../codec/failure.ts';
 import { HASH_BYTES, hash } from '../../codec/hash.ts';
 import { at, oneTo } from '../../codec/lists.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
+import {
+  AUDIT_TAGS,
+  type Audit,
+  coinPromise,
+  keptRun,
+  restartsSchema,
+} from '../../keys/audit-record.ts';
 import type { Engine } from '../../math/engine.ts';
 import { type Channel, collect, publishBytes } from '../../mpc/channel.ts';
 import { SignedChannel } from '../../mpc/signed-channel.ts';
 import { ceremonyId } from '../opening.ts';
 import { type Dealt, findDealt, type Player } from '../steps.ts';
-import { AUDIT_TAGS, type Audit, coinPromise, keptRun, restartsSchema } from './audit-record.ts';
+import type { Attendee, Inquest, OwnRun } from './blame-protocol.ts';
 import { isGenuine, type Testimony, testify, testimonySchema } from './evidence.ts';
-import type { Attendee, Inquest, OwnRun } from './inquest.ts';
 import { judge } from './judge.ts';
 import { remembering } from './remembering.ts';
-import { Tape } from './tape.ts';
+import { Tape } from './sent-message-log.ts';
 
 /** For the tapes of all runs together. */
 const MAX_TAPED_BYTES = 64 * 2 ** 20;

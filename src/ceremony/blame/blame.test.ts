@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { digest, hash } from '../../codec/hash.ts';
 import { decodeMessage } from '../../codec/wire.ts';
-import { inspect } from '../../files/inspect.ts';
 import { chainHead, decodeFrame, encodeFrame, signedPart } from '../../mpc/envelope.ts';
+import { inspect } from '../../services/inspect/inspect.ts';
 import {
   alarmOf,
   cryWolf,

@@ -2,10 +2,10 @@ import * as z from 'zod/mini';
 import { HASH_BYTES, hash } from '../../codec/hash.ts';
 import { bytesSchema, countSchema } from '../../codec/wire.ts';
 import { SIGNATURE_BYTES, type Signer, verifySignature } from '../../identity/signing.ts';
+import { MAX_MESH_PARTIES, type Terms } from '../../keys/terms.ts';
 import { SEED_BYTES } from '../../math/rng.ts';
 import type { Position, SignedMessage } from '../../mpc/envelope.ts';
 import { ceremonyId, type Opening } from '../opening.ts';
-import { MAX_MESH_PARTIES, type Terms } from '../terms.ts';
 
 /**
  * Raise this with any change to what a party sends before READY. Holders sign it with their seeds,

@@ -10,7 +10,7 @@ import { seedCommitment } from '../opening.ts';
 import { type Evidence, isGenuine } from './evidence.ts';
 import { hasGrounds } from './grounds.ts';
 import { type Round, replay } from './replay.ts';
-import type { Tape } from './tape.ts';
+import type { Tape } from './sent-message-log.ts';
 
 /** Who cheated, as their own signature shows. */
 export class Blame extends ProtocolError {

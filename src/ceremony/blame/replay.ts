@@ -11,7 +11,7 @@ import type { CeremonyChannel } from '../opening.ts';
 import { findCertified, findDealt } from '../steps.ts';
 import type { Run } from './evidence.ts';
 import { remembering } from './remembering.ts';
-import type { Tape } from './tape.ts';
+import type { Tape } from './sent-message-log.ts';
 
 /** One round as it should have gone. */
 export interface Round {

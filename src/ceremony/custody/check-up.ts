@@ -1,12 +1,12 @@
 import { randomBytes } from '../../codec/bytes.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { hash } from '../../codec/hash.ts';
+import type { GroupKey, KeyShare } from '../../keys/group-key.ts';
 import type { Engine } from '../../math/engine.ts';
 import { Parts } from '../../paillier/parts.ts';
 import { keyId } from '../../paillier/public-key.ts';
 import { type DecryptionShare, decryptBatch } from '../../paillier/reveal.ts';
 import { type Batch, isValidPartial } from '../../paillier/threshold.ts';
-import type { GroupKey, KeyShare } from '../group-key.ts';
 
 export const CHECK_UP_NONCE_BYTES = 16;
 

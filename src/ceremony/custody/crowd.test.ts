@@ -1,19 +1,19 @@
 import { expect, test } from 'vitest';
 import { hash } from '../../codec/hash.ts';
 import { oneTo, times } from '../../codec/lists.ts';
-import { loadShare } from '../../files/load.ts';
-import { sample } from '../../files/testing/samples.ts';
+import { loadShare } from '../../formats/load.ts';
 import { Identity } from '../../identity/signing.ts';
+import { headerHash } from '../../keys/group-key.ts';
+import { checkKey, checkShare } from '../../keys/key-checks.ts';
 import { powers } from '../../math/engine.ts';
 import { evaluate, factorial } from '../../math/integers.ts';
 import { mulIntBound } from '../../mpc/arithmetic.ts';
 import { deriveGenerator, modSquare } from '../../paillier/sharing.ts';
 import { changed } from '../../testing/custody.ts';
 import { testEngine } from '../../testing/parties.ts';
+import { sample } from '../../testing/samples.ts';
 import { dealingBounds } from '../dealing.ts';
-import { headerHash } from '../group-key.ts';
 import { secretLimit } from '../inversion.ts';
-import { checkKey, checkShare } from '../key-checks.ts';
 import { settingsOfPlan } from './plan.ts';
 
 const PARTIES = 20;

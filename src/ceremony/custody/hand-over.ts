@@ -6,21 +6,21 @@ import { at, times } from '../../codec/lists.ts';
 import { hasDistinctKeys } from '../../identity/roster.ts';
 import { EXCHANGE_KEY_BYTES, ExchangeKey } from '../../identity/sealing.ts';
 import type { Identity } from '../../identity/signing.ts';
+import { holdersWho, inTurn, placeIn } from '../../keys/change.ts';
+import { boundsFor, derive, epochOf, withSignatures } from '../../keys/epochs.ts';
+import { type GroupKey, headerHash, type KeyShare } from '../../keys/group-key.ts';
+import { type Terms, termsHash } from '../../keys/terms.ts';
+import { readyHash, type Transcript } from '../../keys/transcript.ts';
 import { type Engine, powers } from '../../math/engine.ts';
 import { bitLength, factorial, productMod, sum } from '../../math/integers.ts';
-import { lagrangeAtZero } from '../../math/lagrange.ts';
 import { Rng } from '../../math/rng.ts';
 import { type Channel, publishBytes } from '../../mpc/channel.ts';
 import { commitmentAt, commitsToWorkingKey, modSquare } from '../../paillier/sharing.ts';
+import { lagrangeAtZero } from '../../sharing/lagrange.ts';
 import { signAll } from '../ceremony.ts';
-import { type GroupKey, headerHash, type KeyShare } from '../group-key.ts';
 import type { CeremonyChannel } from '../opening.ts';
 import { type Progress, ProgressMeter } from '../progress.ts';
-import { type Terms, termsHash } from '../terms.ts';
-import { readyHash, type Transcript } from '../transcript.ts';
 import { provedTrialDecryption } from '../trial-decryption.ts';
-import { holdersWho, inTurn, placeIn } from './change.ts';
-import { boundsFor, derive, epochOf, withSignatures } from './epochs.ts';
 import {
   broughtWith,
   type ChangeSettings,

@@ -2,12 +2,12 @@ import { equalBytes } from '../../codec/bytes.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
 import { plural } from '../../codec/text.ts';
+import { type Change, type ChangeKind, holdersWho, type Role } from '../../keys/change.ts';
+import { derive, type Step } from '../../keys/epochs.ts';
+import { fingerprint, type GroupKey, headerHash } from '../../keys/group-key.ts';
+import { checkThreshold, MAX_MESH_PARTIES, MIN_PARTIES, type Settings } from '../../keys/terms.ts';
 import { bitLength } from '../../math/integers.ts';
 import { keyId } from '../../paillier/public-key.ts';
-import { fingerprint, type GroupKey, headerHash } from '../group-key.ts';
-import { checkThreshold, MAX_MESH_PARTIES, MIN_PARTIES, type Settings } from '../terms.ts';
-import { type Change, type ChangeKind, holdersWho, type Role } from './change.ts';
-import { derive, type Step } from './epochs.ts';
 
 export const MAX_EPOCH = 500;
 /** A share, and the response in its proofs, must fit in a file's 20,000 digits. */

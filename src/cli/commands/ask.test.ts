@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { sampleText } from '../../files/testing/samples.ts';
+import { sampleText } from '../../testing/samples.ts';
 import { expectSentence, Workspace } from '../testing/run.ts';
 
 const cli = new Workspace();

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { askForProduct, askForRandomness } from '../../files/arithmetic.ts';
+import { askForProduct, askForRandomness } from '../../services/decrypt/arithmetic.ts';
 import { readFiles } from '../input.ts';
 import { keyOption, wholeNumbers } from '../options.ts';
 import { printFile } from '../terminal.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
-import { answerCheckUpFile, askCheckUp, reportOnCheckUp } from '../../files/custody/check-up.ts';
+import { answerCheckUpFile, askCheckUp, reportOnCheckUp } from '../../services/custody/check-up.ts';
 import { compute } from '../compute.ts';
 import { table } from '../describe.ts';
 import { readFiles } from '../input.ts';

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { LIST_VALUES, sampleJson, sampleText } from '../../files/testing/samples.ts';
+import { LIST_VALUES, sampleJson, sampleText } from '../../testing/samples.ts';
 import { expectSentence, Workspace, withoutProgress } from '../testing/run.ts';
 
 const cli = new Workspace();

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
-import { combineFiles } from '../../files/actions.ts';
-import { isClosedTally } from '../../files/tally/loading.ts';
+import { isClosedTally } from '../../formats/tally/loading.ts';
 import { moreNeeded } from '../../paillier/parts.ts';
+import { combineFiles } from '../../services/decrypt/actions.ts';
 import { compute, numbersIn } from '../compute.ts';
 import { readFiles } from '../input.ts';
 import { keyOption } from '../options.ts';

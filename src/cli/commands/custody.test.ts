@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { SAMPLES } from '../../files/testing/samples.ts';
+import { SAMPLES } from '../../testing/samples.ts';
 import { expectSentence, Workspace } from '../testing/run.ts';
 
 const here = new Workspace();

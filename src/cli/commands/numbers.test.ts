@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { sampleJson } from '../../files/testing/samples.ts';
+import { sampleJson } from '../../testing/samples.ts';
 import { expectSentence, Workspace } from '../testing/run.ts';
 
 const cli = new Workspace();

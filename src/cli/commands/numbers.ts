@@ -1,13 +1,13 @@
 import { type Command, Option } from 'commander';
 import { at } from '../../codec/lists.ts';
+import { DEFAULT_PLACES, type ScaleSettings } from '../../paillier/scale.ts';
 import {
   addFiles,
   encryptNumbers,
   exportFile,
   loadTyped,
   multiplyFile,
-} from '../../files/arithmetic.ts';
-import { DEFAULT_PLACES, type ScaleSettings } from '../../paillier/scale.ts';
+} from '../../services/decrypt/arithmetic.ts';
 import { compute, numbersIn } from '../compute.ts';
 import { UsageError } from '../exit.ts';
 import { readFiles } from '../input.ts';

@@ -3,7 +3,7 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { PublicKey } from 'paillier-bigint';
 import { describe, expect, test } from 'vitest';
 import { testPython } from '../../../scripts/python.ts';
-import { sampleJson } from '../../files/testing/samples.ts';
+import { sampleJson } from '../../testing/samples.ts';
 import { Workspace } from '../testing/run.ts';
 
 const cli = new Workspace();

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
-import { about, loadOne, loadRequest } from '../../files/load.ts';
-import { ownerKeyFile, privateKeyFile, proofFile } from '../../files/save.ts';
+import { about, loadOne, loadRequest } from '../../formats/load.ts';
+import { ownerKeyFile, privateKeyFile, proofFile } from '../../formats/save.ts';
 import { OWNER_KEY_BITS, PrivateKey } from '../../paillier/private-key.ts';
 import { keyId } from '../../paillier/public-key.ts';
 import { compute, numbersIn } from '../compute.ts';

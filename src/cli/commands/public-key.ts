@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { about, checkWholeShare, parse } from '../../files/load.ts';
-import { ownerKeyFile, publicKeyFile } from '../../files/save.ts';
+import { about, checkWholeShare, parse } from '../../formats/load.ts';
+import { ownerKeyFile, publicKeyFile } from '../../formats/save.ts';
 import { compute } from '../compute.ts';
 import { readFiles } from '../input.ts';
 import { type PassphraseOptions, passphraseOption, unlocked } from '../passphrase.ts';

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { fingerprint, type GroupKey, headerHash, type KeyShare } from '../../ceremony/group-key.ts';
 import { equalBytes, toHex } from '../../codec/bytes.ts';
 import { explain, KeymootError } from '../../codec/error.ts';
-import { supersedeEarlier } from '../../files/custody/superseded.ts';
-import { loadKey } from '../../files/load.ts';
+import { loadKey } from '../../formats/load.ts';
+import { fingerprint, type GroupKey, headerHash, type KeyShare } from '../../keys/group-key.ts';
+import { supersedeEarlier } from '../../storage/superseded.ts';
 import { canAsk } from '../confirm.ts';
 import { readFiles } from '../input.ts';
 import { prepareFolder } from '../output-folder.ts';

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { encodeMessage } from '../../codec/wire.ts';
-import { parse } from '../../files/load.ts';
-import { sample, sampleText } from '../../files/testing/samples.ts';
-import { Vault } from '../../files/vault.ts';
+import { parse } from '../../formats/load.ts';
+import { Vault } from '../../storage/vault.ts';
+import { sample, sampleText } from '../../testing/samples.ts';
 import { folderStore } from '../home.ts';
 import { expectSentence, Workspace } from '../testing/run.ts';
 

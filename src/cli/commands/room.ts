@@ -1,5 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { settingsFor } from '../../ceremony/choice.ts';
+import { explain, KeymootError } from '../../codec/error.ts';
+import { at } from '../../codec/lists.ts';
+import { nameProblem } from '../../identity/roster.ts';
 import {
   DEFAULT_SETTINGS,
   isCoordinated,
@@ -8,17 +11,14 @@ import {
   MULTIPLIER_NAMES,
   PURPOSES,
   type Settings,
-} from '../../ceremony/terms.ts';
-import { explain, KeymootError } from '../../codec/error.ts';
-import { at } from '../../codec/lists.ts';
-import { nameProblem } from '../../identity/roster.ts';
-import { Invitation, isLoopback } from '../../room/invitation.ts';
-import { checkRoomSettings } from '../../room/seating.ts';
+} from '../../keys/terms.ts';
+import { Invitation, isLoopback } from '../../net/invitation.ts';
+import { checkRoomSettings } from '../../room/mesh/seating.ts';
 import { requireAgreement } from '../confirm.ts';
 import { UsageError } from '../exit.ts';
 import { wholeNumber } from '../options.ts';
 import { withLockingOptions } from '../passphrase.ts';
-import { belongingsFrom } from '../seat/bringing.ts';
+import { belongingsFrom } from '../seat/reshare-inputs.ts';
 import { type SeatOptions, takeSeat } from '../seat/take-seat.ts';
 import { supersededOption } from '../superseded.ts';
 

@@ -3,9 +3,9 @@ import { readdirSync, rmSync, utimesSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { afterAll, beforeEach, expect, test } from 'vitest';
 import { serve } from '../../../signaling-server/testing/harness.ts';
-import { parse } from '../../files/load.ts';
-import { sample } from '../../files/testing/samples.ts';
-import { Vault } from '../../files/vault.ts';
+import { parse } from '../../formats/load.ts';
+import { Vault } from '../../storage/vault.ts';
+import { sample } from '../../testing/samples.ts';
 import { folderStore } from '../home.ts';
 import { Workspace } from '../testing/run.ts';
 

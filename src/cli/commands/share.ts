@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
-import { answerRequest, type Question, reviewRequest } from '../../files/actions.ts';
-import { isMultiplying, SERVICE_EFFECTS } from '../../files/services.ts';
-import { isClosedTally } from '../../files/tally/loading.ts';
+import { isClosedTally } from '../../formats/tally/loading.ts';
+import { answerRequest, type Question, reviewRequest } from '../../services/decrypt/actions.ts';
+import { isMultiplying, SERVICE_EFFECTS } from '../../services/decrypt/kinds.ts';
 import { compute, numbersIn } from '../compute.ts';
 import { confirm, requireAgreement } from '../confirm.ts';
 import { rehearsalNote, requestRows, table } from '../describe.ts';

@@ -1,19 +1,19 @@
 import { suggestedThreshold } from '../../ceremony/choice.ts';
-import { oldSharesWarning } from '../../ceremony/custody/wording.ts';
-import type { GroupKey } from '../../ceremony/group-key.ts';
-import { checkThreshold, MAX_MESH_PARTIES } from '../../ceremony/terms.ts';
 import { explain } from '../../codec/error.ts';
 import { at, oneTo } from '../../codec/lists.ts';
 import { plural } from '../../codec/text.ts';
+import { publicKeyFile, shareFile, transcriptFile } from '../../formats/save.ts';
+import { keyFacts } from '../../keys/facts.ts';
+import type { GroupKey } from '../../keys/group-key.ts';
+import { checkThreshold, MAX_MESH_PARTIES } from '../../keys/terms.ts';
+import { bitLength } from '../../math/integers.ts';
 import {
   loadRehearsalShares,
   planRefresh,
   planReshare,
   rehearseChange,
-} from '../../files/custody/rehearsal.ts';
-import { keyFacts } from '../../files/facts.ts';
-import { publicKeyFile, shareFile, transcriptFile } from '../../files/save.ts';
-import { bitLength } from '../../math/integers.ts';
+} from '../../services/custody/rehearsal.ts';
+import { oldSharesWarning } from '../../wording/custody.ts';
 import { compute } from '../compute.ts';
 import { keyRows, REHEARSAL_NOTE, table } from '../describe.ts';
 import { UsageError } from '../exit.ts';

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { sampleText } from '../../files/testing/samples.ts';
+import { sampleText } from '../../testing/samples.ts';
 import { prepareFolder, writeNewFiles } from '../output-folder.ts';
 import { expectSentence, Workspace } from '../testing/run.ts';
 

@@ -1,8 +1,10 @@
 import { type Command, Option } from 'commander';
-import { simulate as runParties, type Simulation } from '../../../workers/node/simulate.ts';
-import { describeOdds } from '../../ceremony/blame/wording.ts';
 import { describeCost, settingsFor } from '../../ceremony/choice.ts';
 import { type Progress, typicalSecondsLeft } from '../../ceremony/progress.ts';
+import { explain } from '../../codec/error.ts';
+import type { Stage } from '../../codec/failure.ts';
+import { at, oneTo } from '../../codec/lists.ts';
+import { plural } from '../../codec/text.ts';
 import {
   AIMS,
   checkSettings,
@@ -15,13 +17,11 @@ import {
   type Settings,
   TEST_NAMES,
   TOY_SIZE,
-} from '../../ceremony/terms.ts';
-import { weakness } from '../../ceremony/trust.ts';
-import { explain } from '../../codec/error.ts';
-import type { Stage } from '../../codec/failure.ts';
-import { at, oneTo } from '../../codec/lists.ts';
-import { plural } from '../../codec/text.ts';
-import { startEveryRecord } from '../../files/tally/holder-record.ts';
+} from '../../keys/terms.ts';
+import { weakness } from '../../keys/trust.ts';
+import { simulate as runParties, type Simulation } from '../../platform/node/simulate.ts';
+import { startEveryRecord } from '../../services/tally/moving-records.ts';
+import { describeOdds } from '../../wording/audits.ts';
 import { describeActivity } from '../../wording/rooms.ts';
 import { keyRows, REHEARSAL_NOTE, table } from '../describe.ts';
 import { UsageError } from '../exit.ts';

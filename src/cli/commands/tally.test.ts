@@ -2,7 +2,7 @@ import { cpSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { SAMPLES } from '../../files/testing/samples.ts';
+import { SAMPLES } from '../../testing/samples.ts';
 import { Workspace } from '../testing/run.ts';
 
 const cli = new Workspace();

@@ -2,8 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { dist } from '../../../scripts/paths.mjs';
-import { OFFLINE_PAGE } from '../../files/safe-sheet.ts';
-import { sampleJson, sampleText } from '../../files/testing/samples.ts';
+import { sampleJson, sampleText } from '../../testing/samples.ts';
+import { OFFLINE_PAGE } from '../../wording/safe-sheet.ts';
 import { expectSentence, Workspace } from '../testing/run.ts';
 
 const cli = new Workspace();

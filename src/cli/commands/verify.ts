@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
-import { withMark } from '../../files/custody/superseded.ts';
-import { describeOther, type FileFacts, inspect } from '../../files/inspect.ts';
-import { about, loadAnyKey } from '../../files/load.ts';
+import { about, loadAnyKey } from '../../formats/load.ts';
+import { describeOther, type FileFacts, inspect } from '../../services/inspect/inspect.ts';
+import { withMark } from '../../storage/superseded.ts';
 import { compute, numbersIn } from '../compute.ts';
 import { keyRows, rehearsalNote, requestRows, table } from '../describe.ts';
 import { readFiles } from '../input.ts';

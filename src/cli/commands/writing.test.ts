@@ -2,9 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { parse } from '../../files/load.ts';
-import { SAMPLES, sample, sampleText } from '../../files/testing/samples.ts';
-import { Vault } from '../../files/vault.ts';
+import { parse } from '../../formats/load.ts';
+import { Vault } from '../../storage/vault.ts';
+import { SAMPLES, sample, sampleText } from '../../testing/samples.ts';
 import { folderStore } from '../home.ts';
 import { expectSentence, hasTerminal, Workspace } from '../testing/run.ts';
 

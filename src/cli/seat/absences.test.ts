@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { DEFAULT_SETTINGS } from '../../ceremony/terms.ts';
+import { DEFAULT_SETTINGS } from '../../keys/terms.ts';
 import { Absences } from './absences.ts';
 
 const TEN_MINUTES = 10 * 60_000;

@@ -1,4 +1,4 @@
-import type { Place } from '../../room/place.ts';
+import type { Place } from '../../room/room-handle.ts';
 import { cutOff, isGathered, participants, type RoomView } from '../../room/room-view.ts';
 import { namesOf } from '../../wording/names.ts';
 import { News } from './news.ts';

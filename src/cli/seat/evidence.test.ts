@@ -2,11 +2,11 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { suspicionIn } from '../../../workers/seat-results.ts';
-import { inspect } from '../../files/inspect.ts';
+import { inspect } from '../../services/inspect/inspect.ts';
+import { suspicionIn } from '../../services/seat/results.ts';
 import { spoil, withCheater } from '../../testing/cheaters.ts';
 import { testEngine } from '../../testing/parties.ts';
-import { Sitting } from './sitting.ts';
+import { Sitting } from './terminal-room.ts';
 
 const { errors, table } = await withCheater(spoil(/^certificate$/));
 

@@ -5,9 +5,9 @@ import { DEFAULT_LIMITS } from '../../../signaling-server/limits.ts';
 import { randomBytes, toHex } from '../../codec/bytes.ts';
 import { hash } from '../../codec/hash.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
-import type { Store } from '../../files/store.ts';
-import { isShareEntry, Vault } from '../../files/vault.ts';
-import type { Invitation } from '../../room/invitation.ts';
+import type { Invitation } from '../../net/invitation.ts';
+import type { Store } from '../../storage/store.ts';
+import { isShareEntry, Vault } from '../../storage/vault.ts';
 import { changeState, entryNames, folderStore, homeFolder, readState, SEATS } from '../home.ts';
 
 const OCCUPANT = 'occupant';

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Entry, enterRoom } from '../../../workers/node/room.ts';
-import { AFTERWARDS, oldSharesWarning } from '../../ceremony/custody/wording.ts';
-import { sharesId } from '../../ceremony/group-key.ts';
-import { isCoordinated } from '../../ceremony/terms.ts';
 import { explain, KeymootError } from '../../codec/error.ts';
-import { sharesIdIn } from '../../files/facts.ts';
-import { Invitation } from '../../room/invitation.ts';
-import type { Place } from '../../room/place.ts';
+import { sharesIdIn } from '../../keys/facts.ts';
+import { sharesId } from '../../keys/group-key.ts';
+import { isCoordinated } from '../../keys/terms.ts';
+import { Invitation } from '../../net/invitation.ts';
+import { type Entry, enterRoom } from '../../platform/node/room.ts';
+import type { Place } from '../../room/room-handle.ts';
 import type { Member, RoomView } from '../../room/room-view.ts';
 import type { Success } from '../../room/seat-worker.ts';
+import { AFTERWARDS, oldSharesWarning } from '../../wording/custody.ts';
 import { namesOf } from '../../wording/names.ts';
 import { requireAgreement } from '../confirm.ts';
 import { keyRows, table } from '../describe.ts';
@@ -23,7 +23,7 @@ import {
   savePublicKey,
 } from './keeping.ts';
 import { placeId, Seat } from './seats.ts';
-import { Sitting, viewWhere } from './sitting.ts';
+import { Sitting, viewWhere } from './terminal-room.ts';
 
 /** How long to stay, to hear that the others have saved their shares. A person can end it sooner. */
 const STAY_MS = { asked: 30 * 60_000, unasked: 15_000 };

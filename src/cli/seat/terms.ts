@@ -1,11 +1,11 @@
-import { describeOdds } from '../../ceremony/blame/wording.ts';
 import { describeCoordinatorCost, describeCost } from '../../ceremony/choice.ts';
 import { isChange, limitOnChanges } from '../../ceremony/custody/plan.ts';
-import { changeRows, oldSharesWarning } from '../../ceremony/custody/wording.ts';
-import type { Aim } from '../../ceremony/terms.ts';
-import { colludersResisted } from '../../ceremony/trust.ts';
 import { plural } from '../../codec/text.ts';
+import type { Aim } from '../../keys/terms.ts';
+import { colludersResisted } from '../../keys/trust.ts';
 import type { LobbyView } from '../../room/room-view.ts';
+import { describeOdds } from '../../wording/audits.ts';
+import { changeRows, oldSharesWarning } from '../../wording/custody.ts';
 import { partIn } from '../../wording/rooms.ts';
 import { type Row, table } from '../describe.ts';
 

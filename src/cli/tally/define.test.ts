@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { SAMPLES } from '../../files/testing/samples.ts';
+import { SAMPLES } from '../../testing/samples.ts';
 import { hasTerminal, Workspace } from '../testing/run.ts';
 
 const cli = new Workspace();

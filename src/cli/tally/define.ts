@@ -1,12 +1,12 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
 import { plural } from '../../codec/text.ts';
-import { toCsv } from '../../files/sheets/write.ts';
-import { defineTally, type TallySpec } from '../../files/tally/define.ts';
-import { askedRows } from '../../files/tally/facts.ts';
-import { invitationRows, linkAt } from '../../files/tally/invitations.ts';
-import type { ListAnswers } from '../../files/tally/invitee-list.ts';
+import { defineTally, type TallySpec } from '../../services/tally/define.ts';
+import { invitationRows, linkAt } from '../../sheets/invitees/invitations.ts';
+import type { ListAnswers } from '../../sheets/invitees/list.ts';
+import { toCsv } from '../../sheets/write.ts';
 import { DEFAULT_MAX_ROWS, MIN_ENTRIES } from '../../tally/definition.ts';
+import { askedRows } from '../../tally/facts.ts';
 import { entryCount } from '../../tally/list.ts';
 import { canAsk, confirm } from '../confirm.ts';
 import { table } from '../describe.ts';

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
-import type { Source } from '../../files/load.ts';
-import type { Answers } from '../../files/sheets/table.ts';
-import { enterTally, openTally } from '../../files/tally/contribute.ts';
-import { isTallyLink } from '../../files/tally/links.ts';
+import type { Source } from '../../formats/load.ts';
+import { isTallyLink } from '../../formats/tally/links.ts';
+import { enterTally, openTally } from '../../services/tally/contribute.ts';
+import type { Answers } from '../../sheets/table.ts';
 import { type Contribution, placeOf } from '../../tally/contribution.ts';
 import type { Poll, Sum } from '../../tally/definition.ts';
 import { table } from '../describe.ts';

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
 import { plural } from '../../codec/text.ts';
-import { about, contentOf, type Source } from '../../files/load.ts';
-import { readTable } from '../../files/sheets/read.ts';
+import { about, contentOf, type Source } from '../../formats/load.ts';
+import { readTable } from '../../sheets/read.ts';
 import {
   type Answers,
   CHOICES,
@@ -10,7 +10,7 @@ import {
   type Figures,
   MAX_SHEET_BYTES,
   type RowList,
-} from '../../files/sheets/table.ts';
+} from '../../sheets/table.ts';
 import { type Contribution, rowCount } from '../../tally/contribution.ts';
 import { decimalText } from '../../tally/decimals.ts';
 import type { Sum } from '../../tally/definition.ts';

@@ -2,15 +2,15 @@ import type { Command } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
 import { listed } from '../../codec/text.ts';
-import type { Source } from '../../files/load.ts';
-import { answerTally, endorseTally, reviewTally } from '../../files/tally/hold.ts';
+import type { Source } from '../../formats/load.ts';
+import { answerTally, endorseTally, reviewTally } from '../../services/tally/hold.ts';
 import {
   exportHolderRecord,
   hasHolderRecord,
   importHolderRecord,
-} from '../../files/tally/holder-record.ts';
-import type { TallyQuestion } from '../../files/tally/question.ts';
-import { type Deed, type Stop, someNames, stopsOf } from '../../files/tally/stops.ts';
+} from '../../services/tally/moving-records.ts';
+import type { TallyQuestion } from '../../services/tally/question.ts';
+import { type Deed, type Stop, someNames, stopsOf } from '../../services/tally/stops.ts';
 import { entryCount } from '../../tally/list.ts';
 import { compute } from '../compute.ts';
 import { canAsk, confirm } from '../confirm.ts';

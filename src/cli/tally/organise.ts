@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
 import { listed, plural } from '../../codec/text.ts';
-import { loadKey } from '../../files/load.ts';
-import { attachEndorsements, type Closing, closeTally } from '../../files/tally/close.ts';
+import { loadKey } from '../../formats/load.ts';
+import { attachEndorsements, type Closing, closeTally } from '../../services/tally/close.ts';
 import { entryCount } from '../../tally/list.ts';
 import { canAsk, confirm } from '../confirm.ts';
 import { isStandardInput, readFiles } from '../input.ts';

@@ -1,11 +1,11 @@
 import { type Command, Option } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
-import type { Source } from '../../files/load.ts';
-import { toCsv } from '../../files/sheets/write.ts';
-import { resultRows } from '../../files/tally/result-rows.ts';
-import { combineTally, type TallyCombination, verifyRecord } from '../../files/tally/results.ts';
-import { findReceipt } from '../../files/tally/standing.ts';
+import type { Source } from '../../formats/load.ts';
 import { moreNeeded } from '../../paillier/parts.ts';
+import { combineTally, type TallyCombination, verifyRecord } from '../../services/tally/results.ts';
+import { findReceipt } from '../../services/tally/standing.ts';
+import { resultRows } from '../../sheets/result-rows.ts';
+import { toCsv } from '../../sheets/write.ts';
 import { entryCount } from '../../tally/list.ts';
 import { table } from '../describe.ts';
 import { readFiles } from '../input.ts';
@@ -120,7 +120,7 @@ export function results(command: Command): void {
         if (!entry) throw new KeymootError('No entry with that receipt was counted.');
         print([`The entry of "${entry.name}" with receipt ${entry.receipt} was counted.`]);
       } else if (xlsx !== undefined) {
-        const { toXlsx } = await import('../../files/sheets/write-xlsx.ts');
+        const { toXlsx } = await import('../../sheets/write-xlsx.ts');
         writeWithResult(xlsx, { text: toXlsx(resultRows(result, minimum)) });
       } else if (csv) {
         printText(toCsv(resultRows(result, minimum)));

@@ -1,6 +1,6 @@
 import { listed } from '../../codec/text.ts';
-import type { TallyFacts } from '../../files/tally/facts.ts';
-import { resultRows } from '../../files/tally/result-rows.ts';
+import { resultRows } from '../../sheets/result-rows.ts';
+import type { TallyFacts } from '../../tally/facts.ts';
 import type { ColumnTotal, GroupResult, Result, Total } from '../../tally/result.ts';
 import { REHEARSAL_NOTE, type Row } from '../describe.ts';
 

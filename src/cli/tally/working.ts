@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
-import { startEngine } from '../../../workers/node/engine.ts';
 import { plural } from '../../codec/text.ts';
-import type { Source } from '../../files/load.ts';
-import type { Store } from '../../files/store.ts';
+import type { Source } from '../../formats/load.ts';
 import { countingEngine } from '../../math/counting-engine.ts';
+import { startEngine } from '../../platform/node/engine.ts';
+import type { Store } from '../../storage/store.ts';
 import type { Work } from '../../tally/work.ts';
 import { folderStore, homeFolder } from '../home.ts';
 import { progressLine } from '../progress.ts';

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect } from 'vitest';
 import { builtCli } from '../../../scripts/paths.mjs';
-import { SAMPLES } from '../../files/testing/samples.ts';
+import { SAMPLES } from '../../testing/samples.ts';
 
 export interface Outcome {
   readonly status: number | NodeJS.Signals | null;

@@ -1,20 +1,18 @@
-import type { Settings } from '../../ceremony/terms.ts';
 import { KeymootError } from '../../codec/error.ts';
 import type { Failure, NamedFailure } from '../../codec/failure.ts';
 import { HUB, withNames } from '../../codec/failure.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
-import type { Closure } from '../closure.ts';
-import { Closing, closureOf } from '../closure.ts';
-import type { Contact, Network, PeerId } from '../network.ts';
-import { Observable } from '../observable.ts';
-import type { RoomOptions } from '../room.ts';
+import type { Settings } from '../../keys/terms.ts';
+import type { Closure } from '../../net/closure.ts';
+import { Closing, closureOf } from '../../net/closure.ts';
+import type { Contact, Network, PeerId } from '../../net/network.ts';
+import { Observable } from '../../net/observable.ts';
+import type { RoomOptions } from '../mesh/mesh-room.ts';
+import { admissionOf } from '../mesh/mesh-view.ts';
+import { checkRoomSettings } from '../mesh/seating.ts';
 import type { RoomDiagnosis, RoomView } from '../room-view.ts';
-import { checkRoomSettings } from '../seating.ts';
-import { admissionOf } from '../situation.ts';
-import { Herald } from './herald.ts';
+import { Service } from './hub-attempt.ts';
 import type { HubWorker } from './hub-worker.ts';
-import { Register } from './register.ts';
-import { Service } from './service.ts';
 import {
   decodeToHub,
   Mark,
@@ -23,7 +21,9 @@ import {
   starMemorySchema,
   type ToHub,
 } from './star-messages.ts';
+import { Register } from './star-roster.ts';
 import { lobbyOf, offerOf, seatedIn } from './star-view.ts';
+import { Herald } from './status-broadcaster.ts';
 
 export interface CoordinatorOptions extends Omit<RoomOptions, 'startWorker'> {
   startHub(): HubWorker;

@@ -1,5 +1,5 @@
-import type { Terms } from '../../ceremony/terms.ts';
 import type { Failure } from '../../codec/failure.ts';
+import type { Terms } from '../../keys/terms.ts';
 import type { SeatListener, Success } from '../seat-worker.ts';
 
 export type HubListener = Omit<SeatListener, 'onProgress'>;

@@ -1,16 +1,16 @@
 import { equalBytes, randomBytes, toBase64url } from '../../codec/bytes.ts';
 import { HUB } from '../../codec/failure.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
+import type { Closure } from '../../net/closure.ts';
+import { Closing, closureOf } from '../../net/closure.ts';
+import type { Contact, Network, PeerId } from '../../net/network.ts';
+import { Observable } from '../../net/observable.ts';
 import { AttemptRunner } from '../attempt-runner.ts';
-import type { Closure } from '../closure.ts';
-import { Closing, closureOf } from '../closure.ts';
 import { Entrance } from '../entrance.ts';
-import type { Contact, Network, PeerId } from '../network.ts';
-import { Observable } from '../observable.ts';
-import type { RoomOptions } from '../room.ts';
+import type { RoomOptions } from '../mesh/mesh-room.ts';
+import { admissionOf } from '../mesh/mesh-view.ts';
+import { checkRoomSettings } from '../mesh/seating.ts';
 import type { LastFailure, RoomDiagnosis, RoomView } from '../room-view.ts';
-import { checkRoomSettings } from '../seating.ts';
-import { admissionOf } from '../situation.ts';
 import { SpokeWatch } from './spoke-watch.ts';
 import {
   type Bulletin,

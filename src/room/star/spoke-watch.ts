@@ -1,7 +1,7 @@
 import { withNames } from '../../codec/failure.ts';
-import type { HolderSignatures } from '../../files/last-step.ts';
+import type { Network } from '../../net/network.ts';
+import type { HolderSignatures } from '../../storage/signing-checkpoint.ts';
 import type { AttemptRunner } from '../attempt-runner.ts';
-import type { Network } from '../network.ts';
 import { partyIn } from '../room-messages.ts';
 import type { LastFailure } from '../room-view.ts';
 import type { Bulletin, Standing, StarProposal } from './star-messages.ts';

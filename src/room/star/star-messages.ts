@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
-import { MAX_PARTIES, settingsSchema } from '../../ceremony/terms.ts';
 import { namedFailureSchema, STAGES } from '../../codec/failure.ts';
 import { isPlainText } from '../../codec/text.ts';
 import { bytesSchema, countSchema, decodeMessage } from '../../codec/wire.ts';
-import { holderSignaturesSchema } from '../../files/last-step.ts';
 import { nameSchema } from '../../identity/roster.ts';
+import { MAX_PARTIES, settingsSchema } from '../../keys/terms.ts';
+import { holderSignaturesSchema } from '../../storage/signing-checkpoint.ts';
 import { attempt, digestText, session, stoppedSchema } from '../room-messages.ts';
 
 /** What the coordinator says of each holder, as the bits of one byte. */

@@ -1,11 +1,11 @@
-import { termsHash } from '../../ceremony/terms.ts';
 import { toBase64url } from '../../codec/bytes.ts';
 import { hash } from '../../codec/hash.ts';
 import { safetyWords } from '../../identity/comparing.ts';
-import type { Network } from '../network.ts';
+import { termsHash } from '../../keys/terms.ts';
+import type { Network } from '../../net/network.ts';
+import { reachOf } from '../mesh/mesh-view.ts';
 import { proposalId, termsOf } from '../room-messages.ts';
 import type { LastFailure, LobbyView, Member, Namesake, Seated } from '../room-view.ts';
-import { reachOf } from '../situation.ts';
 import { Mark, type StarProposal } from './star-messages.ts';
 
 interface Offer {

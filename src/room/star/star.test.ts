@@ -1,13 +1,13 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { HubThread } from '../../../workers/hub.ts';
 import { settingsFor } from '../../ceremony/choice.ts';
 import { concatBytes } from '../../codec/bytes.ts';
 import { encodeMessage } from '../../codec/wire.ts';
-import { loadKey } from '../../files/load.ts';
-import { sampleText } from '../../files/testing/samples.ts';
+import { loadKey } from '../../formats/load.ts';
 import { decodeFrame } from '../../mpc/envelope.ts';
+import { HubThread } from '../../services/seat/hub.ts';
 import { type Holder, RoomTable, TINY_SIZE } from '../../testing/holders.ts';
 import { testEngine } from '../../testing/parties.ts';
+import { sampleText } from '../../testing/samples.ts';
 import { Simulation } from '../../testing/simulation.ts';
 import { closureOn, failureOn } from '../../testing/views.ts';
 import { reportOn } from '../../wording/report.ts';

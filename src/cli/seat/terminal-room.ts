@@ -1,0 +1,232 @@
+import { KeymootError } from '../../codec/error.ts';
+import { at } from '../../codec/lists.ts';
+import { listed, plural } from '../../codec/text.ts';
+import type { PeerId } from '../../net/network.ts';
+import type { NoSeat } from '../../net/signalling-messages.ts';
+import type { Place } from '../../room/room-handle.ts';
+import {
+  type CeremonyView,
+  type CoordinatedView,
+  type Gathered,
+  isGathered,
+  type LobbyView,
+  type Namesake,
+  participants,
+  type RoomView,
+  type SaveView,
+} from '../../room/room-view.ts';
+import { describeClosure, otherVersion } from '../../wording/closures.ts';
+import { fewNames, namesOf } from '../../wording/names.ts';
+import {
+  describeLastFailure,
+  describeNamesake,
+  partIn,
+  SERVER_LOST,
+  whoCanJoin,
+  yetToCome,
+} from '../../wording/rooms.ts';
+import { confirm } from '../confirm.ts';
+import { writeNewFiles } from '../output-folder.ts';
+import { progressLine } from '../progress.ts';
+import { print, say } from '../terminal.ts';
+import { Absences } from './absences.ts';
+import { News } from './news.ts';
+import { termsOf } from './terms.ts';
+
+/** With nobody watching, a room that keeps failing must not go on for ever. */
+const MAX_UNASKED_ATTEMPTS = 3;
+
+const NO_SEAT: Readonly<Record<NoSeat, string>> = {
+  full: 'No seat is free, so you wait for one. A holder of an old key needs --share, from the same set of shares as the host.',
+  started: 'The room has started with every seat taken, so you wait in case one comes free.',
+  namesake:
+    'That name has a seat already. If it is yours, join from the same computer, or wait here and ask the host to give it to you; for an old key, bring a --share from the same set as the host. Otherwise choose another --name.',
+};
+
+/** Resolves with the first view that passes, the present one included. */
+export function viewWhere(room: Place, passes: (view: RoomView) => boolean): Promise<RoomView> {
+  return new Promise((resolve) => {
+    const look = (): void => {
+      if (!passes(room.view())) return;
+      unsubscribe();
+      resolve(room.view());
+    };
+    const unsubscribe = room.subscribe(look);
+    look();
+  });
+}
+
+/** Tells the user what happens in a room, and answers for them, from the lobby until there is a key. */
+export class Sitting {
+  readonly #room: Place;
+  readonly #asks: boolean;
+  readonly #folder: string;
+  readonly #showProgress = progressLine();
+  readonly #news = new News();
+  /** The namesakes about whom the user has been asked. */
+  readonly #asked = new Set<PeerId>();
+  #attempts = 0;
+  #hasSeenLobby = false;
+
+  constructor(room: Place, asks: boolean, folder: string) {
+    this.#room = room;
+    this.#asks = asks;
+    this.#folder = folder;
+  }
+
+  async untilKey(): Promise<SaveView | CoordinatedView> {
+    const absences = new Absences(this.#room, this.#asks);
+    for (let view = this.#room.view(); ; ) {
+      absences.watch(view);
+      if (view.phase === 'save' || view.phase === 'coordinated') return view;
+      if (view.phase === 'closed') throw new KeymootError(describeClosure(view.closure));
+      if (view.phase === 'outside') this.#news.tell('seat', NO_SEAT[view.why]);
+      else
+        this.#news.warn('server', view.serverLost ? SERVER_LOST : undefined, 'The server is back.');
+      if (view.phase === 'joining' && view.unreachable) {
+        this.#news.tell(
+          'seat',
+          `No connection to ${view.unreachable} yet: a network is in the way.`,
+        );
+      }
+      if (view.phase === 'lobby') await this.#inLobby(view);
+      if (view.phase === 'ceremony') this.#inCeremony(view);
+      if (isGathered(view)) await this.#meetNamesakes(view);
+      const seen = view;
+      view = await viewWhere(this.#room, (next) => next !== seen);
+    }
+  }
+
+  /** A seat changes hands only on a person's word, so never under `--yes`. */
+  async #meetNamesakes(view: Gathered): Promise<void> {
+    // A key that awaits a signature can be finished only from the seat that it was made in.
+    const mayGive = this.#asks && !(view.phase === 'ceremony' && view.awaitingSignatures);
+    const { namesakes } = view;
+    for (const one of namesakes) {
+      const seat = mayGive ? one.seat : undefined;
+      this.#news.tell(`namesake ${one.id}`, describeNamesake({ ...one, seat }));
+    }
+    const next = namesakes.find(({ id, seat }) => seat && !this.#asked.has(id));
+    if (!mayGive || !next?.seat) return;
+    const { id, seat, holder } = next;
+    const isAsking = (one: Namesake): boolean => one.id === id && one.seat === seat;
+    const isStale = (now: RoomView): boolean => !isGathered(now) || !now.namesakes.some(isAsking);
+    const stale = 'That question no longer stands.';
+    const gives = await this.#ask(`Give them the seat of ${holder}?`, isStale, stale);
+    if (gives !== undefined) this.#asked.add(id);
+    if (!gives) return;
+    this.#room.stop();
+    this.#room.remove(seat);
+  }
+
+  /** Gives no answer if the room overtakes the question. */
+  async #ask(
+    question: string,
+    isStale: (now: RoomView) => boolean,
+    whyStale: string,
+  ): Promise<boolean | undefined> {
+    if (isStale(this.#room.view())) return undefined;
+    const answer = confirm(question);
+    await Promise.race([answer, viewWhere(this.#room, isStale)]);
+    const now = this.#room.view();
+    if (now.phase === 'closed') return undefined;
+    if (!isStale(now)) return answer;
+    // Whatever was half typed is about the old question, and must not answer the next.
+    say('', `${whyStale} Press Enter.`);
+    await answer;
+    return undefined;
+  }
+
+  async #inLobby(view: LobbyView): Promise<void> {
+    const { members, settings, offer, lastFailure, coordinator } = view;
+    const isHost = coordinator?.isSelf || members.some((member) => member.isSelf && member.isHost);
+    if (isHost && this.#news.tell('link', view.link, (link = '') => print([link]))) {
+      say(`Send that link to the holders only. ${whoCanJoin(settings)}.`);
+      if (coordinator) say('You coordinate, and hold no share. To hold one too, join by the link.');
+    }
+    this.#hasSeenLobby = true;
+    this.#news.tell('ceremony', undefined);
+    this.#news.tell('failure', lastFailure && describeLastFailure(lastFailure));
+    const evidence = lastFailure?.evidence;
+    const saving =
+      evidence && `Saving the evidence as ${evidence.name}: "keymoot verify" checks it.`;
+    if (this.#news.tell('evidence', saving) && evidence) writeNewFiles(this.#folder, [evidence]);
+    if (evidence && !this.#asks) {
+      throw new KeymootError(
+        'No key was made, and nothing is accepted unasked after proved cheating.',
+      );
+    }
+    if (lastFailure && settings.audit && !this.#asks) {
+      throw new KeymootError(
+        'No key was made. An audited attempt is not repeated unasked, since each gives a cheater another toss.',
+      );
+    }
+    for (const { name, version } of view.otherVersions) {
+      this.#news.tell(`version of ${name}`, otherVersion(name, version));
+    }
+    // In a crowd, the news is who came last.
+    const people = (coordinator ? members.toReversed() : members).map((one) => {
+      const part = partIn(settings, one);
+      return part ? `${one.name} (${part})` : one.name;
+    });
+    const present = settings.change ? listed(people) : fewNames(people);
+    const expected = namesOf(yetToCome(view));
+    if (present) {
+      const line = `Holders, ${members.length} of ${settings.parties}: ${present}.`;
+      this.#news.tell('holders', expected ? `${line} Yet to bring a share: ${expected}.` : line);
+    }
+    if (this.#attempts >= MAX_UNASKED_ATTEMPTS && !this.#asks) {
+      throw new KeymootError(`No key was made in ${plural(this.#attempts, 'attempt')}.`);
+    }
+    if (offer === undefined) {
+      const unlinked = members.filter((member) => member.unlinked.length > 0);
+      if (members.length === settings.parties && unlinked.length > 0)
+        this.#news.tell('wait', `Waiting for ${namesOf(unlinked)} to connect.`);
+      return;
+    }
+    if (participants(view).some(({ isSelf, accepted }) => isSelf && !accepted))
+      return this.#answer(view, offer);
+    const awaited = participants(view).filter(({ accepted }) => !accepted);
+    if (awaited.length > 0) this.#news.tell('wait', `Waiting for ${namesOf(awaited)} to accept.`);
+  }
+
+  async #answer(view: LobbyView, offer: string): Promise<void> {
+    say('', ...termsOf(view), '');
+    if (!this.#asks) {
+      say('Accepting unasked, so compare these words with every holder before the key is used.');
+      return this.#room.accept(offer);
+    }
+    say('Read the words aloud on a call or in person, and hear every holder confirm them.');
+    const isStale = (now: RoomView): boolean => now.phase !== 'lobby' || now.offer !== offer;
+    const accepts = await this.#ask(
+      'Do they match, and do you accept these holders and settings?',
+      isStale,
+      'Someone has come or gone, so those words no longer count.',
+    );
+    if (accepts) this.#room.accept(offer);
+    if (accepts === false) throw new KeymootError('You did not accept, so you have left the room.');
+  }
+
+  #inCeremony({ settings, members, progress, waitingFor, awaitingSignatures }: CeremonyView): void {
+    const doing = settings.change
+      ? 'Dealing new shares'
+      : `Making the ${settings.purpose === 'modulus' ? 'modulus' : 'key'}`;
+    const opening = this.#hasSeenLobby
+      ? `Everyone has accepted. ${doing}…`
+      : 'You are back in an attempt that broke off, in case it can be finished.';
+    if (this.#news.tell('ceremony', opening)) this.#attempts++;
+    this.#news.tell('failure', undefined);
+    const tried = plural(progress?.funnel.opened ?? 0, 'candidate');
+    const awaited = namesOf(waitingFor.map((holder) => at(members, holder - 1)));
+    if (awaitingSignatures) {
+      this.#news.tell(
+        'signatures',
+        `Your share is kept, but the key awaits the signature of ${awaited}.`,
+      );
+      return;
+    }
+    this.#showProgress(
+      `${doing}${settings.change ? '' : `: ${tried} tried`}${awaited && `, waiting for ${awaited}`}`,
+    );
+  }
+}

@@ -1,0 +1,41 @@
+import * as z from 'zod/mini';
+import {
+  CHECK_UP_NONCE_BYTES,
+  type CheckUp,
+  type CheckUpAnswer,
+} from '../ceremony/custody/check-up.ts';
+import { bytes } from './fields.ts';
+import { defineFormat, type Format } from './format.ts';
+import { decryptionShareFields, partFields } from './numbers.ts';
+
+const MAX_BYTES = 2 ** 16;
+
+export const checkUpFormat: Format<CheckUp> = defineFormat({
+  kind: 'check-up',
+  noun: 'check-up',
+  version: 1,
+  maxBytes: MAX_BYTES,
+  schema: z.strictObject({
+    kid: partFields.kid,
+    epoch: partFields.epoch,
+    date: z.iso.date(),
+    nonce: bytes(CHECK_UP_NONCE_BYTES),
+  }),
+  fromFields: ({ kid, ...same }): CheckUp => ({ ...same, keyId: kid }),
+  toFields: ({ keyId, ...same }: CheckUp) => ({ ...same, kid: keyId }),
+});
+
+export const checkUpAnswerFormat: Format<CheckUpAnswer> = defineFormat({
+  kind: 'check-up-answer',
+  noun: 'check-up answer',
+  version: 1,
+  maxBytes: MAX_BYTES,
+  schema: z.strictObject({ ...partFields, proof: decryptionShareFields.proof }),
+  fromFields: ({ kid, ...same }): CheckUpAnswer => ({ ...same, keyId: kid }),
+  toFields: ({ keyId, ...same }: CheckUpAnswer) => ({ ...same, kid: keyId }),
+});
+
+export const CHECK_UP_FORMATS = {
+  'check-up': checkUpFormat,
+  'check-up-answer': checkUpAnswerFormat,
+} as const;

@@ -1,0 +1,176 @@
+import { execFile } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
+import { root } from '../../scripts/paths.mjs';
+import { testPython } from '../../scripts/python.ts';
+import { fromBase64url, toBase64url } from '../codec/bytes.ts';
+import { headsOf } from '../keys/transcript.ts';
+import { inspect } from '../services/inspect/inspect.ts';
+import { testEngine } from '../testing/parties.ts';
+import { refusal } from '../testing/samples.ts';
+import { parse } from './load.ts';
+
+const engine = await testEngine();
+const folder = mkdtempSync(join(tmpdir(), 'keymoot-transcripts-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const pathOf = (name) => join(root, 'fixtures', name);
+const read = (name) => JSON.parse(readFileSync(pathOf(name), 'utf8'));
+const examine = (json) => inspect(engine, new File([JSON.stringify(json)], 'file.json'));
+
+/** Copies, each with one value changed or gone, or one item or field too many. Lists give their ends. */
+function* alterations(value, path = '') {
+  if (typeof value === 'boolean') yield [path, !value];
+  else if (typeof value === 'number') yield [path, value + 1];
+  else if (typeof value === 'string') yield [path, (value[0] === '7' ? '8' : '7') + value.slice(1)];
+  else if (Array.isArray(value) && value.length > 0) {
+    yield [`${path} shortened`, value.slice(0, -1)];
+    yield [`${path} lengthened`, [...value, value[0]]];
+    for (const i of new Set([0, value.length - 1])) {
+      for (const [where, item] of alterations(value[i], `${path}[${i}]`))
+        yield [where, value.with(i, item)];
+    }
+  } else if (!Array.isArray(value)) {
+    yield [`${path} extended`, { ...value, extra: 1 }];
+    for (const [name, field] of Object.entries(value)) {
+      yield [`${path}.${name} removed`, { ...value, [name]: undefined }];
+      for (const [where, item] of alterations(field, `${path}.${name}`))
+        yield [where, { ...value, [name]: item }];
+    }
+  }
+}
+
+describe('evidence', () => {
+  const evidence = read('cheaters/evidence.json');
+
+  // If this fails, what a party sends has changed: raise REPLAY_VERSION, and add a new sample.
+  test('from an earlier release replays to the same verdict', async () => {
+    const { title, checked, secret } = await examine(evidence);
+    expect([title, secret]).toEqual(['Evidence against Cy (holder 3)', false]);
+    expect(checked.at(-1)).toContain('in round 28 ("trial decryption")');
+  });
+
+  test('is refused if anything that its holders signed is altered', async () => {
+    // The offending message stands in the testimonies too, so its own copy can be spared.
+    const { messages, ...signed } = evidence;
+    for (const [where, altered] of alterations(signed)) {
+      await expect(examine({ ...altered, messages }), where).rejects.toMatchObject({
+        name: 'KeymootError',
+      });
+    }
+  });
+
+  test('of another version is not judged', async () => {
+    expect((await refusal(examine({ ...evidence, replay: 2 }))).message).toContain(
+      'another version',
+    );
+  });
+});
+
+describe('a transcript', () => {
+  const audited = read('cheaters/transcript.json');
+
+  function python(paths) {
+    const args = [join(root, 'examples', 'verify_transcript.py'), ...paths];
+    return new Promise((resolve) => {
+      execFile(testPython.program('python'), args, (error, output) =>
+        resolve({ code: error?.code ?? 0, output }),
+      );
+    });
+  }
+
+  test('gives a checklist, which says what it does not prove', async () => {
+    const { checked, unchecked } = await examine(audited);
+    expect(checked.join('\n')).toMatch(
+      /were Ada, Ben and Cy.*signed the key.*certificate.*commitments.*ran 2 ceremonies.*Restart 1: “Cy.*fair toss/s,
+    );
+    expect(unchecked).toContain('primes are large or secret');
+    expect(unchecked).toContain('other rooms are not counted');
+    expect((await examine(read('v1/transcript.json'))).unchecked).toContain('There was no audit');
+  });
+
+  test.each(['v1/transcript.json', 'cheaters/transcript.json', 'custody/transcript.json'])(
+    '%s passes the second verifier',
+    async (name) => {
+      const { code, output } = await python([pathOf(name)]);
+      expect([code, output]).toEqual([
+        0,
+        expect.stringContaining((await examine(read(name))).key.fingerprint),
+      ]);
+    },
+  );
+
+  async function expectRefusedByBoth(files) {
+    const paths = [];
+    for (const [where, altered] of files) {
+      await expect(examine(altered), where).rejects.toMatchObject({ name: 'KeymootError' });
+      paths.push(join(folder, `${where}.json`));
+      writeFileSync(paths.at(-1), JSON.stringify(altered));
+    }
+    const { code, output } = await python(paths);
+    const lines = output.trim().split('\n');
+    expect(lines.filter((line) => !line.includes('REFUSED'))).toEqual([]);
+    expect([code, lines.length]).toEqual([1, paths.length]);
+  }
+
+  test('is refused by both verifiers if any field is altered', () =>
+    expectRefusedByBoth(alterations(audited)));
+
+  test('of a reshare is refused by both if a link of its chain is altered', () => {
+    const reshared = read('custody/transcript.json');
+    const { publicKey } = reshared;
+    const { history, handOver } = publicKey;
+    const links = [
+      ...[...alterations(handOver, 'handOver')].map(([where, to]) => [where, { handOver: to }]),
+      ...[...alterations(history[1], 'history')].map(([where, to]) => [
+        where,
+        { history: history.with(1, to) },
+      ]),
+    ];
+    return expectRefusedByBoth(
+      links.map(([where, change]) => [
+        where,
+        { ...reshared, publicKey: { ...publicKey, ...change } },
+      ]),
+    );
+  });
+
+  test('is refused by both if a number is spelt with a leading zero byte', () => {
+    const padded = (text) => toBase64url(Uint8Array.of(0, ...fromBase64url(text)));
+    const { n, certificate } = audited.publicKey;
+    const withKey = (change) => ({ ...audited, publicKey: { ...audited.publicKey, ...change } });
+    return expectRefusedByBoth([
+      ['n', withKey({ n: padded(n) })],
+      ...Object.entries(certificate).map(([name, roots]) => [
+        name,
+        withKey({ certificate: { ...certificate, [name]: roots.with(0, padded(roots[0])) } }),
+      ]),
+    ]);
+  });
+
+  test('that is abridged passes both, but not if it is altered or was short enough to be whole', async () => {
+    const long = read('cheaters/abridged-transcript.json');
+    expect((await examine(long)).title).toContain('transcript');
+    expect((await python([pathOf('cheaters/abridged-transcript.json')])).code).toBe(0);
+    const { omitted } = long;
+    const { value } = await parse(new File([JSON.stringify(audited)], 'whole'), ['transcript']);
+    const rounds = value.chains[0].length - 4;
+    const heads = headsOf({
+      ...value,
+      chains: value.chains.map((chain) => chain.slice(0, rounds)),
+    });
+    const cut = {
+      chains: audited.chains.map((chain) => chain.slice(rounds)),
+      omitted: { rounds, heads: heads.map(toBase64url) },
+    };
+    await expectRefusedByBoth([
+      ['cut', { ...audited, ...cut }],
+      ...[...alterations({ omitted })].map(([where, change]) => [
+        where,
+        { ...long, omitted: undefined, ...change },
+      ]),
+    ]);
+  });
+});

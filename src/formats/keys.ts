@@ -1,0 +1,188 @@
+import * as z from 'zod/mini';
+import { MAX_EPOCH } from '../ceremony/custody/plan.ts';
+import { KeymootError } from '../codec/error.ts';
+import { tagSchema } from '../codec/failure.ts';
+import { nameSchema } from '../identity/roster.ts';
+import { SIGNATURE_BYTES, SIGNING_KEY_BYTES } from '../identity/signing.ts';
+import { MAX_RESTARTS, restartSchema } from '../keys/audit-record.ts';
+import { SQUARE_ROOTS } from '../keys/certificate.ts';
+import { CHANGE_KINDS } from '../keys/change.ts';
+import type { Epoch, GroupKey, KeyShare } from '../keys/group-key.ts';
+import { MAX_MESH_PARTIES, MAX_PARTIES, MULTIPLIER_NAMES, PURPOSES } from '../keys/terms.ts';
+import { abridged, MAX_CHAIN_LENGTH, type Transcript } from '../keys/transcript.ts';
+import { NTH_ROOTS } from '../paillier/nth-roots.ts';
+import { keyId } from '../paillier/public-key.ts';
+import { bytes, count, hashField, integer, list, natural, packedNatural } from './fields.ts';
+import { defineFormat, embedded, type Format } from './format.ts';
+import { pythonKeyFields, pythonKeyOf } from './owner-keys.ts';
+
+const MIB = 2 ** 20;
+
+const signatures = list(bytes(SIGNATURE_BYTES), 0, MAX_PARTIES);
+
+/** Room for the commitments of a key that needs all of 1,024 holders, at 4096 bits. */
+const MAX_KEY_BYTES = 4 * MIB;
+
+/** What a key and a modulus alone both record of the ceremony that made them. */
+export const CEREMONY_FIELDS = {
+  holders: list(
+    z.strictObject({ name: nameSchema, signingKey: bytes(SIGNING_KEY_BYTES) }),
+    1,
+    MAX_PARTIES,
+  ),
+  rehearsal: z.boolean(),
+  multiplier: z.enum(MULTIPLIER_NAMES),
+  ceremony: hashField,
+  transcript: hashField,
+  certificate: z.strictObject({
+    squareRoots: list(packedNatural, SQUARE_ROOTS, SQUARE_ROOTS),
+    nthRoots: list(packedNatural, NTH_ROOTS, NTH_ROOTS),
+  }),
+  signatures,
+};
+
+const { holders, rehearsal, multiplier, ceremony, transcript, certificate } = CEREMONY_FIELDS;
+
+/** What a refresh or a reshare changes. */
+const epochSchema = z.strictObject({
+  holders,
+  threshold: count(1, 2 ** 16),
+  colluders: count(0, 2 ** 16),
+  transcript,
+  F: natural,
+  gamma: natural,
+  G: natural,
+  S: natural,
+  commitments: list(natural, 1, MAX_PARTIES),
+  signatures,
+  handOver: z.optional(
+    z.strictObject({
+      kind: z.enum(CHANGE_KINDS),
+      previous: hashField,
+      dealers: list(count(1, MAX_PARTIES), 1, MAX_MESH_PARTIES),
+      signatures,
+    }),
+  ),
+});
+
+type EpochFields = z.output<typeof epochSchema>;
+type Renamed = 'roster' | 'scale' | 'generator' | 'shareBound';
+
+function fromEpochFields<T extends EpochFields>({
+  holders,
+  F,
+  G,
+  S,
+  ...same
+}: T): Omit<T, 'holders' | 'F' | 'G' | 'S'> & Pick<Epoch, Renamed> {
+  return { ...same, roster: holders, scale: F, generator: G, shareBound: S };
+}
+
+function toEpochFields<T extends Epoch>({
+  roster,
+  scale,
+  generator,
+  shareBound,
+  ...same
+}: T): Omit<T, Renamed> & Pick<EpochFields, 'holders' | 'F' | 'G' | 'S'> {
+  return { ...same, holders: roster, F: scale, G: generator, S: shareBound };
+}
+
+export const publicKeyFormat: Format<GroupKey> = defineFormat({
+  kind: 'public-key',
+  noun: 'public key',
+  version: 1,
+  maxBytes: MAX_KEY_BYTES,
+  schema: z.strictObject({
+    ...pythonKeyFields,
+    holders,
+    threshold: epochSchema.shape.threshold,
+    colluders: epochSchema.shape.colluders,
+    purpose: z.enum(PURPOSES),
+    rehearsal,
+    multiplier,
+    epoch: count(0, 2 ** 16),
+    ceremony,
+    transcript,
+    F: natural,
+    gamma: natural,
+    generatorSeed: hashField,
+    G: natural,
+    S: natural,
+    commitments: epochSchema.shape.commitments,
+    certificate,
+    signatures,
+    audit: z.optional(
+      z.strictObject({
+        runs: count(1, 2 ** 16),
+        coins: list(hashField, 1, MAX_MESH_PARTIES),
+        restarts: list(list(restartSchema, 0, MAX_RESTARTS), 1, MAX_MESH_PARTIES),
+      }),
+    ),
+    handOver: epochSchema.shape.handOver,
+    history: z.optional(list(epochSchema, 1, MAX_EPOCH)),
+  }),
+  fromFields({ kty, alg, key_ops, kid, history, ...same }): GroupKey {
+    if (kid !== keyId(same))
+      throw new KeymootError('The public key is damaged: its modulus does not match its id.');
+    return {
+      ...fromEpochFields(same),
+      parties: same.holders.length,
+      ...(history && { history: history.map(fromEpochFields) }),
+    };
+  },
+  toFields: ({ parties, history, ...same }: GroupKey) => ({
+    ...toEpochFields(same),
+    ...(history && { history: history.map(toEpochFields) }),
+    ...pythonKeyOf(same),
+  }),
+});
+
+export const keyShareFormat: Format<KeyShare> = defineFormat({
+  kind: 'key-share',
+  noun: 'key share',
+  version: 1,
+  maxBytes: MAX_KEY_BYTES,
+  schema: z.strictObject({
+    index: count(1, MAX_PARTIES),
+    share: integer,
+    signingSecret: bytes(SIGNING_KEY_BYTES),
+    publicKey: embedded(publicKeyFormat),
+  }),
+  fromFields: ({ share, publicKey, ...same }): KeyShare => ({
+    ...same,
+    secret: share,
+    key: publicKey,
+  }),
+  toFields: ({ secret, key, ...same }: KeyShare) => ({ ...same, share: secret, publicKey: key }),
+});
+
+const chainEntry = z.strictObject({
+  ceremony: hashField,
+  tag: tagSchema,
+  digests: list(hashField, 1, MAX_PARTIES),
+});
+
+export const CHAIN_FIELDS = {
+  attempt: count(0, 2 ** 32 - 1),
+  chains: list(list(chainEntry, 1, MAX_CHAIN_LENGTH), 1, MAX_PARTIES),
+  omitted: z.optional(
+    z.strictObject({ rounds: count(1, 2 ** 32 - 1), heads: list(hashField, 1, MAX_MESH_PARTIES) }),
+  ),
+};
+
+export const transcriptFormat: Format<Transcript> = defineFormat({
+  kind: 'transcript',
+  noun: 'ceremony transcript',
+  version: 1,
+  maxBytes: 64 * MIB,
+  schema: z.strictObject({
+    publicKey: embedded(publicKeyFormat),
+    attempt: CHAIN_FIELDS.attempt,
+    ready: signatures,
+    omitted: CHAIN_FIELDS.omitted,
+    chains: CHAIN_FIELDS.chains,
+  }),
+  fromFields: ({ publicKey, ...same }): Transcript => ({ ...same, key: publicKey }),
+  toFields: ({ key, ...same }: Transcript) => ({ ...abridged(same), publicKey: key }),
+});

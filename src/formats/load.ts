@@ -1,0 +1,214 @@
+import { isRefusal, KeymootError } from '../codec/error.ts';
+import { checkSize, contentOf, type Source } from '../codec/source.ts';
+import { toPlainText } from '../codec/text.ts';
+import { type GroupKey, headerHash, type KeyShare } from '../keys/group-key.ts';
+import { checkKey, checkShare, nonSigners } from '../keys/key-checks.ts';
+import type { Engine } from '../math/engine.ts';
+import { checkCiphertexts } from '../paillier/ciphertext.ts';
+import type { PublicKey } from '../paillier/public-key.ts';
+import type { DecryptionShare, Request } from '../paillier/reveal.ts';
+import { isAge } from './age.ts';
+import { CHECK_UP_FORMATS } from './check-up.ts';
+import { evidenceFormat } from './evidence.ts';
+import type { Format, Json } from './format.ts';
+import { decodeText, NOT_KEYMOOT, objectIn, parseJson } from './json.ts';
+import { keyShareFormat, publicKeyFormat, transcriptFormat } from './keys.ts';
+import { modulusFormat, modulusTranscriptFormat } from './modulus.ts';
+import {
+  ciphertextFormat,
+  ciphertextListFormat,
+  decryptionShareFormat,
+  MAX_LIST_BYTES,
+  proofFormat,
+} from './numbers.ts';
+import { otherFileIn } from './other-files.ts';
+import { ownerKeyFormat, privateKeyFormat } from './owner-keys.ts';
+import {
+  maskedProductFormat,
+  productMaskFormat,
+  productRequestFormat,
+  randomnessRequestFormat,
+  randomnessShareFormat,
+} from './products.ts';
+import { pythonReader } from './python-paillier.ts';
+import { SMALL_FILE_BYTES, surveyOf } from './survey.ts';
+import { TALLY_FORMATS } from './tally/formats.ts';
+
+export { contentOf, type Source };
+
+const FORMATS = {
+  'public-key': publicKeyFormat,
+  'key-share': keyShareFormat,
+  transcript: transcriptFormat,
+  evidence: evidenceFormat,
+  ciphertext: ciphertextFormat,
+  'ciphertext-list': ciphertextListFormat,
+  'decryption-share': decryptionShareFormat,
+  'owner-key': ownerKeyFormat,
+  'private-key': privateKeyFormat,
+  'decryption-proof': proofFormat,
+  'randomness-request': randomnessRequestFormat,
+  'randomness-share': randomnessShareFormat,
+  'product-request': productRequestFormat,
+  'product-mask': productMaskFormat,
+  'masked-product': maskedProductFormat,
+  modulus: modulusFormat,
+  'modulus-transcript': modulusTranscriptFormat,
+  ...TALLY_FORMATS,
+  ...CHECK_UP_FORMATS,
+} as const;
+
+export type Kind = keyof typeof FORMATS;
+
+export type ValueOf<K extends Kind> = (typeof FORMATS)[K] extends Format<infer T> ? T : never;
+
+/** A file's content, with its shape checked and nothing else. */
+export type Parsed<K extends Kind = Kind> = {
+  [One in K]: { readonly kind: One; readonly value: ValueOf<One> };
+}[K];
+
+export const KINDS = Object.keys(FORMATS) as readonly Kind[];
+
+/** No file of any kind is larger. */
+const MAX_FILE_BYTES = Math.max(...KINDS.map((kind) => FORMATS[kind].maxBytes));
+
+const IN_THE_WRONG_PLACE: Partial<Record<Kind, string>> = {
+  'key-share': 'secret key share, which its holder should keep private',
+  'private-key': 'secret private key, which its owner should keep private',
+  'owner-key': "single owner's or python-paillier's key, which names no holders",
+};
+
+/** Runs `work`, and puts the file's name before any refusal. */
+export async function about<T>(
+  { name }: Pick<Source, 'name'>,
+  work: () => T | Promise<T>,
+): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    throw new KeymootError(`${toPlainText(name)}: ${error.message}`, error);
+  }
+}
+
+/** Reads a file of one of the `wanted` kinds. Its content says what it is, never its name. */
+export async function parse<K extends Kind>(
+  source: Source,
+  wanted: readonly K[],
+): Promise<Parsed<K>> {
+  checkSize(source, Math.max(...wanted.map((kind) => FORMATS[kind].maxBytes)));
+  const misplaced = (noun: string): KeymootError =>
+    new KeymootError(`A ${FORMATS[wanted[0] as K].noun} is needed here, but this is ${noun}.`);
+  const { kind, json, read } = await recognise(source).catch(async (error) => {
+    const other = await otherFileIn(source);
+    throw other ? misplaced(other.noun) : error;
+  });
+  const format = FORMATS[kind];
+  if (!wanted.includes(kind as K)) throw misplaced(`a ${IN_THE_WRONG_PLACE[kind] ?? format.noun}`);
+  checkSize(source, format.maxBytes);
+  return { kind, value: read(json) } as Parsed<K>;
+}
+
+async function recognise(
+  source: Source,
+): Promise<{ kind: Kind; json: Json; read(json: Json): unknown }> {
+  if (source.size > SMALL_FILE_BYTES) {
+    const { kinds, flaw } = await surveyOf(source);
+    checkSize(source, limitOfKinds(kinds));
+    if (flaw) throw new KeymootError(flaw);
+  }
+  const bytes = await contentOf(source, MAX_FILE_BYTES);
+  if (isAge(bytes)) {
+    throw new KeymootError(
+      'This file is under a passphrase, so it is probably a secret key share, which its holder should keep private.',
+    );
+  }
+  const json = parseJson(bytes);
+  const python = pythonReader(json);
+  if (python) return { ...python, json };
+  const kind = KINDS.find((known) => json.format === `keymoot/${known}`);
+  if (kind) return { kind, json, read: FORMATS[kind].read };
+  const isOurs = typeof json.format === 'string' && json.format.startsWith('keymoot/');
+  throw new KeymootError(
+    isOurs
+      ? 'This kind of file is unknown here, so it is damaged or from a newer version of Keymoot.'
+      : NOT_KEYMOOT,
+  );
+}
+
+/** A few kinds may be very large, which is no reason to read a very large file of any other. */
+export function limitOfKinds(named: ReadonlySet<string>): number {
+  const limits = KINDS.filter((kind) => named.has(kind)).map((kind) => FORMATS[kind].maxBytes);
+  return Math.max(MAX_LIST_BYTES, ...limits);
+}
+
+/** Whether it is or holds a file of that kind, without parsing it. Loading it says what is wrong. */
+export async function namesKind(source: Source, kind: Kind): Promise<boolean> {
+  const survey = await surveyOf(source).catch(() => undefined);
+  return survey?.kinds.has(kind) ?? false;
+}
+
+/** A Keymoot file without the message that it came in, which is not for whoever gets it next. */
+export async function withoutMessage(file: File): Promise<File> {
+  if (file.size > SMALL_FILE_BYTES) return file;
+  const text = decodeText(await contentOf(file, SMALL_FILE_BYTES)).trim();
+  const object = text.includes('{') ? objectIn(text) : text;
+  return object === text ? file : new File([object], file.name);
+}
+
+export function loadKey(source: Source): Promise<GroupKey> {
+  return about(source, async () => {
+    const { value: key } = await parse(source, ['public-key']);
+    await checkKey(key);
+    return key;
+  });
+}
+
+/** A key to encrypt with: that of a ceremony, of a single owner or from python-paillier. */
+export function loadAnyKey(source: Source): Promise<GroupKey | PublicKey> {
+  return about(source, async () => {
+    const { kind, value: key } = await parse(source, ['public-key', 'owner-key']);
+    if (kind === 'public-key') await checkKey(key);
+    return key;
+  });
+}
+
+export function loadShare(engine: Engine, source: Source): Promise<KeyShare> {
+  return about(source, async () => {
+    const { value: share } = await parse(source, ['key-share']);
+    await checkWholeShare(engine, share);
+    return share;
+  });
+}
+
+/** Checks a share and the key inside it. */
+export async function checkWholeShare(engine: Engine, share: KeyShare): Promise<void> {
+  const { key } = share;
+  // Its holder checked every signature before saving, so one that is wrong now blames nobody.
+  const wasComplete = key.signatures.length === key.parties;
+  if (wasComplete && (await nonSigners(key.roster, headerHash(key), key.signatures)).length > 0) {
+    throw new KeymootError(
+      'The share is damaged: the key inside it is not what its holders signed, so try another copy.',
+    );
+  }
+  await checkKey(key);
+  await checkShare(engine, share);
+}
+
+/** Without a key, only the file's shape can be checked. */
+export function loadRequest(source: Source, key?: PublicKey): Promise<Request> {
+  return about(source, async () => {
+    const { value: request } = await parse(source, ['ciphertext', 'ciphertext-list']);
+    if (key) checkCiphertexts(key, request);
+    return request;
+  });
+}
+
+/** The content of a file of one kind, with its shape checked and nothing else. */
+export function loadOne<K extends Kind>(source: Source, kind: K): Promise<ValueOf<K>> {
+  return about(source, async () => (await parse(source, [kind])).value as ValueOf<K>);
+}
+
+export function loadDecryptionShare(source: Source): Promise<DecryptionShare> {
+  return loadOne(source, 'decryption-share');
+}

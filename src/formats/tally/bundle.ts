@@ -1,0 +1,109 @@
+import { equalBytes } from '../../codec/bytes.ts';
+import { isRefusal, KeymootError } from '../../codec/error.ts';
+import { toPlainText } from '../../codec/text.ts';
+import type { GroupKey } from '../../keys/group-key.ts';
+import { entryHash } from '../../tally/entry.ts';
+import { type EntryFacts, entryFacts } from '../../tally/facts.ts';
+import type { ClosedTally } from '../../tally/stages.ts';
+import { checkTally, tallyId, type WholeTally } from '../../tally/tally.ts';
+import { about, type Parsed, parse } from '../load.ts';
+import type { OrganiserSecrets } from './organiser.ts';
+import { isZip, unzipped } from './zip.ts';
+
+const KINDS = [
+  'tally',
+  'tally-entry',
+  'tally-request',
+  'tally-record',
+  'tally-endorsement',
+  'decryption-share',
+  'tally-organiser',
+  'public-key',
+] as const;
+
+/** Files of one tally that came together, loose or zipped. Only their shapes have been checked. */
+export interface Bundle {
+  tally?: WholeTally;
+  secrets?: OrganiserSecrets;
+  /** That of the latest epoch. */
+  key?: GroupKey;
+  readonly entries: { readonly file: File; readonly facts: EntryFacts }[];
+  /** That of the latest stage. */
+  closed?: ClosedTally;
+  record?: File;
+  /** Endorsements and parts. */
+  readonly answers: File[];
+  /** Whatever is none of these, with a sentence that says what it is. */
+  readonly strays: { readonly file: File; readonly reason: string }[];
+}
+
+/** Each zip gives way to the files in it. One that has none, such as a workbook, stays. */
+export async function unpacked(files: readonly File[]): Promise<File[]> {
+  const loose: File[][] = [];
+  for (const file of files) {
+    const members = (await isZip(file)) ? await unzipped(file) : [];
+    loose.push(members.length > 0 ? members : [file]);
+  }
+  return loose.flat();
+}
+
+export async function bundleOf(files: readonly File[]): Promise<Bundle> {
+  const bundle: Bundle = { entries: [], answers: [], strays: [] };
+  for (const file of await unpacked(files)) {
+    const parsed = await about(file, () => parse(file, KINDS)).catch((error) => {
+      if (!isRefusal(error)) throw error;
+      bundle.strays.push({ file, reason: error.message });
+    });
+    if (parsed) await add(bundle, file, parsed);
+  }
+  const { tally, secrets } = bundle;
+  if (tally && secrets && !equalBytes(secrets.tally, tallyId(tally))) throw mixed();
+  return bundle;
+}
+
+async function add(
+  bundle: Bundle,
+  file: File,
+  { kind, value }: Parsed<(typeof KINDS)[number]>,
+): Promise<void> {
+  const addTally = async (tally: WholeTally): Promise<void> => {
+    await about(file, () => checkTally(tally));
+    if (bundle.tally && !equalBytes(tallyId(bundle.tally), tallyId(tally))) throw mixed(file);
+    bundle.tally = tally;
+  };
+  const addKey = (key: GroupKey): void => {
+    if (key.epoch >= (bundle.key?.epoch ?? 0)) bundle.key = key;
+  };
+  const addClosed = (closed: ClosedTally): Promise<void> => {
+    if (closed.firstStage.length >= (bundle.closed?.firstStage.length ?? 0)) bundle.closed = closed;
+    return addTally(closed.tally);
+  };
+  switch (kind) {
+    case 'tally':
+      return addTally(value);
+    case 'public-key':
+      return addKey(value);
+    case 'tally-request':
+      return addClosed(value);
+    case 'tally-record':
+      bundle.record = file;
+      addKey(value.key);
+      return addClosed(value.request);
+    case 'tally-organiser':
+      if (value.term >= (bundle.secrets?.term ?? 0)) bundle.secrets = value;
+      return;
+    case 'tally-entry':
+      bundle.entries.push({
+        file,
+        facts: entryFacts({ entry: value, hash: await entryHash(value) }),
+      });
+      return;
+    default:
+      bundle.answers.push(file);
+  }
+}
+
+function mixed(file?: File): KeymootError {
+  const where = file ? `${toPlainText(file.name)}: ` : '';
+  return new KeymootError(`${where}These files are of different tallies, so load one at a time.`);
+}

@@ -1,0 +1,224 @@
+import * as z from 'zod/mini';
+import { SIGNATURE_BYTES, SIGNING_KEY_BYTES } from '../../identity/signing.ts';
+import type { GroupKey } from '../../keys/group-key.ts';
+import { MAX_PARTIES } from '../../keys/terms.ts';
+import type { DecryptionShare } from '../../paillier/reveal.ts';
+import type { Dealer } from '../../tally/backing.ts';
+import { MAX_ENTRIES, MAX_LABEL_LENGTH, MAX_TITLE_LENGTH } from '../../tally/definition.ts';
+import type { Endorsement } from '../../tally/endorsement.ts';
+import type { Entry } from '../../tally/entry.ts';
+import type { Result } from '../../tally/result.ts';
+import { MARK_BYTES, type Outline } from '../../tally/similar-lists.ts';
+import type { ClosedTally } from '../../tally/stages.ts';
+import { NONCE_BYTES, type WholeTally, withInvitees } from '../../tally/tally.ts';
+import { bytes, count, hashField, keyIdField, list } from '../fields.ts';
+import { defineFormat, embedded, type Format } from '../format.ts';
+import { publicKeyFormat } from '../keys.ts';
+import { decryptionShareFormat } from '../numbers.ts';
+import { blob, definitionField, headerField, plainText, resultField } from './fields.ts';
+import { organiserFormat } from './organiser.ts';
+
+const MIB = 2 ** 20;
+/** The longest list of entries, in base64 and with all that surrounds it. */
+const MAX_CLOSED_BYTES = 384 * MIB;
+
+/** More tallies than a holder will ever answer with one key. */
+const MAX_NOTES = 100_000;
+
+/** A finished tally, with all that is needed to check it. */
+export interface TallyRecord {
+  readonly key: GroupKey;
+  readonly request: ClosedTally;
+  readonly parts: readonly DecryptionShare[];
+  readonly result: Result;
+}
+
+/** What a contributor keeps. It says nothing of what they entered. */
+export interface Receipt {
+  readonly title: string;
+  readonly name: string;
+  readonly tally: Uint8Array;
+  readonly entry: Uint8Array;
+}
+
+/** That a holder is bound to one list of entries for a tally. */
+export interface Note {
+  readonly tally: Uint8Array;
+  readonly list: Uint8Array;
+  readonly title: string;
+  readonly entries: number;
+  /** `inherited` is another holder's deed, handed over in a reshare. It forbids and never permits. */
+  readonly deed: 'endorsed' | 'revealed' | 'inherited';
+  /** Version 1 has none of the rest. */
+  readonly outline?: Outline | undefined;
+  /** The holders whose endorsement it was revealed without, by name. */
+  readonly without?: readonly string[] | undefined;
+  /** Of an inherited note: the dealer whose it was, if they had only endorsed the list. */
+  readonly endorser?: Dealer | undefined;
+}
+
+/** That a holder has passed their record on in a reshare, whether or not that was completed. */
+export interface Dealing extends Dealer {
+  /** A short hash of the roster that was to get the key. */
+  readonly to: string;
+}
+
+/** A holder's notes on their way to another device, signed by that holder. */
+export interface HolderRecord {
+  readonly kid: string;
+  readonly signingKey: Uint8Array;
+  readonly notes: readonly Note[];
+  /** Dealers whose records never reached this one, or do not count. Version 1 has neither list. */
+  readonly missing?: readonly Dealer[] | undefined;
+  readonly dealt?: readonly Dealing[] | undefined;
+  readonly signature: Uint8Array;
+}
+
+/** For a file whose fields are its value's. */
+function plainFormat<Schema extends z.ZodMiniType>(
+  kind: string,
+  noun: string,
+  maxBytes: number,
+  schema: Schema,
+  versions: { version: number; versionFor?(value: z.output<Schema>): number } = { version: 1 },
+): Format<z.output<Schema>> {
+  const same = (value: z.output<Schema>): z.output<Schema> => value;
+  return defineFormat({
+    kind,
+    noun,
+    maxBytes,
+    schema,
+    ...versions,
+    fromFields: same,
+    toFields: same,
+  });
+}
+
+const name = plainText(MAX_LABEL_LENGTH);
+const title = plainText(MAX_TITLE_LENGTH);
+const signingKey = bytes(SIGNING_KEY_BYTES);
+const signature = bytes(SIGNATURE_BYTES);
+const parts = list(embedded(decryptionShareFormat), 0, MAX_PARTIES);
+
+export const tallyFormat: Format<WholeTally> = defineFormat({
+  kind: 'tally',
+  noun: 'tally',
+  version: 1,
+  maxBytes: 16 * MIB,
+  schema: z.strictObject({
+    definition: definitionField,
+    invitees: list(z.strictObject({ name, signingKey }), 0, MAX_ENTRIES),
+    nonce: bytes(NONCE_BYTES),
+    key: headerField,
+  }),
+  fromFields: ({ invitees, ...tally }): WholeTally => withInvitees(tally, invitees),
+  toFields: ({ definition, invitees, nonce, key }: WholeTally) => ({
+    definition,
+    invitees,
+    nonce,
+    key,
+  }),
+});
+
+export const entryFormat: Format<Entry> = plainFormat(
+  'tally-entry',
+  'tally entry',
+  48 * MIB,
+  z.strictObject({
+    tally: hashField,
+    name,
+    author: signingKey,
+    sequence: count(0, Number.MAX_SAFE_INTEGER),
+    signature,
+    ciphertexts: blob,
+    proofs: blob,
+  }),
+);
+
+export const receiptFormat: Format<Receipt> = plainFormat(
+  'tally-receipt',
+  'receipt',
+  2 ** 16,
+  z.strictObject({ title, name, tally: hashField, entry: hashField }),
+);
+
+export const endorsementFormat: Format<Endorsement> = plainFormat(
+  'tally-endorsement',
+  "holder's endorsement",
+  2 ** 16,
+  z.strictObject({ index: count(1, MAX_PARTIES), list: hashField, signature }),
+);
+
+export const requestFormat: Format<ClosedTally> = plainFormat(
+  'tally-request',
+  'closed tally',
+  MAX_CLOSED_BYTES,
+  z.strictObject({
+    tally: embedded(tallyFormat),
+    entries: list(embedded(entryFormat), 0, MAX_ENTRIES),
+    endorsements: list(embedded(endorsementFormat), 0, MAX_PARTIES),
+    firstStage: parts,
+  }),
+);
+
+export const recordFormat: Format<TallyRecord> = plainFormat(
+  'tally-record',
+  "tally's record",
+  MAX_CLOSED_BYTES,
+  z.strictObject({
+    result: resultField,
+    request: embedded(requestFormat),
+    parts,
+    key: embedded(publicKeyFormat),
+  }),
+);
+
+const marks = blob.check(
+  z.refine(({ length }) => length % MARK_BYTES === 0 && length <= MARK_BYTES * MAX_ENTRIES),
+);
+
+const dealerFields = { epoch: count(0, 2 ** 16), index: count(1, MAX_PARTIES) };
+const dealerField = z.strictObject(dealerFields);
+
+export const noteField = z.strictObject({
+  tally: hashField,
+  list: hashField,
+  title,
+  entries: count(0, MAX_ENTRIES),
+  deed: z.enum(['endorsed', 'revealed', 'inherited']),
+  outline: z.optional(z.strictObject({ subjects: marks, entrants: marks })),
+  without: z.optional(list(name, 0, 4 * MAX_PARTIES)),
+  endorser: z.optional(dealerField),
+});
+
+export const holderRecordFormat: Format<HolderRecord> = plainFormat(
+  'holder-record',
+  "holder's record",
+  64 * MIB,
+  z.strictObject({
+    kid: keyIdField,
+    signingKey,
+    notes: list(noteField, 0, MAX_NOTES),
+    missing: z.optional(list(dealerField, 0, MAX_NOTES)),
+    dealt: z.optional(list(z.strictObject({ ...dealerFields, to: keyIdField }), 1, MAX_NOTES)),
+    signature,
+  }),
+  {
+    version: 2,
+    versionFor: ({ missing, dealt, notes }) =>
+      missing || dealt || notes.some((note) => note.outline || note.without || note.endorser)
+        ? 2
+        : 1,
+  },
+);
+
+export const TALLY_FORMATS = {
+  tally: tallyFormat,
+  'tally-entry': entryFormat,
+  'tally-receipt': receiptFormat,
+  'tally-endorsement': endorsementFormat,
+  'tally-request': requestFormat,
+  'tally-record': recordFormat,
+  'holder-record': holderRecordFormat,
+  'tally-organiser': organiserFormat,
+} as const;

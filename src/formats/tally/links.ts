@@ -1,0 +1,106 @@
+import * as z from 'zod/mini';
+import {
+  bigintToBytes,
+  bytesToBigint,
+  concatBytes,
+  equalBytes,
+  fromBase64url,
+  toBase64url,
+} from '../../codec/bytes.ts';
+import { KeymootError } from '../../codec/error.ts';
+import { HASH_BYTES, hash } from '../../codec/hash.ts';
+import { bytesSchema, countSchema, decodeMessage, encodeMessage } from '../../codec/wire.ts';
+import { nameSchema } from '../../identity/roster.ts';
+import { SIGNATURE_BYTES, SIGNING_KEY_BYTES } from '../../identity/signing.ts';
+import { MAX_PARTIES, PURPOSES } from '../../keys/terms.ts';
+import { MAX_ENTRIES, MAX_LABEL_LENGTH } from '../../tally/definition.ts';
+import { NONCE_BYTES, type Pass, type Tally } from '../../tally/tally.ts';
+import { definitionField, plainText } from './fields.ts';
+
+const VERSION = 1;
+/** Catches a link that a mail program has cut or changed. It is no defence against forgery. */
+const CHECK_BYTES = 4;
+const MAX_CODE_LENGTH = 2 ** 20;
+
+// Tuples, since field names would make every link longer.
+const holderSchema = z.tuple([
+  nameSchema,
+  bytesSchema(SIGNING_KEY_BYTES),
+  bytesSchema(SIGNATURE_BYTES),
+]);
+const linkSchema = z.tuple([
+  z.tuple([
+    bytesSchema(),
+    z.array(holderSchema).check(z.maxLength(MAX_PARTIES)),
+    countSchema(1, 2 ** 16),
+    z.enum(PURPOSES),
+    countSchema(0, 2 ** 16),
+    z.boolean(),
+    bytesSchema(HASH_BYTES),
+  ]),
+  definitionField,
+  bytesSchema(NONCE_BYTES),
+  countSchema(0, MAX_ENTRIES),
+  bytesSchema(HASH_BYTES),
+  z.nullable(z.tuple([plainText(MAX_LABEL_LENGTH), bytesSchema(SIGNING_KEY_BYTES)])),
+]);
+
+function checkOf(bytes: Uint8Array): Uint8Array {
+  return hash('tally link', bytes).subarray(0, CHECK_BYTES);
+}
+
+/** The end of a link, which browsers never send to the server. With a pass, it is secret. */
+export function fragmentFor(tally: Tally, pass?: Pass): string {
+  const { n, roster, signatures, threshold, purpose, epoch, rehearsal, body } = tally.key;
+  const holders = roster.map(({ name, signingKey }, i) => [name, signingKey, signatures[i]]);
+  const message = encodeMessage([
+    [bigintToBytes(n), holders, threshold, purpose, epoch, rehearsal, body],
+    z.encode(definitionField, tally.definition),
+    tally.nonce,
+    tally.invited,
+    tally.inviteesHash,
+    pass ? [pass.name, pass.secret] : null,
+  ]);
+  const content = concatBytes(Uint8Array.of(VERSION), message);
+  return `#/tally/${toBase64url(concatBytes(content, checkOf(content)))}`;
+}
+
+export function isTallyLink(text: string): boolean {
+  return text.includes('#/tally/');
+}
+
+/** Takes a whole link or its fragment, with anything around it. It checks the shape alone. */
+export function readLink(link: string): { tally: Tally; pass?: Pass } {
+  const damaged = new KeymootError(
+    'This link is cut short or mistyped, so ask for it to be sent again.',
+  );
+  const [, code = ''] = /#\/tally\/([\w-]*)/.exec(link) ?? [];
+  const bytes = code.length <= MAX_CODE_LENGTH ? fromBase64url(code) : undefined;
+  const content = bytes?.subarray(0, -CHECK_BYTES);
+  if (!bytes || !content || !equalBytes(bytes.subarray(-CHECK_BYTES), checkOf(content))) {
+    throw damaged;
+  }
+  if (content[0] !== VERSION) {
+    throw new KeymootError('This link is from a newer version of Keymoot, so update to open it.');
+  }
+  const fields = decodeMessage(linkSchema, content.subarray(1));
+  if (!fields) throw damaged;
+  const [header, definition, nonce, invited, inviteesHash, pass] = fields;
+  const [n, holders, threshold, purpose, epoch, rehearsal, body] = header;
+  const roster = holders.map(([name, signingKey]) => ({ name, signingKey }));
+  const signatures = holders.map(([, , signature]) => signature);
+  const key = {
+    n: bytesToBigint(n),
+    roster,
+    threshold,
+    purpose,
+    epoch,
+    rehearsal,
+    body,
+    signatures,
+  };
+  return {
+    tally: { key, definition, nonce, invited, inviteesHash },
+    ...(pass && { pass: { name: pass[0], secret: pass[1] } }),
+  };
+}

@@ -1,0 +1,69 @@
+import { KeymootError } from '../../codec/error.ts';
+import type { GroupKey, KeyHeader } from '../../keys/group-key.ts';
+import { checkEndorsement, type Endorsement } from '../../tally/endorsement.ts';
+import type { ClosedTally } from '../../tally/stages.ts';
+import { checkTally, type Pass, type Tally, type WholeTally } from '../../tally/tally.ts';
+import { decodeText } from '../json.ts';
+import { about, contentOf, namesKind, parse, type Source } from '../load.ts';
+import { isTallyLink, readLink } from './links.ts';
+
+/** A file this small may be a link that someone saved as text. */
+const MAX_LINK_FILE_BYTES = 2 ** 20;
+
+export function loadTally(source: Source): Promise<WholeTally> {
+  return about(source, async () => {
+    const { value: tally } = await parse(source, ['tally']);
+    await checkTally(tally);
+    return tally;
+  });
+}
+
+/** Checks the tally in it, but not yet its entries. */
+export function loadClosedTally(source: Source): Promise<ClosedTally> {
+  return about(source, async () => {
+    const { value: closed } = await parse(source, ['tally-request']);
+    await checkTally(closed.tally);
+    return closed;
+  });
+}
+
+export function loadEndorsement(
+  source: Source,
+  key: KeyHeader | GroupKey,
+  list: Uint8Array,
+): Promise<Endorsement> {
+  return about(source, async () => {
+    const { value: endorsement } = await parse(source, ['tally-endorsement']);
+    await checkEndorsement(key, list, endorsement);
+    return endorsement;
+  });
+}
+
+/** Tells a closed tally from other requests, without parsing a hundred megabytes twice. */
+export function isClosedTally(source: Source): Promise<boolean> {
+  return namesKind(source, 'tally-request');
+}
+
+async function linkIn(source: Source): Promise<string | undefined> {
+  // If it is too large or cannot be read, loading it as a tally says why.
+  const text = await contentOf(source, MAX_LINK_FILE_BYTES).then(decodeText, () => '');
+  return isTallyLink(text) && !text.includes('keymoot/tally"') ? text : undefined;
+}
+
+async function openLink(link: string): Promise<{ tally: Tally; pass?: Pass }> {
+  if (link.split('#/tally/').length > 2) {
+    throw new KeymootError("There are several links here, so give one person's link alone.");
+  }
+  const opened = readLink(link);
+  await checkTally(opened.tally);
+  return opened;
+}
+
+/** From a link, a file that holds a link, or the tally's own file. */
+export async function loadForEntering(
+  source: Source | string,
+): Promise<{ tally: Tally; pass?: Pass }> {
+  if (typeof source === 'string') return openLink(source);
+  const link = await linkIn(source);
+  return link ? about(source, () => openLink(link)) : { tally: await loadTally(source) };
+}

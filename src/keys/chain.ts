@@ -1,0 +1,34 @@
+import { equalBytes } from '../codec/bytes.ts';
+import { hash } from '../codec/hash.ts';
+import { at } from '../codec/lists.ts';
+import { hasDistinctKeys, rosterParts } from '../identity/roster.ts';
+import { derive, keyAt } from './epochs.ts';
+import { type GroupKey, headerHash } from './group-key.ts';
+import { MAX_MESH_PARTIES } from './terms.ts';
+
+/** Whether two checked keys are the same, or one came of the other. */
+export function areOfOneLine(a: GroupKey, b: GroupKey): boolean {
+  const shared = Math.min(a.epoch, b.epoch);
+  return equalBytes(headerHash(keyAt(a, shared)), headerHash(keyAt(b, shared)));
+}
+
+/** Whether an epoch is what a refresh or a reshare of the one before gives, signatures apart. */
+export function follows(key: GroupKey, from: GroupKey): boolean {
+  const { handOver, parties, threshold, roster } = key;
+  if (!handOver || !equalBytes(handOver.previous, headerHash(from))) return false;
+  const { kind, dealers, signatures } = handOver;
+  const peopleOf = (one: GroupKey): Uint8Array =>
+    hash('holders', rosterParts(one.roster), one.threshold);
+  const isWellFormed =
+    parties <= MAX_MESH_PARTIES &&
+    threshold >= 2 &&
+    threshold <= parties &&
+    hasDistinctKeys(roster) &&
+    dealers.length >= (kind === 'refresh' ? from.parties : from.threshold) &&
+    dealers.every((j, i) => j > (i > 0 ? at(dealers, i - 1) : 0) && j <= from.parties) &&
+    signatures.length <= dealers.length &&
+    (kind === 'reshare' || equalBytes(peopleOf(key), peopleOf(from)));
+  if (!isWellFormed) return false;
+  const due = derive(from, { kind, parties, threshold, dealers: dealers.length });
+  return Object.entries(due).every(([name, value]) => key[name as keyof typeof due] === value);
+}

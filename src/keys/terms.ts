@@ -1,0 +1,161 @@
+import * as z from 'zod/mini';
+import { KeymootError } from '../codec/error.ts';
+import { hash } from '../codec/hash.ts';
+import { countSchema } from '../codec/wire.ts';
+import { hasDistinctKeys, type Roster, rosterParts } from '../identity/roster.ts';
+import { type Change, changeParts, changeSchema } from './change.ts';
+
+export const MIN_PARTIES = 2;
+export const MAX_PARTIES = 1024;
+/** The most holders who can all be linked to one another. More need a coordinator. */
+export const MAX_MESH_PARTIES = 16;
+/** The most ceremonies that audited mode runs for one key. */
+export const MAX_AUDIT_RUNS = 20;
+export const KEY_SIZES = [2048, 3072, 4096] as const;
+/** Quick, and too small to protect anything: for rehearsal keys only. */
+export const TOY_SIZE = 1024;
+export const PURPOSES = ['general', 'tallies'] as const;
+/** What a ceremony may make: a key for one of the purposes, or a modulus alone, with no shares. */
+export const AIMS = [...PURPOSES, 'modulus'] as const;
+export const MULTIPLIER_NAMES = ['shamir', 'replicated', 'ot', 'lattice'] as const;
+export const TEST_NAMES = ['boneh-franklin', 'miller-rabin'] as const;
+
+export type Purpose = (typeof PURPOSES)[number];
+export type Aim = (typeof AIMS)[number];
+export type MultiplierName = (typeof MULTIPLIER_NAMES)[number];
+export type TestName = (typeof TEST_NAMES)[number];
+
+/** The faster of the two, both to reject a candidate and to accept one. */
+export const DEFAULT_TEST: TestName = 'boneh-franklin';
+
+/** The fewest and the most holders that each multiplier serves. */
+export const SERVES: Readonly<Record<MultiplierName, readonly [number, number]>> = {
+  shamir: [3, MAX_MESH_PARTIES],
+  replicated: [3, 3],
+  ot: [2, MAX_MESH_PARTIES],
+  lattice: [2, MAX_PARTIES],
+};
+
+/** What the host chooses. */
+export interface Settings {
+  readonly parties: number;
+  /** k: how many holders must agree to decrypt. */
+  readonly threshold: number;
+  readonly bits: number;
+  readonly purpose: Aim;
+  readonly multiplier: MultiplierName;
+  /** How candidates are tested, if not by `DEFAULT_TEST`. */
+  readonly test?: TestName;
+  /** J, for audited mode: so many ceremonies are run, and all but one are opened and replayed. */
+  readonly audit?: number;
+  /** Present if no key is to be made, but an old one is to get new shares. */
+  readonly change?: Change;
+  /** Asks for a coordinator, though the holders are few enough for a mesh. */
+  readonly coordinated?: boolean;
+}
+
+/** A refresh or a reshare is always a mesh. */
+export function isCoordinated({ parties, change, coordinated }: Settings): boolean {
+  return !change && (coordinated === true || parties > MAX_MESH_PARTIES);
+}
+
+/** The shape of settings from a peer. `checkSettings` then gives the reason for a bad value. */
+export const settingsSchema: z.ZodMiniType<Settings> = z.strictObject({
+  parties: countSchema(0, 2 ** 16),
+  threshold: countSchema(0, 2 ** 16),
+  bits: countSchema(0, 2 ** 16),
+  purpose: z.enum(AIMS),
+  multiplier: z.enum(MULTIPLIER_NAMES),
+  test: z.optional(z.enum(TEST_NAMES)),
+  audit: z.optional(countSchema(0, 2 ** 16)),
+  change: z.optional(changeSchema),
+  coordinated: z.optional(z.boolean()),
+});
+
+/** What every holder accepts before a ceremony starts. */
+export interface Terms extends Settings {
+  readonly roster: Roster;
+  /** One machine plays every holder, so the key protects nothing from that machine. */
+  readonly rehearsal: boolean;
+}
+
+export const DEFAULT_SETTINGS: Settings = {
+  parties: 3,
+  threshold: 2,
+  bits: 2048,
+  purpose: 'general',
+  multiplier: 'shamir',
+};
+
+export function termsHash(terms: Terms): Uint8Array {
+  const { roster, threshold, bits, purpose, multiplier, test = DEFAULT_TEST, rehearsal } = terms;
+  const parts = [rosterParts(roster), threshold, bits, purpose, multiplier, test, rehearsal];
+  if (terms.audit !== undefined) parts.push(['audit', terms.audit]);
+  return terms.change
+    ? hash('change terms', parts, changeParts(terms.change))
+    : hash('terms', ...parts);
+}
+
+/** Refuses settings that no ceremony can run with. `weakness` covers those that merely should not. */
+export function checkSettings(settings: Settings, rehearsal: boolean): void {
+  const { parties, threshold, bits, multiplier } = settings;
+  if (!Number.isInteger(parties) || parties < MIN_PARTIES || parties > MAX_PARTIES) {
+    throw new KeymootError(`A key needs ${MIN_PARTIES} to ${MAX_PARTIES} holders, not ${parties}.`);
+  }
+  checkThreshold(parties, threshold);
+  checkAudit(settings);
+  const sizes = keySizes(rehearsal);
+  if (!sizes.includes(bits)) {
+    throw new KeymootError(`The key size must be one of ${sizes.join(', ')} bits, not ${bits}.`);
+  }
+  const [least, most] = SERVES[multiplier];
+  if (parties < least || parties > most) {
+    const served = least === most ? `exactly ${most}` : `${least} to ${most}`;
+    throw new KeymootError(`The ${multiplier} multiplier needs ${served} holders, not ${parties}.`);
+  }
+  if (multiplier === 'ot' && isCoordinated(settings)) {
+    throw new KeymootError('The ot multiplier sends too much to go through a coordinator.');
+  }
+}
+
+/** A replay needs every holder's signed messages, and opens seeds, which only a new key can spare. */
+export function canAudit(settings: Settings): boolean {
+  return !settings.change && settings.purpose !== 'modulus' && !isCoordinated(settings);
+}
+
+export function checkAudit(settings: Settings): void {
+  const { audit } = settings;
+  if (audit === undefined) return;
+  if (!Number.isInteger(audit) || audit < 2 || audit > MAX_AUDIT_RUNS) {
+    throw new KeymootError(`An audit runs 2 to ${MAX_AUDIT_RUNS} ceremonies, not ${audit}.`);
+  }
+  if (!canAudit(settings)) {
+    throw new KeymootError(
+      `Only a new key can be audited, with at most ${MAX_MESH_PARTIES} holders and no coordinator.`,
+    );
+  }
+}
+
+export function checkThreshold(parties: number, threshold: number): void {
+  if (threshold > parties) {
+    throw new KeymootError(
+      `The threshold of ${threshold} is above the number of holders, ${parties}, so nobody could ever decrypt.`,
+    );
+  }
+  if (!Number.isInteger(threshold) || threshold < 2) {
+    throw new KeymootError(
+      'The threshold must be at least 2, or each holder would have the whole key.',
+    );
+  }
+}
+
+export function keySizes(rehearsal: boolean): readonly number[] {
+  return rehearsal ? [TOY_SIZE, ...KEY_SIZES] : KEY_SIZES;
+}
+
+export function checkTerms(terms: Terms): void {
+  checkSettings(terms, terms.rehearsal);
+  if (terms.roster.length !== terms.parties || !hasDistinctKeys(terms.roster)) {
+    throw new KeymootError(`The roster must list ${terms.parties} different holders.`);
+  }
+}

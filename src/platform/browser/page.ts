@@ -1,0 +1,97 @@
+import { type Remote, wrap } from 'comlink';
+import type { Locksmith } from '../../../workers/passphrase.browser.ts';
+import type { Desk } from '../../services/app-service.ts';
+import type { HubThread } from '../../services/seat/hub.ts';
+import type { SeatThread } from '../../services/seat/seat.ts';
+import { Thread } from '../thread.ts';
+import { threadOf, type WorkerSetup } from './threads.ts';
+
+// How the page starts its workers.
+
+/** The desk's work comes in short bursts, which do not repay many threads. */
+const MAX_DESK_CORES = 4;
+
+/** `?kernel=extmul` or `?kernel=bigint` in the address rules out the faster kernels. */
+function nameFor(setup: WorkerSetup): string {
+  const asked = new URLSearchParams(location.search).get('kernel');
+  return JSON.stringify({
+    ...setup,
+    kernel: asked === 'extmul' || asked === 'bigint' ? asked : undefined,
+  });
+}
+
+/**
+ * The page starts the threads of a worker's pool, because a worker that starts another now and then
+ * hangs for good in Firefox. They talk directly, and if one of them dies, all count as dead.
+ */
+function withEngines<T>(owner: Worker): Thread<T> {
+  const workers = [owner];
+  const thread = new Thread(wrap<T>(owner), () => {
+    for (const worker of workers) worker.terminate();
+  });
+  owner.addEventListener('error', () => thread.markDead());
+  owner.addEventListener('message', ({ data, ports }) => {
+    if (data !== null) return;
+    const name = nameFor({});
+    const engine = new Worker(new URL('../../../workers/engine.browser.ts', import.meta.url), {
+      type: 'module',
+      name,
+    });
+    engine.addEventListener('error', () => thread.markDead());
+    engine.postMessage(null, [...ports]);
+    workers.push(engine);
+  });
+  return thread;
+}
+
+let desk: Thread<Desk> | undefined;
+
+/** Has the desk do something, as in `atDesk((desk) => desk.inspect(file))`. */
+export function atDesk<T>(ask: (desk: Remote<Desk>) => Promise<T>): Promise<T> {
+  const name = nameFor({ cores: Math.min(navigator.hardwareConcurrency, MAX_DESK_CORES) });
+  // Its script may have failed to load while the server was restarting.
+  if (desk?.isDead) {
+    desk.terminate();
+    desk = undefined;
+  }
+  desk ??= withEngines<Desk>(
+    new Worker(new URL('../../../workers/app.browser.ts', import.meta.url), {
+      type: 'module',
+      name,
+    }),
+  );
+  return desk.call(ask);
+}
+
+let locksmith: Thread<Locksmith> | undefined;
+
+/** A passphrase takes seconds of work, which must not hold up the desk while it signs for a room. */
+export function atLocksmith<T>(ask: (locksmith: Remote<Locksmith>) => Promise<T>): Promise<T> {
+  if (locksmith?.isDead) locksmith = undefined;
+  locksmith ??= threadOf<Locksmith>(
+    new Worker(new URL('../../../workers/passphrase.browser.ts', import.meta.url), {
+      type: 'module',
+    }),
+  );
+  return locksmith.call(ask);
+}
+
+export function startSeatThread(seat: string, cores: number): Thread<SeatThread> {
+  const name = nameFor({ seat, cores });
+  return withEngines<SeatThread>(
+    new Worker(new URL('../../../workers/seat.browser.ts', import.meta.url), {
+      type: 'module',
+      name,
+    }),
+  );
+}
+
+export function startHubThread(seat: string): Thread<HubThread> {
+  const name = nameFor({ seat });
+  return threadOf<HubThread>(
+    new Worker(new URL('../../../workers/hub.browser.ts', import.meta.url), {
+      type: 'module',
+      name,
+    }),
+  );
+}

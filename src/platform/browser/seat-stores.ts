@@ -1,0 +1,98 @@
+import { deleteDB, type IDBPDatabase, openDB } from 'idb';
+import { randomBytes, toHex } from '../../codec/bytes.ts';
+import { KeymootError } from '../../codec/error.ts';
+import { times } from '../../codec/lists.ts';
+import type { Store } from '../../storage/store.ts';
+
+// Each seat has an IndexedDB database of its own, named by when the seat was made.
+
+const PREFIX = 'keymoot-seat-';
+const TABLE = 'entries';
+const SCRATCH = 'keymoot-scratch';
+/** LevelDB merges a file into the level below once about 100 look-ups have had to pass it by. */
+const LOOK_UPS = 150;
+const LEVELS = 2;
+
+/** Not a seat's: the browser's one store for tallies, with the record of what was revealed. */
+export const TALLY_STORE = 'keymoot-tallies';
+
+export function newSeat(): string {
+  return `${PREFIX}${Date.now()}-${toHex(randomBytes(8))}`;
+}
+
+export function madeAt(seat: string): number {
+  return Number.parseInt(seat.slice(PREFIX.length), 10);
+}
+
+export async function allSeats(): Promise<string[]> {
+  const names = (await indexedDB.databases()).map(({ name }) => name ?? '');
+  return names.filter((name) => name.startsWith(PREFIX));
+}
+
+export async function eraseSeat(seat: string): Promise<void> {
+  await deleteDB(seat);
+  await compactDatabases();
+}
+
+/**
+ * Has Chromium rewrite this site's files without what was deleted. Deleting a database turns the
+ * latest changes into a file, and deleting one that is not there is a look-up that passes every
+ * file. No browser promises this, so it serves only for what was stored in clear.
+ */
+export async function compactDatabases(): Promise<void> {
+  try {
+    for (let level = 0; level < LEVELS; level++) {
+      (await openDB(SCRATCH)).close();
+      await Promise.all(times(LOOK_UPS, () => deleteDB(SCRATCH)));
+    }
+  } catch {
+    // What was deleted stays deleted.
+  }
+}
+
+/** For the page. A share that an earlier release erased may still be in the files. */
+export async function compactOnce(): Promise<void> {
+  try {
+    if (localStorage.getItem(SCRATCH)) return;
+    if ((await navigator.storage.estimate()).usage) await compactDatabases();
+    localStorage.setItem(SCRATCH, 'compacted');
+  } catch {
+    // Storage is blocked or full, which must not hide a share.
+  }
+}
+
+export function storageRefused(): KeymootError {
+  return new KeymootError(
+    'This browser will not store data for this site, so allow that or free some space.',
+  );
+}
+
+export function seatStore(seat: string): Store {
+  // Opened for each use, so that an idle connection never blocks erasing.
+  async function use<T>(work: (db: IDBPDatabase) => Promise<T>): Promise<T> {
+    let db: IDBPDatabase | undefined;
+    try {
+      db = await openDB(seat, 1, { upgrade: (fresh) => void fresh.createObjectStore(TABLE) });
+      return await work(db);
+    } catch {
+      throw storageRefused();
+    } finally {
+      db?.close();
+    }
+  }
+
+  return {
+    get: (name) => use((db) => db.get(TABLE, name)),
+    set: (name, value) =>
+      use(async (db) => {
+        const writing = db.transaction(TABLE, 'readwrite', { durability: 'strict' });
+        await Promise.all([writing.store.put(value, name), writing.done]);
+      }),
+    delete: (name) =>
+      use(async (db) => {
+        const writing = db.transaction(TABLE, 'readwrite', { durability: 'strict' });
+        await Promise.all([writing.store.delete(name), writing.done]);
+      }),
+    names: () => use(async (db) => (await db.getAllKeys(TABLE)).map(String)),
+  };
+}

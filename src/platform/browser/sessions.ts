@@ -1,0 +1,207 @@
+import { proxy } from 'comlink';
+import { checkBrought } from '../../ceremony/custody/plan.ts';
+import type { Progress } from '../../ceremony/progress.ts';
+import { explain } from '../../codec/error.ts';
+import { at, times } from '../../codec/lists.ts';
+import type { Signer } from '../../identity/signing.ts';
+import type { Settings } from '../../keys/terms.ts';
+import { checkConnection, type Finding } from '../../net/connection-check.ts';
+import { Invitation } from '../../net/invitation.ts';
+import type { OpenNetwork, PeerId } from '../../net/network.ts';
+import type { LineOptions } from '../../net/server-line.ts';
+import { Mesh } from '../../net/webrtc-network.ts';
+import { readyIn } from '../../room/readiness.ts';
+import { occasionFor, type Place, takePlace } from '../../room/room-handle.ts';
+import type { Success } from '../../room/seat-worker.ts';
+import type { SeatCard } from '../../services/app-service.ts';
+import { rehearse } from '../../services/seat/rehearsal.ts';
+import type { SeatThread } from '../../services/seat/seat.ts';
+import { hubHandle } from '../hub-handle.ts';
+import { seatHandle, warmSeat } from '../seat-handle.ts';
+import type { Thread } from '../thread.ts';
+import { keepEnding } from './endings.ts';
+import { atDesk, startHubThread, startSeatThread } from './page.ts';
+import { seatStore, TALLY_STORE } from './seat-stores.ts';
+import { forgetVisit, keepVisit, occupy, type Visit } from './visits.ts';
+
+// Wires the room layer to this browser's workers, storage and network.
+
+/** Something live that a page has started, and must end when the user leaves it. */
+export interface Session<T> {
+  readonly live: T;
+  end(): void;
+}
+
+export interface RoomSession extends Session<Place> {
+  /** Where this holder's share is stored. */
+  readonly seat: string;
+  readonly invitation: Invitation;
+  /** Everyone who was heard to have saved their share, before a reload too. */
+  ready(): readonly PeerId[];
+}
+
+/** The share that a holder brings to a refresh or a reshare. */
+export interface OldShare {
+  readonly file: File;
+  /** Its holder knows that it is superseded, and has chosen to use it. */
+  readonly allowSuperseded: boolean;
+}
+
+/** A build for a static host names its server. Nothing that a link can carry ever does. */
+export function serverAccess(): Omit<LineOptions, 'create'> {
+  const named = document.querySelector<HTMLMetaElement>('meta[name="keymoot-server"]');
+  return { pageUrl: location.href, serverUrl: named?.content, WebSocket };
+}
+
+function network(
+  { seat, publicKey }: SeatCard,
+  invitation: Invitation,
+  name: string,
+  isBack = false,
+): OpenNetwork {
+  const signer = {
+    publicKey,
+    sign: (message: Uint8Array) => atDesk((desk) => desk.sign(seat, message)),
+  };
+  const create = isBack || invitation.isHost(publicKey);
+  return (listener) => new Mesh({ ...serverAccess(), invitation, signer, name, create }, listener);
+}
+
+/** Visitors meet the host that the link names, and not one another. */
+export function starNetwork(invitation: Invitation, signer: Signer, name: string): OpenNetwork {
+  const create = invitation.isHost(signer.publicKey);
+  return (listener) =>
+    new Mesh({ ...serverAccess(), invitation, signer, name, create, star: true }, listener);
+}
+
+function leaveSeat({ seat }: SeatCard): void {
+  // A seat that cannot be erased now is cleared away on a later visit.
+  atDesk((desk) => desk.leaveSeat(seat)).catch(() => {});
+}
+
+/** Opens a new room with these settings, or joins the one that an invitation names, perhaps again. */
+export async function enterRoom(
+  name: string,
+  where: Settings | Invitation,
+  earlier?: Visit,
+  share?: OldShare,
+): Promise<RoomSession> {
+  const card = await atDesk((desk) => desk.takeSeat(true, earlier?.seat, share?.file));
+  const { seat, brought } = card;
+  const release = await occupy(seat);
+  const isGuest = where instanceof Invitation;
+  const invitation = isGuest ? where : Invitation.create(occasionFor(where), card.publicKey);
+  let hasSeat = earlier !== undefined;
+  let writing = Promise.resolve();
+  // A store that fails here fails in the ceremony too, which reports it.
+  const write = (change: () => Promise<void>): void => {
+    writing = writing.then(change).catch(() => {});
+  };
+  const live = takePlace(card.publicKey, {
+    name,
+    invitation,
+    settings: isGuest ? undefined : where,
+    memory: earlier?.memory,
+    remember(memory) {
+      hasSeat = true;
+      write(() =>
+        keepVisit({
+          seat,
+          fragment: invitation.fragment,
+          name,
+          memory,
+          withShare: share !== undefined || earlier?.withShare,
+        }),
+      );
+    },
+    vet: (settings) => brought && checkBrought(brought, settings),
+    openNetwork: network(card, invitation, name, hasSeat),
+    startWorker(settings) {
+      const start = (): Thread<SeatThread> => {
+        const thread = startSeatThread(seat, navigator.hardwareConcurrency);
+        // Whatever goes wrong here goes wrong in the run too, which reports it.
+        const records = proxy(seatStore(TALLY_STORE));
+        if (settings.change)
+          thread
+            .call((seat) => seat.bring(share?.file, records, share?.allowSuperseded))
+            .catch(() => {});
+        return thread;
+      };
+      return warmSeat(start, settings);
+    },
+    startHub: () => hubHandle(startHubThread(seat)),
+  });
+  live.subscribe(() => {
+    const view = live.view();
+    // One whose name another has taken must be free to choose a new one.
+    const isReplaced = view.phase === 'outside' && view.why === 'namesake';
+    if (!isReplaced && (view.phase !== 'closed' || view.closure.code !== 'removed')) return;
+    hasSeat = false;
+    write(() => forgetVisit(seat));
+  });
+  let { view: lastScreen, ready = [] } = earlier?.ending ?? {};
+  live.subscribe(() => {
+    const view = live.view();
+    if (view.phase === 'save' && !lastScreen) {
+      lastScreen = view;
+      write(() => keepEnding(seat, 'view', view));
+    }
+    const heard = [...new Set([...ready, ...readyIn(view)])];
+    if (heard.length > ready.length) write(() => keepEnding(seat, 'ready', heard));
+    ready = heard;
+  });
+  const end = (): void => {
+    live.leave();
+    release();
+    if (!hasSeat) leaveSeat(card);
+  };
+  return { live, seat, invitation, ready: () => ready, end };
+}
+
+export async function checkThisBrowser(): Promise<Finding[]> {
+  const subject = 'Workers and storage in this browser';
+  const storing = atDesk((desk) => desk.takeSeat(true)).then(
+    (card): Finding => {
+      leaveSeat(card);
+      return { subject, state: 'works' };
+    },
+    (error): Finding => ({ subject, state: 'fails', advice: explain(error) }),
+  );
+  return [await storing, ...(await checkConnection(serverAccess()))];
+}
+
+export interface Rehearsed {
+  readonly result: Success;
+  /** Each holder's share file, in order. */
+  readonly shares: readonly File[];
+}
+
+/** Seats every holder in this browser, each with its own worker and store, which are then erased. */
+export async function rehearseHere(
+  settings: Settings,
+  onProgress: (progress: Progress) => void,
+  signal: AbortSignal,
+): Promise<Rehearsed> {
+  const cards = await Promise.all(
+    times(settings.parties, () => atDesk((desk) => desk.takeSeat(true))),
+  );
+  const cores = Math.ceil(navigator.hardwareConcurrency / settings.parties);
+  const seats = cards.map(({ seat, publicKey }) => ({
+    signingKey: publicKey,
+    worker: seatHandle(startSeatThread(seat, cores)),
+  }));
+  const aborted = new Promise<never>((_, reject) => {
+    if (signal.aborted) reject(signal.reason);
+    signal.addEventListener('abort', () => reject(signal.reason));
+  });
+  try {
+    const result = at(await Promise.race([rehearse(settings, seats, onProgress), aborted]), 0);
+    const fetching = (settings.purpose === 'modulus' ? [] : cards).map(({ seat }) =>
+      atDesk((desk) => desk.keptShareFile({ seat, keyId: result.key.id })),
+    );
+    return { result, shares: await Promise.all(fetching) };
+  } finally {
+    for (const { worker } of seats) worker.end();
+    for (const card of cards) leaveSeat(card);
+  }
+}

@@ -1,0 +1,49 @@
+import { toBase64url } from '../../codec/bytes.ts';
+import { Identity, type Signer } from '../../identity/signing.ts';
+import { Collectors, type Keeper } from '../../net/collectors.ts';
+import { Invitation } from '../../net/invitation.ts';
+import type { OpenNetwork } from '../../net/network.ts';
+import { TransferClient } from '../../net/transfer-client.ts';
+import { type TakeFile, TransferHost } from '../../net/transfer-host.ts';
+import { Mesh } from '../../net/webrtc-network.ts';
+import type { Organised } from '../../services/tally/organiser-service.ts';
+import { atOrganiser } from './at-tallies.ts';
+import { type Session, serverAccess, starNetwork } from './sessions.ts';
+
+/** Visitors give no name, since everyone who has the link could read it. */
+function network(invitation: Invitation, signer: Signer): OpenNetwork {
+  const name = invitation.isHost(signer.publicKey) ? 'The organiser' : 'A visitor';
+  return starNetwork(invitation, signer, name);
+}
+
+export async function openTransferHost(
+  { tally, links, publicKey }: Organised,
+  occasion: 'post' | 'hold',
+  take: TakeFile,
+): Promise<Session<TransferHost>> {
+  const sign = (message: Uint8Array): Promise<Uint8Array> =>
+    atOrganiser((organiser) => organiser.sign(tally.id, message));
+  const live = new TransferHost(
+    network(Invitation.parse(links[occasion]), { publicKey, sign }),
+    take,
+  );
+  return { live, end: () => live.close() };
+}
+
+/** Meets the other browsers that keep this tally, under a key that stands for this visit alone. */
+export async function joinCollectors(
+  { meeting }: Organised,
+  name: string,
+  keeper: Keeper,
+): Promise<Session<Collectors>> {
+  const invitation = Invitation.parse(`#/post/${toBase64url(meeting)}`);
+  const options = { ...serverAccess(), invitation, signer: new Identity(), name, create: true };
+  const live = new Collectors(name, (listener) => new Mesh(options, listener), keeper);
+  return { live, end: () => live.close() };
+}
+
+/** A visitor's key stands for one visit and nothing else, so it need not be kept in a worker. */
+export async function visitHost(invitation: Invitation): Promise<Session<TransferClient>> {
+  const live = new TransferClient(invitation, network(invitation, new Identity()));
+  return { live, end: () => live.close() };
+}

@@ -1,0 +1,101 @@
+import { availableParallelism } from 'node:os';
+import { MessageChannel } from 'node:worker_threads';
+import { expose, proxy } from 'comlink';
+import { WebSocket as NodeWebSocket } from 'ws';
+import { broughtWith, checkBrought } from '../../ceremony/custody/plan.ts';
+import { shareFile } from '../../formats/save.ts';
+import { Identity } from '../../identity/signing.ts';
+import type { Settings } from '../../keys/terms.ts';
+import { Invitation } from '../../net/invitation.ts';
+import { Mesh, type MeshOptions } from '../../net/webrtc-network.ts';
+import { occasionFor, type Place, takePlace } from '../../room/room-handle.ts';
+import type { Belongings } from '../../services/custody/briefing.ts';
+import type { HubThread } from '../../services/seat/hub.ts';
+import type { SeatThread } from '../../services/seat/seat.ts';
+import type { Store } from '../../storage/store.ts';
+import { Vault } from '../../storage/vault.ts';
+import { hubHandle } from '../hub-handle.ts';
+import { warmSeat } from '../seat-handle.ts';
+import type { Thread } from '../thread.ts';
+import { LinkProcess } from './link-process.ts';
+import { endpointOf, startThread } from './threads.ts';
+
+// Wires the room layer to Node's threads, WebSocket and WebRTC.
+
+/** The store's entry for what a room remembers. It holds no secret. */
+const MEMORY = 'memory';
+
+export interface Entry {
+  readonly name: string;
+  /** The address of the server's app. */
+  readonly server: string;
+  /** The settings of a new room, or the invitation to an open one. */
+  readonly where: Settings | Invitation;
+  readonly store: Store;
+  /** For a refresh or a reshare. */
+  readonly belongings?: Belongings;
+  /** Throws if this seat can have no part in a room with these settings. */
+  readonly vet?: (settings: Settings) => void;
+}
+
+export async function enterRoom(entry: Entry): Promise<Place> {
+  const { name, server, where, store, belongings, vet } = entry;
+  const links = await LinkProcess.start();
+  const share = belongings?.share;
+  const brought = share && broughtWith(share.key);
+  const signer = share ? new Identity(share.signingSecret) : await new Vault(store).identity();
+  const isGuest = where instanceof Invitation;
+  const invitation = isGuest ? where : Invitation.create(occasionFor(where), signer.publicKey);
+  const memory = isGuest ? await store.get(MEMORY) : undefined;
+  let writing = Promise.resolve();
+  const mesh: MeshOptions = {
+    pageUrl: server,
+    invitation,
+    signer,
+    name,
+    create: !isGuest || memory !== undefined,
+    // A command that ends in order erases its seat, but a share's own key outlives it.
+    leavesForGood: !share,
+    WebSocket: NodeWebSocket as unknown as typeof WebSocket,
+    openLink: (options, listener) => links.open(options, listener),
+  };
+  const place: Place = takePlace(signer.publicKey, {
+    name,
+    invitation,
+    settings: isGuest ? undefined : where,
+    memory,
+    remember(latest) {
+      // The seat is erased once its share is saved, and must not be brought back by this.
+      if (place.view().phase === 'save') return;
+      // A store that fails here fails in the ceremony too, which reports it.
+      writing = writing.then(() => store.set(MEMORY, latest)).catch(() => {});
+    },
+    openNetwork: (listener) => new Mesh(mesh, listener),
+    startWorker: (settings) => warmSeat(() => startSeat(store, belongings), settings),
+    startHub: () => hubHandle(startWithStore<HubThread>('hub', store)),
+    vet(settings) {
+      if (brought) checkBrought(brought, settings);
+      vet?.(settings);
+    },
+  });
+  return place;
+}
+
+function startWithStore<T>(name: 'seat' | 'hub', store: Store): Thread<T> {
+  const { port1, port2: storePort } = new MessageChannel();
+  expose(store, endpointOf(port1));
+  const setup = { cores: availableParallelism(), storePort };
+  return startThread<T>(name, setup, { transferList: [storePort] });
+}
+
+function startSeat(store: Store, belongings?: Belongings): Thread<SeatThread> {
+  const thread = startWithStore<SeatThread>('seat', store);
+  // Whatever goes wrong here goes wrong in the run too, which reports it.
+  if (belongings) {
+    const { share, records, allowSuperseded } = belongings;
+    thread
+      .call((seat) => seat.bring(share && shareFile(share), proxy(records), allowSuperseded))
+      .catch(() => {});
+  }
+  return thread;
+}

@@ -1,0 +1,30 @@
+import { expect, test, vi } from 'vitest';
+import { settingsFor } from '../../ceremony/choice.ts';
+import { loadShare } from '../../formats/load.ts';
+import { CrowdThread } from '../../services/seat/crowd.ts';
+import { testEngine } from '../../testing/parties.ts';
+import { Thread } from '../thread.ts';
+import { simulate } from './simulate.ts';
+
+// A real crowd takes too long for this suite: `npm run bench -- scale` runs one, in real threads.
+vi.mock('node:os', () => ({ availableParallelism: () => 2, totalmem: () => 1e9 }));
+vi.mock('./threads.ts', () => ({
+  startThread: (_, { holders }) => new Thread(new CrowdThread(holders, testEngine()), () => {}),
+}));
+
+test('holders who share threads unevenly each get their own share of one key', async () => {
+  const settings = settingsFor({ parties: 3, bits: 1024, multiplier: 'shamir', coordinated: true });
+  const { results, shares } = await simulate(settings, () => {});
+  const engine = await testEngine();
+  const loaded = await Promise.all(
+    shares.map(({ name, text }) => loadShare(engine, new File([text], name))),
+  );
+  expect(loaded.map(({ index }) => index)).toEqual([1, 2, 3]);
+  expect(new Set(results.map(({ publicKey }) => publicKey.text)).size).toBe(1);
+}, 120_000);
+
+test('a crowd that would not fit in memory is refused at once', async () => {
+  await expect(simulate(settingsFor({ parties: 64 }), () => {})).rejects.toThrow(
+    'Playing 64 holders takes about 7 GB of memory, and this machine has enough for 10.',
+  );
+});

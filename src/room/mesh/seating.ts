@@ -1,0 +1,262 @@
+import { checkChange, isChange } from '../../ceremony/custody/plan.ts';
+import { KeymootError } from '../../codec/error.ts';
+import { at } from '../../codec/lists.ts';
+import {
+  checkAudit,
+  checkSettings,
+  isCoordinated,
+  MAX_MESH_PARTIES,
+  type Settings,
+} from '../../keys/terms.ts';
+import { weakness } from '../../keys/trust.ts';
+import { Closing } from '../../net/closure.ts';
+import type { Contact, Network, PeerId } from '../../net/network.ts';
+import { Patience } from '../../net/peer-timeouts.ts';
+import { isTurnedAway } from '../../net/signalling-messages.ts';
+import { namesakeIn, seatsToFree } from '../namesakes.ts';
+import { haveSameSettings, isLater, type Proposal, type Statuses } from '../room-messages.ts';
+import type { Namesake } from '../room-view.ts';
+import { freeSeats, holderNamedLike, isNewcomer, verdictOn } from '../seat-rules.ts';
+
+/** Until the roster is agreed, a seat whose holder is away for this long goes to one who needs it. */
+export const SEAT_KEPT_MS = 60_000;
+/** Far past any honest count, and short of what a message can carry. */
+export const MAX_ATTEMPT = 2 ** 30;
+
+/** Refuses what the create page would not offer, in case the host's page is not that page. */
+export function checkRoomSettings(settings: Settings, hasCoordinator = false): void {
+  checkAudit(settings);
+  if (isChange(settings)) checkChange(settings);
+  else checkSettings(settings, false);
+  if (hasCoordinator && !isCoordinated(settings))
+    throw new KeymootError('These settings are for a room with no coordinator.');
+  if (!hasCoordinator && settings.parties > MAX_MESH_PARTIES)
+    throw new KeymootError(`A room with no coordinator seats at most ${MAX_MESH_PARTIES} holders.`);
+  const weak = !settings.change && weakness(settings);
+  if (weak) throw new KeymootError(weak);
+}
+
+function checked(proposal: Proposal): Proposal {
+  const { settings, seats } = proposal;
+  checkRoomSettings(settings);
+  if (new Set(seats.map(({ id }) => id)).size !== seats.length || seats.length > settings.parties)
+    throw new Closing({ code: 'malformed', by: 'host' });
+  return proposal;
+}
+
+const rosterOf = ({ seats }: Proposal): string => seats.map(({ id }) => id).join();
+
+export interface SeatingOptions {
+  readonly network: Network;
+  readonly proposal: Proposal;
+  /** Whether an attempt has begun with this roster. */
+  readonly agreed?: boolean;
+  /** Whether the proposal is from memory, so that the others may have moved on. */
+  readonly remembered?: boolean;
+  onChange(): void;
+}
+
+/**
+ * Who has a seat. The first member who is present keeps the list, so that a room outlives the
+ * person who opened it. Everyone passes on the latest list that they know of.
+ */
+export class Seating {
+  proposal: Proposal;
+  readonly #network: Network;
+  readonly #removed = new Set<PeerId>();
+  readonly #absences: Patience;
+  /** Those whom the last attempt's finding named, and those of them whom someone then removed. */
+  #suspects: readonly PeerId[] = [];
+  readonly #expelled = new Set<PeerId>();
+  #isProved = false;
+  #agreedRoster: string | undefined;
+  #hasBeenAway: boolean;
+
+  constructor({ network, proposal, agreed, remembered = false, onChange }: SeatingOptions) {
+    this.proposal = checked(proposal);
+    this.#network = network;
+    this.#absences = new Patience(SEAT_KEPT_MS, onChange);
+    this.#hasBeenAway = remembered;
+    if (agreed) this.agree();
+  }
+
+  get agreed(): boolean {
+    return this.#agreedRoster === rosterOf(this.proposal);
+  }
+
+  /** Who keeps the list. Once it is agreed they only renumber it, and are shown as no host. */
+  get keeper(): PeerId | undefined {
+    return this.proposal.seats.find(({ id }) => !this.isAbsent(id))?.id;
+  }
+
+  get peers(): PeerId[] {
+    return this.proposal.seats.map(({ id }) => id).filter((id) => id !== this.#network.self);
+  }
+
+  get isRemoved(): boolean {
+    const { self, contacts } = this.#network;
+    const hasRemovedUs = (id = ''): boolean => contacts.get(id)?.verdict === 'removed';
+    if (this.#isProved && this.#suspects.includes(self)) return this.peers.some(hasRemovedUs);
+    return !this.agreed && hasRemovedUs(this.keeper);
+  }
+
+  /** Our seat was given to someone else while we were away. */
+  get isDisplaced(): boolean {
+    const seated = this.peers.flatMap((id) => this.#network.contacts.get(id) ?? []);
+    return (
+      this.#hasBeenAway &&
+      seated.some(({ verdict }) => isTurnedAway(verdict)) &&
+      !seated.some(({ verdict, linked }) => verdict === 'admitted' || linked)
+    );
+  }
+
+  get namesakes(): Namesake[] {
+    const { settings, seats } = this.proposal;
+    return this.#unseated().flatMap((one) => {
+      const holder = holderNamedLike(one, settings, seats);
+      if (!holder) return [];
+      const canGo = isNewcomer(holder.id, settings) && this.isAbsent(holder.id);
+      const seat = canGo && this.mayRemove(holder.id) ? holder.id : undefined;
+      return { id: one.id, name: one.name, holder: holder.name, seat };
+    });
+  }
+
+  isAbsent(id: PeerId): boolean {
+    if (this.#expelled.has(id)) return true;
+    const contact = this.#network.contacts.get(id);
+    return id !== this.#network.self && (!contact || contact.gone || !!contact.otherVersion);
+  }
+
+  agree(): void {
+    this.#agreedRoster = rosterOf(this.proposal);
+    this.#suspects = [];
+  }
+
+  /** Lets anyone remove these holders, counted from 1, though they are present. */
+  suspect(holders: readonly number[], isProved: boolean): void {
+    this.#isProved = isProved;
+    this.#suspects = holders.map((holder) => at(this.proposal.seats, holder - 1).id);
+  }
+
+  /** Before the roster is agreed, the host may remove anyone. After, anyone may free an absentee's seat. */
+  mayRemove(id: PeerId): boolean {
+    const { self } = this.#network;
+    if (id !== self && this.#suspects.includes(id)) return true;
+    return this.agreed ? this.isAbsent(id) : this.keeper === self && id !== self;
+  }
+
+  /** Turns a person out for good. */
+  remove(id: PeerId): void {
+    this.#removed.add(id);
+  }
+
+  /** Between attempts: brings the proposal up to date. `spent` says that its attempt has failed. */
+  update(statuses: Statuses, spent: boolean): void {
+    const before = this.proposal;
+    if (this.#network.server === 'lost') this.#hasBeenAway = true;
+    this.#expel(statuses);
+    const highest = this.#follow(statuses);
+    if (this.keeper === this.#network.self)
+      this.#decide(statuses, highest, spent && this.proposal === before);
+    // While we have no server ourselves, an absence says nothing of the absentee.
+    const isTimed = this.#network.server === 'joined';
+    this.#absences.watch(this.peers.filter((id) => isTimed && this.isAbsent(id)));
+  }
+
+  /** Once the ceremony runs, anyone may be the last member left to say so. */
+  turnAway(isMade: boolean): void {
+    const { settings, seats } = this.proposal;
+    for (const one of this.#unseated()) {
+      const isNamesake = !isMade && holderNamedLike(one, settings, seats);
+      this.#network.tell(one.id, isNamesake ? 'namesake' : 'started');
+    }
+  }
+
+  close(): void {
+    this.#absences.close();
+  }
+
+  /** An expelled holder counts as absent, so that one who kept the list keeps it no longer. */
+  #expel(statuses: Statuses): void {
+    for (const { id: asker } of this.proposal.seats) {
+      // A cheater can make anyone look silent, so without proof each holder decides alone.
+      if (!this.#isProved && asker !== this.#network.self) continue;
+      const id = statuses.get(asker)?.release?.id;
+      const isSuspect = id && id !== this.#network.self && this.#suspects.includes(id);
+      if (!isSuspect || this.#suspects.includes(asker)) continue;
+      this.#expelled.add(id);
+      this.#removed.add(id);
+    }
+  }
+
+  /** Takes up any later proposal that can be trusted, and gives the number of one that cannot. */
+  #follow(statuses: Statuses): number {
+    let highest = 0;
+    for (const id of this.peers) {
+      const offered = statuses.get(id)?.proposal;
+      if (!offered || offered.attempt > MAX_ATTEMPT || !isLater(offered, this.proposal)) continue;
+      const seatsUs = offered.seats.some((seat) => seat.id === this.#network.self);
+      // While we were away anyone may have kept the list, but nobody has cause to change the settings.
+      const trusted =
+        id === this.keeper || (this.#hasBeenAway && haveSameSettings(offered, this.proposal));
+      if (seatsUs && trusted) this.proposal = checked(offered);
+      else highest = Math.max(highest, offered.attempt);
+    }
+    return highest;
+  }
+
+  #decide(statuses: Statuses, highest: number, spent: boolean): void {
+    const { attempt, settings, seats: before } = this.proposal;
+    const released = before
+      .map(({ id }) => statuses.get(id)?.release)
+      .filter((release) => release?.attempt === attempt && this.isAbsent(release.id));
+    const unseated = this.#unseated();
+    const freed = before.filter(
+      (seat) =>
+        this.#removed.has(seat.id) ||
+        this.#network.contacts.get(seat.id)?.leftForGood ||
+        released.some((release) => release?.id === seat.id) ||
+        // Whoever was never linked has no memory of their seat, and comes again with a new key.
+        (!seat.session && this.isAbsent(seat.id) && namesakeIn(unseated, seat)),
+    );
+    const seats = this.#makeSpace(
+      before.filter((seat) => !freed.includes(seat)),
+      unseated,
+    ).map((seat) => {
+      const session = statuses.get(seat.id)?.session ?? seat.session;
+      return session === seat.session ? seat : { ...seat, session };
+    });
+    for (const id of this.#removed) this.#network.tell(id, 'removed');
+    // A seat that was freed for a namesake goes to them, though others have waited longer.
+    const heirs = unseated.filter((one) => namesakeIn(freed, one));
+    for (const one of new Set([...heirs, ...unseated])) {
+      const verdict = verdictOn(one, settings, seats);
+      if (verdict === 'admitted') seats.push({ id: one.id, name: one.name });
+      this.#network.tell(one.id, verdict);
+    }
+    const same = seats.length === before.length && seats.every((seat, i) => seat === before[i]);
+    if (spent || !same || highest >= attempt)
+      this.proposal = { attempt: Math.max(attempt, highest) + 1, settings, seats };
+  }
+
+  /** Leaves out those who have been away too long, as far as newcomers need their seats. */
+  #makeSpace(seats: Proposal['seats'], unseated: readonly Contact[]): Proposal['seats'] {
+    if (this.agreed) return seats;
+    const { settings } = this.proposal;
+    const lapsed = seats.filter(
+      ({ id }) => isNewcomer(id, settings) && this.#absences.isOver(id) && this.isAbsent(id),
+    );
+    const waiting = unseated.filter(
+      (one) => isNewcomer(one.id, settings) && !holderNamedLike(one, settings, seats),
+    );
+    const needed = seatsToFree(lapsed, unseated, waiting.length - freeSeats(settings, seats));
+    return seats.filter((seat) => !needed.includes(seat));
+  }
+
+  #unseated(): Contact[] {
+    const { peers } = this;
+    return [...this.#network.contacts.values()].filter(
+      ({ id }) => !this.isAbsent(id) && !this.#removed.has(id) && !peers.includes(id),
+    );
+  }
+}

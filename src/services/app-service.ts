@@ -1,0 +1,161 @@
+import { proxy } from 'comlink';
+import { type Brought, broughtWith, type Plan, settingsOfPlan } from '../ceremony/custody/plan.ts';
+import { KeymootError } from '../codec/error.ts';
+import { about, type Kind, loadAnyKey, loadShare, parse, withoutMessage } from '../formats/load.ts';
+import { publicKeyFile } from '../formats/save.ts';
+import { holderLabel } from '../identity/roster.ts';
+import { Identity } from '../identity/signing.ts';
+import { sharesId } from '../keys/group-key.ts';
+import type { Settings } from '../keys/terms.ts';
+import type { Engine } from '../math/engine.ts';
+import { keyId } from '../paillier/public-key.ts';
+import type { ScaleSettings } from '../paillier/scale.ts';
+import { startEngine } from '../platform/browser/engine.ts';
+import { newSeat, seatStore, TALLY_STORE } from '../platform/browser/seat-stores.ts';
+import { prepareSecretStore } from '../platform/browser/secret-stores.ts';
+import { type MarkedFacts, withMark } from '../storage/superseded.ts';
+import {
+  answerCheckUpFile,
+  askCheckUp,
+  type CheckUpReport,
+  reportOnCheckUp,
+} from './custody/check-up.ts';
+import {
+  answerRequest,
+  type Combination,
+  combineFiles,
+  type Question,
+  reviewRequest,
+} from './decrypt/actions.ts';
+import { addFiles, encryptNumbers, multiplyFile } from './decrypt/arithmetic.ts';
+import { describeOther, inspect } from './inspect/inspect.ts';
+import * as kept from './seat/kept-shares.ts';
+import { Clerk } from './tally/tally-service.ts';
+
+/** A signing key that stays in the desk's thread. */
+export interface SeatCard {
+  readonly seat: string;
+  readonly publicKey: Uint8Array;
+  /** Present if the key is that of a share. */
+  readonly brought?: Brought;
+}
+
+/**
+ * The worker that does all of the page's work but ceremonies. Files come and go as `File`
+ * handles, so the page's own thread never reads a share.
+ */
+export class Desk {
+  readonly #identities = new Map<string, Identity>();
+  #started: Promise<Engine> | undefined;
+
+  readonly clerk = proxy(new Clerk(() => this.#engine()));
+  readonly askCheckUp = askCheckUp;
+  readonly describeOther = describeOther;
+  readonly withoutMessage = withoutMessage;
+  readonly listKeptShares = kept.listKeptShares;
+  readonly hasUnreadableShare = kept.hasUnreadableShare;
+  readonly keptShareFile = kept.keptShareFile;
+  readonly completeKeptShare = kept.completeKeptShare;
+  readonly forgetSavedShare = kept.forgetSavedShare;
+  readonly eraseSavedShare = kept.eraseSavedShare;
+  readonly giveUpKeptShare = kept.giveUpKeptShare;
+
+  /** Says what a file is. Refuses it unless it is of a `wanted` kind, and of the given key. */
+  async inspect(file: File, wanted?: readonly Kind[], keyFile?: File): Promise<MarkedFacts> {
+    if (wanted) await about(file, () => parse(file, wanted));
+    const facts = await inspect(await this.#engine(), file, keyFile && (await loadAnyKey(keyFile)));
+    return withMark(seatStore(TALLY_STORE), file, facts);
+  }
+
+  async encrypt(keyFile: File, typed: readonly string[], scale: ScaleSettings): Promise<File> {
+    return encryptNumbers(await this.#engine(), keyFile, typed, scale);
+  }
+
+  async add(keyFile: File, files: readonly File[]): Promise<File> {
+    return addFiles(await this.#engine(), keyFile, files);
+  }
+
+  async multiply(keyFile: File, file: File, typed: string, scale: ScaleSettings): Promise<File> {
+    return multiplyFile(await this.#engine(), keyFile, file, typed, scale);
+  }
+
+  async review(share: File, request: File): Promise<Question> {
+    return reviewRequest(await this.#engine(), share, request);
+  }
+
+  async answer(share: File, request: File): Promise<File> {
+    return answerRequest(await this.#engine(), share, request);
+  }
+
+  async combine(keyFile: File, request: File, parts: readonly File[]): Promise<Combination> {
+    return combineFiles(await this.#engine(), keyFile, request, parts);
+  }
+
+  async answerCheckUp(share: File, checkUp: File): Promise<File> {
+    return answerCheckUpFile(await this.#engine(), share, checkUp);
+  }
+
+  async reportOnCheckUp(
+    keyFile: File,
+    checkUp: File,
+    answers: readonly File[],
+  ): Promise<CheckUpReport> {
+    return reportOnCheckUp(await this.#engine(), keyFile, checkUp, answers);
+  }
+
+  /** The settings of a room for a refresh or a reshare. */
+  async planChange(share: File, plan: Plan): Promise<Settings> {
+    return settingsOfPlan((await loadShare(await this.#engine(), share)).key, plan);
+  }
+
+  async publicKeyIn(share: File): Promise<File> {
+    return publicKeyFile((await loadShare(await this.#engine(), share)).key);
+  }
+
+  /** Refuses a file unless it is that holder's working share, of the set whose `sharesId` is `keyId`. */
+  async checkSavedShare(file: File, expected: { keyId: string; index: number }): Promise<void> {
+    const { key, index } = await loadShare(await this.#engine(), file);
+    await about(file, () => {
+      if (!expected.keyId.startsWith(keyId(key)))
+        throw new KeymootError('This share belongs to another key.');
+      if (sharesId(key) !== expected.keyId)
+        throw new KeymootError(
+          'This is an old share of the key, or one from another renewal, and not the one to be saved.',
+        );
+      if (index !== expected.index) {
+        throw new KeymootError(
+          `This is the share of ${holderLabel(key.roster, index)}, not yours.`,
+        );
+      }
+    });
+  }
+
+  /**
+   * A new identity, or that of an earlier `seat`, or that in a share `file`. One that is `stored`
+   * can take part in a ceremony.
+   */
+  async takeSeat(stored: boolean, seat: string = newSeat(), file?: File): Promise<SeatCard> {
+    const share = file && (await loadShare(await this.#engine(), file));
+    if (stored) await prepareSecretStore(seat);
+    const identity =
+      stored && !share ? await kept.vaultOf(seat).identity() : new Identity(share?.signingSecret);
+    this.#identities.set(seat, identity);
+    return { seat, publicKey: identity.publicKey, brought: share && broughtWith(share.key) };
+  }
+
+  sign(seat: string, message: Uint8Array): Promise<Uint8Array> {
+    const identity = this.#identities.get(seat);
+    if (!identity) throw new RangeError('The seat has been left.');
+    return identity.sign(message);
+  }
+
+  async leaveSeat(seat: string): Promise<void> {
+    this.#identities.delete(seat);
+    await kept.releaseSeat(seat);
+  }
+
+  #engine(): Promise<Engine> {
+    this.#started ??= startEngine();
+    return this.#started;
+  }
+}

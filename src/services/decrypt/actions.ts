@@ -1,0 +1,80 @@
+import { KeymootError } from '../../codec/error.ts';
+import { about, loadKey, loadShare, type Source } from '../../formats/load.ts';
+import { type KeyFacts, keyFacts, type RequestFacts } from '../../keys/facts.ts';
+import type { KeyShare } from '../../keys/group-key.ts';
+import type { Engine } from '../../math/engine.ts';
+import { UNNAMED_KEY } from '../../paillier/ciphertext.ts';
+import { keyId } from '../../paillier/public-key.ts';
+import type { ReadOptions } from '../../paillier/reading.ts';
+import { type Asked, type Collected, loadAsked, type Outcome } from './requests.ts';
+
+// What holders and askers do, from files to files. The page and the command line both call these.
+
+/** What a holder sees before agreeing to a request. */
+export interface Question {
+  readonly key: KeyFacts;
+  /** The holder who is being asked, counted from 1. */
+  readonly holder: number;
+  readonly request: RequestFacts;
+}
+
+/** Makes every check that `answerRequest` makes, and computes nothing that could be sent. */
+export async function reviewRequest(
+  engine: Engine,
+  shareFile: Source,
+  file: Source,
+): Promise<Question> {
+  const { share, asked } = await loadBoth(engine, shareFile, file);
+  await about(file, () => asked.review?.(engine, share));
+  return { key: keyFacts(share.key), holder: share.index, request: asked.facts };
+}
+
+export async function answerRequest(
+  engine: Engine,
+  shareFile: Source,
+  file: Source,
+): Promise<File> {
+  const { share, asked } = await loadBoth(engine, shareFile, file);
+  return about(file, () => asked.answer(engine, share));
+}
+
+async function loadBoth(
+  engine: Engine,
+  shareFile: Source,
+  file: Source,
+): Promise<{ share: KeyShare; asked: Asked }> {
+  const share = await loadShare(engine, shareFile);
+  const asked = await loadAsked(file);
+  await about(shareFile, () => {
+    if (asked.keyId !== UNNAMED_KEY && asked.keyId !== keyId(share.key)) {
+      throw new KeymootError('This share belongs to another key than the request does.');
+    }
+    if (share.key.purpose === 'tallies') {
+      throw new KeymootError(
+        'This key is for tallies only, so its holders do not decrypt bare ciphertexts.',
+      );
+    }
+  });
+  await about(file, () => asked.check(share.key));
+  return { share, asked };
+}
+
+/** It has an outcome only once nothing is missing. */
+export interface Combination extends Collected, Outcome {
+  readonly key: KeyFacts;
+  readonly request: RequestFacts;
+}
+
+/** A bad part is reported and left out. Only a bad key, request or result is an error. */
+export async function combineFiles(
+  engine: Engine,
+  keyFile: Source,
+  file: Source,
+  partFiles: readonly Source[],
+  options?: ReadOptions,
+): Promise<Combination> {
+  const key = await loadKey(keyFile);
+  const asked = await loadAsked(file);
+  const combined = await about(file, () => asked.combine(engine, key, partFiles, options));
+  return { ...combined, key: keyFacts(key), request: asked.facts };
+}

@@ -1,0 +1,177 @@
+import { isChange } from '../../ceremony/custody/plan.ts';
+import type { Progress } from '../../ceremony/progress.ts';
+import { KeymootError } from '../../codec/error.ts';
+import type { Failure } from '../../codec/failure.ts';
+import { failureOf, ProtocolError } from '../../codec/failure.ts';
+import { loadShare } from '../../formats/load.ts';
+import { shareFile } from '../../formats/save.ts';
+import type { Holder } from '../../identity/roster.ts';
+import { Identity } from '../../identity/signing.ts';
+import { type Settings, type Terms, termsHash } from '../../keys/terms.ts';
+import type { Engine } from '../../math/engine.ts';
+import { StarChannel } from '../../mpc/coordinator/star-channel.ts';
+import { SignedChannel, type SignedChannelOptions } from '../../mpc/signed-channel.ts';
+import type {
+  AttemptFailure,
+  NamedText,
+  SeatListener,
+  Success,
+  Unfinished,
+} from '../../room/seat-worker.ts';
+import type { Figures, HolderSignatures } from '../../storage/signing-checkpoint.ts';
+import { memoryStore, type Store } from '../../storage/store.ts';
+import { whySuperseded } from '../../storage/superseded.ts';
+import type { Vault } from '../../storage/vault.ts';
+import type { Belongings } from '../custody/briefing.ts';
+import { SeatKeeper } from './keeper.ts';
+import { finishStored, make, makeAnew, namedText, suspicionIn } from './results.ts';
+import { throttled, WAITING_REPORT_MS } from './throttled.ts';
+import { warmUp } from './warm-up.ts';
+
+/** The inside of a `SeatWorker`: one party, for one attempt. */
+export class SeatThread {
+  readonly #vault: Vault;
+  readonly #engine: Promise<Engine>;
+  readonly #lobby = new AbortController();
+  /** Set by `run`. Calls that follow it wait on this, and so keep their order. */
+  #channel: Promise<SignedChannel | StarChannel> | undefined;
+  #belongings: Promise<Belongings>;
+
+  /** `records` is where the record of a new key's share starts, unless the caller sees to that. */
+  constructor(vault: Vault, engine: Promise<Engine>, records: Store = memoryStore()) {
+    this.#belongings = Promise.resolve({ share: undefined, records });
+    this.#vault = vault;
+    this.#engine = engine;
+  }
+
+  async signingKey(): Promise<Uint8Array> {
+    return (await this.#vault.identity()).publicKey;
+  }
+
+  /** Call before a refresh or a reshare. The old share stays in memory, and is never stored. */
+  async bring(file: Blob | undefined, records: Store, allowSuperseded = false): Promise<void> {
+    this.#belongings = this.#engine.then(async (engine) => ({
+      share: file && (await loadShare(engine, new File([file], 'Your share'))),
+      records,
+      allowSuperseded,
+    }));
+    await this.#belongings;
+  }
+
+  async #identity(): Promise<Identity> {
+    const { share } = await this.#belongings;
+    return share ? new Identity(share.signingSecret) : this.#vault.identity();
+  }
+
+  /** Another room on this device may have replaced the share while this one waited in its lobby. */
+  async #currentBelongings(): Promise<Belongings> {
+    const belongings = await this.#belongings;
+    const { share, records, allowSuperseded } = belongings;
+    const why = share && !allowSuperseded && (await whySuperseded(records, share.key));
+    if (why) throw new KeymootError(why);
+    return belongings;
+  }
+
+  async warmUp(settings: Settings): Promise<void> {
+    await warmUp(await this.#engine, settings, this.#lobby.signal);
+  }
+
+  /** With a `coordinator`, the seat talks to that hub alone, over link 0. */
+  async run(
+    terms: Terms,
+    attempt: number,
+    listener: SeatListener,
+    coordinator?: Holder,
+  ): Promise<Success | AttemptFailure> {
+    const started = performance.now();
+    this.#lobby.abort();
+    const signing = this.#identity();
+    let lastFrame: unknown;
+    let progress: Progress | undefined;
+    const figures = async (): Promise<Figures> => ({
+      progress: progress as Progress,
+      seconds: (performance.now() - started) / 1000,
+      bytesSent: (await this.#channel)?.bytesSent ?? 0,
+      kernel: (await this.#engine).kernel,
+    });
+    const keeper = new SeatKeeper(this.#vault, this.#belongings, terms, async (key) => {
+      const chains = (await this.#channel)?.chains() ?? [];
+      return { draft: { key, attempt, chains, ready: [] }, figures: await figures() };
+    });
+    this.#channel = signing.then((signer) => {
+      const options: SignedChannelOptions = {
+        roster: terms.roster,
+        signer,
+        attempt,
+        provisionalId: termsHash(terms),
+        transmit: (to, frame) => {
+          lastFrame = listener.transmit(to, frame);
+        },
+        onWaiting: throttled((parties) => listener.onWaiting(parties), WAITING_REPORT_MS),
+      };
+      return coordinator
+        ? new StarChannel({ ...options, coordinator })
+        : new SignedChannel(options);
+    });
+
+    try {
+      const [identity, channel, engine] = await Promise.all([signing, this.#channel, this.#engine]);
+      const onProgress = (latest: Progress): void => {
+        progress = latest;
+        listener.onProgress(latest);
+      };
+      await this.#vault.lastStep.clear();
+      const seat = { identity, channel, engine, onProgress };
+      const made = isChange(terms)
+        ? await makeAnew(
+            { ...seat, terms, keeper: keeper.succession },
+            await this.#currentBelongings(),
+          )
+        : await make({ ...seat, terms, keeper }, this.#vault);
+      const result: Success = { ok: true, index: channel.self, ...made, ...(await figures()) };
+      await this.#vault.lastStep.endorse(made.endorsements ?? []);
+      await channel.flush();
+      return result;
+    } catch (error) {
+      return {
+        ok: false,
+        failure: failureOf(error),
+        signed: keeper.hasStored,
+        ...suspicionIn(error),
+      };
+    } finally {
+      // The thread is ended on return, so its last frame must have left it by then.
+      await lastFrame;
+    }
+  }
+
+  async finish(
+    terms: Terms,
+    attempt: number,
+    offered: readonly HolderSignatures[],
+  ): Promise<Success | Unfinished | undefined> {
+    const seat = {
+      ...(await this.#belongings),
+      vault: this.#vault,
+      identity: await this.#identity(),
+    };
+    return finishStored(seat, terms, attempt, offered);
+  }
+
+  async deliver(from: number, frame: Uint8Array): Promise<void> {
+    (await this.#channel)?.deliver(from, frame);
+  }
+
+  async resend(to: number): Promise<void> {
+    (await this.#channel)?.resend(to);
+  }
+
+  async drop(party: number, failure: Failure): Promise<void> {
+    (await this.#channel)?.drop(party, new ProtocolError(failure));
+  }
+
+  /** For a seat whose store is in this thread's memory, and ends with it. */
+  async shareFiles(): Promise<NamedText[]> {
+    return Promise.all((await this.#vault.shares()).map((share) => namedText(shareFile(share))));
+  }
+}

@@ -1,0 +1,130 @@
+import { isRefusal } from '../../codec/error.ts';
+import { at } from '../../codec/lists.ts';
+import { toPlainText } from '../../codec/text.ts';
+import { loadOne, type Source } from '../../formats/load.ts';
+import { loadClosedTally, loadEndorsement, loadTally } from '../../formats/tally/loading.ts';
+import { closedTallyFile } from '../../formats/tally/saving.ts';
+import type { GroupKey } from '../../keys/group-key.ts';
+import { withEndorsement } from '../../tally/endorsement.ts';
+import type { Entry } from '../../tally/entry.ts';
+import { type EntryFacts, entryFacts, type TallyFacts, tallyFacts } from '../../tally/facts.ts';
+import { type Judged, judgeEntries } from '../../tally/judge.ts';
+import {
+  checkCount,
+  flawSentence,
+  listHash,
+  REPEATS_CIPHERTEXT,
+  repeaters,
+} from '../../tally/list.ts';
+import type { WholeTally } from '../../tally/tally.ts';
+import type { Work } from '../../tally/work.ts';
+import { type Standing, standing } from './standing.ts';
+
+/** What became of one file: it has either an `entry` or a `reason`, which starts with its name. */
+export interface EntryVerdict {
+  readonly file: string;
+  readonly entry?: EntryFacts;
+  readonly reason?: string;
+}
+
+async function judgeFiles(
+  work: Work,
+  tally: WholeTally,
+  files: readonly Source[],
+): Promise<{ verdicts: EntryVerdict[]; good: Judged[] }> {
+  const read: (Entry | string)[] = [];
+  for (const file of files) {
+    try {
+      read.push(await loadOne(file, 'tally-entry'));
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      read.push(error.message);
+    }
+  }
+  const entries = read.filter((item) => typeof item !== 'string');
+  const judged = await judgeEntries(work, tally, entries);
+  let next = 0;
+  const verdicts = read.map((item, i): EntryVerdict => {
+    const file = at(files, i).name;
+    if (typeof item === 'string') return { file, reason: item };
+    const verdict = at(judged, next++);
+    return verdict.flaw
+      ? rejection(file, item, verdict.flaw)
+      : { file, entry: entryFacts(verdict) };
+  });
+  return { verdicts, good: judged.filter(({ flaw }) => !flaw) };
+}
+
+function rejection(file: string, entry: Entry, flaw: string): EntryVerdict {
+  return { file, reason: `${toPlainText(file)}: ${flawSentence(entry, flaw)}` };
+}
+
+/** One verdict for each file, in order. Only a bad tally is an error. */
+export async function checkEntries(
+  work: Work,
+  tally: Source,
+  files: readonly Source[],
+): Promise<EntryVerdict[]> {
+  return (await judgeFiles(work, await loadTally(tally), files)).verdicts;
+}
+
+export interface Closing {
+  readonly tally: TallyFacts;
+  readonly verdicts: readonly EntryVerdict[];
+  readonly standing: Standing;
+  /** For the holders. Without it, `refusal` says why the tally cannot close. */
+  readonly request?: File;
+  readonly refusal?: string;
+}
+
+/** Lists each author's latest good entry. The same entries give the same request, in any order. */
+export async function closeTally(
+  work: Work,
+  source: Source,
+  files: readonly Source[],
+): Promise<Closing> {
+  const tally = await loadTally(source);
+  const facts = tallyFacts(tally);
+  const judged = await judgeFiles(work, tally, files);
+  const byReceipt = new Map(judged.good.map((good) => [entryFacts(good).receipt, good.entry]));
+  const entryOf = ({ receipt }: EntryFacts): Entry => byReceipt.get(receipt) as Entry;
+
+  const latest = standing(facts, judged.good.map(entryFacts));
+  const repeats = repeaters(tally, latest.counted.map(entryOf));
+  const verdicts = judged.verdicts.map((verdict) =>
+    verdict.entry && repeats.has(entryOf(verdict.entry))
+      ? rejection(verdict.file, entryOf(verdict.entry), REPEATS_CIPHERTEXT)
+      : verdict,
+  );
+  const kept = latest.counted.filter((entry) => !repeats.has(entryOf(entry)));
+  const closing = {
+    tally: facts,
+    verdicts,
+    standing: { ...standing(facts, kept), replaced: latest.replaced },
+  };
+  try {
+    checkCount(tally, kept.length);
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return { ...closing, refusal: error.message };
+  }
+  const closed = { tally, entries: kept.map(entryOf), endorsements: [], firstStage: [] };
+  return { ...closing, request: closedTallyFile(closed) };
+}
+
+/** The same request, with these endorsements beside those that it has. After a reshare it takes the new `key`. */
+export async function attachEndorsements(
+  request: Source,
+  files: readonly Source[],
+  key?: GroupKey,
+): Promise<File> {
+  const closed = await loadClosedTally(request);
+  const list = await listHash(closed.tally, closed.entries);
+  const holders = key ?? closed.tally.key;
+  let { endorsements } = closed;
+  for (const file of files) {
+    const added = await loadEndorsement(file, holders, list);
+    endorsements = await withEndorsement(holders, endorsements, added);
+  }
+  return closedTallyFile({ ...closed, endorsements });
+}

@@ -1,0 +1,185 @@
+import { toHex } from '../../codec/bytes.ts';
+import { isRefusal, KeymootError } from '../../codec/error.ts';
+import { about, loadShare, type Source } from '../../formats/load.ts';
+import { decryptionShareFile } from '../../formats/save.ts';
+import type { Note } from '../../formats/tally/formats.ts';
+import { loadClosedTally, loadEndorsement } from '../../formats/tally/loading.ts';
+import { endorsementFile } from '../../formats/tally/saving.ts';
+import { keyId } from '../../paillier/public-key.ts';
+import { Guard } from '../../storage/holder-record.ts';
+import type { Store } from '../../storage/store.ts';
+import { backingOf, checkNamed, quorumsFor } from '../../tally/backing.ts';
+import {
+  checkEndorsement,
+  type Endorsement,
+  holderLabels,
+  signEndorsement,
+} from '../../tally/endorsement.ts';
+import { entryHash } from '../../tally/entry.ts';
+import { checkCount, listHash } from '../../tally/list.ts';
+import { outlineOf } from '../../tally/similar-lists.ts';
+import { type ClosedTally, checkKeyOf, makePart, stageOf } from '../../tally/stages.ts';
+import { tallyId } from '../../tally/tally.ts';
+import type { Work } from '../../tally/work.ts';
+import { checkClosed } from './checks.ts';
+import { shareSigningKey } from './moving-records.ts';
+import { type Examined, questionFor, type TallyQuestion } from './question.ts';
+import { type Consent, refusalForStop, stopsFor } from './stops.ts';
+
+/** What a holder brings to a request, beside their share. */
+export interface Brought extends Consent {
+  /** Other holders' endorsements, beside those in the request. */
+  readonly endorsements?: readonly Source[] | undefined;
+}
+
+interface Asked extends Examined {
+  readonly guard: Guard;
+  readonly note: Note;
+}
+
+/** Every check that comes before a holder endorses or decrypts. The quick ones go first. */
+async function examine(
+  work: Work,
+  store: Store,
+  shareFile: Source,
+  request: Source,
+  brought: Brought,
+): Promise<Asked> {
+  const share = await loadShare(work.engine, shareFile);
+  const closed = await loadClosedTally(request);
+  const { key } = share;
+  const { tally, entries } = closed;
+  const guard = new Guard(store, keyId(key));
+  return about(request, async () => {
+    checkKeyOf(tally, key);
+    checkCount(tally, entries.length);
+    checkNamed(key, share.index, tally, brought.without ?? []);
+    const names = entries.map(({ name }) => name);
+    const note: Note = {
+      tally: tallyId(tally),
+      list: await listHash(tally, entries),
+      title: tally.definition.title,
+      entries: entries.length,
+      deed: 'revealed',
+      outline: outlineOf(tally.definition, names.sort()),
+    };
+    const past = await guard.check(note);
+    const proved = work.proved ?? new Set<string>();
+    // A list is noted only after this holder has checked its proofs, which may have taken minutes.
+    if (past) for (const entry of entries) proved.add(toHex(await entryHash(entry)));
+    const list = await checkClosed({ ...work, proved }, { ...closed, endorsements: [] }, key);
+    const stage = await stageOf(work.engine, key, list, closed.firstStage);
+    const seen = { share, list, stage, guard, note, past };
+    const dealt = past ? [] : await guard.dealt();
+    return {
+      ...seen,
+      hasDealt: dealt.some(({ epoch, index }) => epoch === key.epoch && index === share.index),
+      ...(await weighEndorsements(seen, closed, brought)),
+      hasRecord: await guard.covers(shareSigningKey(share)),
+      similar: await guard.similarTo(note, past),
+    };
+  });
+}
+
+/** The numbers of those who signed, and why each of the other endorsements does not hold. */
+async function sift<T>(
+  items: readonly T[],
+  signerOf: (item: T) => Promise<number>,
+): Promise<{ signers: number[]; refusals: string[] }> {
+  const sifted = { signers: [] as number[], refusals: [] as string[] };
+  for (const item of items) {
+    try {
+      sifted.signers.push(await signerOf(item));
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      sifted.refusals.push(error.message);
+    }
+  }
+  return sifted;
+}
+
+/**
+ * A bad file is reported and left out, so that it cannot hold up the others. One in the request does
+ * not keep a holder from endorsing, since an old share cannot tell a new holder's signature.
+ */
+async function weighEndorsements(
+  { share, list, guard, note, past }: Pick<Asked, 'share' | 'list' | 'guard' | 'note' | 'past'>,
+  closed: ClosedTally,
+  brought: Brought,
+): Promise<Pick<Examined, 'backing' | 'hasEndorsed' | 'isOpposed' | 'flaw' | 'problems'>> {
+  const { key, index } = share;
+  const signerOf = (one: Endorsement): Promise<number> => checkEndorsement(key, list.hash, one);
+  const attached = await sift(closed.endorsements, signerOf);
+  const loose = await sift(brought.endorsements ?? [], async (file) =>
+    signerOf(await loadEndorsement(file, key, list.hash)),
+  );
+  const signers = [...attached.signers, ...loose.signers];
+  const opposed = await guard.opposedTo(note);
+  const unheard = [...opposed, ...(await guard.missing())];
+  const quorums = quorumsFor(key, list.tally, [index, ...signers], unheard);
+  // This very list has had enough endorsements. Of the notes that do not say so, a strict tally's imply it.
+  const isSettled =
+    past?.deed === 'revealed' && (past.without?.length === 0 || list.tally.definition.strict);
+  const backing = isSettled
+    ? { quorums, without: [], unmet: [] }
+    : backingOf(key, index, quorums, brought.without ?? []);
+  return {
+    backing,
+    hasEndorsed: signers.includes(index),
+    isOpposed: opposed.length > 0,
+    flaw: attached.refusals[0],
+    problems: loose.refusals,
+  };
+}
+
+/** Makes every check that `answerTally` makes. It notes nothing, and computes nothing to send. */
+export async function reviewTally(
+  work: Work,
+  store: Store,
+  share: Source,
+  request: Source,
+  brought: Brought = {},
+): Promise<TallyQuestion> {
+  return questionFor(await examine(work, store, share, request, brought), brought);
+}
+
+/** Resolves once the holder's record has the list, unless something stops them. */
+async function bind(asked: Asked, consent: Consent, note: Note): Promise<void> {
+  const refusal = refusalForStop(
+    note.deed === 'revealed' ? 'answer' : 'endorse',
+    stopsFor(asked, consent),
+  );
+  if (refusal) throw new KeymootError(refusal);
+  if (!asked.hasRecord) await asked.guard.cover(shareSigningKey(asked.share));
+  await asked.guard.bind(note, consent.similarList);
+}
+
+/** Binds the holder to this list of entries, and gives their signed word of it. */
+export async function endorseTally(
+  work: Work,
+  store: Store,
+  shareFile: Source,
+  request: Source,
+  consent: Consent = {},
+): Promise<File> {
+  const asked = await examine(work, store, shareFile, request, consent);
+  const { share, list, note } = asked;
+  await about(request, () => bind(asked, consent, { ...note, deed: 'endorsed' }));
+  return endorsementFile(list.tally, await signEndorsement(share, list.hash));
+}
+
+/** The holder's decryption share. It is not computed until their record has the list. */
+export async function answerTally(
+  work: Work,
+  store: Store,
+  shareFile: Source,
+  request: Source,
+  brought: Brought = {},
+): Promise<File> {
+  const asked = await examine(work, store, shareFile, request, brought);
+  const { share, stage, note, past, backing } = asked;
+  const named = backing.without.map(holderLabels(share.key));
+  const without = [...new Set([...(past?.without ?? []), ...named])];
+  await about(request, () => bind(asked, brought, { ...note, without }));
+  return decryptionShareFile(await makePart(work.engine, share, stage.batch, backing.without));
+}

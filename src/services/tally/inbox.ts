@@ -1,0 +1,398 @@
+import { explain, isRefusal, KeymootError } from '../../codec/error.ts';
+import { at } from '../../codec/lists.ts';
+import { toPlainText } from '../../codec/text.ts';
+import { about, loadKey, loadOne, parse } from '../../formats/load.ts';
+import { publicKeyFile } from '../../formats/save.ts';
+import type { Bundle } from '../../formats/tally/bundle.ts';
+import { loadClosedTally, loadTally } from '../../formats/tally/loading.ts';
+import { closedTallyFile, endorsementFile } from '../../formats/tally/saving.ts';
+import { areOfOneLine } from '../../keys/chain.ts';
+import type { GroupKey } from '../../keys/group-key.ts';
+import { requestCode } from '../../paillier/reveal.ts';
+import type { Store } from '../../storage/store.ts';
+import { Shelf } from '../../storage/typed-store.ts';
+import { checkEndorsement } from '../../tally/endorsement.ts';
+import { type EntryFacts, entryFacts, type TallyFacts, tallyFacts } from '../../tally/facts.ts';
+import { latestOfEach } from '../../tally/replacing.ts';
+import type { Result } from '../../tally/result.ts';
+import type { ClosedTally } from '../../tally/stages.ts';
+import type { Work } from '../../tally/work.ts';
+import { attachEndorsements, checkEntries, closeTally } from './close.ts';
+import {
+  type CheckedRequest,
+  checkRequest,
+  combineTally,
+  type TallyCombination,
+  verifyRecord,
+} from './results.ts';
+import { standing } from './standing.ts';
+
+const MAX_REJECTIONS_KEPT = 1000;
+
+/** Where an organiser's tally stands. */
+export interface Ledger {
+  /** Every good entry, the replaced ones too. Once it is closed, only those that count. */
+  readonly entries: readonly EntryFacts[];
+  /** Why each file was turned away, the latest first. */
+  readonly rejections: readonly string[];
+  /**
+   * For each receipt, how often its entry has been left out or put back. It is out while that is
+   * odd, and of two copies the one with the higher count is the later.
+   */
+  readonly leftOut?: Readonly<Record<string, number>>;
+  /** Present once it is closed. */
+  readonly asking?: Asking;
+  readonly result?: Result;
+  /** As in `VerifiedRecord`. */
+  readonly waivers?: readonly string[];
+}
+
+/** The request that is with the holders, who are counted from 1. */
+export interface Asking {
+  readonly code: string;
+  readonly endorsers: readonly number[];
+  readonly answerers: readonly number[];
+  /** At the second stage of a sum with groups: what the first one was, and what it revealed. */
+  readonly first?: { readonly code: string; readonly counts: TallyCombination['counts'] };
+}
+
+/**
+ * All that an organiser collects for one tally. Files are stored before the ledger names them, so
+ * a crash at any point leaves it whole. The caller lets one change finish before the next starts.
+ */
+export class Inbox {
+  readonly #shelf: Shelf;
+
+  constructor(store: Store) {
+    this.#shelf = new Shelf(store);
+  }
+
+  async start(key: File, tally: File): Promise<void> {
+    await this.#shelf.putFile('key', key);
+    await this.#shelf.putFile('tally', tally);
+    await this.#save({ entries: [], rejections: [] });
+  }
+
+  ledger(): Promise<Ledger> {
+    return this.#shelf.get('ledger');
+  }
+
+  async facts(): Promise<TallyFacts> {
+    return tallyFacts(await loadTally(await this.tally()), undefined, await this.#key());
+  }
+
+  /** Takes the key of a later epoch. Endorsements still count, and parts made with the old shares do not. */
+  async renew(file: File): Promise<void> {
+    const [offered, key] = [await loadKey(file), await this.#key()];
+    if (!areOfOneLine(offered, key)) {
+      throw new KeymootError(
+        `${toPlainText(file.name)}: This key did not come of epoch ${key.epoch}, which the tally uses here, so ask its holders for their newest public key.`,
+      );
+    }
+    if (offered.epoch <= key.epoch) return;
+    const ledger = await this.ledger();
+    if (ledger.result) return;
+    const asking = ledger.asking && { ...ledger.asking, endorsers: [], answerers: [] };
+    await this.#save({ ...ledger, ...(asking && { asking }) });
+    await this.#shelf.putFile('key', file);
+    if (!asking) return;
+    await this.#endorse(endorsementsIn(await loadClosedTally(await this.request(asking.code))));
+  }
+
+  async #key(): Promise<GroupKey> {
+    return loadKey(await this.#shelf.file('key'));
+  }
+
+  tally(): Promise<File> {
+    return this.#shelf.file('tally');
+  }
+
+  /** Those that count. */
+  async entries(): Promise<File[]> {
+    const counted = latestOfEach((await this.ledger()).entries);
+    return this.#shelf.files(counted.map(({ receipt }) => `entry.${receipt}`));
+  }
+
+  /** With the endorsements that have come in. */
+  request(code: string): Promise<File> {
+    return this.#shelf.file(`request.${code}`);
+  }
+
+  endorsement(holder: number): Promise<File> {
+    return this.#shelf.file(`endorsement.${holder}`);
+  }
+
+  record(): Promise<File> {
+    return this.#shelf.file('record');
+  }
+
+  /** All that it takes to go on elsewhere, each under a name of its own. */
+  async files(): Promise<File[]> {
+    const { asking, result } = await this.ledger();
+    const first = [await this.tally(), publicKeyFile(await this.#key())];
+    if (result) return [...first, await this.record()];
+    const named = (file: File, name: string): File => new File([file], `${name}.json`);
+    if (!asking) {
+      return [...first, ...(await this.entries()).map((file, i) => named(file, `entry-${i + 1}`))];
+    }
+    const parts = await this.#shelf.files(asking.answerers.map((j) => partSlot(asking, j)));
+    return [
+      ...first,
+      await this.request(asking.code),
+      ...parts.map((file, i) => named(file, `part-${asking.answerers[i]}`)),
+    ];
+  }
+
+  /** Of a copy's entries, takes those that are not here already, replaced or left out. */
+  async takeNewEntries(work: Work, offered: Bundle['entries']): Promise<void> {
+    const ledger = await this.ledger();
+    const kept = new Set(ledger.entries.map(({ receipt }) => receipt));
+    const latest = new Map(latestOfEach(ledger.entries).map((entry) => [entry.author, entry]));
+    const fresh = offered.filter(
+      ({ facts: { author, sequence, receipt } }) =>
+        !kept.has(receipt) &&
+        !isLeftOut(ledger, receipt) &&
+        sequence >= (latest.get(author)?.sequence ?? 0),
+    );
+    if (fresh.length === 0) return;
+    await this.takeEntries(
+      work,
+      fresh.map(({ file }) => file),
+    );
+  }
+
+  /** Gives, for each file, why it does not count, or nothing if it does. */
+  async takeEntries(work: Work, files: readonly File[]): Promise<(string | undefined)[]> {
+    const ledger = await this.ledger();
+    const facts = await this.facts();
+    const known = new Map(ledger.entries.map((entry) => [entry.receipt, entry]));
+    const authors = new Set(ledger.entries.map(({ author }) => author));
+    const verdicts = await checkEntries(work, await this.tally(), files);
+    const reasons: (string | undefined)[] = [];
+    for (const [i, { file, entry, reason }] of verdicts.entries()) {
+      const refuse = (cause: string): number =>
+        reasons.push(`${toPlainText(file)}: The entry of "${entry?.name}" ${cause}.`);
+      if (!entry || known.has(entry.receipt)) reasons.push(reason);
+      else if (ledger.asking) refuse('came after the tally was closed');
+      else if (!authors.has(entry.author) && authors.size >= facts.capacity) {
+        refuse(`is one too many, since this tally takes ${facts.capacity} at most`);
+      } else {
+        await this.#shelf.putFile(`entry.${entry.receipt}`, at(files, i));
+        known.set(entry.receipt, entry);
+        authors.add(entry.author);
+        reasons.push(undefined);
+      }
+    }
+    const entries = [...known.values()];
+    const replaced = new Set(standing(facts, entries).replaced.map(({ receipt }) => receipt));
+    const outcomes = verdicts.map(({ file, entry }, i) =>
+      entry && replaced.has(entry.receipt)
+        ? `${toPlainText(file)}: A later entry of "${entry.name}" counts instead.`
+        : reasons[i],
+    );
+    const putBack = entries.filter(({ receipt }) => isLeftOut(ledger, receipt));
+    await this.#save({ ...ledger, entries, leftOut: toggled(ledger, putBack) }, outcomes);
+    return outcomes;
+  }
+
+  /** Takes out all of one author's entries. They can still enter again. */
+  async leaveOut(author: string): Promise<void> {
+    const ledger = stillOpen(await this.ledger());
+    const theirs = ledger.entries.filter((entry) => entry.author === author);
+    await this.#saveWithout({ ...ledger, leftOut: toggled(ledger, theirs) });
+  }
+
+  /** Follows what was left out or put back where a copy was made. */
+  async mergeLeftOut(theirs: readonly { receipt: string; changes: number }[]): Promise<void> {
+    const ledger = await this.ledger();
+    if (ledger.asking) return;
+    const leftOut = { ...ledger.leftOut };
+    for (const { receipt, changes } of theirs) {
+      leftOut[receipt] = Math.max(changes, leftOut[receipt] ?? 0);
+    }
+    // A copy has only each author's latest entry, and the ones that it replaced must not count again.
+    const out = ledger.entries.filter(({ receipt }) => isLeftOut({ ...ledger, leftOut }, receipt));
+    for (const { author, sequence, receipt } of ledger.entries) {
+      if (out.some((later) => later.author === author && later.sequence > sequence))
+        leftOut[receipt] ??= 1;
+    }
+    await this.#saveWithout({ ...ledger, leftOut });
+  }
+
+  #saveWithout(ledger: Ledger): Promise<void> {
+    const entries = ledger.entries.filter(({ receipt }) => !isLeftOut(ledger, receipt));
+    return this.#save({ ...ledger, entries });
+  }
+
+  async reject(reasons: readonly string[]): Promise<void> {
+    await this.#save(await this.ledger(), reasons);
+  }
+
+  async clearRejections(): Promise<void> {
+    await this.#save({ ...(await this.ledger()), rejections: [] });
+  }
+
+  async close(work: Work): Promise<void> {
+    stillOpen(await this.ledger());
+    const closing = await closeTally(work, await this.tally(), await this.entries());
+    if (!closing.request) throw new KeymootError(closing.refusal ?? 'The tally cannot close.');
+    const reasons = closing.verdicts.map(({ reason }) => reason);
+    await this.closeWith(work, closing.request, reasons);
+  }
+
+  /** Closes the tally over the entries that this request lists, or catches up with its stage. */
+  async closeWith(work: Work, request: File, reasons: (string | undefined)[] = []): Promise<void> {
+    const ledger = await this.ledger();
+    const checked = await checkRequest(work, await this.#shelf.file('key'), request);
+    const { code, closed, list } = checked;
+    const first = firstStageOf(checked);
+    const { asking } = ledger;
+    if (!asking) {
+      const entries = list.entries.map(entryFacts);
+      const listed = new Set(entries.map(({ receipt }) => receipt));
+      // Closing here gives its own reasons. A request from elsewhere may lack entries that came here.
+      const unlisted = latestOfEach([...entries, ...ledger.entries])
+        .filter(({ receipt }) => !listed.has(receipt))
+        .map(
+          ({ name }) => `The entry of "${name}" is not in the list that the tally was closed with.`,
+        );
+      await this.#shelf.putFile(`request.${code}`, request);
+      const closing = {
+        entries,
+        rejections: [],
+        asking: { code, endorsers: [], answerers: [], first },
+      };
+      await this.#save({ ...ledger, ...closing }, reasons.length > 0 ? reasons : unlisted);
+    } else if (asking.code === first?.code) {
+      const earlier = await this.#shelf.files(asking.endorsers.map((j) => `endorsement.${j}`));
+      await this.#shelf.putFile(
+        `request.${code}`,
+        await attachEndorsements(request, earlier, checked.key),
+      );
+      await this.#save({ ...ledger, asking: { ...asking, code, answerers: [], first } });
+    } else if (asking.code !== code && asking.first?.code !== code) {
+      throw new KeymootError(
+        'This tally has been closed here over a different list of entries, and that is final.',
+      );
+    }
+    await this.#endorse(endorsementsIn(closed));
+  }
+
+  /** Takes the result from a record, once that has been checked and is of the same list. */
+  async finishWith(work: Work, record: File): Promise<void> {
+    const ledger = await this.ledger();
+    if (ledger.result) return;
+    const { result, waivers } = await verifyRecord(work, record);
+    const { request, parts } = await loadOne(record, 'tally-record');
+    await this.closeWith(work, closedTallyFile(request));
+    await this.#shelf.putFile('record', record);
+    const answerers = parts.map(({ index }) => index);
+    const closed = await this.ledger();
+    await this.#save({ ...closed, asking: { ...askingOf(closed), answerers }, result, waivers });
+  }
+
+  /** Takes a holder's endorsement or part. Gives why it was turned away, or nothing. */
+  async takeAnswer(work: Work, file: File): Promise<string | undefined> {
+    const ledger = await this.ledger();
+    try {
+      const parsed = await about(file, () =>
+        parse(file, ['decryption-share', 'tally-endorsement']),
+      );
+      const { index } = parsed.value;
+      if (parsed.kind === 'tally-endorsement') await this.#endorse([file]);
+      // A part for a stage that is over is late, not wrong.
+      else if (requestCode(parsed.value.request) !== ledger.asking?.first?.code) {
+        await this.#combine(work, ledger, file, index);
+      }
+      return undefined;
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      await this.#save(ledger, [explain(error)]);
+      return explain(error);
+    }
+  }
+
+  async #endorse(files: readonly File[]): Promise<void> {
+    if (files.length === 0) return;
+    const ledger = await this.ledger();
+    const asking = askingOf(ledger);
+    const key = await this.#key();
+    const request = await attachEndorsements(await this.request(asking.code), files, key);
+    await this.#shelf.putFile(`request.${asking.code}`, request);
+    const endorsers = new Set(asking.endorsers);
+    for (const file of files) {
+      const endorsement = await loadOne(file, 'tally-endorsement');
+      // After a reshare, this may not be the number that the holder signed under.
+      const holder = await checkEndorsement(key, endorsement.list, endorsement);
+      await this.#shelf.putFile(`endorsement.${holder}`, file);
+      endorsers.add(holder);
+    }
+    await this.#save({ ...ledger, asking: { ...asking, endorsers: [...endorsers] } });
+  }
+
+  async #combine(work: Work, ledger: Ledger, file: File, holder: number): Promise<void> {
+    const asking = askingOf(ledger);
+    const slotOf = (index: number): string => partSlot(asking, index);
+    const key = await this.#shelf.file('key');
+    const parts = [...(await this.#shelf.files(asking.answerers.map(slotOf))), file];
+    const combined = await combineTally(work, key, await this.request(asking.code), parts);
+    const { status, message } = at(combined.parts, parts.length - 1);
+    if (status === 'bad') throw new KeymootError(`${toPlainText(file.name)}: ${message}`);
+    if (ledger.result || asking.answerers.includes(holder)) return;
+
+    await this.#shelf.putFile(slotOf(holder), file);
+    const { next, counts, record, result, waivers } = combined;
+    if (next) {
+      const { code } = await checkRequest(work, key, next);
+      await this.#shelf.putFile(`request.${code}`, next);
+      const first = { code: asking.code, counts };
+      return this.#save({ ...ledger, asking: { ...asking, code, answerers: [], first } });
+    }
+    if (record) await this.#shelf.putFile('record', record);
+    const answerers = [...asking.answerers, holder];
+    return this.#save({ ...ledger, asking: { ...asking, answerers }, result, waivers });
+  }
+
+  #save(ledger: Ledger, reasons: readonly (string | undefined)[] = []): Promise<void> {
+    const all = [...reasons.filter((reason) => reason !== undefined), ...ledger.rejections];
+    const rejections = [...new Set(all)].slice(0, MAX_REJECTIONS_KEPT);
+    return this.#shelf.put('ledger', { ...ledger, rejections });
+  }
+}
+
+function endorsementsIn({ tally, endorsements }: ClosedTally): File[] {
+  return endorsements.map((endorsement) => endorsementFile(tally, endorsement));
+}
+
+function partSlot({ code }: Asking, holder: number): string {
+  return `part.${code}.${holder}`;
+}
+
+function isLeftOut({ leftOut }: Ledger, receipt: string): boolean {
+  return (leftOut?.[receipt] ?? 0) % 2 === 1;
+}
+
+function toggled({ leftOut }: Ledger, entries: readonly EntryFacts[]): Ledger['leftOut'] {
+  const changed = entries.map(({ receipt }) => [receipt, (leftOut?.[receipt] ?? 0) + 1]);
+  return { ...leftOut, ...Object.fromEntries(changed) };
+}
+
+/** What the first stage was, if the request is for a second. */
+function firstStageOf({ closed: { tally, firstStage }, stage }: CheckedRequest): Asking['first'] {
+  const [part] = firstStage;
+  const { definition } = tally;
+  if (!part || definition.kind !== 'sum') return undefined;
+  const counts = definition.groups.map((name, g) => ({ name, count: at(stage.counts ?? [], g) }));
+  return { code: requestCode(part.request), counts };
+}
+
+function stillOpen(ledger: Ledger): Ledger {
+  if (ledger.asking)
+    throw new KeymootError('This tally has been closed already, and that is final.');
+  return ledger;
+}
+
+function askingOf({ asking }: Ledger): Asking {
+  if (!asking) throw new KeymootError('This tally has not been closed yet.');
+  return asking;
+}

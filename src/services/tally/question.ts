@@ -1,0 +1,112 @@
+import { at } from '../../codec/lists.ts';
+import { listed } from '../../codec/text.ts';
+import type { Note } from '../../formats/tally/formats.ts';
+import type { KeyShare } from '../../keys/group-key.ts';
+import { requestCode } from '../../paillier/reveal.ts';
+import type { Backing } from '../../tally/backing.ts';
+import type { Definition } from '../../tally/definition.ts';
+import { holderLabels } from '../../tally/endorsement.ts';
+import { entryFacts, type TallyFacts, tallyFacts } from '../../tally/facts.ts';
+import type { CheckedList } from '../../tally/list.ts';
+import type { TallyStage } from '../../tally/stages.ts';
+import { byName, namesakeWarnings } from './standing.ts';
+import { type Consent, refusalForStop, type Stop, stopsFor } from './stops.ts';
+
+/** What a holder sees before agreeing, once every entry has been checked and added up. */
+export interface TallyQuestion {
+  readonly tally: TallyFacts;
+  /** The holder who is being asked, counted from 1. */
+  readonly holder: number;
+  /** For the organiser and the holders to compare. */
+  readonly code: string;
+  /** `counts` is the first of the two stages of a sum with groups. */
+  readonly stage: 'counts' | 'totals';
+  /** Who entered. */
+  readonly names: readonly string[];
+  /** What this request reveals, to follow the word "Reveals". */
+  readonly reveals: string;
+  /** Whether this device has the record of what was revealed with this share. */
+  readonly hasRecord: boolean;
+  /** Whether the record already has this list of entries as revealed. */
+  readonly repeat: boolean;
+  /** The holder who is being asked counts as one, since answering binds them as endorsing does. */
+  readonly endorsements: {
+    readonly have: number;
+    readonly need: number;
+    readonly absent: readonly string[];
+  };
+  /** Whether the holder's own endorsement came with the request. */
+  readonly hasEndorsed: boolean;
+  /** Whose endorsement the answer would go without. */
+  readonly without: readonly string[];
+  /** Whose endorsement is still wanted, by the numbers that `without` takes. */
+  readonly awaited: readonly { readonly number: number; readonly name: string }[];
+  readonly warnings: readonly string[];
+  /** What keeps the holder from answering, given the steps that they have taken. */
+  readonly stops: readonly Stop[];
+  /** The same, as one text. */
+  readonly refusal?: string | undefined;
+}
+
+/** A request that has passed a holder's checks. */
+export interface Examined {
+  readonly share: KeyShare;
+  readonly list: CheckedList;
+  readonly stage: TallyStage;
+  /** What the holder has done with this very list, if anything. */
+  readonly past: Note | undefined;
+  readonly hasRecord: boolean;
+  /** Whether the holder's record has gone to new holders without this list. */
+  readonly hasDealt: boolean;
+  /** Whether a holder who handed the key over had endorsed another list. */
+  readonly isOpposed: boolean;
+  /** Why an endorsement in the request does not hold. */
+  readonly flaw: string | undefined;
+  /** How a list of another tally is too like this one, if any is. */
+  readonly similar: string | undefined;
+  readonly hasEndorsed: boolean;
+  readonly backing: Backing;
+  /** Why any file of an endorsement was left out. */
+  readonly problems: readonly string[];
+}
+
+function whatStageReveals(definition: Definition, { counts }: TallyStage): string {
+  if (definition.kind === 'poll') return 'the votes for each option, and the abstentions';
+  if (!counts) return 'how many entries have rows in each group';
+  const columns = listed(definition.columns.map((column) => column.name));
+  const totals = `the number of rows and the total of ${columns}`;
+  if (definition.groups.length === 0) return totals;
+  const where = (shown: boolean): string[] =>
+    definition.groups.filter((_, g) => at(counts, g) >= definition.minimum === shown);
+  const withheld = where(false).length > 0 ? `, and nothing for ${listed(where(false))}` : '';
+  return `${totals}, for ${listed(where(true))}${withheld}`;
+}
+
+export function questionFor(examined: Examined, consent: Consent): TallyQuestion {
+  const { share, list, stage, past, hasRecord, hasEndorsed, backing, problems } = examined;
+  const tally = tallyFacts(list.tally, undefined, share.key);
+  const counted = list.entries.map(entryFacts).sort(byName);
+  const label = holderLabels(share.key);
+  const { have, need, absent } = at(backing.quorums, 0);
+  const awaited = new Set(
+    backing.quorums.flatMap((one) => (one.have < one.need ? one.absent : [])),
+  );
+  const stops = stopsFor(examined, consent);
+  return {
+    tally,
+    holder: share.index,
+    code: requestCode(stage.batch.request),
+    stage: stage.counts ? 'totals' : 'counts',
+    names: counted.map((entry) => entry.name),
+    reveals: whatStageReveals(list.tally.definition, stage),
+    hasRecord,
+    repeat: past?.deed === 'revealed',
+    endorsements: { have, need, absent: absent.map(label) },
+    hasEndorsed,
+    without: backing.without.map(label),
+    awaited: [...awaited].sort((a, b) => a - b).map((j) => ({ number: j, name: label(j) })),
+    warnings: [...tally.warnings, ...namesakeWarnings(counted), ...problems],
+    stops,
+    refusal: refusalForStop('answer', stops),
+  };
+}

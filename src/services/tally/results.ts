@@ -1,0 +1,137 @@
+import { at } from '../../codec/lists.ts';
+import {
+  about,
+  loadDecryptionShare,
+  loadKey,
+  loadOne,
+  parse,
+  type Source,
+} from '../../formats/load.ts';
+import { loadClosedTally } from '../../formats/tally/loading.ts';
+import { closedTallyFile, recordFile } from '../../formats/tally/saving.ts';
+import type { GroupKey } from '../../keys/group-key.ts';
+import { requestCode } from '../../paillier/reveal.ts';
+import { combinePartials } from '../../paillier/threshold.ts';
+import { receiptCode } from '../../tally/entry.ts';
+import { type EntryFacts, entryFacts, type TallyFacts, tallyFacts } from '../../tally/facts.ts';
+import type { CheckedList } from '../../tally/list.ts';
+import type { Result } from '../../tally/result.ts';
+import {
+  type ClosedTally,
+  partsFor,
+  resultOf,
+  stageOf,
+  type TallyStage,
+} from '../../tally/stages.ts';
+import type { Work } from '../../tally/work.ts';
+import { judgeParts, type PartVerdict } from '../decrypt/parts.ts';
+import { checkClosed, checkRecord } from './checks.ts';
+import { byName } from './standing.ts';
+import { waiversIn } from './waivers.ts';
+
+export interface TallyCombination {
+  readonly tally: TallyFacts;
+  /** The request's code, as the holders see it. */
+  readonly code: string;
+  /** How many entries it lists. */
+  readonly count: number;
+  /** In the order given. */
+  readonly parts: readonly PartVerdict[];
+  /** How many more holders must answer. */
+  readonly missing: number;
+  /** After the first stage of a sum with groups: their sizes, and the request for their totals. */
+  readonly counts?: readonly { readonly name: string; readonly count: number }[];
+  readonly next?: File;
+  /** After the last stage. */
+  readonly result?: Result;
+  readonly record?: File;
+  readonly waivers?: readonly string[];
+}
+
+export interface CheckedRequest {
+  readonly key: GroupKey;
+  readonly closed: ClosedTally;
+  readonly list: CheckedList;
+  readonly stage: TallyStage;
+  /** As the holders see it. */
+  readonly code: string;
+}
+
+/** Checks all that is in a closed tally, and works out what it asks the holders to decrypt. */
+export async function checkRequest(
+  work: Work,
+  keyFile: Source,
+  request: Source,
+): Promise<CheckedRequest> {
+  const key = await loadKey(keyFile);
+  const closed = await loadClosedTally(request);
+  return about(request, async () => {
+    const list = await checkClosed(work, closed, key);
+    const stage = await stageOf(work.engine, key, list, closed.firstStage);
+    return { key, closed, list, stage, code: requestCode(stage.batch.request) };
+  });
+}
+
+/** A bad part is reported and left out. Only a bad key or request is an error. */
+export async function combineTally(
+  work: Work,
+  keyFile: Source,
+  request: Source,
+  partFiles: readonly Source[],
+): Promise<TallyCombination> {
+  const { engine } = work;
+  const { key, closed, list, stage, code } = await checkRequest(work, keyFile, request);
+  const collected = partsFor(engine, key, stage.batch);
+  const progress = {
+    tally: tallyFacts(closed.tally),
+    code,
+    count: list.entries.length,
+    parts: await judgeParts(key, partFiles, loadDecryptionShare, collected),
+    missing: collected.missing,
+  };
+  if (progress.missing > 0) return progress;
+
+  const parts = collected.enough();
+  const residues = await combinePartials(engine, key, parts);
+  const result = resultOf(list, stage, residues);
+  if (result) {
+    const record = recordFile({ key, request: closed, parts, result });
+    const waivers = waiversIn(key, [...closed.firstStage, ...parts]);
+    return { ...progress, result, record, waivers };
+  }
+  const { definition } = closed.tally;
+  const groups = definition.kind === 'sum' ? definition.groups : [];
+  return {
+    ...progress,
+    counts: groups.map((name, g) => ({ name, count: Number(at(residues, g)) })),
+    next: closedTallyFile({ ...closed, firstStage: parts }),
+  };
+}
+
+export interface VerifiedRecord {
+  readonly tally: TallyFacts;
+  readonly result: Result;
+  /** By name, with their receipts. */
+  readonly entries: readonly EntryFacts[];
+  /** A sentence for each holder who answered without another's endorsement. */
+  readonly waivers: readonly string[];
+}
+
+/** Rechecks the key, every entry, every decryption share and the result. */
+export function verifyRecord(work: Work, source: Source): Promise<VerifiedRecord> {
+  return about(source, async () => {
+    const { value: record } = await parse(source, ['tally-record']);
+    const { tally, entries } = await checkRecord(work, record);
+    return {
+      tally: tallyFacts(tally),
+      result: record.result,
+      entries: entries.map(entryFacts).sort(byName),
+      waivers: waiversIn(record.key, [...record.request.firstStage, ...record.parts]),
+    };
+  });
+}
+
+/** The code in a receipt's file, for `findReceipt`. */
+export async function receiptIn(source: Source): Promise<string> {
+  return receiptCode((await loadOne(source, 'tally-receipt')).entry);
+}

@@ -1,0 +1,151 @@
+import { proxy } from 'comlink';
+import { KeymootError } from '../../codec/error.ts';
+import { about, type Kind, parse } from '../../formats/load.ts';
+import type { Engine } from '../../math/engine.ts';
+import { seatStore, TALLY_STORE } from '../../platform/browser/seat-stores.ts';
+import type { ListAnswers, ListReading } from '../../sheets/invitees/list.ts';
+import { readInvitees } from '../../sheets/invitees/read.ts';
+import { readTable } from '../../sheets/read.ts';
+import {
+  type Answers,
+  type Layout,
+  MAX_SHEET_BYTES,
+  type OutputCell,
+  type Reading,
+} from '../../sheets/table.ts';
+import { template, toCsv } from '../../sheets/write.ts';
+import { Shelf } from '../../storage/typed-store.ts';
+import type { Contribution } from '../../tally/contribution.ts';
+import type { EntryFacts, TallyFacts } from '../../tally/facts.ts';
+import type { Work } from '../../tally/work.ts';
+import { type Entered, enterTally, openTally } from './contribute.ts';
+import { answerTally, type Brought, endorseTally, reviewTally } from './hold.ts';
+import { exportHolderRecord, hasHolderRecord, importHolderRecord } from './moving-records.ts';
+import { Organiser, type Report } from './organiser-service.ts';
+import type { TallyQuestion } from './question.ts';
+import { receiptIn, type VerifiedRecord, verifyRecord } from './results.ts';
+
+const MAX_FILE_NAME_LENGTH = 80;
+
+/** What a holder is asked, and the share to answer with. */
+export interface Asked extends Brought {
+  readonly share: File;
+  readonly request: File;
+}
+
+/** The part of the desk that does polls and sums. */
+export class Clerk {
+  readonly organiser = proxy(new Organiser((report) => this.#work(report)));
+  readonly #engine: () => Promise<Engine>;
+  readonly #proved = new Set<string>();
+  /** Holders' records, and what lets a contributor replace an entry and find its receipt. */
+  readonly #store = seatStore(TALLY_STORE);
+  readonly #shelf = new Shelf(this.#store);
+
+  constructor(engine: () => Promise<Engine>) {
+    this.#engine = engine;
+  }
+
+  /** Quick, since it checks the file's shape alone. */
+  kindOf(file: File, wanted: readonly Kind[]): Promise<Kind> {
+    return about(file, async () => (await parse(file, wanted)).kind);
+  }
+
+  open(source: File | string): Promise<TallyFacts> {
+    return openTally(source);
+  }
+
+  async readTable(source: File | string, layout: Layout, answers: Answers): Promise<Reading> {
+    if (typeof source === 'string') return readTable(source, layout, answers);
+    // One byte over the limit is enough to be refused for it.
+    const reading = source.slice(0, MAX_SHEET_BYTES + 1).arrayBuffer();
+    const content = await reading.catch(() => {
+      throw new KeymootError('The file has moved or changed, so load it again.');
+    });
+    return readTable(new Uint8Array(content), layout, answers);
+  }
+
+  readInvitees(source: File | string, answers: ListAnswers): Promise<ListReading> {
+    return readInvitees(source, answers);
+  }
+
+  template(layout: Layout): OutputCell[][] {
+    return template(layout);
+  }
+
+  async tableFile(
+    rows: readonly (readonly OutputCell[])[],
+    name: string,
+    format: 'csv' | 'xlsx',
+  ): Promise<File> {
+    const words = name.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+    const content =
+      format === 'csv' ? toCsv(rows) : (await import('../../sheets/write-xlsx.ts')).toXlsx(rows);
+    return new File([content], `${words.join('-').slice(-MAX_FILE_NAME_LENGTH)}.${format}`);
+  }
+
+  async enter(
+    source: File | string,
+    name: string | undefined,
+    contribution: Contribution,
+    report: Report,
+  ): Promise<Entered> {
+    const work = await this.#work(report);
+    const entered = await enterTally(work, this.#store, source, name, contribution);
+    await this.#changeReceipts(entered.tally, (kept) => [...kept, entered.entry]);
+    return entered;
+  }
+
+  /** For an entry that the organiser has turned away, which leaves any earlier one standing. */
+  forgetEntry(id: string, receipt: string): Promise<void> {
+    return this.#changeReceipts(id, (kept) => kept.filter((entry) => entry.receipt !== receipt));
+  }
+
+  async #changeReceipts(id: string, change: (kept: EntryFacts[]) => EntryFacts[]): Promise<void> {
+    const slot = `receipts.${id}`;
+    await navigator.locks.request(slot, async () =>
+      this.#shelf.put(slot, change(await this.madeHere(id))),
+    );
+  }
+
+  /** Every entry for this tally that was made in this browser and not turned away, in order. */
+  async madeHere(id: string): Promise<EntryFacts[]> {
+    return (await this.#shelf.find<EntryFacts[]>(`receipts.${id}`)) ?? [];
+  }
+
+  async review({ share, request, ...brought }: Asked, report: Report): Promise<TallyQuestion> {
+    return reviewTally(await this.#work(report), this.#store, share, request, brought);
+  }
+
+  async endorse({ share, request, ...brought }: Asked, report: Report): Promise<File> {
+    return endorseTally(await this.#work(report), this.#store, share, request, brought);
+  }
+
+  async answer({ share, request, ...brought }: Asked, report: Report): Promise<File> {
+    return answerTally(await this.#work(report), this.#store, share, request, brought);
+  }
+
+  async hasRecord(share: File): Promise<boolean> {
+    return hasHolderRecord(await this.#engine(), this.#store, share);
+  }
+
+  async exportRecord(share: File): Promise<File> {
+    return exportHolderRecord(await this.#engine(), this.#store, share);
+  }
+
+  async importRecord(share: File, record: File): Promise<number> {
+    return importHolderRecord(await this.#engine(), this.#store, share, record);
+  }
+
+  async verify(record: File, report: Report): Promise<VerifiedRecord> {
+    return verifyRecord(await this.#work(report), record);
+  }
+
+  receiptIn(file: File): Promise<string> {
+    return receiptIn(file);
+  }
+
+  async #work(report: Report): Promise<Work> {
+    return { engine: await this.#engine(), onProgress: report, proved: this.#proved };
+  }
+}

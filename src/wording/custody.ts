@@ -1,0 +1,55 @@
+import { type ChangeSettings, stepOf } from '../ceremony/custody/plan.ts';
+import { listed, plural } from '../codec/text.ts';
+import { type Change, holdersWho, type Role } from '../keys/change.ts';
+
+// What the page and the terminal both say about a refresh or a reshare.
+
+/** What nobody should accept a change without knowing. */
+export function oldSharesWarning({ threshold }: Pick<Change, 'threshold'>): string {
+  return `Any ${threshold} old shares still decrypt everything, even what is encrypted later, until they are deleted. Only a new key revokes them.`;
+}
+
+/** What to do with an old share, by whether every new one is known to be saved. */
+export const AFTERWARDS = {
+  waiting: 'Keep any old share that you have until every holder has saved their new one.',
+  ready:
+    'Now delete any old share that you have, with its backups, and send the new public key to whoever reveals totals.',
+} as const;
+
+/** From ⌊(n+k)/2⌋ dealers on, k of them are among any ⌈(n+k)/2⌉ who endorsed a list of entries. */
+function gapInRecords({ holders, threshold }: Change, dealers: number): string {
+  const enough = Math.floor((holders.length + threshold) / 2);
+  if (dealers >= enough) return '';
+  return `will wait for holders who are left out: ${dealers} pass on their records, and it takes ${enough} to rule out a second total`;
+}
+
+/** What everyone accepts, as labels and their values. */
+export function changeRows(settings: ChangeSettings): [label: string, value: string][] {
+  const { change } = settings;
+  const { parties, threshold, dealers } = stepOf(settings);
+  const newcomers = parties - holdersWho(change, 'stays').length;
+  const reach = newcomers >= threshold ? 'by themselves decrypt' : 'help to decrypt';
+  const names = (role: Role): string => listed(holdersWho(change, role).map(({ name }) => name));
+  const rows: [string, string][] = [
+    ['Key fingerprint', change.fingerprint + (change.rehearsal ? ' (a rehearsal key)' : '')],
+    ['Epoch', `from ${change.epoch} to ${change.epoch + 1}, by a ${change.kind}`],
+    ['Staying', names('stays')],
+    [
+      'New holders',
+      newcomers > 0 ? `${newcomers}, who can ${reach} all that was ever encrypted with it` : '',
+    ],
+    ['Leaving', names('leaves')],
+    ['Left out', names('absent')],
+    [
+      'To decrypt',
+      `any ${threshold} of the ${parties}; until now, ${change.threshold} of ${change.holders.length}`,
+    ],
+    ['Earlier tallies', gapInRecords(change, dealers)],
+    ['May be lost', plural(parties - threshold, 'share file')],
+    [
+      'Resists',
+      `${plural(Math.min(change.colluders, threshold - 1), 'colluding holder')}, and never more than before`,
+    ],
+  ];
+  return rows.filter(([, value]) => value !== '');
+}

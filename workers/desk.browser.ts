@@ -1,4 +1,0 @@
-import { expose } from 'comlink';
-import { Desk } from './browser/desk.ts';
-
-expose(new Desk());

@@ -1,8 +1,0 @@
-import { expose } from 'comlink';
-import { isLocked, lock, unlock } from '../src/files/locked.ts';
-
-const locksmith = { isLocked, lock, unlock };
-
-export type Locksmith = typeof locksmith;
-
-expose(locksmith);
