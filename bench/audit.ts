@@ -1,8 +1,8 @@
 // What signing, blame and an audit cost, with every party on one thread, in processor time.
 
-import { Inquest } from '../src/ceremony/blame/blame-protocol.ts';
+import { BlameProtocol } from '../src/ceremony/blame/blame-protocol.ts';
 import { type Evidence, testify } from '../src/ceremony/blame/evidence.ts';
-import type { Seat } from '../src/ceremony/ceremony.ts';
+import type { CeremonySeat } from '../src/ceremony/ceremony.ts';
 import { settingsFor } from '../src/ceremony/choice.ts';
 import { findDealt } from '../src/ceremony/steps.ts';
 import { digest, hash } from '../src/codec/hash.ts';
@@ -47,9 +47,9 @@ async function signedRun(
       });
     }
     const identity = at(table.identities, holder - 1);
-    const inquest = new Inquest({ terms: table.terms, channel, engine, identity });
-    await inquest.play(findDealt, at(seeds, holder - 1));
-    const { run, seed } = at(inquest.runs, 0);
+    const blame = new BlameProtocol({ terms: table.terms, channel, engine, identity });
+    await blame.play(findDealt, at(seeds, holder - 1));
+    const { run, seed } = at(blame.runs, 0);
     const { round } = channel.position();
     const messages = channel.witness.messagesSince(round - 1);
     return {
@@ -127,7 +127,7 @@ async function signing(options: Settings): Promise<object> {
 async function audit(options: Settings, runs: number): Promise<object> {
   const { parties } = options;
   const marks = new Map<string, number>();
-  const onProgress: Seat['onProgress'] = (progress) => {
+  const onProgress: CeremonySeat['onProgress'] = (progress) => {
     const activity = JSON.stringify(progress.activity);
     if (!marks.has(activity)) marks.set(activity, cpuSeconds());
   };

@@ -12,10 +12,10 @@ import type { Engine } from '../src/math/engine.ts';
 import { Rng } from '../src/math/rng.ts';
 import { Hub } from '../src/mpc/coordinator/hub.ts';
 import {
-  type Contribution,
   commonDigest,
   HUB_CHAIN,
-  readContribution,
+  type RoundInput,
+  readRoundInput,
   signedHead,
 } from '../src/mpc/coordinator/messages.ts';
 import { startRound } from '../src/mpc/coordinator/rounds.ts';
@@ -54,7 +54,7 @@ function ack(sequence: number): Uint8Array {
 
 /** The hub's answer if the others' shares are all zero, and every candidate fails the screen. */
 async function answer(parties: number, hub: Identity, sent: Envelope): Promise<Uint8Array> {
-  const own = readContribution(sent.body) as Extract<Contribution, { terms: Uint8Array }>;
+  const own = readRoundInput(sent.body) as Extract<RoundInput, { terms: Uint8Array }>;
   const round = startRound(own, parties, sent.sequence);
   if (own.kind === 'product') {
     for (const holder of oneTo(parties)) round.add(holder, own);

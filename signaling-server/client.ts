@@ -4,8 +4,8 @@ import { Allowance, Traffic } from './allowance.ts';
 import { type Backlog, Outbox } from './backlog.ts';
 import { IcePass } from './ice.ts';
 import { type ClientMessage, clientMessage, type ServerMessage } from './messages.ts';
-import type { Member, Refusal, Rooms } from './rooms.ts';
-import type { Settings } from './settings.ts';
+import type { Refusal, RoomClient, Rooms } from './rooms.ts';
+import type { ServerSettings } from './settings.ts';
 
 /** Close codes of RFC 6455, section 7.4.1. */
 export const CLOSE = {
@@ -25,7 +25,7 @@ function parse(text: string): ClientMessage | undefined {
 
 /** What all sockets share. */
 export interface Exchange {
-  readonly settings: Settings;
+  readonly settings: ServerSettings;
   readonly rooms: Rooms;
   readonly backlog: Backlog;
 }
@@ -44,7 +44,7 @@ export function serveClient(socket: WebSocket, exchange: Exchange, onFlood: () =
   );
   const outbox = new Outbox(socket, backlog);
   const id = randomBytes(12).toString('base64url');
-  const member: Member = { id, offers, send, refuse, welcome };
+  const member: RoomClient = { id, offers, send, refuse, welcome };
   const joinDeadline = setTimeout(() => close(CLOSE.policy, 'No room joined'), limits.joinWithinMs);
   const heartbeat = setInterval(beat, limits.heartbeatMs);
   let renewal: NodeJS.Timeout | undefined;
@@ -90,7 +90,7 @@ export function serveClient(socket: WebSocket, exchange: Exchange, onFlood: () =
   }
 
   /** Whether to act on a frame. Pings and pongs count too, or they would be a free flood. */
-  function admit({ length }: Buffer, recipient?: Member): boolean {
+  function admit({ length }: Buffer, recipient?: RoomClient): boolean {
     if (socket.readyState !== socket.OPEN) return false;
     if (traffic.pay(length) || recipient?.offers.pay(length)) return true;
     close(CLOSE.policy, 'Sending too fast');

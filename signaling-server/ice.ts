@@ -1,17 +1,17 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import type { IceServer } from './messages.ts';
-import type { Settings } from './settings.ts';
+import type { ServerSettings } from './settings.ts';
 
 /**
  * The STUN and TURN servers for one socket. The credentials are those that coturn checks with
  * `use-auth-secret` (draft-uberti-behave-turn-rest-00): they name their own expiry, and nobody.
  */
 export class IcePass {
-  readonly #settings: Settings;
+  readonly #settings: ServerSettings;
   /** Kept across renewals, so that the relay's quota for a user goes on applying. */
   readonly #user = randomBytes(9).toString('base64url');
 
-  constructor(settings: Settings) {
+  constructor(settings: ServerSettings) {
     this.#settings = settings;
   }
 

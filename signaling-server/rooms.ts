@@ -5,7 +5,7 @@ import type { ServerMessage } from './messages.ts';
 export type Refusal = Extract<ServerMessage, { type: 'refused' }>['reason'];
 
 /** One socket, as a room sees it. */
-export interface Member {
+export interface RoomClient {
   readonly id: string;
   send(message: ServerMessage): void;
   /** Tells the member why, and closes its socket. */
@@ -18,14 +18,14 @@ export interface Member {
 
 interface Room {
   readonly id: string;
-  readonly members: Map<string, Member>;
+  readonly members: Map<string, RoomClient>;
   /** Those who need to know only of the hub, so that a star's news grows with its size alone. */
-  readonly spokes: Set<Member>;
+  readonly spokes: Set<RoomClient>;
   readonly expiry: NodeJS.Timeout;
 }
 
 /** The others who know of this member, and of whom it knows. */
-function acquaintances({ members, spokes }: Room, member: Member): Member[] {
+function acquaintances({ members, spokes }: Room, member: RoomClient): RoomClient[] {
   const isSpoke = spokes.has(member);
   return [...members.values()].filter(
     (other) => other !== member && !(isSpoke && spokes.has(other)),
@@ -36,13 +36,13 @@ function acquaintances({ members, spokes }: Room, member: Member): Member[] {
 export class Rooms {
   readonly #limits: Limits;
   readonly #byId = new Map<string, Room>();
-  readonly #byMember = new Map<Member, Room>();
+  readonly #byMember = new Map<RoomClient, Room>();
 
   constructor(limits: Limits) {
     this.#limits = limits;
   }
 
-  join(member: Member, roomId: string, create: boolean, spoke = false): void {
+  join(member: RoomClient, roomId: string, create: boolean, spoke = false): void {
     const room = this.#roomWithSpace(roomId, create);
     if (typeof room === 'string') {
       member.refuse(room);
@@ -58,11 +58,11 @@ export class Rooms {
   }
 
   /** Another member of the same room. */
-  neighbour(member: Member, id: string): Member | undefined {
+  neighbour(member: RoomClient, id: string): RoomClient | undefined {
     return id === member.id ? undefined : this.#byMember.get(member)?.members.get(id);
   }
 
-  leave(member: Member): void {
+  leave(member: RoomClient): void {
     const room = this.#byMember.get(member);
     if (!room) return;
     this.#byMember.delete(member);

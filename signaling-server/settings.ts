@@ -29,7 +29,7 @@ export interface ServerOptions {
 }
 
 /** The options that shape each request, checked and with their defaults filled in. */
-export interface Settings {
+export interface ServerSettings {
   readonly publicUrl: string | undefined;
   /** Whose pages may open sockets, besides the server's own. */
   readonly origins: ReadonlySet<string>;
@@ -77,7 +77,7 @@ function checkIceAddresses(kind: 'STUN' | 'TURN', addresses: readonly string[]):
   }
 }
 
-function relayOf({ turn: urls = [], turnSecret: secret }: ServerOptions): Settings['turn'] {
+function relayOf({ turn: urls = [], turnSecret: secret }: ServerOptions): ServerSettings['turn'] {
   checkIceAddresses('TURN', urls);
   if (urls.length === 0) return undefined;
   if (secret === undefined || secret.length < MIN_SECRET_LENGTH) {
@@ -101,7 +101,7 @@ function proxyList(subnets: readonly string[]): BlockList {
   return list;
 }
 
-export function checkOptions(options: ServerOptions): Settings {
+export function checkOptions(options: ServerOptions): ServerSettings {
   const { port, host, publicUrl, stun = [], allowOrigin = [], trustProxy = [] } = options;
   if (!Number.isInteger(port) || port < 0 || port > 65_535) {
     throw new ServerError('The port must be a whole number from 0 to 65535.');

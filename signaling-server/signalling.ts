@@ -8,12 +8,12 @@ import { CLOSE, serveClient } from './client.ts';
 import { refuseConnection, securityHeaders } from './headers.ts';
 import { pathOf } from './http.ts';
 import { Rooms } from './rooms.ts';
-import type { Settings } from './settings.ts';
+import type { ServerSettings } from './settings.ts';
 
 /** How long a socket has to answer a close frame before it is cut off. */
 const CLOSE_TIMEOUT_MS = 1000;
 
-export interface Signalling {
+export interface SignallingRelay {
   upgrade(request: IncomingMessage, connection: Duplex, head: Buffer): void;
   /** Resolves once every socket has closed. */
   close(): Promise<void>;
@@ -29,9 +29,9 @@ function isAllowedOrigin({ headers }: IncomingMessage, origins: ReadonlySet<stri
 
 /** The WebSocket endpoint: decides who may connect, and hands each socket to `serveClient`. */
 export function createSignalling(
-  settings: Settings,
+  settings: ServerSettings,
   onOpen: (connection: Socket) => void,
-): Signalling {
+): SignallingRelay {
   const { limits, origins, proxies } = settings;
   const rooms = new Rooms(limits);
   const exchange = { settings, rooms, backlog: new Backlog(limits) };

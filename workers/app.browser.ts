@@ -1,4 +1,4 @@
 import { expose } from 'comlink';
-import { Desk } from '../src/services/app-service.ts';
+import { AppService } from '../src/services/app-service.ts';
 
-expose(new Desk());
+expose(new AppService());

@@ -1,9 +1,9 @@
 import { workerData } from 'node:worker_threads';
-import { startEngine } from '../src/platform/node/engine.ts';
+import { startNodeEngine } from '../src/platform/node/engine.ts';
 import { exposeToParent } from '../src/platform/node/threads.ts';
 import { CrowdThread } from '../src/services/seat/crowd.ts';
 
 const { holders, cores } = workerData as { holders: number[]; cores: number };
-const engine = startEngine(cores).then((started) => started.engine);
+const engine = startNodeEngine(cores).then((started) => started.engine);
 
 exposeToParent(new CrowdThread(holders, engine));

@@ -1,7 +1,7 @@
 // The inside of a `LinkProcess`.
 import { createRequire } from 'node:module';
 import { Link, type LinkOptions } from '../src/net/link.ts';
-import type { News, Order } from '../src/platform/node/link-process.ts';
+import type { LinkCommand, LinkEvent } from '../src/platform/node/link-process.ts';
 
 /** Time for the peers to hear that their links are closed. */
 const PARTING_MS = 200;
@@ -9,7 +9,7 @@ const PARTING_MS = 200;
 const wrtc: LinkOptions['wrtc'] = createRequire(import.meta.url)('@roamhq/wrtc');
 const links = new Map<number, Link>();
 
-function tell(news: News): void {
+function tell(news: LinkEvent): void {
   // The callback takes the error if the parent has just gone.
   process.send?.(news, undefined, undefined, () => {});
 }
@@ -29,7 +29,7 @@ function open(id: number, options: LinkOptions): Link {
   );
 }
 
-process.on('message', (order: Order) => {
+process.on('message', (order: LinkCommand) => {
   const link = links.get(order.id);
   if (order.kind === 'open') links.set(order.id, open(order.id, order.options));
   else if (order.kind === 'signal') link?.signal(order.signal);

@@ -1,8 +1,8 @@
 import { expose } from 'comlink';
 import { isLocked, lock, unlock } from '../src/formats/locked.ts';
 
-const locksmith = { isLocked, lock, unlock };
+const passphraseWorker = { isLocked, lock, unlock };
 
-export type Locksmith = typeof locksmith;
+export type PassphraseWorker = typeof passphraseWorker;
 
-expose(locksmith);
+expose(passphraseWorker);

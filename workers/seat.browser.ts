@@ -1,5 +1,5 @@
 import { expose } from 'comlink';
-import { startEngine } from '../src/platform/browser/engine.ts';
+import { startWorkerEngine } from '../src/platform/browser/engine.ts';
 import { seatStore, TALLY_STORE } from '../src/platform/browser/seat-stores.ts';
 import { secretStore } from '../src/platform/browser/secret-stores.ts';
 import { ownSetup } from '../src/platform/browser/threads.ts';
@@ -9,7 +9,7 @@ import { Vault } from '../src/storage/vault.ts';
 expose(
   new SeatThread(
     new Vault(secretStore(ownSetup().seat as string)),
-    startEngine(),
+    startWorkerEngine(),
     seatStore(TALLY_STORE),
   ),
 );

@@ -44,8 +44,8 @@ const inMesh: Run = (options, damage) =>
     },
   });
 
-/** A forged certificate starts an inquest, in which the forger's testimony is damaged. */
-const inInquest: Run = (options, damage) =>
+/** A forged certificate starts a replay, in which the forger's testimony is damaged. */
+const inBlame: Run = (options, damage) =>
   attemptCeremony({
     ...options,
     alter(seat, index) {
@@ -138,7 +138,7 @@ async function prepare(run: Run, chosen: TableOptions): Promise<Attempt> {
     rounds.add(round);
     return message;
   });
-  assert.equal(judge(clean), run !== inInquest, 'With no damage, the ceremony ends wrongly.');
+  assert.equal(judge(clean), run !== inBlame, 'With no damage, the ceremony ends wrongly.');
   return async (dice) => {
     const target = dice.pick([...rounds]);
     let left = 1;
@@ -167,7 +167,7 @@ export const ceremonyTargets: Target[] = [
     target(test, 20, inMesh, { test }),
   ),
   target('frames', 20, onTheWire(inMesh)),
-  target('inquest', 12, inInquest),
+  target('blame', 12, inBlame),
   target('audit', 12, inAudit),
   target('refresh', 20, inChange({ kind: 'refresh' })),
   target('reshare', 20, inChange(RESHARE)),

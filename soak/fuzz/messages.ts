@@ -5,7 +5,7 @@ import { decodeMessage, encodeMessage } from '../../src/codec/wire.ts';
 import { Identity } from '../../src/identity/signing.ts';
 import { Chunking } from '../../src/net/chunking.ts';
 import { Invitation } from '../../src/net/invitation.ts';
-import { type Note, openNote, sealNote } from '../../src/net/signalling-messages.ts';
+import { openNote, type SignallingMessage, sealNote } from '../../src/net/signalling-messages.ts';
 import { parseDecimal } from '../../src/paillier/decimal.ts';
 import { type Attempt, Dice, type Target } from './dice.ts';
 import { mutateBytes, mutateMessage, mutateText, mutateValue } from './mutate.ts';
@@ -57,7 +57,7 @@ function prepareNotes(): Attempt {
     { kind: 'signal', generation: 1, signal: { type: 'candidate', candidate } },
   ];
   return async (dice) => {
-    const note = mutateValue(dice.pick(notes), dice) as Note;
+    const note = mutateValue(dice.pick(notes), dice) as SignallingMessage;
     const sealed = await sealNote(invitation, host, route, note);
     const sent = dice.oneIn(5) ? mutateText(sealed, dice) : sealed;
     return (await openNote(invitation, route, sent)) !== undefined;

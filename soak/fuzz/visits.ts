@@ -3,7 +3,7 @@ import { Invitation } from '../../src/net/invitation.ts';
 import type { OpenNetwork } from '../../src/net/network.ts';
 import { type Handover, TransferClient } from '../../src/net/transfer-client.ts';
 import { TransferHost } from '../../src/net/transfer-host.ts';
-import { Mesh } from '../../src/net/webrtc-network.ts';
+import { WebRtcNetwork } from '../../src/net/webrtc-network.ts';
 import { Device, Internet } from '../../src/testing/internet.ts';
 import { Simulation } from '../../src/testing/simulation.ts';
 import type { Attempt, Target } from './dice.ts';
@@ -29,7 +29,8 @@ function visiting(
     const invitation = Invitation.create(occasion, host.publicKey);
     const network = (name: string, signer: Identity): OpenNetwork => {
       const own = { invitation, name, signer, create: signer === host };
-      return (listener) => new Mesh({ ...internet.plug(new Device(name)), ...own }, listener);
+      return (listener) =>
+        new WebRtcNetwork({ ...internet.plug(new Device(name)), ...own }, listener);
     };
     const rogue = dice.pick(['Ada', 'Ben']);
     internet.tamper = (from, _to, packet) =>

@@ -1,7 +1,7 @@
 import { useSyncExternalStore } from 'react';
 import type { MarkedFacts } from '../storage/superseded.ts';
 
-/** A file that the desk has checked. */
+/** A file that the app worker has checked. */
 export interface Loaded {
   readonly file: File;
   readonly facts: MarkedFacts;

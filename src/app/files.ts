@@ -1,16 +1,16 @@
 import type { Kind } from '../formats/load.ts';
-import { atDesk } from '../platform/browser/page.ts';
+import { inAppWorker } from '../platform/browser/page.ts';
 import type { NamedText } from '../room/seat-worker.ts';
 import type { Loaded } from './bench.ts';
-import { unlocked } from './keeping/unlock.tsx';
+import { unlockedInDialog } from './keeping/unlock.tsx';
 
 export const REQUEST_KINDS: readonly Kind[] = ['ciphertext', 'ciphertext-list'];
 
-/** Has the desk check a file, and refuses it unless it is of a `wanted` kind and belongs to `key`. */
+/** Has the app worker check a file, and refuses it unless it is of a `wanted` kind and belongs to `key`. */
 export async function load(chosen: File, wanted?: readonly Kind[], key?: Loaded): Promise<Loaded> {
-  const file = !wanted || wanted.includes('key-share') ? await unlocked(chosen) : chosen;
-  const facts = await atDesk((desk) => desk.inspect(file, wanted, key?.file));
-  return { file: await atDesk((desk) => desk.withoutMessage(file)), facts };
+  const file = !wanted || wanted.includes('key-share') ? await unlockedInDialog(chosen) : chosen;
+  const facts = await inAppWorker((app) => app.inspect(file, wanted, key?.file));
+  return { file: await inAppWorker((app) => app.withoutMessage(file)), facts };
 }
 
 export function fileOf({ name, text }: NamedText): File {

@@ -8,7 +8,7 @@ import { colludersResisted } from '../keys/trust.ts';
 import type { Engine } from '../math/engine.ts';
 import { publishBytes } from '../mpc/channel.ts';
 import { runAudited } from './blame/audit.ts';
-import { Inquest, type Pledge } from './blame/blame-protocol.ts';
+import { BlameProtocol, type Pledge } from './blame/blame-protocol.ts';
 import type { CeremonyChannel } from './opening.ts';
 import type { Progress } from './progress.ts';
 import { findDealt } from './steps.ts';
@@ -21,7 +21,7 @@ export interface ShareKeeper {
   discard(share: KeyShare): Promise<void>;
 }
 
-export interface Seat {
+export interface CeremonySeat {
   readonly terms: Terms;
   readonly identity: Identity;
   readonly channel: CeremonyChannel;
@@ -36,7 +36,7 @@ export interface Seat {
   readonly seed?: Uint8Array;
 }
 
-export interface Outcome {
+export interface CeremonyResult {
   readonly share: KeyShare;
   readonly transcript: Transcript;
 }
@@ -46,15 +46,15 @@ export interface Outcome {
  * screen, gcd test, invert, certify, deal, trial decryption, READY, sign. All but the last two are
  * in steps.ts. See docs/protocol/ceremony.md.
  */
-export async function runCeremony(seat: Seat): Promise<Outcome> {
+export async function runCeremony(seat: CeremonySeat): Promise<CeremonyResult> {
   const { terms, channel, identity } = seat;
   const { roster, purpose, rehearsal, multiplier } = terms;
   if (purpose === 'modulus') throw new RangeError('These terms are for a modulus alone.');
   checkTerms(terms);
-  const inquest = new Inquest(seat);
+  const blame = new BlameProtocol(seat);
   const { meter, sharing, share, ...proofs } = terms.audit
-    ? await runAudited(seat, inquest, terms.audit)
-    : await inquest.play(findDealt, seat.seed);
+    ? await runAudited(seat, blame, terms.audit)
+    : await blame.play(findDealt, seat.seed);
 
   meter.enter('signing');
   await channel.checkSums?.();
@@ -69,15 +69,19 @@ export async function runCeremony(seat: Seat): Promise<Outcome> {
     ...proofs,
     signatures: [],
   };
-  return sign(seat, inquest, { ...share, key, signingSecret: identity.exportSecret() });
+  return sign(seat, blame, { ...share, key, signingSecret: identity.exportSecret() });
 }
 
 /** Nobody signs the key until everyone's share is stored, so a signed key has all of its shares. */
-async function sign(seat: Seat, inquest: Inquest, unsigned: KeyShare): Promise<Outcome> {
+async function sign(
+  seat: CeremonySeat,
+  blame: BlameProtocol,
+  unsigned: KeyShare,
+): Promise<CeremonyResult> {
   const { channel, keeper } = seat;
   const chains = channel.chains();
   await keeper.keep(unsigned);
-  const ready = await inquest.lastRound(
+  const ready = await blame.lastRound(
     () => signAll(seat, 'ready', readyHash(unsigned.key)),
     // A stored share can be signed for after a crash, so it must be gone before a seed is opened.
     () => keeper.discard(unsigned),
@@ -92,7 +96,7 @@ async function sign(seat: Seat, inquest: Inquest, unsigned: KeyShare): Promise<O
 
 /** A round in which everyone signs the same message, and checks all the signatures. */
 export async function signAll(
-  { channel, identity, terms }: Omit<Seat, 'keeper'>,
+  { channel, identity, terms }: Omit<CeremonySeat, 'keeper'>,
   tag: string,
   message: Uint8Array,
 ): Promise<Uint8Array[]> {

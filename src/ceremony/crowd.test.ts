@@ -3,7 +3,7 @@ import { at, oneTo, times } from '../codec/lists.ts';
 import { invert } from '../math/euclid.ts';
 import { factorial, sum } from '../math/integers.ts';
 import { mulIntBound } from '../mpc/arithmetic.ts';
-import { combine } from '../mpc/channel.ts';
+import { reduceVectors } from '../mpc/channel.ts';
 import { lagrangeAtZero } from '../sharing/lagrange.ts';
 import { N, P, Q, seeded } from '../testing/known-factors.ts';
 import { flipped } from '../testing/meddling.ts';
@@ -46,7 +46,11 @@ function plainChannels(tamper) {
       broadcast: (tag, body) => broadcasts.push(tag) && send(tag, () => body),
       async reduce(tag, how, vectors) {
         await send(tag, () => vectors.map(({ values }) => values));
-        return combine(how, vectors, await Promise.all(oneTo(PARTIES).map((j) => receive(tag, j))));
+        return reduceVectors(
+          how,
+          vectors,
+          await Promise.all(oneTo(PARTIES).map((j) => receive(tag, j))),
+        );
       },
       transcript: () => new Uint8Array(32),
     };

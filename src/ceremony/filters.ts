@@ -13,7 +13,7 @@ function leadFor({ channel }: Party, c: number): number {
 }
 
 /** The candidates with no small factor. This is public work, so each party does its own part. */
-export async function trialDivide(
+export async function dropSmallFactors(
   party: Party,
   candidates: readonly Candidate[],
 ): Promise<Candidate[]> {

@@ -10,8 +10,8 @@ import type { Chains } from '../keys/transcript.ts';
 import { MULTIPLIERS } from '../keys/trust.ts';
 import type { Engine } from '../math/engine.ts';
 import { bitLength } from '../math/integers.ts';
-import { Inquest } from './blame/blame-protocol.ts';
-import { type Seat, signAll } from './ceremony.ts';
+import { BlameProtocol } from './blame/blame-protocol.ts';
+import { type CeremonySeat, signAll } from './ceremony.ts';
 import { agreeOnTranscript } from './party.ts';
 import { findCertified } from './steps.ts';
 
@@ -52,15 +52,17 @@ export function modulusColluders({ roster, multiplier }: SignedModulus): number 
 }
 
 /** One party's side of a ceremony that stops at the certificate. Nothing is dealt or stored. */
-export async function runModulusCeremony(seat: Omit<Seat, 'keeper'>): Promise<ModulusTranscript> {
+export async function runModulusCeremony(
+  seat: Omit<CeremonySeat, 'keeper'>,
+): Promise<ModulusTranscript> {
   const { channel, terms } = seat;
   // The holders of a key never agreed to sign a bare modulus.
   if (terms.purpose !== 'modulus') throw new RangeError('These terms are for a key.');
   checkTerms(terms);
-  const inquest = new Inquest(seat);
-  const { party, meter, n, certificate } = await inquest.play(findCertified, seat.seed);
+  const blame = new BlameProtocol(seat);
+  const { party, meter, n, certificate } = await blame.play(findCertified, seat.seed);
   // In place of READY: everyone has found the certificate good before anyone signs.
-  await inquest.lastRound(() => agreeOnTranscript(channel));
+  await blame.lastRound(() => agreeOnTranscript(channel));
 
   meter.enter('signing');
   await channel.checkSums?.();

@@ -40,7 +40,7 @@ export function ceremonyId(terms: Terms, { commitments, nonces }: Opening): Uint
  * Makes the ceremony id and this party's randomness. Each party is bound to its seed before it
  * sees a nonce, so it cannot try seeds until it likes the stream that one gives.
  */
-export async function open(
+export async function openCeremony(
   channel: CeremonyChannel,
   terms: Terms,
   engine: Engine,

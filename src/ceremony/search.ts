@@ -4,7 +4,7 @@ import { DEFAULT_TEST, type TestName } from '../keys/terms.ts';
 import { crtPair } from '../math/crt.ts';
 import { twoTo } from '../math/integers.ts';
 import { mulOpen } from '../mpc/arithmetic.ts';
-import { screen, trialDivide } from './filters.ts';
+import { dropSmallFactors, screen } from './filters.ts';
 import { millerRabin } from './miller-rabin.ts';
 import type { Candidate, Party } from './party.ts';
 import type { Funnel } from './progress.ts';
@@ -46,7 +46,7 @@ export async function* search(
   for (let tried = 0; tried <= GIVE_UP_AFTER_MEANS * shape.meanCandidates; tried += BATCH) {
     if (waiting.length === 0) await openBatch();
     const opened = waiting.splice(0).flat();
-    const rough = await trialDivide(party, opened);
+    const rough = await dropSmallFactors(party, opened);
     const likely = await test(party, rough, party.multiplier.isLight ? openBatch : undefined);
     count({
       opened: opened.length,

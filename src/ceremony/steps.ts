@@ -7,7 +7,7 @@ import type { SecretShare, Sharing } from '../paillier/sharing.ts';
 import { deal } from './dealing.ts';
 import { passesGcdTest } from './filters.ts';
 import { shareSecret } from './inversion.ts';
-import { type CeremonyChannel, type Opening, open } from './opening.ts';
+import { type CeremonyChannel, type Opening, openCeremony } from './opening.ts';
 import { agreeOnTranscript, type Candidate, type Party } from './party.ts';
 import { type Progress, ProgressMeter } from './progress.ts';
 import { search } from './search.ts';
@@ -62,7 +62,7 @@ export async function findCertified(player: Player): Promise<Certified> {
   const meter = new ProgressMeter(shape.meanCandidates, player.onProgress);
 
   meter.enter('opening');
-  const party = await open(channel, terms, engine, player.seed, player.onAgreed);
+  const party = await openCeremony(channel, terms, engine, player.seed, player.onAgreed);
 
   meter.enter('search');
   const { candidate, d } = await findModulus(party, shape, meter);

@@ -3,7 +3,7 @@ import { plural } from '../codec/text.ts';
 import type { Source } from '../formats/load.ts';
 import { countingEngine } from '../math/counting-engine.ts';
 import type { Engine } from '../math/engine.ts';
-import { startEngine } from '../platform/node/engine.ts';
+import { startNodeEngine } from '../platform/node/engine.ts';
 import { progressLine } from './progress.ts';
 import { clearStatus } from './terminal.ts';
 
@@ -31,7 +31,9 @@ export async function compute<T>(
   work: (engine: Engine) => Promise<T>,
 ): Promise<T> {
   const show = progressLine();
-  const { engine, stop } = await (numbers < NUMBERS_WORTH_THREADS ? startEngine(1) : startEngine());
+  const { engine, stop } = await (numbers < NUMBERS_WORTH_THREADS
+    ? startNodeEngine(1)
+    : startNodeEngine());
   const counting = countingEngine(engine, ({ done, asked }) => {
     show(`${doing}: ${done.toLocaleString('en')} of ${plural(asked, 'step')}`);
     // Lets Ctrl-C in when the work is on this thread.

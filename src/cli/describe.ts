@@ -3,17 +3,17 @@ import { describeEpoch, type KeyFacts, type RequestFacts } from '../keys/facts.t
 import { isMultiplying } from '../services/decrypt/kinds.ts';
 import { describeAudit } from '../wording/audits.ts';
 
-export type Row = readonly [label: string, value: string];
+export type LabelledRow = readonly [label: string, value: string];
 
 export const REHEARSAL_NOTE =
   'This is a rehearsal key: one machine saw every share, so do not use it for real secrets.';
 
-export function table(rows: readonly Row[]): string[] {
+export function table(rows: readonly LabelledRow[]): string[] {
   const width = Math.max(...rows.map(([label]) => label.length));
   return rows.map(([label, value]) => `  ${label.padEnd(width)}  ${value}`);
 }
 
-export function keyRows(key: KeyFacts): Row[] {
+export function keyRows(key: KeyFacts): LabelledRow[] {
   const { fingerprint, bits, holders, threshold, colluders, purpose } = key;
   return [
     ['Key fingerprint', fingerprint],
@@ -27,7 +27,7 @@ export function keyRows(key: KeyFacts): Row[] {
   ];
 }
 
-export function requestRows(request: RequestFacts): Row[] {
+export function requestRows(request: RequestFacts): LabelledRow[] {
   const { code, count } = request;
   return [
     ['Request code', code],

@@ -16,19 +16,19 @@ const COMMANDS: Readonly<Record<string, () => Promise<Define>>> = {
   refresh: async () => (await import('./commands/change.ts')).refresh,
   reshare: async () => (await import('./commands/change.ts')).reshare,
   rescue: async () => (await import('./commands/rescue.ts')).rescue,
-  simulate: async () => (await import('./commands/simulate.ts')).simulate,
-  encrypt: async () => (await import('./commands/numbers.ts')).encrypt,
-  add: async () => (await import('./commands/numbers.ts')).add,
-  multiply: async () => (await import('./commands/numbers.ts')).multiply,
+  simulate: async () => (await import('./commands/simulate.ts')).simulateCommand,
+  encrypt: async () => (await import('./commands/numbers.ts')).encryptCommand,
+  add: async () => (await import('./commands/numbers.ts')).addCommand,
+  multiply: async () => (await import('./commands/numbers.ts')).multiplyCommand,
   share: async () => (await import('./commands/share.ts')).share,
-  combine: async () => (await import('./commands/combine.ts')).combine,
+  combine: async () => (await import('./commands/combine.ts')).combineCommand,
   ask: async () => (await import('./commands/ask.ts')).ask,
   keygen: async () => (await import('./commands/owner.ts')).keygen,
   decrypt: async () => (await import('./commands/owner.ts')).decrypt,
   export: async () => (await import('./commands/numbers.ts')).exportList,
   tally: async () => (await import('./commands/tally.ts')).tally,
   'check-up': async () => (await import('./commands/check-up.ts')).checkUp,
-  verify: async () => (await import('./commands/verify.ts')).verify,
+  verify: async () => (await import('./commands/verify.ts')).verifyCommand,
   'public-key': async () => (await import('./commands/public-key.ts')).publicKey,
 };
 
@@ -42,7 +42,7 @@ function commandsNeededFor([first = '']: readonly string[]): [string, () => Prom
 /** Any command does this, since whoever was killed in a room may never enter another. */
 async function eraseExpiredSeats(): Promise<void> {
   if ((await readdir(homeFolder(SEATS))).length === 0) return;
-  await (await import('./seat/seats.ts')).Seat.releaseExpired();
+  await (await import('./seat/seats.ts')).SeatFolder.releaseExpired();
 }
 
 async function main(args: readonly string[]): Promise<void> {

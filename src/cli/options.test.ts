@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { commaList, wholeNumber, wholeNumbers } from './options.ts';
+import { commaList, wholeNumber, wholeNumberList } from './options.ts';
 
 test.each([
   ['a,b', ['a', 'b']],
@@ -13,7 +13,7 @@ test.each([
 
 test('a list that is given again adds to the first', () => {
   expect(commaList('c', commaList('a,b'))).toEqual(['a', 'b', 'c']);
-  expect(wholeNumbers('3', wholeNumbers('1, 2'))).toEqual([1, 2, 3]);
+  expect(wholeNumberList('3', wholeNumberList('1, 2'))).toEqual([1, 2, 3]);
 });
 
 test.each(['120,45', '1.000', '1e3', '0x10', '1 000', '12abc', '-3', ''])(

@@ -6,7 +6,7 @@ export function wholeNumber(typed: string): number {
 }
 
 /** For an option that may be given several times. */
-export function collect(value: string, earlier: readonly string[] = []): string[] {
+export function repeatable(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
 }
 
@@ -27,7 +27,7 @@ export function commaList(typed: string, earlier: readonly string[] = []): strin
   return [...earlier, ...items];
 }
 
-export function wholeNumbers(typed: string, earlier: readonly number[] = []): number[] {
+export function wholeNumberList(typed: string, earlier: readonly number[] = []): number[] {
   return [...earlier, ...typed.split(',').map((number) => wholeNumber(number.trim()))];
 }
 

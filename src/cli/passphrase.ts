@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { explain, isRefusal, KeymootError } from '../codec/error.ts';
 import { toPlainText } from '../codec/text.ts';
-import { about, type Source } from '../formats/load.ts';
+import { type Source, withFileName } from '../formats/load.ts';
 import { isLocked, lock, unlock } from '../formats/locked.ts';
 import { passphraseProblem, suggestPassphrase } from '../formats/passphrase.ts';
 import { canAsk } from './confirm.ts';
@@ -107,7 +107,7 @@ async function passphraseIn(path: string): Promise<string> {
     throw new UsageError('Only one file can come from standard input.');
   }
   const [file] = await readFiles([path]);
-  return about(file, async () => {
+  return withFileName(file, async () => {
     if (file.size > MAX_PASSPHRASE_FILE_BYTES) {
       throw new KeymootError('This is too large for a passphrase file: the limit is 4 KiB.');
     }

@@ -79,7 +79,7 @@ const IN_THE_WRONG_PLACE: Partial<Record<Kind, string>> = {
 };
 
 /** Runs `work`, and puts the file's name before any refusal. */
-export async function about<T>(
+export async function withFileName<T>(
   { name }: Pick<Source, 'name'>,
   work: () => T | Promise<T>,
 ): Promise<T> {
@@ -157,7 +157,7 @@ export async function withoutMessage(file: File): Promise<File> {
 }
 
 export function loadKey(source: Source): Promise<GroupKey> {
-  return about(source, async () => {
+  return withFileName(source, async () => {
     const { value: key } = await parse(source, ['public-key']);
     await checkKey(key);
     return key;
@@ -166,7 +166,7 @@ export function loadKey(source: Source): Promise<GroupKey> {
 
 /** A key to encrypt with: that of a ceremony, of a single owner or from python-paillier. */
 export function loadAnyKey(source: Source): Promise<GroupKey | PublicKey> {
-  return about(source, async () => {
+  return withFileName(source, async () => {
     const { kind, value: key } = await parse(source, ['public-key', 'owner-key']);
     if (kind === 'public-key') await checkKey(key);
     return key;
@@ -174,7 +174,7 @@ export function loadAnyKey(source: Source): Promise<GroupKey | PublicKey> {
 }
 
 export function loadShare(engine: Engine, source: Source): Promise<KeyShare> {
-  return about(source, async () => {
+  return withFileName(source, async () => {
     const { value: share } = await parse(source, ['key-share']);
     await checkWholeShare(engine, share);
     return share;
@@ -197,7 +197,7 @@ export async function checkWholeShare(engine: Engine, share: KeyShare): Promise<
 
 /** Without a key, only the file's shape can be checked. */
 export function loadRequest(source: Source, key?: PublicKey): Promise<Request> {
-  return about(source, async () => {
+  return withFileName(source, async () => {
     const { value: request } = await parse(source, ['ciphertext', 'ciphertext-list']);
     if (key) checkCiphertexts(key, request);
     return request;
@@ -206,7 +206,7 @@ export function loadRequest(source: Source, key?: PublicKey): Promise<Request> {
 
 /** The content of a file of one kind, with its shape checked and nothing else. */
 export function loadOne<K extends Kind>(source: Source, kind: K): Promise<ValueOf<K>> {
-  return about(source, async () => (await parse(source, [kind])).value as ValueOf<K>);
+  return withFileName(source, async () => (await parse(source, [kind])).value as ValueOf<K>);
 }
 
 export function loadDecryptionShare(source: Source): Promise<DecryptionShare> {

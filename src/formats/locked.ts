@@ -1,7 +1,7 @@
 import { armor, Decrypter, Encrypter, type Identity } from 'age-encryption';
 import { isRefusal, KeymootError } from '../codec/error.ts';
 import { isAge, MAX_AGE_BYTES, withoutArmour } from './age.ts';
-import { about, type Source } from './load.ts';
+import { type Source, withFileName } from './load.ts';
 import { passphraseProblem } from './passphrase.ts';
 
 // A share under a passphrase is an ordinary share file inside a standard age file.
@@ -35,7 +35,7 @@ export async function isLocked(source: Source): Promise<boolean> {
 
 /** The file that is inside, under the same name. It takes a second or more, so keep it off a page's thread. */
 export function unlock(source: Source, passphrase: string): Promise<File> {
-  return about(source, async () => {
+  return withFileName(source, async () => {
     if (!(await isLocked(source))) throw new KeymootError('This file is not under a passphrase.');
     const binary = new Uint8Array(withoutArmour(new Uint8Array(await source.arrayBuffer())));
     const decrypter = new Decrypter();

@@ -13,7 +13,7 @@ export interface Chain {
 }
 
 /** The chains of one strip. */
-export interface Chains {
+export interface FmaChains {
   create(): Chain;
   /** Pushes the column after the last, plus whatever the last chain left over for it. */
   flush?(column: Code): Code;
@@ -32,7 +32,7 @@ export interface Arithmetic {
   /** The most that a product of two limbs adds to a column. A doubled limb adds twice that. */
   productBound(limbBits: number): bigint;
 
-  chains(scope: Scope): Chains;
+  chains(scope: Scope): FmaChains;
   /** Makes a limb from an i64x2 in [0, 2^w) that exceeds it by 2^(w−1). */
   fromDigit(scope: Scope, limbBits: number): (digit: Code) => Code;
   /** Makes an i64x2 from a limb. */

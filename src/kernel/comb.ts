@@ -6,7 +6,7 @@
 import { at, times } from '../codec/lists.ts';
 import type { Routines } from './generate.ts';
 import { VECTOR } from './instructions.ts';
-import { type Layout, MAX_WINDOW_BITS } from './layout.ts';
+import { MAX_WINDOW_BITS, type MemoryLayout } from './layout.ts';
 
 /** The rows of one table, which fills the space that a module has for one. */
 const TEETH = MAX_WINDOW_BITS;
@@ -16,7 +16,7 @@ const TABLES = 8;
 
 export class Comb {
   readonly #routines: Routines;
-  readonly #layout: Layout;
+  readonly #layout: MemoryLayout;
   readonly #memory: Uint8Array;
   readonly #valueBytes: number;
   readonly #rowBits: number;
@@ -24,7 +24,7 @@ export class Comb {
   readonly #tables: readonly Uint8Array[];
 
   /** Expects the base in the module's operand, and 1 in its result. */
-  constructor(routines: Routines, layout: Layout, exponentBits: number) {
+  constructor(routines: Routines, layout: MemoryLayout, exponentBits: number) {
     this.#routines = routines;
     this.#layout = layout;
     this.#memory = new Uint8Array(routines.memory.buffer);

@@ -8,11 +8,11 @@ import type { Lane } from './arithmetic.ts';
 import { Comb } from './comb.ts';
 import { generate, type Routines } from './generate.ts';
 import { VECTOR } from './instructions.ts';
-import { type Layout, layoutOf, MAX_WINDOW_BITS } from './layout.ts';
+import { layoutOf, MAX_WINDOW_BITS, type MemoryLayout } from './layout.ts';
 import { LimbMemory } from './limbs.ts';
-import type { Shape } from './shape.ts';
+import type { KernelShape } from './shape.ts';
 
-export type Pair<T> = readonly [T, T];
+export type LanePair<T> = readonly [T, T];
 
 const LANES = [0, 1] as const;
 
@@ -47,8 +47,8 @@ function windowAt(bits: string, stop: number, width: number): number {
 }
 
 export class Exponentiator {
-  readonly #shape: Shape;
-  readonly #layout: Layout;
+  readonly #shape: KernelShape;
+  readonly #layout: MemoryLayout;
   readonly #routines: Routines;
   readonly #memory: LimbMemory;
   /** The modulus whose constants each lane holds, so a batch that shares one sets it up once. */
@@ -56,12 +56,12 @@ export class Exponentiator {
   /** The tables of the last fixed base, and a power that they were made for. */
   #fixed: { readonly like: Power; readonly comb: Comb } | undefined;
 
-  static async create(shape: Shape): Promise<Exponentiator> {
+  static async create(shape: KernelShape): Promise<Exponentiator> {
     const { instance } = await WebAssembly.instantiate(generate(shape));
     return new Exponentiator(shape, instance.exports as unknown as Routines);
   }
 
-  constructor(shape: Shape, routines: Routines) {
+  constructor(shape: KernelShape, routines: Routines) {
     this.#shape = shape;
     this.#layout = layoutOf(shape);
     this.#routines = routines;
@@ -69,7 +69,7 @@ export class Exponentiator {
   }
 
   /** Both moduli must be odd and fit the shape. Call `wipe` after the last pair of a batch. */
-  pow(powers: Pair<Power>): Pair<bigint> {
+  pow(powers: LanePair<Power>): LanePair<bigint> {
     for (const lane of LANES) this.#setModulus(lane, powers[lane].modulus);
     const bits0 = powers[0].exponent.toString(2);
     const bits1 = powers[1].exponent.toString(2);
@@ -82,7 +82,7 @@ export class Exponentiator {
   }
 
   /** As `pow`, for pairs of exponents of the fixed base that `like` has. */
-  powFixed(like: Power, exponents: readonly Pair<bigint>[]): Pair<bigint>[] {
+  powFixed(like: Power, exponents: readonly LanePair<bigint>[]): LanePair<bigint>[] {
     for (const lane of LANES) this.#setModulus(lane, like.modulus);
     if (!this.#fixed || !haveOneFixedBase(this.#fixed.like, like)) {
       for (const lane of LANES) {
@@ -101,7 +101,7 @@ export class Exponentiator {
     this.#moduli = [0n, 0n];
   }
 
-  #results(): Pair<bigint> {
+  #results(): LanePair<bigint> {
     // Multiplying by a plain 1 divides by R, which leaves Montgomery form.
     const { result, operand, valueLimbs } = this.#layout;
     this.#memory.writeOne(operand, valueLimbs);
@@ -110,7 +110,7 @@ export class Exponentiator {
   }
 
   /** A power of ½ is kept halved. Squaring halves it once more, so it is doubled on the other bits. */
-  #raiseTwo(bases: Pair<bigint>, [bits0, bits1]: Pair<string>): Pair<bigint> {
+  #raiseTwo(bases: LanePair<bigint>, [bits0, bits1]: LanePair<string>): LanePair<bigint> {
     const { squareAndDouble } = this.#routines;
     const { result } = this.#layout;
     const halved = [Number(bases[0] !== 2n), Number(bases[1] !== 2n)] as const;
@@ -126,7 +126,7 @@ export class Exponentiator {
     return [whole(0), whole(1)];
   }
 
-  #raise(bases: Pair<bigint>, [bits0, bits1]: Pair<string>): void {
+  #raise(bases: LanePair<bigint>, [bits0, bits1]: LanePair<string>): void {
     const { multiply, square, select } = this.#routines;
     const { result, operand, table, valueLimbs } = this.#layout;
     const width = windowFor(bits0.length, this.#shape.limbs);

@@ -3,7 +3,7 @@
  * first rounds it to a multiple of 2^49 by adding it to a huge number, and the second recovers what
  * the rounding lost. Nothing here is right on a processor that rounds twice.
  */
-import type { Arithmetic, Chains } from './arithmetic.ts';
+import type { Arithmetic, FmaChains } from './arithmetic.ts';
 import type { Scope } from './assembler.ts';
 import { bitsOf, f64x2, i64x2, v128 } from './instructions.ts';
 
@@ -35,7 +35,7 @@ function assertChainsAreExact(): void {
   if (!(highFits && lowFits && patternsCancel)) throw new RangeError('A chain would not be exact.');
 }
 
-function chains(scope: Scope): Chains {
+function chains(scope: Scope): FmaChains {
   assertChainsAreExact();
   const highStart = scope.local('v128', f64x2.const(HIGH));
   const bothStarts = scope.local('v128', f64x2.const(HIGH - LOW));

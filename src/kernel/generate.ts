@@ -3,7 +3,7 @@ import { Assembler, offset, range } from './assembler.ts';
 import { type Code, i32, i64x2, VECTOR, v128 } from './instructions.ts';
 import { layoutOf } from './layout.ts';
 import { definePasses } from './passes.ts';
-import { assertSound, type Shape } from './shape.ts';
+import { assertSound, type KernelShape } from './shape.ts';
 import { defineStrips } from './strips.ts';
 
 /** What a generated module offers. Values are passed by address, and `out` may be an operand. */
@@ -19,7 +19,7 @@ export interface Routines {
   select(out: number, entries: number, index0: number, index1: number): void;
 }
 
-export function generate(shape: Shape): Uint8Array<ArrayBuffer> {
+export function generate(shape: KernelShape): Uint8Array<ArrayBuffer> {
   assertSound(shape);
   const { limbs: n, rows: k } = shape;
   const blocks = n / k;

@@ -10,14 +10,14 @@ import { createEngine } from './index.ts';
 import { enableRelaxedSimd } from './node.ts';
 import {
   HEADROOM_BITS,
+  type KernelShape,
   MAX_MODULUS_BITS,
   MIN_MODULUS_BITS,
-  type Shape,
   shapeFor,
 } from './shape.ts';
 
 /** The longest modulus that a shape can take. */
-const capacity = ({ limbs, limbBits }: Shape) => limbs * limbBits - HEADROOM_BITS;
+const capacity = ({ limbs, limbBits }: KernelShape) => limbs * limbBits - HEADROOM_BITS;
 
 enableRelaxedSimd();
 
@@ -35,7 +35,7 @@ function numbers(label: string) {
 }
 
 /** Numbers of `count` limbs, each as far from zero as a limb can be, in three patterns of signs. */
-function extremes({ limbBits }: Shape, count: number): bigint[] {
+function extremes({ limbBits }: KernelShape, count: number): bigint[] {
   const [lowest, highest] = [-twoTo(limbBits - 1), twoTo(limbBits - 1) - 1n];
   const patterns = [[lowest], [highest], [highest, lowest]];
   return patterns.map((pattern) =>

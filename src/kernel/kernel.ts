@@ -2,8 +2,13 @@ import { at, chunks } from '../codec/lists.ts';
 import type { Power } from '../math/engine.ts';
 import { bitLength, modPow } from '../math/integers.ts';
 import type { Arithmetic } from './arithmetic.ts';
-import { Exponentiator, haveOneFixedBase, isPowerOfBaseTwo, type Pair } from './exponentiator.ts';
-import { MAX_MODULUS_BITS, MIN_MODULUS_BITS, type Shape, shapeFor } from './shape.ts';
+import {
+  Exponentiator,
+  haveOneFixedBase,
+  isPowerOfBaseTwo,
+  type LanePair,
+} from './exponentiator.ts';
+import { type KernelShape, MAX_MODULUS_BITS, MIN_MODULUS_BITS, shapeFor } from './shape.ts';
 
 interface Job {
   /** Its place in the batch. */
@@ -29,8 +34,8 @@ function byLikeness(a: Job, b: Job): number {
 export class Kernel {
   readonly #arithmetic: Arithmetic;
   /** By modulus length, negated for squares. Lengths with equal shapes share one object. */
-  readonly #shapes = new Map<number, Shape>();
-  readonly #exponentiators = new Map<Shape, Promise<Exponentiator>>();
+  readonly #shapes = new Map<number, KernelShape>();
+  readonly #exponentiators = new Map<KernelShape, Promise<Exponentiator>>();
 
   constructor(arithmetic: Arithmetic) {
     this.#arithmetic = arithmetic;
@@ -38,7 +43,7 @@ export class Kernel {
 
   async pow(batch: readonly Power[]): Promise<bigint[]> {
     const results = new Array<bigint>(batch.length);
-    const groups = new Map<Shape, Job[]>();
+    const groups = new Map<KernelShape, Job[]>();
     for (const [index, power] of batch.entries()) {
       const shape = this.#shapeOf(power);
       if (!shape) {
@@ -56,7 +61,7 @@ export class Kernel {
   }
 
   /** Nothing for a power that is left to BigInt, which also refuses a negative exponent. */
-  #shapeOf({ modulus, exponent, squared = false }: Power): Shape | undefined {
+  #shapeOf({ modulus, exponent, squared = false }: Power): KernelShape | undefined {
     const bits = bitLength(modulus);
     const inRange = bits >= MIN_MODULUS_BITS && bits <= MAX_MODULUS_BITS;
     if (!inRange || modulus % 2n !== 1n || exponent < 0n) return undefined;
@@ -70,14 +75,14 @@ export class Kernel {
     return shape;
   }
 
-  #exponentiatorFor(shape: Shape): Promise<Exponentiator> {
+  #exponentiatorFor(shape: KernelShape): Promise<Exponentiator> {
     const exponentiator = this.#exponentiators.get(shape) ?? Exponentiator.create(shape);
     this.#exponentiators.set(shape, exponentiator);
     return exponentiator;
   }
 }
 
-function sameShape(a: Shape, b: Shape): boolean {
+function sameShape(a: KernelShape, b: KernelShape): boolean {
   return (
     a.squared === b.squared && a.limbBits === b.limbBits && a.limbs === b.limbs && a.rows === b.rows
   );
@@ -88,7 +93,7 @@ function run(exponentiator: Exponentiator, jobs: readonly Job[], results: bigint
   const like = jobs.find(({ power }) => power.fixedBase)?.power;
   const isFixed = ({ power, exponentBits }: Job): boolean =>
     like !== undefined && haveOneFixedBase(power, like) && exponentBits <= (like.fixedBase ?? 0);
-  const record = ([first, second]: Pair<Job>, values: Pair<bigint>): void => {
+  const record = ([first, second]: LanePair<Job>, values: LanePair<bigint>): void => {
     [results[first.index], results[second.index]] = values;
   };
   try {
@@ -107,6 +112,6 @@ function run(exponentiator: Exponentiator, jobs: readonly Job[], results: bigint
 }
 
 /** An odd job out takes both lanes. */
-function inPairs(jobs: readonly Job[]): Pair<Job>[] {
+function inPairs(jobs: readonly Job[]): LanePair<Job>[] {
   return chunks(jobs, 2).map((pair) => [at(pair, 0), at(pair, pair.length - 1)]);
 }

@@ -1,12 +1,12 @@
 import { VECTOR } from './instructions.ts';
-import type { Shape } from './shape.ts';
+import type { KernelShape } from './shape.ts';
 
 export const MAX_WINDOW_BITS = 6;
 
 /** Where everything lives in a module's memory, as byte addresses. */
-export type Layout = ReturnType<typeof layoutOf>;
+export type MemoryLayout = ReturnType<typeof layoutOf>;
 
-export function layoutOf({ limbs, rows, squared }: Shape) {
+export function layoutOf({ limbs, rows, squared }: KernelShape) {
   const valueLimbs = squared ? 2 * limbs : limbs;
   let used = 0;
   const reserve = (vectors: number): number => {

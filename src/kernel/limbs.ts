@@ -1,17 +1,17 @@
 import { twoTo } from '../math/integers.ts';
 import type { Lane } from './arithmetic.ts';
 import { VECTOR } from './instructions.ts';
-import type { Shape } from './shape.ts';
+import type { KernelShape } from './shape.ts';
 
 /** A module's memory, seen as signed numbers in balanced limbs. */
 export class LimbMemory {
-  readonly #shape: Shape;
+  readonly #shape: KernelShape;
   readonly #view: DataView;
   readonly #bytes: Uint8Array;
   /** β/2 in every limb. Adding it turns balanced limbs into ordinary digits. */
   readonly #halves: bigint;
 
-  constructor(shape: Shape, memory: WebAssembly.Memory) {
+  constructor(shape: KernelShape, memory: WebAssembly.Memory) {
     this.#shape = shape;
     this.#view = new DataView(memory.buffer);
     this.#bytes = new Uint8Array(memory.buffer);

@@ -12,8 +12,8 @@ import {
   type Variable,
 } from './assembler.ts';
 import { type Code, i32, i32x4, i64x2, v128 } from './instructions.ts';
-import type { Layout } from './layout.ts';
-import type { Shape } from './shape.ts';
+import type { MemoryLayout } from './layout.ts';
+import type { KernelShape } from './shape.ts';
 
 const COLUMN_LANES: readonly Lane[] = [0, 0, 1, 1];
 
@@ -30,7 +30,7 @@ function perLane(laneOfWord: readonly Lane[], lane0: Code, lane1: Code): Code {
  * x86 has no arithmetic shift for 64-bit lanes, so sums are lifted by 2^63 and shifted as unsigned.
  */
 function carryPass(
-  { arithmetic, limbBits, rows }: Shape,
+  { arithmetic, limbBits, rows }: KernelShape,
   scope: Scope,
   { columns, limbs, blocks }: Readonly<Record<'columns' | 'limbs' | 'blocks', Variable>>,
   readColumn: (index: number) => Code,
@@ -56,7 +56,7 @@ function carryPass(
   ];
 }
 
-export function definePasses(module: Assembler, shape: Shape, layout: Layout) {
+export function definePasses(module: Assembler, shape: KernelShape, layout: MemoryLayout) {
   const { arithmetic, rows } = shape;
   const block = range(0, rows);
   return {

@@ -20,7 +20,7 @@ export const MAX_MODULUS_BITS = 8192;
 export const HEADROOM_BITS = 5;
 
 /** The sizes that one generated module is specialised to. */
-export interface Shape {
+export interface KernelShape {
   readonly arithmetic: Arithmetic;
   /** Whether a value is two base-N digits modulo N², or one modulo N. */
   readonly squared: boolean;
@@ -33,7 +33,7 @@ export interface Shape {
 }
 
 /** No column ever exceeds this in magnitude. */
-function columnBound({ arithmetic, squared, limbBits, limbs, rows }: Shape): bigint {
+function columnBound({ arithmetic, squared, limbBits, limbs, rows }: KernelShape): bigint {
   // Modulo N: n products from the multiplication and n from the reduction, all doubled for base 2.
   // Modulo N²: 2n from the cross terms, k from the first digit's quotient, n from the reduction.
   const products = squared ? 3 * limbs + rows : 4 * limbs;
@@ -42,12 +42,12 @@ function columnBound({ arithmetic, squared, limbBits, limbs, rows }: Shape): big
   return sum + (1n << BigInt(65 - limbBits)) + (1n << BigInt(limbBits + 2));
 }
 
-function columnsFit(shape: Shape): boolean {
+function columnsFit(shape: KernelShape): boolean {
   return columnBound(shape) < 2n ** 63n;
 }
 
 /** Throws unless the code generated for this shape is exact for every operand. */
-export function assertSound(shape: Shape): void {
+export function assertSound(shape: KernelShape): void {
   const { arithmetic, limbBits, limbs, rows } = shape;
   const supported = arithmetic.limbBits.includes(limbBits) && arithmetic.rows.includes(rows);
   if (!supported || limbs % rows !== 0 || limbs < 2 * rows) {
@@ -59,10 +59,10 @@ export function assertSound(shape: Shape): void {
 }
 
 /** The sound shape with the fewest limbs, for a modulus of at most MAX_MODULUS_BITS. */
-export function shapeFor(arithmetic: Arithmetic, bits: number, squared: boolean): Shape {
+export function shapeFor(arithmetic: Arithmetic, bits: number, squared: boolean): KernelShape {
   return arithmetic.limbBits
     .flatMap((limbBits) =>
-      arithmetic.rows.map((rows): Shape => {
+      arithmetic.rows.map((rows): KernelShape => {
         const blocks = Math.max(2, Math.ceil((bits + HEADROOM_BITS) / (limbBits * rows)));
         return { arithmetic, squared, limbBits, limbs: blocks * rows, rows };
       }),

@@ -18,7 +18,7 @@ import {
   type Variable,
 } from './assembler.ts';
 import { type Code, v128 } from './instructions.ts';
-import type { Shape } from './shape.ts';
+import type { KernelShape } from './shape.ts';
 
 /** Chains run side by side to hide each other's latency. More than this run out of registers. */
 const MOST_CHAINS = 4;
@@ -27,7 +27,7 @@ const MOST_CHAINS = 4;
 type Region = (row: number, limb: number) => boolean;
 
 function stripParts(
-  { arithmetic, rows: k }: Shape,
+  { arithmetic, rows: k }: KernelShape,
   scope: Scope,
   { columns, rows, limbs }: Readonly<Record<'columns' | 'rows' | 'limbs', Variable>>,
 ) {
@@ -87,7 +87,7 @@ function stripParts(
   };
 }
 
-export function defineStrips(module: Assembler, shape: Shape) {
+export function defineStrips(module: Assembler, shape: KernelShape) {
   const k = shape.rows;
   return {
     /** columns += rows × limbs, where `limbs` is one block and `more` further blocks long. */

@@ -1,6 +1,6 @@
 import { checkPrimeSync } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { passesGcdTest, screen, trialDivide } from '../ceremony/filters.ts';
+import { dropSmallFactors, passesGcdTest, screen } from '../ceremony/filters.ts';
 import { shareSecret } from '../ceremony/inversion.ts';
 import { hash } from '../codec/hash.ts';
 import { invert } from '../math/euclid.ts';
@@ -130,7 +130,7 @@ describe('parties that share p and q', () => {
     const verdicts = await runSteps({}, async (party) => {
       const candidate = candidateOf(party, p, q);
       // Three times, so that each party takes the lead once.
-      const rough = await trialDivide(party, [candidate, candidate, candidate]);
+      const rough = await dropSmallFactors(party, [candidate, candidate, candidate]);
       return [
         rough.length,
         (await screen(party, rough)).length,
@@ -149,7 +149,7 @@ describe('parties that share p and q', () => {
   test('keep exactly the candidates with no small factor', async () => {
     const ns = [N, 1009n * P, 1_048_573n * Q, P * P, Q * Q, N * N, 5n * N];
     const [kept] = await runSteps({}, (party) =>
-      trialDivide(
+      dropSmallFactors(
         party,
         ns.map((n) => ({ n })),
       ),

@@ -58,7 +58,7 @@ export function signaturesOf(key: GroupKey): Uint8Array[] {
 }
 
 /** What decides the numbers of the next epoch. */
-export interface Step {
+export interface EpochStep {
   readonly kind: ChangeKind;
   readonly parties: number;
   readonly threshold: number;
@@ -67,7 +67,7 @@ export interface Step {
 }
 
 /** A reshare deals λⱼ·sⱼ, which is at most Δ²S. A refresh keeps the bounds of the last dealing. */
-export function boundsFor(from: GroupKey, { kind, parties, threshold }: Step): DealingBounds {
+export function boundsFor(from: GroupKey, { kind, parties, threshold }: EpochStep): DealingBounds {
   const reshared = (old: Epoch): bigint => factorial(old.roster.length) ** 2n * old.shareBound;
   if (kind === 'reshare') return dealingBounds(parties, threshold, reshared(from));
   const epochs = [...(from.history ?? []), from];
@@ -81,7 +81,7 @@ export function boundsFor(from: GroupKey, { kind, parties, threshold }: Step): D
 export type Derived = Pick<Epoch, 'scale' | 'gamma' | 'generator' | 'shareBound' | 'colluders'>;
 
 /** F, γ, G and S of the next epoch, and the colluders that the key then resists. */
-export function derive(from: GroupKey, step: Step): Derived {
+export function derive(from: GroupKey, step: EpochStep): Derived {
   const { n, scale, gamma, generator, shareBound } = from;
   const dealt = BigInt(step.dealers) * boundsFor(from, step).piece;
   // Old shares work for ever, so the key is never safer than in its weakest epoch.

@@ -19,7 +19,7 @@ import { type GroupKey, headerHash, type KeyHeader, type KeyShare } from './grou
 import { checkTerms, KEY_SIZES, type Terms, TOY_SIZE } from './terms.ts';
 import { colludersResisted } from './trust.ts';
 
-export function termsOf(key: GroupKey): Terms {
+export function termsOfKey(key: GroupKey): Terms {
   const { roster, parties, threshold, purpose, multiplier, rehearsal } = key;
   return { roster, parties, threshold, bits: bitLength(key.n), purpose, multiplier, rehearsal };
 }
@@ -113,7 +113,7 @@ function commitsToKey(key: GroupKey): boolean {
 
 function checkFirstEpoch(key: GroupKey): void {
   const { n, parties, threshold, audit } = key;
-  checkTerms({ ...termsOf(key), audit: audit?.runs });
+  checkTerms({ ...termsOfKey(key), audit: audit?.runs });
   const delta = factorial(parties);
   const { piece } = dealingBounds(
     parties,

@@ -1,6 +1,6 @@
 import { equalBytes } from '../codec/bytes.ts';
 import { KeymootError } from '../codec/error.ts';
-import { about, loadAnyKey, loadOne, loadRequest } from '../formats/load.ts';
+import { loadAnyKey, loadOne, loadRequest, withFileName } from '../formats/load.ts';
 import { ownerKeyFile, publicKeyFile } from '../formats/save.ts';
 import { type KeyFacts, keyFacts } from '../keys/facts.ts';
 import { checkCiphertexts, encrypt, encryptWith } from '../paillier/ciphertext.ts';
@@ -88,7 +88,7 @@ export class PublicKey {
   ): Promise<Reading> {
     const source = sourceOf(content, 'The proof');
     const proof = await loadOne(source, 'decryption-proof');
-    return about(source, () => {
+    return withFileName(source, () => {
       if (!equalBytes(requestHash(proof.ciphertexts), requestHash(ciphertextsOf(encrypted)))) {
         throw new KeymootError('It is about other ciphertexts than these.');
       }

@@ -14,14 +14,14 @@ import { answerTally, endorseTally, reviewTally } from '../services/tally/hold.t
 import { exportHolderRecord, importHolderRecord } from '../services/tally/moving-records.ts';
 import type { TallyQuestion } from '../services/tally/question.ts';
 import { combineTally, type VerifiedRecord, verifyRecord } from '../services/tally/results.ts';
-import type { Standing } from '../services/tally/standing.ts';
+import type { EntryStanding } from '../services/tally/standing.ts';
 import type { Consent } from '../services/tally/stops.ts';
 import { readTable as readFigures } from '../sheets/read.ts';
 import {
   type Doubts,
-  type Figures,
   MAX_SHEET_BYTES,
   type Answers as TableAnswers,
+  type TableFigures,
 } from '../sheets/table.ts';
 import type { Store } from '../storage/store.ts';
 import { type Contribution, placeOf } from '../tally/contribution.ts';
@@ -42,12 +42,12 @@ export interface GroupTotals {
   readonly values: Readonly<Record<string, string>>;
 }
 
-export type TableReading = Doubts | (Figures & { readonly totals: readonly GroupTotals[] });
+export type TableReading = Doubts | (TableFigures & { readonly totals: readonly GroupTotals[] });
 
 /** Options by name, with none to abstain, rows with a figure for every column, or a table as read. */
 export type Input =
   | { readonly choices: readonly string[] }
-  | Figures
+  | TableFigures
   | {
       readonly rows: readonly {
         readonly group?: string;
@@ -169,7 +169,7 @@ export async function close(
   tally: Content,
   entries: readonly Content[],
   options?: Working,
-): Promise<Standing & { request: string; rejected: string[] }> {
+): Promise<EntryStanding & { request: string; rejected: string[] }> {
   const { request, refusal, verdicts, standing } = await closeTally(
     workFor(options),
     sourceOf(tally, 'The tally'),

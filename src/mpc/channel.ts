@@ -91,7 +91,7 @@ export async function reduceByBroadcast(
   how: Reduction,
   vectors: readonly Residues[],
 ): Promise<bigint[][]> {
-  return combine(how, vectors, await publish(channel, tag, vectors));
+  return reduceVectors(how, vectors, await publish(channel, tag, vectors));
 }
 
 /** The sum of everyone's words, place by place. The terms are public. */
@@ -104,7 +104,7 @@ export async function sumWords(channel: Channel, tag: string, words: Words): Pro
 }
 
 /** Adds or multiplies every party's vectors, which have the shape of `like`. */
-export function combine(
+export function reduceVectors(
   how: Reduction,
   like: readonly Residues[],
   everyone: readonly bigint[][][],

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { dividesNeighbour, divisibilityFields } from '../ceremony/divisibility.ts';
 import { millerRabin } from '../ceremony/miller-rabin.ts';
-import { open } from '../ceremony/opening.ts';
+import { openCeremony } from '../ceremony/opening.ts';
 import { toHex } from '../codec/bytes.ts';
 import { hash } from '../codec/hash.ts';
 import { oneTo, times } from '../codec/lists.ts';
@@ -29,7 +29,7 @@ function attempt({ seat, run }, options, steps) {
   const table = seat(options);
   return run(table, async (channel) => {
     const seed = hash('conformance', options.seed ?? 'seed', channel.self);
-    const result = await steps(await open(channel, table.terms, engine, seed));
+    const result = await steps(await openCeremony(channel, table.terms, engine, seed));
     await channel.checkSums?.();
     return { ...result, transcript: toHex(channel.transcript()) };
   });

@@ -4,7 +4,7 @@ import { gcd } from '../math/euclid.ts';
 import { evaluate, factorial, mod } from '../math/integers.ts';
 import type { Rng } from '../math/rng.ts';
 import { lagrangeAtZero } from '../sharing/lagrange.ts';
-import { type Channel, combine, exchange } from './channel.ts';
+import { type Channel, exchange, reduceVectors } from './channel.ts';
 import type { Multiplier, MultiplierKind, Products } from './multiplier.ts';
 import { PairStreams } from './pair-streams.ts';
 
@@ -69,6 +69,6 @@ class ShamirMultiplier implements Multiplier {
         values: polynomials.map((polynomial) => mod(evaluate(polynomial, BigInt(party)), modulus)),
       })),
     );
-    return combine('sum', sharings, received);
+    return reduceVectors('sum', sharings, received);
   }
 }

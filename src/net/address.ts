@@ -1,9 +1,9 @@
-import type { Address } from '../formats/tally/organiser.ts';
+import type { OrganiserAddress } from '../formats/tally/organiser.ts';
 import { Identity } from '../identity/signing.ts';
 import { Invitation } from './invitation.ts';
 
 /** For the page of a new tally's organiser. */
-export function newAddress(): Address {
+export function newAddress(): OrganiserAddress {
   const identity = new Identity();
   return {
     secret: identity.exportSecret(),

@@ -12,7 +12,7 @@ export type Closure =
 type Counterpart = 'host' | 'coordinator';
 
 /** Ends a visit from deep inside an update. */
-export class Closing extends Error {
+export class RoomClosed extends Error {
   readonly closure: Closure;
 
   constructor(closure: Closure) {
@@ -22,5 +22,5 @@ export class Closing extends Error {
 }
 
 export function closureOf(error: unknown): Closure {
-  return error instanceof Closing ? error.closure : { code: 'refused', message: explain(error) };
+  return error instanceof RoomClosed ? error.closure : { code: 'refused', message: explain(error) };
 }

@@ -8,7 +8,7 @@ import { POLL, Scene } from '../testing/tally-scene.ts';
 import { Collectors, collectorName } from './collectors.ts';
 import { Invitation } from './invitation.ts';
 import { PIECE_BYTES } from './pieces.ts';
-import { Mesh } from './webrtc-network.ts';
+import { WebRtcNetwork } from './webrtc-network.ts';
 
 const scene = await Scene.of(POLL);
 const votes = await scene.votes('abbc');
@@ -34,7 +34,8 @@ function world() {
       page.close();
       if (name === undefined) return;
       const own = { invitation, name, signer: new Identity(), create: true };
-      const network = (ears) => new Mesh({ ...internet.plug(new Device(device)), ...own }, ears);
+      const network = (ears) =>
+        new WebRtcNetwork({ ...internet.plug(new Device(device)), ...own }, ears);
       page.live = new Collectors(name, network, keeper);
     };
     const change = async (step) => {

@@ -6,7 +6,7 @@ import { type LineOptions, ServerLine } from './server-line.ts';
 /** An ICE server that is blocked, or that refuses the credentials, gives no error. */
 const PROBE_MS = 8_000;
 
-export interface Finding {
+export interface ConnectionResult {
   /** Holds no address, so that it can go into a report. */
   readonly subject: string;
   readonly state: 'works' | 'fails' | 'not set up';
@@ -17,7 +17,7 @@ export interface Finding {
 export type CheckOptions = Omit<LineOptions, 'create'>;
 
 /** Tries every way that a room would use, against this device itself and the server's own helpers. */
-export async function checkConnection(options: CheckOptions): Promise<Finding[]> {
+export async function checkConnection(options: CheckOptions): Promise<ConnectionResult[]> {
   const iceServers = await askServer(options);
   const { host } = new URL(options.serverUrl ?? options.pageUrl);
   const probe = (kind: string, servers: IceServer[]): Promise<boolean> =>
@@ -46,7 +46,7 @@ export async function checkConnection(options: CheckOptions): Promise<Finding[]>
       ),
     ),
   ]);
-  const missing = (subject: string, advice: string): Finding[] =>
+  const missing = (subject: string, advice: string): ConnectionResult[] =>
     iceServers ? [{ subject, state: 'not set up', advice }] : [];
   if (one.length === 0)
     findings.push(
@@ -65,7 +65,7 @@ export async function checkConnection(options: CheckOptions): Promise<Finding[]>
   return findings;
 }
 
-function finding(subject: string, works: boolean, advice: string): Finding {
+function finding(subject: string, works: boolean, advice: string): ConnectionResult {
   return works ? { subject, state: 'works' } : { subject, state: 'fails', advice };
 }
 

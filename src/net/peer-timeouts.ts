@@ -1,7 +1,7 @@
 import type { PeerId } from './network.ts';
 
 /** Times how long each of some people has been missing. */
-export class Patience {
+export class PeerTimeouts {
   readonly #limitMs: number;
   readonly #onOver: () => void;
   readonly #timers = new Map<PeerId, ReturnType<typeof setTimeout>>();

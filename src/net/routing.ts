@@ -4,7 +4,7 @@ import { bytesSchema, decodeMessage, encodeMessage } from '../codec/wire.ts';
 import { SIGNING_KEY_BYTES } from '../identity/signing.ts';
 import { type NetworkListener, type PeerId, peerId, signingKeyOf } from './network.ts';
 import type { Peer } from './peer.ts';
-import { decodeNote, type Note } from './signalling-messages.ts';
+import { decodeNote, type SignallingMessage } from './signalling-messages.ts';
 
 /** More than a ceremony's room holds. A hub with more links than this passes nothing on. */
 const MAX_NEIGHBOURS = 32;
@@ -45,7 +45,7 @@ export class Routing {
   }
 
   /** Lets a pair mend their direct link with no server. */
-  sendNote(peer: Peer, note: Note): void {
+  sendNote(peer: Peer, note: SignallingMessage): void {
     this.#tunnel(peer, packet(Inner.note, encodeMessage(note)));
   }
 

@@ -23,10 +23,10 @@ export interface LineOptions {
   readonly WebSocket: typeof WebSocket;
 }
 
-export type News = Exclude<ServerMessage, { type: 'refused' | 'pong' }>;
+export type ServerEvent = Exclude<ServerMessage, { type: 'refused' | 'pong' }>;
 
 export interface LineListener {
-  onNews(news: News): void;
+  onNews(news: ServerEvent): void;
   /** Called once, unless the line is closed by its owner. */
   onEnd(trouble: ServerTrouble): void;
 }

@@ -55,8 +55,8 @@ const signedSchema = z.object({
   signature: bytesSchema(SIGNATURE_BYTES),
 });
 
-export type Note = z.infer<typeof noteSchema>;
-export type Hello = Extract<Note, { kind: 'hello' }>;
+export type SignallingMessage = z.infer<typeof noteSchema>;
+export type Hello = Extract<SignallingMessage, { kind: 'hello' }>;
 export type Signal = z.infer<typeof signalSchema>;
 export type Verdict = (typeof VERDICTS)[number];
 
@@ -67,17 +67,17 @@ export function isTurnedAway(verdict: Verdict | undefined): verdict is NoSeat {
   return verdict !== undefined && verdict !== 'admitted' && verdict !== 'removed';
 }
 
-export function decodeNote(bytes: Uint8Array): Note | undefined {
+export function decodeNote(bytes: Uint8Array): SignallingMessage | undefined {
   return decodeMessage(noteSchema, bytes);
 }
 
 /** The two sockets that a note passes between. It is signed for them, so it cannot be passed on. */
-export interface Route {
+export interface LinkRoute {
   readonly from: string;
   readonly to: string;
 }
 
-function noteHash(invitation: Invitation, { from, to }: Route, body: Uint8Array): Uint8Array {
+function noteHash(invitation: Invitation, { from, to }: LinkRoute, body: Uint8Array): Uint8Array {
   return hash('signalling note', invitation.roomId, from, to, body);
 }
 
@@ -88,8 +88,8 @@ function noteHash(invitation: Invitation, { from, to }: Route, body: Uint8Array)
 export async function sealNote(
   invitation: Invitation,
   signer: Signer,
-  route: Route,
-  note: Note,
+  route: LinkRoute,
+  note: SignallingMessage,
 ): Promise<string> {
   const body = encodeMessage(note);
   const signature = await signer.sign(noteHash(invitation, route, body));
@@ -100,9 +100,9 @@ export async function sealNote(
 /** Gives nothing for a note that is forged or malformed. */
 export async function openNote(
   invitation: Invitation,
-  route: Route,
+  route: LinkRoute,
   sealed: string,
-): Promise<{ author: Uint8Array; note: Note } | undefined> {
+): Promise<{ author: Uint8Array; note: SignallingMessage } | undefined> {
   const opened = unseal(invitation.sealingKey, fromBase64url(sealed) ?? new Uint8Array());
   const signed = opened && decodeMessage(signedSchema, opened);
   const note = signed && decodeNote(signed.body);

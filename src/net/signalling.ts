@@ -3,8 +3,8 @@ import { bytesToBigint, randomBytes } from '../codec/bytes.ts';
 import type { Signer } from '../identity/signing.ts';
 import type { Invitation } from './invitation.ts';
 import type { ServerTrouble } from './network.ts';
-import { type LineOptions, type News, ServerLine } from './server-line.ts';
-import { type Note, openNote, sealNote } from './signalling-messages.ts';
+import { type LineOptions, type ServerEvent, ServerLine } from './server-line.ts';
+import { openNote, type SignallingMessage, sealNote } from './signalling-messages.ts';
 
 const FIRST_RETRY_MS = 1_000;
 const LONGEST_RETRY_MS = 10_000;
@@ -20,7 +20,7 @@ export interface SignallingListener {
   onIceServers(iceServers: IceServer[]): void;
   onSocket(socket: string): void;
   onSocketLeft(socket: string): void;
-  onNote(socket: string, author: Uint8Array, note: Note): void;
+  onNote(socket: string, author: Uint8Array, note: SignallingMessage): void;
   /** All but `lost` are final. */
   onTrouble(trouble: ServerTrouble): void;
 }
@@ -46,12 +46,12 @@ export class Signalling {
     this.#line = this.#dial(options.create);
   }
 
-  send(to: string, note: Note): void {
+  send(to: string, note: SignallingMessage): void {
     this.#seal(to, note, (sealed) => this.#line.write({ type: 'relay', to, sealed }));
   }
 
   /** Keeps a note to send at the moment of `close`. */
-  sendAtClose(to: string, note: Note): void {
+  sendAtClose(to: string, note: SignallingMessage): void {
     this.#seal(to, note, (sealed) => this.#farewells.set(to, sealed));
   }
 
@@ -72,7 +72,7 @@ export class Signalling {
     });
   }
 
-  #seal(to: string, note: Note, use: (sealed: string) => void): void {
+  #seal(to: string, note: SignallingMessage, use: (sealed: string) => void): void {
     const { invitation, signer } = this.#options;
     const from = this.#self;
     this.#sending = this.#sending
@@ -84,7 +84,7 @@ export class Signalling {
       .catch(() => this.#lose('lost'));
   }
 
-  async #read(news: News): Promise<void> {
+  async #read(news: ServerEvent): Promise<void> {
     if (news.type === 'joined') {
       this.#self = news.self;
       this.#retryMs = FIRST_RETRY_MS;

@@ -5,7 +5,7 @@ import { Simulation } from '../testing/simulation.ts';
 import { Invitation } from './invitation.ts';
 import { TransferClient } from './transfer-client.ts';
 import { TransferHost } from './transfer-host.ts';
-import { Mesh } from './webrtc-network.ts';
+import { WebRtcNetwork } from './webrtc-network.ts';
 
 const request = (note) => ({
   kind: 'request',
@@ -25,7 +25,7 @@ let sim: Simulation;
 let internet: Internet;
 let asker: TransferHost;
 let parts: string[];
-let visit: (name: string) => Promise<[TransferClient, Mesh]>;
+let visit: (name: string) => Promise<[TransferClient, WebRtcNetwork]>;
 beforeEach(async ({ task }) => {
   sim = new Simulation(task.name);
   internet = new Internet(sim);
@@ -35,7 +35,7 @@ beforeEach(async ({ task }) => {
   const meshes = {};
   const network = (name, signer) => (listener) => {
     const options = { invitation, signer, name, create: signer === host, star: true };
-    meshes[name] = new Mesh({ ...internet.plug(new Device(name)), ...options }, listener);
+    meshes[name] = new WebRtcNetwork({ ...internet.plug(new Device(name)), ...options }, listener);
     return meshes[name];
   };
   const take = async (file) => {

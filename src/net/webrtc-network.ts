@@ -13,7 +13,7 @@ import {
 import { Peer, type PeerHost } from './peer.ts';
 import { Routing } from './routing.ts';
 import { Signalling, type SignallingOptions } from './signalling.ts';
-import type { Hello, Note, Verdict } from './signalling-messages.ts';
+import type { Hello, SignallingMessage, Verdict } from './signalling-messages.ts';
 import { APP_VERSION } from './version.ts';
 
 /** Counts those who have left too, so that nobody can fill our memory by coming and going. */
@@ -22,7 +22,7 @@ const BEAT_MS = 1_500;
 /** A peer who has been quiet for so many beats is asked whether they are there. */
 const PING_BEATS = 2;
 
-export interface MeshOptions extends SignallingOptions {
+export interface WebRtcNetworkOptions extends SignallingOptions {
   readonly name: string;
   /** Guests meet the host that the link names, and not one another. */
   readonly star?: boolean;
@@ -33,11 +33,11 @@ export interface MeshOptions extends SignallingOptions {
 }
 
 /** The `Network` of real use: the server introduces people, and WebRTC links them. */
-export class Mesh implements Network {
+export class WebRtcNetwork implements Network {
   readonly self: PeerId;
   readonly contacts = new Map<PeerId, Peer>();
   server: Network['server'] = 'connecting';
-  readonly #options: MeshOptions;
+  readonly #options: WebRtcNetworkOptions;
   readonly #listener: NetworkListener;
   readonly #signalling: Signalling;
   readonly #routing: Routing;
@@ -49,7 +49,7 @@ export class Mesh implements Network {
   #pulse: ReturnType<typeof setTimeout> | undefined;
   #closed = false;
 
-  constructor(options: MeshOptions, listener: NetworkListener) {
+  constructor(options: WebRtcNetworkOptions, listener: NetworkListener) {
     const { signer, invitation, openLink = (...given) => new Link(...given) } = options;
     this.self = peerId(signer.publicKey);
     this.#options = options;
@@ -170,12 +170,12 @@ export class Mesh implements Network {
     this.#signalling.sendAtClose(socket, { kind: 'bye', forGood: this.#options.leavesForGood });
   }
 
-  #note(peer: Peer, note: Note): void {
+  #note(peer: Peer, note: SignallingMessage): void {
     if (peer.socket) this.#signalling.send(peer.socket, note);
     else this.#routing.sendNote(peer, note);
   }
 
-  #read(socket: string, author: PeerId, note: Note): void {
+  #read(socket: string, author: PeerId, note: SignallingMessage): void {
     const peer = this.contacts.get(author);
     if (note.kind === 'hello') {
       this.#meet(socket, author, note);

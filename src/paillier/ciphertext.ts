@@ -5,10 +5,10 @@ import { isUnit } from '../math/euclid.ts';
 import type { Plain } from './decimal.ts';
 import { type OperationOptions, PLUS, unmasked, weightedSums } from './linear.ts';
 import { freshMasks, type Masks, masked } from './masks.ts';
-import { capacity, type Encoding, ORDINARY_BOUND } from './numbers.ts';
+import { type Encoding, ORDINARY_BOUND, plaintextLimit } from './numbers.ts';
 import { pack, packingFits } from './packing.ts';
 import { areUnitsModSquare, keyId, type PublicKey } from './public-key.ts';
-import { type ScaleSettings, scaled } from './scale.ts';
+import { atScale, type ScaleSettings } from './scale.ts';
 
 export interface Ciphertext extends Encoding {
   /** `UNNAMED_KEY` if another tool made it and did not say. */
@@ -52,7 +52,7 @@ export function encode(
     throw new KeymootError('Packed numbers have their limit in the packing, so give no other.');
   }
   const settings = { places: options.places, limit: (options.pack ?? options).limit };
-  const { mantissas, places, bound } = scaled(key, values, settings, ORDINARY_BOUND);
+  const { mantissas, places, bound } = atScale(key, values, settings, ORDINARY_BOUND);
   const plaintexts = options.pack
     ? pack(key, mantissas, bound, options.pack.room)
     : mantissas.map((plaintext) => ({ plaintext }));
@@ -173,7 +173,7 @@ export function checkCiphertexts(key: PublicKey, ciphertexts: readonly Ciphertex
     throw new KeymootError(`The ciphertext ${cause}: its value is not a unit modulo N².`);
   }
   for (const { bound, packing } of ciphertexts) {
-    if ((packing && !packingFits(key, packing)) || bound > capacity(key, packing)) {
+    if ((packing && !packingFits(key, packing)) || bound > plaintextLimit(key, packing)) {
       throw new KeymootError('The ciphertext is damaged: its bound is more than the key can hold.');
     }
   }

@@ -5,7 +5,7 @@ import { abs, mod, productMod, sum } from '../math/integers.ts';
 import type { Ciphertext } from './ciphertext.ts';
 import { checkPlaces, type Decimal, tenTo } from './decimal.ts';
 import { freshMasks, type Masks, masked } from './masks.ts';
-import { capacity, capped, type Encoding, overflow } from './numbers.ts';
+import { capped, type Encoding, overflow, plaintextLimit } from './numbers.ts';
 import { keyId, type PublicKey } from './public-key.ts';
 import { modSquare } from './sharing.ts';
 
@@ -91,7 +91,7 @@ function plan(key: PublicKey, terms: readonly Term[]): Plan {
     const stated = bound * scale * term.weight.bound;
     return { base: value, exponent: factor, needed: bound * abs(factor), stated };
   });
-  const room = capacity(key, packing);
+  const room = plaintextLimit(key, packing);
   if (sum(scaled.map(({ needed }) => needed)) > room) throw overflow(packing);
   // The bound that is needed would give the weights away.
   const bound = capped(sum(scaled.map(({ stated }) => stated)), room);

@@ -38,7 +38,7 @@ export function maxValue({ n }: PublicKey): bigint {
 }
 
 /** The largest bound that the key, or a packed slot, has room for. */
-export function capacity(key: PublicKey, packing?: Packing): bigint {
+export function plaintextLimit(key: PublicKey, packing?: Packing): bigint {
   return packing ? twoTo(packing.bits - 1) - 1n : maxValue(key);
 }
 

@@ -6,7 +6,7 @@ import type { Plain } from './decimal.ts';
 import { MINUS, type OperationOptions, PLUS, type Weight, weightedSums } from './linear.ts';
 import { countNumbers, ORDINARY_FACTOR_BOUND } from './numbers.ts';
 import type { PublicKey } from './public-key.ts';
-import { type ScaleSettings, scaled } from './scale.ts';
+import { atScale, type ScaleSettings } from './scale.ts';
 
 // Each works place by place on a vector, and gives a re-randomised one.
 
@@ -129,7 +129,7 @@ function weightsFor(
   const whole = isPacked(vector) && limit === undefined ? 0 : undefined;
   const settings = { places: places ?? whole, limit };
   return oneForEach(vector, plain, (plains) => {
-    const { mantissas, ...scale } = scaled(key, plains, settings, ORDINARY_FACTOR_BOUND);
+    const { mantissas, ...scale } = atScale(key, plains, settings, ORDINARY_FACTOR_BOUND);
     return mantissas.map((mantissa) => ({ mantissa, ...scale }));
   });
 }

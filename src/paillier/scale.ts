@@ -23,7 +23,7 @@ export interface Scaled {
 }
 
 /** Refuses a number that does not fit. With no limit, `ordinary` bounds the mantissas. */
-export function scaled(
+export function atScale(
   key: PublicKey,
   plains: readonly Plain[],
   settings: ScaleSettings,

@@ -3,10 +3,10 @@ import type { Engine, KernelName, Power } from '../math/engine.ts';
 import { bitLength } from '../math/integers.ts';
 
 /** An engine in another thread. */
-export type Lane = Pick<Engine, 'pow' | 'trialDivide'>;
+export type PoolLane = Pick<Engine, 'pow' | 'trialDivide'>;
 
 /** A worker that offers an engine, as Comlink sees it. */
-export interface EngineWorker extends Lane {
+export interface EngineWorker extends PoolLane {
   kernel(): Promise<KernelName>;
 }
 
@@ -27,11 +27,11 @@ export function offerEngine(engine: Promise<Engine>): EngineWorker {
 /** One engine made of several workers. Its results do not depend on how many there are. */
 export async function poolEngine(workers: readonly EngineWorker[]): Promise<Engine> {
   const kernels = await Promise.all(workers.map((worker) => worker.kernel()));
-  const idle: Lane[] = [...workers];
-  const queue: ((lane: Lane) => void)[] = [];
+  const idle: PoolLane[] = [...workers];
+  const queue: ((lane: PoolLane) => void)[] = [];
 
-  async function onNextFree<T>(job: (lane: Lane) => Promise<T>): Promise<T> {
-    const lane = idle.pop() ?? (await new Promise<Lane>((resolve) => queue.push(resolve)));
+  async function onNextFree<T>(job: (lane: PoolLane) => Promise<T>): Promise<T> {
+    const lane = idle.pop() ?? (await new Promise<PoolLane>((resolve) => queue.push(resolve)));
     try {
       return await job(lane);
     } finally {

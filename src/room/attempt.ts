@@ -7,7 +7,7 @@ import { at } from '../codec/lists.ts';
 import type { Holder } from '../identity/roster.ts';
 import type { Network, PeerId } from '../net/network.ts';
 import { signingKeyOf } from '../net/network.ts';
-import { Patience } from '../net/peer-timeouts.ts';
+import { PeerTimeouts } from '../net/peer-timeouts.ts';
 import { type Proposal, partyIn, seatsInTurn, termsOf } from './room-messages.ts';
 import type { AttemptFailure, SeatListener, SeatWorker, Success } from './seat-worker.ts';
 
@@ -35,7 +35,7 @@ export class Attempt {
   readonly #options: AttemptOptions;
   /** Whom the worker talks to, and by which number: the other holders, or else the coordinator. */
   readonly #parties: ReadonlyMap<PeerId, number>;
-  readonly #relinking: Patience;
+  readonly #relinking: PeerTimeouts;
   readonly #dropped = new Set<number>();
   #awaited: readonly number[] = [];
 
@@ -48,7 +48,7 @@ export class Attempt {
       .filter(([id]) => id !== network.self);
     this.#options = options;
     this.#parties = new Map(coordinator ? [[coordinator.id, HUB]] : others);
-    this.#relinking = new Patience(RELINK_PATIENCE_MS, onChange);
+    this.#relinking = new PeerTimeouts(RELINK_PATIENCE_MS, onChange);
     const listener: SeatListener = {
       transmit: (to, frame) => sendFrame((coordinator ?? at(seats, to - 1)).id, frame),
       onProgress: (progress) => {

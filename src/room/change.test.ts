@@ -3,7 +3,7 @@ import { settingsOfPlan } from '../ceremony/custody/plan.ts';
 import { hash } from '../codec/hash.ts';
 import { decodeMessage } from '../codec/wire.ts';
 import { keyId } from '../paillier/public-key.ts';
-import { Guard } from '../storage/holder-record.ts';
+import { HolderLog } from '../storage/holder-record.ts';
 import { supersedeEarlier, whySuperseded } from '../storage/superseded.ts';
 import { changed } from '../testing/custody.ts';
 import { RoomTable, TINY_SIZE } from '../testing/holders.ts';
@@ -41,7 +41,7 @@ test('a reshare keeps the seats of old holders, and hands on the record of what 
     entries: 9,
     deed: 'revealed',
   };
-  await new Guard(table.holders[0].records, keyId(ada.key)).bind(note);
+  await new HolderLog(table.holders[0].records, keyId(ada.key)).bind(note);
   const dee = await table.join('Dee');
   expect((await table.join('Stranger')).view).toEqual({ phase: 'outside', why: 'full' });
   const holders = [table.holders[0], dee, await table.join('Whoever', cy)];
@@ -56,7 +56,7 @@ test('a reshare keeps the seats of old holders, and hands on the record of what 
   expect(await holders[0].store.names()).not.toContainEqual(
     expect.stringMatching(/^(share|identity)/),
   );
-  const guard = new Guard(dee.records, keyId(ada.key));
+  const guard = new HolderLog(dee.records, keyId(ada.key));
   await expect(guard.check({ ...note, list: hash('other') })).rejects.toThrow(
     'handed the key over',
   );

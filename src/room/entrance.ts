@@ -1,4 +1,4 @@
-import { Closing } from '../net/closure.ts';
+import { RoomClosed } from '../net/closure.ts';
 import type { Invitation } from '../net/invitation.ts';
 import { type Contact, type Network, type PeerId, signingKeyOf } from '../net/network.ts';
 import { isTurnedAway, type Verdict } from '../net/signalling-messages.ts';
@@ -55,13 +55,17 @@ export class Entrance {
     if (offered) return offered;
     const [first] = trusted;
     if (first?.otherVersion && trusted.every((contact) => contact.otherVersion))
-      throw new Closing({ code: 'other-version', name: first.name, version: first.otherVersion });
+      throw new RoomClosed({
+        code: 'other-version',
+        name: first.name,
+        version: first.otherVersion,
+      });
     if (!this.verdict && server === 'joined' && this.#waitedMs >= ENTRY_TIMEOUT_MS)
-      throw new Closing({ code: 'expired' });
+      throw new RoomClosed({ code: 'expired' });
     if (server === 'lost' && this.#waitedMs >= ENTRY_TIMEOUT_MS)
-      throw new Closing({ code: 'lost' });
+      throw new RoomClosed({ code: 'lost' });
     if (this.verdict === 'admitted' && this.#waitedMs >= UNLINKED_TIMEOUT_MS)
-      throw new Closing({ code: 'no-link', by: 'host' });
+      throw new RoomClosed({ code: 'no-link', by: 'host' });
     return undefined;
   }
 

@@ -10,7 +10,7 @@ import { Invitation, linkTo } from '../net/invitation.ts';
 import { openNote, sealNote } from '../net/signalling-messages.ts';
 import { Tunnel } from '../net/tunnel.ts';
 import { APP_VERSION } from '../net/version.ts';
-import { Mesh } from '../net/webrtc-network.ts';
+import { WebRtcNetwork } from '../net/webrtc-network.ts';
 import { Device, Internet } from '../testing/internet.ts';
 import { Simulation } from '../testing/simulation.ts';
 
@@ -84,7 +84,7 @@ describe('30 MB over a link that pauses for 15 s', () => {
         name,
         create: true,
       };
-      return new Mesh(options, {
+      return new WebRtcNetwork(options, {
         onChange() {},
         onLinked() {},
         onMessage: (_, bytes) => received.push(bytes),

@@ -1,12 +1,12 @@
 import { isCoordinated, type Settings } from '../keys/terms.ts';
 import type { Occasion } from '../net/invitation.ts';
-import { Room, type RoomOptions } from './mesh/mesh-room.ts';
+import { MeshRoom, type RoomOptions } from './mesh/mesh-room.ts';
 import { Coordinator, type CoordinatorOptions } from './star/coordinator.ts';
 import { SpokeRoom } from './star/spoke-room.ts';
 
 /** One person's place where a key is made: in a mesh, or at the middle or the edge of a star. */
-export type Place = Pick<
-  Room,
+export type RoomHandle = Pick<
+  MeshRoom,
   'view' | 'subscribe' | 'accept' | 'remove' | 'stop' | 'markSaved' | 'diagnose' | 'leave'
 >;
 
@@ -16,11 +16,11 @@ export function occasionFor(settings: Settings): Occasion {
 }
 
 /** The link says which kind of room it is, and whether `signingKey` is its coordinator's. */
-export function takePlace(
+export function openRoom(
   signingKey: Uint8Array,
   options: RoomOptions & CoordinatorOptions,
-): Place {
+): RoomHandle {
   const { invitation } = options;
-  if (invitation.occasion !== 'crowd') return new Room(options);
+  if (invitation.occasion !== 'crowd') return new MeshRoom(options);
   return invitation.isHost(signingKey) ? new Coordinator(options) : new SpokeRoom(options);
 }

@@ -1,7 +1,19 @@
 import { proxy } from 'comlink';
-import { type Brought, broughtWith, type Plan, settingsOfPlan } from '../ceremony/custody/plan.ts';
+import {
+  type BroughtShare,
+  broughtWith,
+  type Plan,
+  settingsOfPlan,
+} from '../ceremony/custody/plan.ts';
 import { KeymootError } from '../codec/error.ts';
-import { about, type Kind, loadAnyKey, loadShare, parse, withoutMessage } from '../formats/load.ts';
+import {
+  type Kind,
+  loadAnyKey,
+  loadShare,
+  parse,
+  withFileName,
+  withoutMessage,
+} from '../formats/load.ts';
 import { publicKeyFile } from '../formats/save.ts';
 import { holderLabel } from '../identity/roster.ts';
 import { Identity } from '../identity/signing.ts';
@@ -10,7 +22,7 @@ import type { Settings } from '../keys/terms.ts';
 import type { Engine } from '../math/engine.ts';
 import { keyId } from '../paillier/public-key.ts';
 import type { ScaleSettings } from '../paillier/scale.ts';
-import { startEngine } from '../platform/browser/engine.ts';
+import { startWorkerEngine } from '../platform/browser/engine.ts';
 import { newSeat, seatStore, TALLY_STORE } from '../platform/browser/seat-stores.ts';
 import { prepareSecretStore } from '../platform/browser/secret-stores.ts';
 import { type MarkedFacts, withMark } from '../storage/superseded.ts';
@@ -30,25 +42,25 @@ import {
 import { addFiles, encryptNumbers, multiplyFile } from './decrypt/arithmetic.ts';
 import { describeOther, inspect } from './inspect/inspect.ts';
 import * as kept from './seat/kept-shares.ts';
-import { Clerk } from './tally/tally-service.ts';
+import { TallyService } from './tally/tally-service.ts';
 
-/** A signing key that stays in the desk's thread. */
+/** A signing key that stays in the app worker's thread. */
 export interface SeatCard {
   readonly seat: string;
   readonly publicKey: Uint8Array;
   /** Present if the key is that of a share. */
-  readonly brought?: Brought;
+  readonly brought?: BroughtShare;
 }
 
 /**
  * The worker that does all of the page's work but ceremonies. Files come and go as `File`
  * handles, so the page's own thread never reads a share.
  */
-export class Desk {
+export class AppService {
   readonly #identities = new Map<string, Identity>();
   #started: Promise<Engine> | undefined;
 
-  readonly clerk = proxy(new Clerk(() => this.#engine()));
+  readonly tallies = proxy(new TallyService(() => this.#engine()));
   readonly askCheckUp = askCheckUp;
   readonly describeOther = describeOther;
   readonly withoutMessage = withoutMessage;
@@ -62,7 +74,7 @@ export class Desk {
 
   /** Says what a file is. Refuses it unless it is of a `wanted` kind, and of the given key. */
   async inspect(file: File, wanted?: readonly Kind[], keyFile?: File): Promise<MarkedFacts> {
-    if (wanted) await about(file, () => parse(file, wanted));
+    if (wanted) await withFileName(file, () => parse(file, wanted));
     const facts = await inspect(await this.#engine(), file, keyFile && (await loadAnyKey(keyFile)));
     return withMark(seatStore(TALLY_STORE), file, facts);
   }
@@ -115,7 +127,7 @@ export class Desk {
   /** Refuses a file unless it is that holder's working share, of the set whose `sharesId` is `keyId`. */
   async checkSavedShare(file: File, expected: { keyId: string; index: number }): Promise<void> {
     const { key, index } = await loadShare(await this.#engine(), file);
-    await about(file, () => {
+    await withFileName(file, () => {
       if (!expected.keyId.startsWith(keyId(key)))
         throw new KeymootError('This share belongs to another key.');
       if (sharesId(key) !== expected.keyId)
@@ -155,7 +167,7 @@ export class Desk {
   }
 
   #engine(): Promise<Engine> {
-    this.#started ??= startEngine();
+    this.#started ??= startWorkerEngine();
     return this.#started;
   }
 }

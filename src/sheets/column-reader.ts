@@ -6,7 +6,7 @@ import {
   type Exact,
   parseStored,
   parseWritten,
-  scaled,
+  scaledFigure,
   shifted,
   type Written,
 } from './figures.ts';
@@ -95,7 +95,7 @@ export class ColumnReader {
       if (!meaning) return findings.problem(address, 'is a percentage');
       if (meaning === 'fraction') exact = shifted(exact, -2);
     }
-    const result = scaled(exact, places);
+    const result = scaledFigure(exact, places);
     if (result.exact || findings.ask('precision', address)) return result.value;
     const allowed = places === 0 ? 'whole numbers' : plural(places, 'decimal place');
     return holds(`but ${quoted(name)} takes only ${allowed}`);

@@ -95,7 +95,7 @@ export function shifted({ digits, exponent }: Exact, by: number): Exact {
 }
 
 /** In units of the last place. If that is not exact, halves round away from zero, as in a spreadsheet. */
-export function scaled(
+export function scaledFigure(
   { digits, exponent }: Exact,
   places: number,
 ): { readonly value: bigint; readonly exact: boolean } {

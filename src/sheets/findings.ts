@@ -1,6 +1,6 @@
 import { listed, plural } from '../codec/text.ts';
 import { type Line, quoted } from './grid.ts';
-import type { Answers, CHOICES, Doubts, Problem, RowQuestion } from './table.ts';
+import type { Answers, CHOICES, Doubts, RowQuestion, TableProblem } from './table.ts';
 
 /** A possible total is asked about by its row. */
 type Topic = Exclude<keyof typeof CHOICES, 'totals'>;
@@ -115,7 +115,7 @@ class Samples<K, T> {
 /** Collects what is wrong with a table, what must be asked, and what was done as answered. */
 export class Findings {
   readonly answers: Answers;
-  readonly #problems = new Samples<string, Problem>(MAX_PLACES_NAMED + 1);
+  readonly #problems = new Samples<string, TableProblem>(MAX_PLACES_NAMED + 1);
   readonly #questions = new Samples<Topic, string>(MAX_PLACES_NAMED + 1);
   readonly #rowQuestions = new Samples<'row', RowQuestion>(MAX_ROW_QUESTIONS);
   readonly #notes = new Samples<string, string>(MAX_PLACES_NAMED + 1);

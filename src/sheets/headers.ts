@@ -29,14 +29,14 @@ export function nameKey(name: string): string {
     .replace(/(?<=^|[,;|])'/g, '');
 }
 
-export function hasGroups({ groups = [] }: Layout): boolean {
+export function isGrouped({ groups = [] }: Layout): boolean {
   return groups.length > 0;
 }
 
 /** The layout's columns, and last of all the group's if it has groups. */
 export function headersOf(layout: Layout): string[] {
   const names = layout.columns.map(({ name }) => name);
-  return hasGroups(layout) ? [...names, GROUP_HEADER] : names;
+  return isGrouped(layout) ? [...names, GROUP_HEADER] : names;
 }
 
 /** Refuses names that no spreadsheet could tell apart. */

@@ -1,7 +1,7 @@
 import { KeymootError } from '../codec/error.ts';
 import { type Archive, damaged, hasPassword } from './archive.ts';
 import { MAX_CELLS, MAX_SHEETS, type Span, tooManyCells, tooManySheets } from './grid.ts';
-import { type Look, MAX_COLUMNS } from './stored.ts';
+import { type Look, MAX_SHEET_COLUMNS } from './stored.ts';
 import { type Attributes, walk } from './xml.ts';
 
 // SheetJS reads an ods file's cells. It sets no limit on repeats, and passes over what is hidden
@@ -19,7 +19,7 @@ interface RowSurvey {
   readonly looks: Map<number, Look>;
 }
 
-export interface Survey {
+export interface OdsSurvey {
   readonly sheets: readonly SheetSurvey[];
   readonly manual: boolean;
   /** The part that was surveyed, unpacked and checked. */
@@ -63,7 +63,7 @@ function has(
   return found;
 }
 
-export function surveyOds(archive: Archive): Survey {
+export function surveyOds(archive: Archive): OdsSurvey {
   if (has(archive, 'META-INF/manifest.xml', (name) => name === 'encryption-data')) {
     throw hasPassword();
   }
@@ -115,7 +115,7 @@ export function surveyOds(archive: Archive): Survey {
       cell = { width, isFilled: type !== undefined || formula !== undefined };
       const kind = KINDS[type ?? ''] ?? 'plain';
       if (kind === 'plain' && type !== 'currency') return;
-      for (let i = 0; i < Math.min(width, MAX_COLUMNS); i++) {
+      for (let i = 0; i < Math.min(width, MAX_SHEET_COLUMNS); i++) {
         row.looks.set(column + i, { kind, currency });
       }
     }
@@ -128,7 +128,7 @@ export function surveyOds(archive: Archive): Survey {
       isFilled = true;
       cells += cell.width * height;
       if (cells > MAX_CELLS) throw tooManyCells();
-      if (column > MAX_COLUMNS || number > MAX_ROWS) throw damaged();
+      if (column > MAX_SHEET_COLUMNS || number > MAX_ROWS) throw damaged();
     } else if (name === 'table-row' && isFilled) {
       for (let i = 0; i < height; i++) sheets.at(-1)?.rows.set(number + i, row);
     }

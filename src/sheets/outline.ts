@@ -15,7 +15,7 @@ const TRAITS = {
 type Trait = keyof typeof TRAITS;
 
 /** What is kept of each row to look for summaries: a few bytes, since there may be a million. */
-export class Outline {
+export class SheetOutline {
   /** As a spreadsheet numbers the rows. Here they go by their place from 0. */
   readonly numbers: Int32Array;
   readonly series: readonly Series[];

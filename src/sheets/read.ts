@@ -5,9 +5,9 @@ import { quoted, type Sheet } from './grid.ts';
 import { findHeader, headersIn, noHeader } from './headers.ts';
 import { sheetsOf } from './open.ts';
 import { RowReader } from './rows.ts';
-import type { Answers, Layout, Question, Reading } from './table.ts';
+import type { Answers, Layout, TableQuestion, TableReading } from './table.ts';
 
-function chooseSheet(sheets: Sheet[], layout: Layout, answers: Answers): Sheet | Question {
+function chooseSheet(sheets: Sheet[], layout: Layout, answers: Answers): Sheet | TableQuestion {
   const { sheet: wanted } = answers;
   if (wanted !== undefined && sheets[0]?.name !== '') {
     const named = sheets.find(({ name }) => name.toLowerCase() === wanted.toLowerCase());
@@ -37,7 +37,7 @@ export async function readTable(
   source: Uint8Array | string,
   layout: Layout,
   answers: Answers = {},
-): Promise<Reading> {
+): Promise<TableReading> {
   const sheets = await sheetsOf(source, (line) => headersIn(line, layout));
   const sheet = chooseSheet(sheets, layout, answers);
   if ('topic' in sheet) {

@@ -6,11 +6,11 @@ import { CurrencyColumn } from './currency-column.ts';
 import { Decisions } from './decisions.ts';
 import { Findings, someOf } from './findings.ts';
 import { addressOf, columnLetters, type Grid, type Line, quoted } from './grid.ts';
-import { hasGroups, nameKey, placesIn } from './headers.ts';
+import { isGrouped, nameKey, placesIn } from './headers.ts';
 import { labelOf } from './labels.ts';
-import { Outline } from './outline.ts';
+import { SheetOutline } from './outline.ts';
 import { SplitFigures } from './split-figures.ts';
-import type { Figures, Layout, Row } from './table.ts';
+import type { Layout, Row, TableFigures } from './table.ts';
 import { findSummaries, type Summary } from './totals.ts';
 
 /** Totals and blanks cannot account for more rows than twice the limit and this many. */
@@ -43,7 +43,7 @@ export class RowReader {
     this.#findings = findings;
     this.#decisions = new Decisions(findings.answers);
     this.#places = placesIn(grid, header, layout);
-    this.#groupPlace = hasGroups(layout) ? this.#places.at(-1) : undefined;
+    this.#groupPlace = isGrouped(layout) ? this.#places.at(-1) : undefined;
     this.#groups = new Map(layout.groups?.map((name, index) => [nameKey(name), index]));
     this.#readers = layout.columns.map(
       (column, i) => new ColumnReader(column, at(this.#places, i)),
@@ -53,7 +53,7 @@ export class RowReader {
   }
 
   /** What `findings` then holds decides whether the figures may be used. */
-  read(): Pick<Figures, 'subtotals' | 'firstRows'> {
+  read(): Pick<TableFigures, 'subtotals' | 'firstRows'> {
     for (const [place, { text }] of this.#header.cells) {
       if (this.#places.includes(place)) continue;
       this.#findings.note('Not asked for', `column ${columnLetters(place)} ${quoted(text)}`);
@@ -107,13 +107,13 @@ export class RowReader {
   #outline(
     around: Surroundings,
     count: number,
-  ): { outline: Outline; usedGroups: Set<number | undefined> } {
+  ): { outline: SheetOutline; usedGroups: Set<number | undefined> } {
     const unheard = new Findings({
       ...this.#findings.answers,
       blanks: undefined,
       precision: 'round',
     });
-    const outline = new Outline(this.#layout.columns, count);
+    const outline = new SheetOutline(this.#layout.columns, count);
     let row = 0;
     const usedGroups = new Set<number | undefined>();
     for (const line of this.#body()) {
@@ -140,7 +140,7 @@ export class RowReader {
     return { outline, usedGroups };
   }
 
-  #summaries(outline: Outline): ReadonlyMap<number, Summary> {
+  #summaries(outline: SheetOutline): ReadonlyMap<number, Summary> {
     if (this.#layout.typed) return new Map();
     const decisions = this.#decisions;
     const { totals } = this.#findings.answers;
@@ -221,7 +221,7 @@ export class RowReader {
     around: Surroundings,
     summaries: ReadonlyMap<number, Summary>,
     usedGroups: ReadonlySet<number | undefined>,
-  ): Pick<Figures, 'subtotals' | 'firstRows'> {
+  ): Pick<TableFigures, 'subtotals' | 'firstRows'> {
     const { columns, groups, maxRows } = this.#layout;
     const subtotals = times(groups?.length || 1, () => ({
       rows: 0n,

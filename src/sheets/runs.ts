@@ -7,7 +7,7 @@ export interface Series {
 }
 
 /** Rows that follow one another, as indexes into the series, and how a row compares with their sum. */
-export interface Run {
+export interface RowRun {
   readonly first: number;
   readonly last: number;
   readonly length: number;
@@ -79,7 +79,7 @@ export class RunningSums {
   }
 
   /** A run of the latest rows that adds up to this one. For a row that stands apart, one will do. */
-  latestRun(row: number, isApart: boolean): Run | undefined {
+  latestRun(row: number, isApart: boolean): RowRun | undefined {
     const lead = this.#columns.find(({ figures }) => figures[row]);
     if (!lead) return undefined;
     const { sums, figures } = lead;
@@ -88,7 +88,7 @@ export class RunningSums {
     const figure = figures[row] ?? 0;
     const wanted = (sums[end] ?? 0) - figure;
     const slack = Math.abs(figure) * MAX_ROUNDING;
-    let best: Run | undefined;
+    let best: RowRun | undefined;
     const tryFrom = (start: number): void => {
       if (best?.isExact || start < 0 || start > latest) return;
       const run = this.run(row, start, end, isApart);
@@ -114,7 +114,7 @@ export class RunningSums {
   }
 
   /** The added rows from `start` up to `end`, if this row may be their total. */
-  run(row: number, start: number, end: number, isApart = false): Run | undefined {
+  run(row: number, start: number, end: number, isApart = false): RowRun | undefined {
     const length = end - start;
     let [summed, averaged, off, isExact] = [0, 0, 0, true];
     for (const { figures, sums, unit, whole } of this.#columns) {

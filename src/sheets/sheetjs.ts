@@ -23,6 +23,7 @@ import {
 } from './grid.ts';
 import { surveyOds } from './ods-survey.ts';
 import {
+  type CellPosition,
   errorCell,
   isSummary,
   LEAST_HEIGHT,
@@ -31,7 +32,6 @@ import {
   lookOf,
   NO_RESULT,
   numberCell,
-  type Position,
   STALE,
 } from './stored.ts';
 import { checkedRecords } from './xls-records.ts';
@@ -42,7 +42,7 @@ import { checkedRecords } from './xls-records.ts';
 interface Setting {
   readonly manual: boolean;
   isHidden(row: number): boolean;
-  lookAt(cell: CellObject, position: Position): Look;
+  lookAt(cell: CellObject, position: CellPosition): Look;
 }
 
 function orDamaged<T>(work: () => T): T {
@@ -60,7 +60,7 @@ function parsed(data: Uint8Array | string, options: ParsingOptions): WorkBook {
   return book;
 }
 
-function cellOf(cell: CellObject, position: Position, setting: Setting): Cell | undefined {
+function cellOf(cell: CellObject, position: CellPosition, setting: Setting): Cell | undefined {
   const { t: type, v: value, w: shown, f: formula } = cell;
   const isFormula = formula !== undefined || cell.F !== undefined;
   if (isFormula && setting.manual) return STALE;

@@ -9,7 +9,7 @@ export interface Look {
   readonly currency?: string | undefined;
 }
 
-export interface Position {
+export interface CellPosition {
   /** Counted from 1. */
   readonly row: number;
   /** Counted from 0. */
@@ -20,7 +20,7 @@ export interface Position {
 export const LEAST_HEIGHT = 2;
 export const LEAST_WIDTH = 0.5;
 /** Excel's own limits. */
-export const MAX_COLUMNS = 16_384;
+export const MAX_SHEET_COLUMNS = 16_384;
 const MAX_FORMAT_LENGTH = 255;
 const MAX_FORMULA_LENGTH = 8192;
 const ADDS_UP = /^[\s+(]*(?:ROUND\()?(?:SUM|SUMPRODUCT|AVERAGE|MEDIAN)\(/i;
@@ -66,7 +66,7 @@ export function lookOf(format: string): Look {
  * Whether a formula draws on other rows of its own column, as B2+B3 does in B4, or adds up several
  * rows. A formula that cells share is written for the first of them, its `origin`.
  */
-export function isSummary(formula: string, cell: Position, origin = cell): boolean {
+export function isSummary(formula: string, cell: CellPosition, origin = cell): boolean {
   const whole = formula.slice(0, MAX_FORMULA_LENGTH).replace(/"[^"]*"/g, '""');
   const local = whole.replace(OTHER_SHEET, '0');
   if (/(?:SUBTOTAL|AGGREGATE)\(/i.test(local)) return true;

@@ -39,7 +39,7 @@ export type Answers = {
 /** Rows as a spreadsheet numbers them, each alone or as the first and the last of several. */
 export type RowList = readonly (number | readonly [number, number])[];
 
-export interface Question {
+export interface TableQuestion {
   readonly topic: Exclude<keyof Answers, 'skipRows' | 'keepRows'>;
   readonly text: string;
   readonly choices: readonly { readonly answer: string; readonly label: string }[];
@@ -51,7 +51,7 @@ export interface RowQuestion {
   readonly text: string;
 }
 
-export interface Problem {
+export interface TableProblem {
   /** As a spreadsheet names the cell, such as "B3". */
   readonly address: string;
   /** A whole sentence that is safe to print. */
@@ -59,7 +59,7 @@ export interface Problem {
 }
 
 /** What an entry would seal, and all that is needed to check it. */
-export interface Figures {
+export interface TableFigures {
   readonly ok: true;
   /** One for each group, or a single one. */
   readonly subtotals: readonly Subtotal[];
@@ -73,16 +73,16 @@ export interface Figures {
 export interface Doubts {
   readonly ok: false;
   /** The first few of each kind, and then a count. An answer may clear some. */
-  readonly problems: readonly Problem[];
+  readonly problems: readonly TableProblem[];
   readonly problemCount: number;
-  readonly questions: readonly Question[];
+  readonly questions: readonly TableQuestion[];
   /** The first of them, if there are very many. */
   readonly rowQuestions: readonly RowQuestion[];
   readonly rowQuestionCount: number;
 }
 
 /** A table gives figures only once nothing in it is wrong or in doubt. */
-export type Reading = Figures | Doubts;
+export type TableReading = TableFigures | Doubts;
 
 export const GROUP_HEADER = 'Group';
 

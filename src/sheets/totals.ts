@@ -1,5 +1,5 @@
-import type { Outline } from './outline.ts';
-import { type Run, RunningSums } from './runs.ts';
+import type { SheetOutline } from './outline.ts';
+import { type RowRun, RunningSums } from './runs.ts';
 
 export interface Summary {
   /** Whether its whole label is a word for a total, and its figures add up. */
@@ -25,7 +25,7 @@ const MAX_GRAND_TOTALS = 2;
 
 /** Finds the rows that may sum up others. Rows go by their place in the outline. */
 class Search {
-  readonly #outline: Outline;
+  readonly #outline: SheetOutline;
   readonly #decide: (number: number) => Decision;
   readonly #count: number;
   /** A total may or may not take in a row that is itself in doubt, so both sums are kept. */
@@ -33,11 +33,11 @@ class Search {
   readonly #withDoubted: RunningSums;
   readonly #hasGaps: boolean;
   readonly #hasLabels: boolean;
-  readonly #runs = new Map<number, Run>();
+  readonly #runs = new Map<number, RowRun>();
   readonly #reasons = new Map<number, string>();
   byChance = 0;
 
-  constructor(outline: Outline, decide: (number: number) => Decision) {
+  constructor(outline: SheetOutline, decide: (number: number) => Decision) {
     const { numbers, series } = outline;
     this.#outline = outline;
     this.#decide = decide;
@@ -201,7 +201,7 @@ class Search {
     const sums = this.#withoutDoubted;
     const { rows } = sums;
     if (this.#count > MAX_ROWS_FOR_DISTANT) return;
-    const distantRun = (row: number): Run | undefined => {
+    const distantRun = (row: number): RowRun | undefined => {
       for (let start = 0; start < rows.length; start++) {
         for (let end = start + 2; end <= rows.length; end++) {
           const run = sums.run(row, start, end);
@@ -264,7 +264,7 @@ class Search {
  * chance. What is decided about one row settles no other, but it can bring a new doubt to light.
  */
 export function findSummaries(
-  outline: Outline,
+  outline: SheetOutline,
   decide: (number: number) => Decision,
 ): { readonly summaries: ReadonlyMap<number, Summary>; readonly byChance: number } {
   const search = new Search(outline, decide);

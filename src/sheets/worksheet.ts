@@ -10,15 +10,15 @@ import {
   tooManyCells,
 } from './grid.ts';
 import {
+  type CellPosition,
   errorCell,
   isSummary,
   LEAST_HEIGHT,
   LEAST_WIDTH,
   type Look,
-  MAX_COLUMNS,
+  MAX_SHEET_COLUMNS,
   NO_RESULT,
   numberCell,
-  type Position,
   STALE,
 } from './stored.ts';
 import { type Attributes, isTrue, walk } from './xml.ts';
@@ -35,10 +35,10 @@ export interface Shared {
 
 interface Formula {
   readonly text: string;
-  readonly origin: Position;
+  readonly origin: CellPosition;
 }
 
-interface Stored extends Position {
+interface Stored extends CellPosition {
   readonly attributes: Attributes;
   value: string;
   inline?: string;
@@ -119,7 +119,7 @@ export function readWorksheet(archive: Archive, part: string, shared: Shared): G
       else if (name === 'col' && parent === 'cols') {
         if (!isTrue(hidden) && !(Number.parseFloat(attributes.width ?? '') < LEAST_WIDTH)) return;
         const span: Span = [Number(attributes.min) - 1, Number(attributes.max) - 1];
-        if (hiddenColumns.push(span) > MAX_COLUMNS) throw damaged();
+        if (hiddenColumns.push(span) > MAX_SHEET_COLUMNS) throw damaged();
       }
     },
     close(name, text, parent) {

@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
 import { toPlainText } from '../codec/text.ts';
-import { hasGroups } from './headers.ts';
+import { isGrouped } from './headers.ts';
 import { GROUP_HEADER, type Layout, type OutputCell } from './table.ts';
 
 export type OutputTable = readonly (readonly OutputCell[])[];
@@ -8,7 +8,7 @@ export type OutputTable = readonly (readonly OutputCell[])[];
 /** The headers to fill in under, and a row to start each group. */
 export function template(layout: Layout): OutputCell[][] {
   const names = layout.columns.map(({ name }) => name);
-  if (!hasGroups(layout)) return [names];
+  if (!isGrouped(layout)) return [names];
   const starts = (layout.groups ?? []).map((group) => [group, ...names.map(() => '')]);
   return [[GROUP_HEADER, ...names], ...starts];
 }

@@ -4,14 +4,19 @@ import { KeymootError } from '../codec/error.ts';
 import { hash } from '../codec/hash.ts';
 import { plural } from '../codec/text.ts';
 import { decodeMessage, encodeMessage } from '../codec/wire.ts';
-import { type Dealing, type HolderRecord, type Note, noteField } from '../formats/tally/formats.ts';
+import {
+  type DealingNote,
+  type HolderNote,
+  type HolderRecord,
+  noteField,
+} from '../formats/tally/formats.ts';
 import type { Dealer } from '../tally/backing.ts';
 import { entryCount } from '../tally/list.ts';
 import { exposedBy } from '../tally/similar-lists.ts';
 import type { Store } from './store.ts';
 
 /** A claim is a note that may yet be withdrawn. The others are kept for ever. */
-type Mark = Note['deed'] | 'claimed';
+type Mark = HolderNote['deed'] | 'claimed';
 
 const NOTED = /\.(endorsed|revealed|inherited)$/;
 const NOTED_OR_CLAIMED = /\.(endorsed|revealed|inherited|claimed-[\w-]+)$/;
@@ -27,7 +32,7 @@ export type RecordContent = Pick<HolderRecord, 'notes' | 'missing' | 'dealt'>;
  *
  * Each note has a name of its own, so tabs and processes can share the store without a lock.
  */
-export class Guard {
+export class HolderLog {
   readonly #store: Store;
   readonly #prefix: string;
 
@@ -55,9 +60,9 @@ export class Guard {
    * Refuses a list unless it is the first for its tally, or one that has been revealed before. Gives
    * the note of what the holder has done with this very list, if anything.
    */
-  async check(note: Note): Promise<Note | undefined> {
+  async check(note: HolderNote): Promise<HolderNote | undefined> {
     const names = await this.#names(this.#tallyPrefix(note));
-    const own = (mark: Mark): Promise<Note> | undefined =>
+    const own = (mark: Mark): Promise<HolderNote> | undefined =>
       names.includes(this.#name(note, mark)) ? this.#readNote(this.#name(note, mark)) : undefined;
     const revealed = own('revealed');
     if (revealed) return revealed;
@@ -69,18 +74,18 @@ export class Guard {
   }
 
   /** The dealers who had endorsed another list for this tally. */
-  async opposedTo(note: Note): Promise<Dealer[]> {
+  async opposedTo(note: HolderNote): Promise<Dealer[]> {
     return (await this.#rivalsOf(note)).flatMap((rival) => rival?.endorser ?? []);
   }
 
-  async #rivalsOf(note: Note): Promise<(Note | undefined)[]> {
+  async #rivalsOf(note: HolderNote): Promise<(HolderNote | undefined)[]> {
     const names = (await this.#names(this.#tallyPrefix(note))).sort();
     const others = names.filter((name) => !name.startsWith(this.#listPrefix(note)));
     return Promise.all(others.map((name) => this.#read(name)));
   }
 
   /** Says how a list of another tally is too like this one, if any is. `past` is from `check`. */
-  async similarTo(note: Note, past: Note | undefined): Promise<string | undefined> {
+  async similarTo(note: HolderNote, past: HolderNote | undefined): Promise<string | undefined> {
     if (past?.deed === 'revealed') return undefined;
     // Of two such lists that are both endorsed, the holder has been asked about the later.
     const wanted = past ? /\.(revealed|inherited)$/ : NOTED_OR_CLAIMED;
@@ -97,7 +102,7 @@ export class Guard {
    * Resolves once the note is durable, and only then may anything be sent. Each writer shows its
    * claim before it looks for others, so of two that race, at least one sees the other.
    */
-  async bind(note: Note, allowsSimilar = false): Promise<void> {
+  async bind(note: HolderNote, allowsSimilar = false): Promise<void> {
     const past = await this.check(note);
     const refuseSimilar = async (): Promise<void> => {
       const similar = !allowsSimilar && (await this.similarTo(note, past));
@@ -121,7 +126,7 @@ export class Guard {
 
   async content(): Promise<RecordContent> {
     const names = (await this.#names(this.#prefix)).filter((name) => NOTED.test(name)).sort();
-    const notes: Note[] = [];
+    const notes: HolderNote[] = [];
     for (const name of names) notes.push(await this.#readNote(name));
     const dealt = await this.dealt();
     return { notes, missing: await this.missing(), ...(dealt.length > 0 && { dealt }) };
@@ -136,7 +141,7 @@ export class Guard {
   }
 
   /** The reshares in which this device's holders have passed their records on. */
-  async dealt(): Promise<Dealing[]> {
+  async dealt(): Promise<DealingNote[]> {
     return (await this.#names(`${this.#prefix}dealt.`)).sort().map((name) => {
       const [epoch, index, to = ''] = name.split('.').slice(-3);
       return { epoch: Number(epoch), index: Number(index), to };
@@ -147,7 +152,7 @@ export class Guard {
    * Comes before a record is passed on, since the new holders take it to be complete. Says whether
    * it has gone to no other roster from this epoch, which might have got the key after all.
    */
-  async deal(dealing: Dealing): Promise<boolean> {
+  async deal(dealing: DealingNote): Promise<boolean> {
     await this.#add({ notes: [], dealt: [dealing] });
     const { epoch, index, to } = dealing;
     return (await this.dealt()).every(
@@ -210,15 +215,15 @@ export class Guard {
   }
 
   /** Shortened to fit a file name. Two tallies that collided would only refuse each other. */
-  #tallyPrefix({ tally }: Note): string {
+  #tallyPrefix({ tally }: HolderNote): string {
     return `${this.#prefix}${toBase64url(tally.subarray(0, 15))}.`;
   }
 
-  #listPrefix(note: Note): string {
+  #listPrefix(note: HolderNote): string {
     return `${this.#tallyPrefix(note)}${toBase64url(note.list)}.`;
   }
 
-  #name(note: Note, mark: Mark): string {
+  #name(note: HolderNote, mark: Mark): string {
     return this.#listPrefix(note) + mark;
   }
 
@@ -227,13 +232,13 @@ export class Guard {
   }
 
   /** Nothing, if it was a claim that has since been withdrawn. */
-  async #read(name: string): Promise<Note | undefined> {
+  async #read(name: string): Promise<HolderNote | undefined> {
     if (NOTED.test(name)) return this.#readNote(name);
     const bytes = await this.#store.get(name);
     return bytes && decodeMessage(noteField, bytes);
   }
 
-  async #readNote(name: string): Promise<Note> {
+  async #readNote(name: string): Promise<HolderNote> {
     const bytes = await this.#store.get(name);
     const note = bytes && decodeMessage(noteField, bytes);
     if (!note) throw new KeymootError("The holder's record on this device is damaged.");
@@ -241,23 +246,23 @@ export class Guard {
   }
 }
 
-function encoded(note: Note): Uint8Array {
+function encoded(note: HolderNote): Uint8Array {
   return encodeMessage(z.encode(noteField, note));
 }
 
-function whoDid(earlier: Note | undefined): string {
+function whoDid(earlier: HolderNote | undefined): string {
   const who = earlier?.deed === 'inherited' ? 'A holder who handed the key over had' : 'You have';
   const isEndorsed = earlier?.deed === 'endorsed' || earlier?.endorser;
   return `${who} already ${isEndorsed ? 'endorsed a list' : 'agreed to reveal a total'}`;
 }
 
-function secondTotal(wanted: Note, earlier: Note | undefined): KeymootError {
+function secondTotal(wanted: HolderNote, earlier: HolderNote | undefined): KeymootError {
   const size = earlier ? ` of ${entryCount(earlier.entries)}` : '';
   return new KeymootError(
     `${whoDid(earlier)}${size} for this tally, and this request is for a different list of ${wanted.entries}: the difference between two totals could give away one person's entry.`,
   );
 }
 
-function similarList(earlier: Note, count: number): string {
+function similarList(earlier: HolderNote, count: number): string {
   return `${whoDid(earlier)} for "${earlier.title}", which asks the same of the same people but for ${plural(count, 'entrant')}: the difference between the two totals could give away what they entered.`;
 }

@@ -16,7 +16,7 @@ const CUT_OFF = 'The attempt was stopped here, or this holder reloaded or crashe
 const pledgesSchema = z.array(z.object({ ceremony: z.string(), deed: z.enum(['open', 'sign']) }));
 
 /** What a seat must not forget of its ceremonies, even in a crash. None of it is secret. */
-export class Conduct {
+export class PledgeLog {
   readonly #store: Store;
 
   constructor(store: Store) {

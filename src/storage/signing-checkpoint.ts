@@ -24,7 +24,7 @@ export const holderSignaturesSchema = z.strictObject({
 export type HolderSignatures = z.infer<typeof holderSignaturesSchema>;
 
 /** How the ceremony went, for the screen that follows it. */
-export interface Figures {
+export interface CeremonyFigures {
   readonly progress: Progress;
   readonly seconds: number;
   readonly bytesSent: number;
@@ -36,14 +36,14 @@ const recordSchema = z.object({
   keyId: z.string(),
   terms: bytesSchema(),
   attempt: z.int(),
-  figures: z.custom<Figures>((value) => typeof value === 'object'),
+  figures: z.custom<CeremonyFigures>((value) => typeof value === 'object'),
   endorsements: z.array(holderSignaturesSchema),
 });
 
-export type LastStepRecord = z.infer<typeof recordSchema>;
+export type CheckpointRecord = z.infer<typeof recordSchema>;
 
 /** All but the share that a seat needs to finish its latest ceremony after a crash. None is secret. */
-export class LastStep {
+export class SigningCheckpoint {
   readonly #store: Store;
 
   constructor(store: Store) {
@@ -51,7 +51,7 @@ export class LastStep {
   }
 
   /** Call once the share is stored. The draft is the transcript with no signatures. */
-  async begin(terms: Terms, draft: Transcript, figures: Figures): Promise<void> {
+  async begin(terms: Terms, draft: Transcript, figures: CeremonyFigures): Promise<void> {
     await this.#store.set(DRAFT, new Uint8Array(await transcriptFile(draft).arrayBuffer()));
     const { key, attempt } = draft;
     await this.#write({
@@ -63,7 +63,7 @@ export class LastStep {
     });
   }
 
-  async read(): Promise<LastStepRecord | undefined> {
+  async read(): Promise<CheckpointRecord | undefined> {
     const bytes = await this.#store.get(RECORD);
     return bytes && decodeMessage(recordSchema, bytes);
   }
@@ -84,7 +84,7 @@ export class LastStep {
     await this.#store.delete(DRAFT);
   }
 
-  #write(record: LastStepRecord): Promise<void> {
+  #write(record: CheckpointRecord): Promise<void> {
     return this.#store.set(RECORD, encodeMessage(record));
   }
 }

@@ -3,7 +3,7 @@ import { KeymootError } from '../codec/error.ts';
 import type { Store } from './store.ts';
 
 /** Keeps named files and plain data in a store. It reads only what it wrote itself. */
-export class Shelf {
+export class TypedStore {
   readonly #store: Store;
 
   constructor(store: Store) {

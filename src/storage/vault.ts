@@ -3,8 +3,8 @@ import { parse } from '../formats/load.ts';
 import { shareFile } from '../formats/save.ts';
 import { Identity } from '../identity/signing.ts';
 import { type KeyShare, sharesId } from '../keys/group-key.ts';
-import { Conduct } from './pledge-log.ts';
-import { LastStep } from './signing-checkpoint.ts';
+import { PledgeLog } from './pledge-log.ts';
+import { SigningCheckpoint } from './signing-checkpoint.ts';
 import type { Store } from './store.ts';
 
 const IDENTITY = 'identity';
@@ -16,14 +16,14 @@ export function isShareEntry(name: string): boolean {
 
 /** One seat's secrets in its store: who it is, and its shares in the format of a share file. */
 export class Vault implements ShareKeeper {
-  readonly lastStep: LastStep;
-  readonly conduct: Conduct;
+  readonly checkpoint: SigningCheckpoint;
+  readonly pledges: PledgeLog;
   readonly #store: Store;
 
   constructor(store: Store) {
     this.#store = store;
-    this.lastStep = new LastStep(store);
-    this.conduct = new Conduct(store);
+    this.checkpoint = new SigningCheckpoint(store);
+    this.pledges = new PledgeLog(store);
   }
 
   /** The seat's identity, made on first use. One who came with a share has it in their new one. */
@@ -40,7 +40,7 @@ export class Vault implements ShareKeeper {
   }
 
   async discard({ key }: Pick<KeyShare, 'key'>): Promise<void> {
-    if ((await this.lastStep.read())?.keyId === sharesId(key)) await this.lastStep.clear();
+    if ((await this.checkpoint.read())?.keyId === sharesId(key)) await this.checkpoint.clear();
     await this.#store.delete(SHARE + sharesId(key));
   }
 
@@ -48,7 +48,7 @@ export class Vault implements ShareKeeper {
   async retire(id: string): Promise<void> {
     await this.#store.delete(SHARE + id);
     await this.#store.delete(IDENTITY);
-    await this.lastStep.clear();
+    await this.checkpoint.clear();
   }
 
   /** Every share kept here, including any whose key still awaits signatures. */

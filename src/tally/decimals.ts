@@ -23,7 +23,7 @@ export function boundsText({ low, high, places }: Column): string {
 }
 
 /** A column has the decimal places of whichever bound is written with more. */
-export function columnOf(name: string, lowest: string, highest: string): Column {
+export function columnFromBounds(name: string, lowest: string, highest: string): Column {
   try {
     const { mantissas, places } = onOneScale([lowest, highest]);
     const [low, high] = mantissas as [bigint, bigint];

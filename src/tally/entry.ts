@@ -103,7 +103,7 @@ function unpackLike(bytes: Uint8Array, moduli: readonly bigint[], count: number)
 }
 
 /** For an entry that has been checked. */
-export function ciphertextsOf({ n }: PublicKey, { cells }: Statement, entry: Entry): bigint[] {
+export function cellsOf({ n }: PublicKey, { cells }: Statement, entry: Entry): bigint[] {
   return at(unpackLike(entry.ciphertexts, [n * n], cells), 0);
 }
 
@@ -114,7 +114,7 @@ export async function unpackEntry(
   entry: Entry,
 ): Promise<Proved | undefined> {
   try {
-    const ciphertexts = ciphertextsOf(key, statement, entry);
+    const ciphertexts = cellsOf(key, statement, entry);
     const moduli = [key.n * key.n, CHALLENGE_BOUND, key.n];
     const [a = [], e = [], z = []] = unpackLike(entry.proofs, moduli, branchCount(statement));
     let next = 0;

@@ -9,7 +9,7 @@ import { boundsText } from './decimals.ts';
 import { type Definition, hasGroups } from './definition.ts';
 import { receiptCode } from './entry.ts';
 import type { Judged } from './judge.ts';
-import { capacity, type Pass, type Tally, tallyId, type WholeTally } from './tally.ts';
+import { entryCapacity, type Pass, type Tally, tallyId, type WholeTally } from './tally.ts';
 
 /** What a screen says about a tally. Nothing here is secret. */
 export interface TallyFacts {
@@ -106,7 +106,7 @@ export function tallyFacts(
     invited,
     invitees: 'invitees' in tally ? tally.invitees.map((invitee) => invitee.name) : undefined,
     me: pass?.name,
-    capacity: capacity(tally),
+    capacity: entryCapacity(tally),
     reveals: whatIsRevealed(definition),
     warnings: [
       ...(invited === 0 ? [OPEN_WARNING] : []),

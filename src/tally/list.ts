@@ -2,10 +2,10 @@ import { toHex } from '../codec/bytes.ts';
 import { KeymootError } from '../codec/error.ts';
 import { hash } from '../codec/hash.ts';
 import { at } from '../codec/lists.ts';
-import { ciphertextsOf, type Entry, entryHash } from './entry.ts';
+import { cellsOf, type Entry, entryHash } from './entry.ts';
 import { type Judged, judgeEntries } from './judge.ts';
 import { shapeOf } from './shape.ts';
-import { capacity, type Tally, tallyId, type WholeTally } from './tally.ts';
+import { entryCapacity, type Tally, tallyId, type WholeTally } from './tally.ts';
 import type { Work } from './work.ts';
 
 /** The entries of a closed tally, once every check on them has passed. */
@@ -35,9 +35,9 @@ export function checkCount(tally: Tally, count: number): void {
       `A total of ${entryCount(count)} cannot be revealed: the tally's minimum is ${minimum}.`,
     );
   }
-  if (count > capacity(tally)) {
+  if (count > entryCapacity(tally)) {
     throw new KeymootError(
-      `The tally has ${entryCount(count)}, but it has room for ${entryCount(capacity(tally))}.`,
+      `The tally has ${entryCount(count)}, but it has room for ${entryCount(entryCapacity(tally))}.`,
     );
   }
 }
@@ -49,7 +49,7 @@ export function repeaters(tally: Tally, entries: readonly Entry[]): Set<Entry> {
   return new Set(
     entries.filter((entry) => {
       // Short marks keep the set small. Matching one without matching its ciphertext takes 2^256 tries.
-      const marks = ciphertextsOf(tally.key, shape, entry).map((c) => BigInt.asUintN(256, c));
+      const marks = cellsOf(tally.key, shape, entry).map((c) => BigInt.asUintN(256, c));
       if (new Set(marks).size < marks.length || marks.some((mark) => seen.has(mark))) return true;
       for (const mark of marks) seen.add(mark);
       return false;
@@ -87,7 +87,7 @@ function addUp({ key, definition }: Tally, entries: readonly Entry[]): bigint[] 
   const shape = shapeOf(key, definition);
   const square = key.n * key.n;
   return entries.reduce(
-    (sums, entry) => ciphertextsOf(key, shape, entry).map((c, i) => (c * at(sums, i)) % square),
+    (sums, entry) => cellsOf(key, shape, entry).map((c, i) => (c * at(sums, i)) % square),
     new Array<bigint>(shape.cells).fill(1n),
   );
 }

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { times } from '../codec/lists.ts';
 import { sum, twoTo } from '../math/integers.ts';
-import { columnOf, meanText } from './decimals.ts';
+import { columnFromBounds, meanText } from './decimals.ts';
 import { MAX_ENTRIES } from './definition.ts';
-import { shapeOf, unpack } from './shape.ts';
+import { shapeOf, unpackTotals } from './shape.ts';
 import { rangeWeights, valueIn } from './statement.ts';
 
 const key = { n: twoTo(2047) + 1n };
@@ -22,7 +22,7 @@ const table = (columns, maxRows, groups = []) => ({
 /** What would be decrypted for one entry with these cells. */
 function revealed(shape, cells) {
   const packs = [...shape.presence, ...shape.totals.flat()];
-  return unpack(
+  return unpackTotals(
     packs,
     packs.map(({ form }) => valueIn(form, cells)),
   ).join();
@@ -119,7 +119,7 @@ test('the fullest tally overflows no slot and no pack, and no pack mixes groups'
         const rows = BigInt(maxRows * MAX_ENTRIES);
         expect(sum(empty)).toBe(0n);
         expect(full.every((value) => value < small.n)).toBe(true);
-        expect(unpack(shape.totals[1], full)).toEqual([
+        expect(unpackTotals(shape.totals[1], full)).toEqual([
           rows,
           ...highs.map((high) => 2n * high * rows),
         ]);
@@ -142,7 +142,9 @@ test('a unanimous poll of 32 options fits the smallest key, in one ciphertext', 
     1,
     true,
   ]);
-  expect(unpack(packs, [total])).toEqual(times(33, (i) => (i === 31 ? BigInt(MAX_ENTRIES) : 0n)));
+  expect(unpackTotals(packs, [total])).toEqual(
+    times(33, (i) => (i === 31 ? BigInt(MAX_ENTRIES) : 0n)),
+  );
 });
 
 test.each([
@@ -163,13 +165,13 @@ test.each([
 });
 
 test('bounds set the decimal places, and means round halves away from zero', () => {
-  expect(columnOf('pay', '-1000.5', '1000.00')).toEqual({
+  expect(columnFromBounds('pay', '-1000.5', '1000.00')).toEqual({
     name: 'pay',
     low: -100050n,
     high: 100000n,
     places: 2,
   });
-  expect(() => columnOf('pay', '0', '1,000')).toThrow(/bounds of "pay": A comma/);
+  expect(() => columnFromBounds('pay', '0', '1,000')).toThrow(/bounds of "pay": A comma/);
   const means = [
     meanText(1n, 8n, 0),
     meanText(-1n, 8n, 0),

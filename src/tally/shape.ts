@@ -3,7 +3,7 @@ import { bitLength, sum, twoTo } from '../math/integers.ts';
 import type { PublicKey } from '../paillier/public-key.ts';
 import { type Contribution, choicesOf, type Subtotal, subtotalsOf } from './contribution.ts';
 import { type Definition, MAX_ENTRIES, type Poll, type Sum } from './definition.ts';
-import { BIT, type Form, type Statement, StatementBuilder, scaled } from './statement.ts';
+import { BIT, type Form, type Statement, StatementBuilder, scaledForm } from './statement.ts';
 
 /** One number to decrypt, which holds several totals side by side, the first in its lowest bits. */
 export interface Pack {
@@ -33,7 +33,7 @@ export function shapeOf(key: PublicKey, definition: Definition): Shape {
 }
 
 /** The totals in decrypted packs, in order. */
-export function unpack(packs: readonly Pack[], residues: readonly bigint[]): bigint[] {
+export function unpackTotals(packs: readonly Pack[], residues: readonly bigint[]): bigint[] {
   return packs.flatMap(({ widths }, i) => {
     let rest = at(residues, i);
     return widths.map((width) => {
@@ -56,13 +56,15 @@ function pollShape(poll: Poll): Shape {
       builder.oneOf(`option ${i}`, BIT, (marked) => BigInt(marked.includes(i))),
     );
     // An abstention counts as every pick, which leaves none for an option.
-    const used = marks.flatMap((mark, i) => scaled(mark, i === abstention ? BigInt(picks) : 1n));
+    const used = marks.flatMap((mark, i) =>
+      scaledForm(mark, i === abstention ? BigInt(picks) : 1n),
+    );
     builder.require(
       'picks',
       used,
       times(picks, (i) => BigInt(i + 1)),
     );
-    return marks.flatMap((mark, i) => scaled(mark, at(worth, i)));
+    return marks.flatMap((mark, i) => scaledForm(mark, at(worth, i)));
   }
 
   const form =
@@ -101,7 +103,7 @@ function sumShape(key: PublicKey, definition: Sum): Shape {
     const first = builder.oneOf(`group ${g}, first row`, grouped ? BIT : [1n], firstRow);
     const [field, most] = [`group ${g}, later rows`, maxRows - 1n];
     const later = grouped
-      ? builder.upToSecret(field, scaled(first, most), most, laterRows)
+      ? builder.upToSecret(field, scaledForm(first, most), most, laterRows)
       : builder.upTo(field, most, laterRows);
     const rows = [...first, ...later];
 
@@ -109,7 +111,7 @@ function sumShape(key: PublicKey, definition: Sum): Shape {
       const max = (high - low) * maxRows;
       const aboveLow = (subtotals: readonly Subtotal[]): bigint =>
         at(at(subtotals, g).totals, c) - low * rowsIn(subtotals);
-      const limit = scaled(rows, high - low);
+      const limit = scaledForm(rows, high - low);
       return { form: builder.upToSecret(`group ${g}, column ${c}`, limit, max, aboveLow), max };
     });
     return { first, rows, packs: pack(key, [{ form: rows, max: maxRows }, ...columns]) };
@@ -121,7 +123,11 @@ function sumShape(key: PublicKey, definition: Sum): Shape {
       maxRows - 1n,
       (subtotals) => sum(subtotals.map((subtotal) => subtotal.rows)) - 1n,
     );
-    builder.require('rows', [...groups.flatMap(({ rows }) => rows), ...scaled(later, -1n)], [1n]);
+    builder.require(
+      'rows',
+      [...groups.flatMap(({ rows }) => rows), ...scaledForm(later, -1n)],
+      [1n],
+    );
   }
   return {
     ...builder.statement,
@@ -141,7 +147,10 @@ function pack({ n }: PublicKey, slots: readonly Slot[]): Pack[] {
       packs.push(open);
       [open, used] = [{ form: [], widths: [] }, 0];
     }
-    open = { form: [...open.form, ...scaled(form, twoTo(used))], widths: [...open.widths, width] };
+    open = {
+      form: [...open.form, ...scaledForm(form, twoTo(used))],
+      widths: [...open.widths, width],
+    };
     used += width;
   }
   return [...packs, open];

@@ -11,7 +11,7 @@ const BARE_ANSWERS =
   'yes no for against aye nay agree disagree approve reject abstain ja nein nee oui non sí sì sim não';
 
 /** What a holder keeps of a list, to compare it with those of other tallies. */
-export interface Outline {
+export interface ListOutline {
   /** A mark for each column, or for each option that is more than a yes or a no. */
   readonly subjects: Uint8Array;
   /** A mark for each entrant's name. */
@@ -22,7 +22,7 @@ export interface Outline {
 export interface Compared {
   readonly title: string;
   readonly entries: number;
-  readonly outline?: Outline | undefined;
+  readonly outline?: ListOutline | undefined;
 }
 
 function wordsOf(text: string): string[] {
@@ -39,7 +39,7 @@ function marksOf(kind: string, labels: readonly string[]): Uint8Array {
   return concatBytes(...marks.map((mark) => mark.subarray(0, MARK_BYTES)));
 }
 
-export function outlineOf(definition: Definition, names: readonly string[]): Outline {
+export function outlineOf(definition: Definition, names: readonly string[]): ListOutline {
   const subjects =
     definition.kind === 'poll'
       ? definition.options.filter((option) => !BARE_ANSWERS.split(' ').includes(bareForm(option)))

@@ -12,7 +12,7 @@ import type { Endorsement } from './endorsement.ts';
 import type { Entry } from './entry.ts';
 import type { CheckedList } from './list.ts';
 import { groupResult, pollResult, type Result } from './result.ts';
-import { type Pack, shapeOf, unpack } from './shape.ts';
+import { type Pack, shapeOf, unpackTotals } from './shape.ts';
 import { applyForms } from './statement.ts';
 import type { Tally, WholeTally } from './tally.ts';
 
@@ -135,7 +135,9 @@ export function resultOf(
   const revealed = revealedPacks(tally, counts);
   if (!stage.counts && revealed.some(Boolean)) return undefined;
   const unread = [...residues];
-  const slots = revealed.map((packs) => packs && unpack(packs, unread.splice(0, packs.length)));
+  const slots = revealed.map(
+    (packs) => packs && unpackTotals(packs, unread.splice(0, packs.length)),
+  );
   if (definition.kind === 'poll') return pollResult(definition, entries.length, slots[0] ?? []);
   const groups = counts.map((count, g) => groupResult(definition, g, count, slots[g]));
   return { kind: 'sum', count: entries.length, groups };

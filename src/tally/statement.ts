@@ -22,7 +22,7 @@ export interface Statement {
 
 export const BIT = [0n, 1n] as const;
 
-export function scaled(form: Form, factor: bigint): Form {
+export function scaledForm(form: Form, factor: bigint): Form {
   return form.map(({ cell, weight }) => ({ cell, weight: weight * factor }));
 }
 
@@ -104,7 +104,7 @@ export class StatementBuilder<Secret> {
         const topBit = whole >> BigInt(top);
         return i === top ? topBit : ((whole - topBit * at(weights, top)) >> BigInt(i)) & 1n;
       };
-      return scaled(this.oneOf(`${field}, bit ${i}`, BIT, bit), weight);
+      return scaledForm(this.oneOf(`${field}, bit ${i}`, BIT, bit), weight);
     });
   }
 
@@ -117,7 +117,7 @@ export class StatementBuilder<Secret> {
       sum(limit.map(({ cell, weight }) => weight * at(this.#fillers, cell)(secret)));
     const used = this.upTo(field, max, value);
     const room = this.upTo(`room above ${field}`, max, (s) => limitFor(s) - value(s));
-    this.require(`limit of ${field}`, [...used, ...room, ...scaled(limit, -1n)], [0n]);
+    this.require(`limit of ${field}`, [...used, ...room, ...scaledForm(limit, -1n)], [0n]);
     return used;
   }
 }

@@ -85,7 +85,7 @@ export function entryBytes({ key, definition }: Tally): number {
 }
 
 /** The most entries that the tally can close with. */
-export function capacity(tally: Tally): number {
+export function entryCapacity(tally: Tally): number {
   return Math.min(MAX_ENTRIES, Math.floor(MAX_LIST_BYTES / entryBytes(tally)));
 }
 
@@ -100,7 +100,7 @@ export async function checkTally(tally: Tally | WholeTally): Promise<void> {
       `The proofs of one entry would take over ${MAX_ENTRY_BYTES / 2 ** 20} MiB, ${advice}.`,
     );
   }
-  const room = capacity(tally);
+  const room = entryCapacity(tally);
   if (Math.max(definition.minimum, invited) > room) {
     throw new KeymootError(
       `A tally of this shape has room for ${plural(room, 'contributor')} only, ${advice}.`,

@@ -2,7 +2,7 @@
 import { expect } from 'vitest';
 import { type Run, testify } from '../ceremony/blame/evidence.ts';
 import { Blame } from '../ceremony/blame/judge.ts';
-import { runCeremony, type Seat } from '../ceremony/ceremony.ts';
+import { type CeremonySeat, runCeremony } from '../ceremony/ceremony.ts';
 import { runModulusCeremony } from '../ceremony/modulus.ts';
 import { KeymootError } from '../codec/error.ts';
 import { hash } from '../codec/hash.ts';
@@ -12,7 +12,7 @@ import { evidenceText } from '../formats/evidence.ts';
 import { decodeFrame } from '../mpc/envelope.ts';
 import type { SignedChannel } from '../mpc/signed-channel.ts';
 import { inspect } from '../services/inspect/inspect.ts';
-import { Conduct } from '../storage/pledge-log.ts';
+import { PledgeLog } from '../storage/pledge-log.ts';
 import { memoryStore } from '../storage/store.ts';
 import { TINY_SIZE } from './holders.ts';
 import { flipped, meddle } from './meddling.ts';
@@ -25,7 +25,7 @@ import {
   testEngine,
 } from './parties.ts';
 
-type MeshSeat = Seat & { readonly channel: SignedChannel; readonly seed: Uint8Array };
+type MeshSeat = CeremonySeat & { readonly channel: SignedChannel; readonly seed: Uint8Array };
 
 /** Decides what becomes of each frame that the cheater sends. */
 type Rewiring = (to: number, frame: Uint8Array, pass: (frame: Uint8Array) => void) => void;
@@ -62,7 +62,7 @@ export async function withCheater(cheat?: Cheat, options: TableOptions = {}): Pr
   const logs = table.channels.map((): string[] => []);
   const results = await runAll<unknown>(table, (channel) => {
     const log = at(logs, channel.self - 1);
-    const conduct = new Conduct(memoryStore());
+    const conduct = new PledgeLog(memoryStore());
     const seat: MeshSeat = {
       terms: table.terms,
       identity: at(table.identities, channel.self - 1),

@@ -2,11 +2,11 @@ import { HUB } from '../codec/failure.ts';
 import { at, times } from '../codec/lists.ts';
 import { encodeMessage } from '../codec/wire.ts';
 import {
-  type Contribution,
   commonDigest,
   HUB_CHAIN,
   type Reply,
-  readContribution,
+  type RoundInput,
+  readRoundInput,
   signedHead,
 } from '../mpc/coordinator/messages.ts';
 import { startRound } from '../mpc/coordinator/rounds.ts';
@@ -26,7 +26,7 @@ export function dishonestStar(options: TableOptions, lie: Lie): Star {
 
   const answer = async (envelopes: ReadonlyMap<number, Envelope>): Promise<void> => {
     const sent = times(envelopes.size, (i) => envelopes.get(i + 1) as Envelope);
-    const contributions = sent.map(({ body }) => readContribution(body) as Contribution);
+    const contributions = sent.map(({ body }) => readRoundInput(body) as RoundInput);
     const round = startRound(at(contributions, 0), sent.length, at(sent, 0).sequence);
     for (const [i, contribution] of contributions.entries()) round.add(i + 1, contribution);
     const { common, ownFor } = await round.finish();

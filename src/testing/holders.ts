@@ -6,8 +6,8 @@ import type { KeyShare } from '../keys/group-key.ts';
 import { KEY_SIZES, type Settings } from '../keys/terms.ts';
 import type { Engine } from '../math/engine.ts';
 import { Invitation } from '../net/invitation.ts';
-import { Mesh } from '../net/webrtc-network.ts';
-import { occasionFor, type Place, takePlace } from '../room/room-handle.ts';
+import { WebRtcNetwork } from '../net/webrtc-network.ts';
+import { occasionFor, openRoom, type RoomHandle } from '../room/room-handle.ts';
 import type { RoomView } from '../room/room-view.ts';
 import { participants } from '../room/room-view.ts';
 import type { SeatWorker } from '../room/seat-worker.ts';
@@ -34,8 +34,8 @@ export class Holder {
   /** Their record of what was revealed. */
   readonly records = memoryStore();
   device: Device;
-  room!: Place;
-  mesh!: Mesh;
+  room!: RoomHandle;
+  mesh!: WebRtcNetwork;
   memory: Uint8Array | undefined;
   /** As a terminal does, from the next time that they open the room. */
   leavesForGood = false;
@@ -66,7 +66,7 @@ export class Holder {
     const create = settings !== undefined || memory !== undefined;
     const options = { ...internet.plug(device), invitation, name, create, signer: this.#identity };
     this.device = device;
-    this.room = takePlace(this.#identity.publicKey, {
+    this.room = openRoom(this.#identity.publicKey, {
       name,
       invitation,
       settings,
@@ -75,7 +75,7 @@ export class Holder {
         if (!device.dead) this.memory = latest;
       },
       openNetwork: (listener) => {
-        this.mesh = new Mesh({ ...options, leavesForGood: this.leavesForGood }, listener);
+        this.mesh = new WebRtcNetwork({ ...options, leavesForGood: this.leavesForGood }, listener);
         return this.mesh;
       },
       vet: (offered) => this.#share && checkBrought(broughtWith(this.#share.key), offered),

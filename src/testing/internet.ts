@@ -2,7 +2,7 @@ import type { ClientMessage, ServerMessage } from '../../signaling-server/messag
 import { Chunking } from '../net/chunking.ts';
 import type { LinkListener, PeerLink } from '../net/link.ts';
 import type { Signal } from '../net/signalling-messages.ts';
-import type { MeshOptions } from '../net/webrtc-network.ts';
+import type { WebRtcNetworkOptions } from '../net/webrtc-network.ts';
 import type { Simulation } from './simulation.ts';
 
 /** As long as WebRTC takes to give up on a link that has fallen silent, or that never opens. */
@@ -78,14 +78,14 @@ export class Internet {
   }
 
   /** The options that put a `Mesh` on this device. */
-  plug(device: Device): Pick<MeshOptions, 'pageUrl' | 'WebSocket' | 'openLink'> {
+  plug(device: Device): Pick<WebRtcNetworkOptions, 'pageUrl' | 'WebSocket' | 'openLink'> {
     const dial = (): object => this.#dial(device);
     function WebSocket(): object {
       return dial();
     }
     return {
       pageUrl: 'https://keymoot.example/',
-      WebSocket: WebSocket as unknown as MeshOptions['WebSocket'],
+      WebSocket: WebSocket as unknown as WebRtcNetworkOptions['WebSocket'],
       openLink: ({ initiator }, listener) => this.#link(device, initiator, listener),
     };
   }

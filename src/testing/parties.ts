@@ -1,5 +1,5 @@
-import { type Outcome, runCeremony, type Seat } from '../ceremony/ceremony.ts';
-import { open } from '../ceremony/opening.ts';
+import { type CeremonyResult, type CeremonySeat, runCeremony } from '../ceremony/ceremony.ts';
+import { openCeremony } from '../ceremony/opening.ts';
 import type { Party } from '../ceremony/party.ts';
 import { ProtocolError, withNames } from '../codec/failure.ts';
 import { hash } from '../codec/hash.ts';
@@ -129,7 +129,7 @@ export async function attemptSteps<T>(
   const engine = await testEngine();
   return runAll(table, async (channel) => {
     const seed = hash('test seed', options.seed ?? 'seed', channel.self);
-    return steps(await open(channel, table.terms, engine, seed));
+    return steps(await openCeremony(channel, table.terms, engine, seed));
   });
 }
 
@@ -142,16 +142,16 @@ export async function runSteps<T>(
 
 export interface CeremonyOptions extends TableOptions {
   /** Changes one party's seat, to watch it or to make it misbehave. */
-  alter?(seat: Seat, index: number): Seat;
+  alter?(seat: CeremonySeat, index: number): CeremonySeat;
 }
 
 export async function attemptCeremony(
   options: CeremonyOptions = {},
-): Promise<PromiseSettledResult<Outcome>[]> {
+): Promise<PromiseSettledResult<CeremonyResult>[]> {
   const table = seatParties(options);
   const engine = await testEngine();
   return runAll(table, (channel) => {
-    const seat: Seat = {
+    const seat: CeremonySeat = {
       terms: table.terms,
       identity: at(table.identities, channel.self - 1),
       channel,
@@ -164,6 +164,6 @@ export async function attemptCeremony(
 }
 
 /** A real ceremony, at the toy size unless `bits` says otherwise. */
-export async function makeKey(options: CeremonyOptions = {}): Promise<Outcome[]> {
+export async function makeKey(options: CeremonyOptions = {}): Promise<CeremonyResult[]> {
   return fulfilled(await attemptCeremony(options));
 }

@@ -1,4 +1,4 @@
-import { type Outcome, runCeremony } from '../ceremony/ceremony.ts';
+import { type CeremonyResult, runCeremony } from '../ceremony/ceremony.ts';
 import { HUB } from '../codec/failure.ts';
 import { hash } from '../codec/hash.ts';
 import { at } from '../codec/lists.ts';
@@ -74,7 +74,7 @@ export async function runStar<T>(
 export async function attemptStarCeremony(
   star: Star,
   onKeep?: (holder: number) => void,
-): Promise<PromiseSettledResult<Outcome>[]> {
+): Promise<PromiseSettledResult<CeremonyResult>[]> {
   const engine = await testEngine();
   return runStar(star, (channel) =>
     runCeremony({

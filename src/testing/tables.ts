@@ -1,6 +1,6 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { readTable } from '../sheets/read.ts';
-import type { Answers, Doubts, Figures, Layout } from '../sheets/table.ts';
+import type { Answers, Doubts, Layout, TableFigures } from '../sheets/table.ts';
 
 type Source = Uint8Array | string;
 
@@ -8,7 +8,7 @@ export async function figuresIn(
   source: Source,
   layout: Layout,
   answers?: Answers,
-): Promise<Figures> {
+): Promise<TableFigures> {
   const reading = await readTable(source, layout, answers);
   if (reading.ok) return reading;
   throw new Error(`The table is in doubt: ${JSON.stringify(reading)}`);

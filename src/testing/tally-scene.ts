@@ -5,7 +5,7 @@ import { headerOf } from '../keys/group-key.ts';
 import { closeTally } from '../services/tally/close.ts';
 import { enterTally } from '../services/tally/contribute.ts';
 import { defineTally, type NewTally, type TallySpec } from '../services/tally/define.ts';
-import { answerTally, type Brought } from '../services/tally/hold.ts';
+import { answerTally, type HolderInputs } from '../services/tally/hold.ts';
 import { combineTally, type TallyCombination } from '../services/tally/results.ts';
 import { memoryStore, type Store } from '../storage/store.ts';
 import type { Contribution } from '../tally/contribution.ts';
@@ -38,7 +38,7 @@ export async function edited(file: File, change: (json: never) => unknown): Prom
 }
 
 /** The steps by which a holder of three answers on a new device, with nobody's endorsement. */
-export function alone(holder: number): Brought {
+export function alone(holder: number): HolderInputs {
   return { noRecord: true, without: [1, 2, 3].filter((other) => other !== holder) };
 }
 
@@ -93,7 +93,7 @@ export class Scene {
   }
 
   /** Unless told otherwise, on the holder's own word, which spares a round of endorsements. */
-  answer(holder: number, request: File, brought: Brought = alone(holder)): Promise<File> {
+  answer(holder: number, request: File, brought: HolderInputs = alone(holder)): Promise<File> {
     return answerTally(work, this.store(holder), shareOf(holder), request, brought);
   }
 

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { Finding } from '../../net/connection-check.ts';
+import type { ConnectionResult } from '../../net/connection-check.ts';
 import { APP_VERSION } from '../../net/version.ts';
 import { checkThisBrowser } from '../../platform/browser/sessions.ts';
 import { useTask } from '../hooks/use-task.ts';
@@ -36,7 +36,7 @@ export function Help({ open, report }: { open?: boolean; report?(): string[] }):
 }
 
 function Check({ report }: { report?(): string[] }): ReactNode {
-  const [findings, setFindings] = useState<readonly Finding[]>([]);
+  const [findings, setFindings] = useState<readonly ConnectionResult[]>([]);
   const task = useTask();
   const check = async (): Promise<void> => {
     setFindings([]);
@@ -79,7 +79,7 @@ function Check({ report }: { report?(): string[] }): ReactNode {
   );
 }
 
-function reportFile(findings: readonly Finding[], room: readonly string[]): File {
+function reportFile(findings: readonly ConnectionResult[], room: readonly string[]): File {
   const browser = /(Firefox|Chrome|Version)\/\d+/.exec(navigator.userAgent)?.[0] ?? 'unknown';
   const lines = [
     `Keymoot ${APP_VERSION}`,

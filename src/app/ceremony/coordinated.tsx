@@ -6,7 +6,7 @@ import { whoMustSave } from '../../wording/rooms.ts';
 import { fileOf } from '../files.ts';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
-import { Code } from '../parts/facts.tsx';
+import { ReadableCode } from '../parts/facts.tsx';
 import { KeySummary } from '../parts/key-summary.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
@@ -98,7 +98,7 @@ export function Coordinated({ view }: { view: CoordinatedView }): ReactNode {
     return (
       <Page title="The modulus is made" lead="Everyone has signed it, and it is not secret.">
         <Card title="The modulus">
-          <Code label="fingerprint">{result.key.fingerprint}</Code>
+          <ReadableCode label="fingerprint">{result.key.fingerprint}</ReadableCode>
           {download}
         </Card>
       </Page>

@@ -1,11 +1,11 @@
 import { type ReactNode, useCallback } from 'react';
 import type { Ending } from '../../platform/browser/endings.ts';
-import { atDesk } from '../../platform/browser/page.ts';
+import { inAppWorker } from '../../platform/browser/page.ts';
 import { withReady } from '../../room/readiness.ts';
 import type { SaveView } from '../../room/room-view.ts';
 import { whoMustSave } from '../../wording/rooms.ts';
 import { OldShares } from '../custody/change-terms.tsx';
-import { useOutcome } from '../hooks/use-task.ts';
+import { useTaskResult } from '../hooks/use-task.ts';
 import { ForTheSafe } from '../keeping/for-the-safe.tsx';
 import { Notice, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
@@ -16,8 +16,8 @@ import { Readiness } from './readiness.tsx';
 /** For a holder who comes back after saving. Their seat's signing key was erased with the share. */
 export function Finished({ seat, ending }: { seat: string; ending: Ending }): ReactNode {
   // The page may have closed in the middle of that.
-  const { problem } = useOutcome(
-    useCallback(() => atDesk((desk) => desk.eraseSavedShare(seat)), [seat]),
+  const { problem } = useTaskResult(
+    useCallback(() => inAppWorker((app) => app.eraseSavedShare(seat)), [seat]),
   );
   const { view, ready = [] } = ending;
   const own = view?.members.filter(({ isSelf }) => isSelf).map(({ id }) => id) ?? [];

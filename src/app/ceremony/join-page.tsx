@@ -4,14 +4,14 @@ import { NameField, nameIn } from '../parts/name-field.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import type { Route } from '../router.ts';
-import { type Arrival, Arriving } from './arriving.tsx';
+import { type ArrivalProps, Arriving } from './arriving.tsx';
 import { RoomScreens } from './room-screens.tsx';
 
 export default function JoinPage({ route }: { route: Route }): ReactNode {
   return <Arriving link={route.fragment}>{(arrival) => <Join {...arrival} />}</Arriving>;
 }
 
-function Join({ invitation, visit, inOtherTabs, retry }: Arrival): ReactNode {
+function Join({ invitation, visit, inOtherTabs, retry }: ArrivalProps): ReactNode {
   const [name, setName] = useState<string>();
   const seated = visit?.name ?? name;
   if (seated)

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { times } from '../../codec/lists.ts';
 import { listed, plural } from '../../codec/text.ts';
-import type { Place } from '../../room/room-handle.ts';
+import type { RoomHandle } from '../../room/room-handle.ts';
 import { type LobbyView, type Member, participants } from '../../room/room-view.ts';
 import { fewNames, namesOf } from '../../wording/names.ts';
 import { reportOn } from '../../wording/report.ts';
@@ -19,7 +19,7 @@ import { RoomNotices } from './room-notices.tsx';
 
 interface LobbyProps {
   view: LobbyView;
-  room: Place;
+  room: RoomHandle;
 }
 
 export function Lobby({ view, room }: LobbyProps): ReactNode {

@@ -5,13 +5,13 @@ import { plural } from '../../codec/text.ts';
 import { isCoordinated, type Settings } from '../../keys/terms.ts';
 import { colludersResisted } from '../../keys/trust.ts';
 import { describeOdds } from '../../wording/audits.ts';
-import { ChangeTerms } from '../custody/change-terms.tsx';
+import { ChangeSummary } from '../custody/change-terms.tsx';
 import { describeColluders } from '../parts/key-summary.tsx';
 import { Card } from '../parts/page.tsx';
 
 /** What a key with these settings does and does not protect, for reading before anyone commits. */
 export function Promises({ settings }: { settings: Settings }): ReactNode {
-  if (isChange(settings)) return <ChangeTerms settings={settings} />;
+  if (isChange(settings)) return <ChangeSummary settings={settings} />;
   const { parties, threshold, bits, purpose } = settings;
   const isKey = purpose !== 'modulus';
   const title = isKey

@@ -3,10 +3,10 @@ import { settingsFor } from '../../ceremony/choice.ts';
 import type { Progress } from '../../ceremony/progress.ts';
 import { explain } from '../../codec/error.ts';
 import type { Purpose, Settings } from '../../keys/terms.ts';
-import { type Rehearsed, rehearseHere } from '../../platform/browser/sessions.ts';
+import { type RehearsedKey, rehearseHere } from '../../platform/browser/sessions.ts';
 import { changeBench } from '../bench.ts';
 import { fileOf, load } from '../files.ts';
-import type { Outcome } from '../hooks/use-task.ts';
+import type { TaskResult } from '../hooks/use-task.ts';
 import { Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import type { Route } from '../router.ts';
@@ -22,7 +22,7 @@ export default function RehearsalPage({ route }: { route: Route }): ReactNode {
 }
 
 /** Lets the other pages play the holders, and offer the key unless a real one is in use. */
-async function putOnBench(made: Rehearsed): Promise<Rehearsed> {
+async function putOnBench(made: RehearsedKey): Promise<RehearsedKey> {
   if (made.shares.length === 0) return made;
   const key = await load(fileOf(made.result.publicKey));
   changeBench((now) => ({
@@ -34,7 +34,7 @@ async function putOnBench(made: Rehearsed): Promise<Rehearsed> {
 
 export function Rehearsal({ settings }: { settings: Settings }): ReactNode {
   const [progress, setProgress] = useState<Progress>();
-  const [{ value, problem }, setOutcome] = useState<Outcome<Rehearsed>>({});
+  const [{ value, problem }, setOutcome] = useState<TaskResult<RehearsedKey>>({});
   useEffect(() => {
     const leaving = new AbortController();
     rehearseHere(settings, setProgress, leaving.signal)

@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from 'react';
 import { at, oneTo } from '../../codec/lists.ts';
-import { atDesk } from '../../platform/browser/page.ts';
-import type { Rehearsed } from '../../platform/browser/sessions.ts';
+import { inAppWorker } from '../../platform/browser/page.ts';
+import type { RehearsedKey } from '../../platform/browser/sessions.ts';
 import { SaveShare } from '../keeping/save-share.tsx';
 import { Menu } from '../parts/fields.tsx';
 
-export function RehearsalShares({ made: { result, shares } }: { made: Rehearsed }): ReactNode {
+export function RehearsalShares({ made: { result, shares } }: { made: RehearsedKey }): ReactNode {
   const [index, setIndex] = useState(1);
   return (
     <details className="card">
@@ -17,7 +17,7 @@ export function RehearsalShares({ made: { result, shares } }: { made: Rehearsed 
           key={index}
           file={async () => at(shares, index - 1)}
           loadBack={(file) =>
-            atDesk((desk) => desk.checkSavedShare(file, { keyId: result.key.id, index }))
+            inAppWorker((app) => app.checkSavedShare(file, { keyId: result.key.id, index }))
           }
           outcome="Your file works."
         />

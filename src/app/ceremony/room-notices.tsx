@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Place } from '../../room/room-handle.ts';
+import type { RoomHandle } from '../../room/room-handle.ts';
 import { type CeremonyView, cutOff, type LobbyView, participants } from '../../room/room-view.ts';
 import { namesOf } from '../../wording/names.ts';
 import { describeNamesake, SERVER_LOST } from '../../wording/rooms.ts';
@@ -10,7 +10,7 @@ const MAX_NAMESAKES = 3;
 
 interface RoomNoticesProps {
   view: LobbyView | CeremonyView;
-  room: Place;
+  room: RoomHandle;
 }
 
 /** Who is cut off or kept out, in the lobby and while the ceremony runs. */

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { type Loaded, useBench } from '../bench.ts';
-import { type Arrival, Arriving } from '../ceremony/arriving.tsx';
+import { type ArrivalProps, Arriving } from '../ceremony/arriving.tsx';
 import { RoomScreens } from '../ceremony/room-screens.tsx';
 import { NameField, nameIn } from '../parts/name-field.tsx';
 import { Card, Page } from '../parts/page.tsx';
@@ -11,7 +11,7 @@ export default function ChangePage({ route }: { route: Route }): ReactNode {
   return <Arriving link={route.fragment}>{(arrival) => <Join {...arrival} />}</Arriving>;
 }
 
-function Join({ invitation, visit, retry }: Arrival): ReactNode {
+function Join({ invitation, visit, retry }: ArrivalProps): ReactNode {
   const { share } = useBench();
   const [entry, setEntry] = useState<{ name: string; share?: Loaded }>();
   // Once the new share is made, it stands in for the old one.

@@ -7,7 +7,7 @@ import { Notice } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 
 /** What a refresh or a reshare does and does not do, for reading before anyone accepts. */
-export function ChangeTerms({ settings }: { settings: ChangeSettings }): ReactNode {
+export function ChangeSummary({ settings }: { settings: ChangeSettings }): ReactNode {
   return (
     <Card title={`What this ${settings.change.kind} does`}>
       <Facts>

@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
-import { atDesk } from '../../platform/browser/page.ts';
-import { useOutcome } from '../hooks/use-task.ts';
+import { inAppWorker } from '../../platform/browser/page.ts';
+import { useTaskResult } from '../hooks/use-task.ts';
 import { AskerLink } from '../parts/asker-link.tsx';
 
 interface LinkProps {
@@ -12,13 +12,13 @@ interface LinkProps {
 
 export default function CheckUpLink({ keyFile, checkUp, onAnswers }: LinkProps): ReactNode {
   // It is short, and holds a nonce.
-  const { value: code } = useOutcome(useMemo(() => () => checkUp.text(), [checkUp]));
+  const { value: code } = useTaskResult(useMemo(() => () => checkUp.text(), [checkUp]));
   const onPart = useMemo(() => {
     const heard = new Set<number>();
     return async (sent: File): Promise<string | undefined> => {
       const answer = new File([sent], 'An answer sent by link');
-      const { answered, problems } = await atDesk((desk) =>
-        desk.reportOnCheckUp(keyFile, checkUp, [answer]),
+      const { answered, problems } = await inAppWorker((app) =>
+        app.reportOnCheckUp(keyFile, checkUp, [answer]),
       );
       const [message] = problems;
       if (message) return message;

@@ -1,8 +1,8 @@
 import { lazy, type ReactNode, Suspense, useCallback } from 'react';
-import { atDesk } from '../../platform/browser/page.ts';
+import { inAppWorker } from '../../platform/browser/page.ts';
 import type { CheckUpReport } from '../../services/custody/check-up.ts';
 import { type Bench, changeBench, useBench } from '../bench.ts';
-import { useOutcome, useTask } from '../hooks/use-task.ts';
+import { useTask, useTaskResult } from '../hooks/use-task.ts';
 import { OFFLINE } from '../offline.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
@@ -34,7 +34,7 @@ export default function CheckUpPage(): ReactNode {
   if (!useCollection(ANSWERS)) return <Busy>Opening what you had here…</Busy>;
   const keyFile = key?.facts.kind === 'public-key' ? key.file : undefined;
   const start = async (from: File): Promise<void> => {
-    const file = await atDesk((desk) => desk.askCheckUp(from));
+    const file = await inAppWorker((app) => app.askCheckUp(from));
     changeBench(() => ({ checkUp: { file, answers: [] } }));
   };
   return (
@@ -101,9 +101,9 @@ function Answers({
   keyFile: File;
   checkUp: NonNullable<Bench['checkUp']>;
 }): ReactNode {
-  const { value: report, problem } = useOutcome(
+  const { value: report, problem } = useTaskResult(
     useCallback(
-      () => atDesk((desk) => desk.reportOnCheckUp(keyFile, checkUp.file, checkUp.answers)),
+      () => inAppWorker((app) => app.reportOnCheckUp(keyFile, checkUp.file, checkUp.answers)),
       [keyFile, checkUp],
     ),
   );

@@ -1,8 +1,8 @@
 import { type ReactNode, useEffect, useMemo } from 'react';
-import { atDesk } from '../../platform/browser/page.ts';
+import { inAppWorker } from '../../platform/browser/page.ts';
 import { changeBench, useBench } from '../bench.ts';
 import { load } from '../files.ts';
-import { useOutcome, useTask } from '../hooks/use-task.ts';
+import { useTask, useTaskResult } from '../hooks/use-task.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Busy, Notice, Problem } from '../parts/notice.tsx';
@@ -57,10 +57,10 @@ interface ProvingProps {
 export function Proving({ checkUp, onAnswer, children }: ProvingProps): ReactNode {
   const { share } = useBench();
   const work = useMemo(
-    () => share && checkUp && (() => atDesk((desk) => desk.answerCheckUp(share.file, checkUp))),
+    () => share && checkUp && (() => inAppWorker((app) => app.answerCheckUp(share.file, checkUp))),
     [share, checkUp],
   );
-  const { value: answer, problem } = useOutcome(work);
+  const { value: answer, problem } = useTaskResult(work);
   useEffect(() => {
     if (answer) onAnswer?.(answer);
   }, [answer, onAnswer]);

@@ -5,7 +5,7 @@ import { at } from '../../codec/lists.ts';
 import { ROLES, type Role } from '../../keys/change.ts';
 import type { KeyFacts } from '../../keys/facts.ts';
 import { MAX_MESH_PARTIES, type Settings } from '../../keys/terms.ts';
-import { atDesk } from '../../platform/browser/page.ts';
+import { inAppWorker } from '../../platform/browser/page.ts';
 import { checkRoomSettings } from '../../room/mesh/seating.ts';
 import { oldSharesWarning } from '../../wording/custody.ts';
 import { type Loaded, useBench } from '../bench.ts';
@@ -34,7 +34,7 @@ export default function RenewPage(): ReactNode {
   const { key, holder } = share?.facts ?? {};
   const open = async (plan: Plan): Promise<void> => {
     if (!share) return;
-    const planned = await atDesk((desk) => desk.planChange(share.file, plan));
+    const planned = await inAppWorker((app) => app.planChange(share.file, plan));
     checkRoomSettings(planned);
     setRoom({ share, where: planned });
   };

@@ -1,9 +1,9 @@
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
-import { atDesk } from '../../platform/browser/page.ts';
+import { inAppWorker } from '../../platform/browser/page.ts';
 import type { OtherFacts } from '../../services/inspect/inspect.ts';
 import { addTerm, changeBench, type Loaded, setRequest } from '../bench.ts';
 import { load } from '../files.ts';
-import { useOutcome } from '../hooks/use-task.ts';
+import { useTaskResult } from '../hooks/use-task.ts';
 import { ForTheSafe } from '../keeping/for-the-safe.tsx';
 import { setShare } from '../keeping/loaded-share.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
@@ -29,7 +29,7 @@ export function Identify(): ReactNode {
     },
     [],
   );
-  const { value: sorted } = useOutcome(
+  const { value: sorted } = useTaskResult(
     useMemo(() => {
       const [first, ...rest] = files.map(({ file }) => file);
       return first && (async () => ({ copy: await copyAmong([first, ...rest]) }));
@@ -65,11 +65,11 @@ export function Identify(): ReactNode {
 }
 
 async function identify(file: File): Promise<OtherFacts | Loaded> {
-  return (await atDesk((desk) => desk.describeOther(file))) ?? load(file);
+  return (await inAppWorker((app) => app.describeOther(file))) ?? load(file);
 }
 
 function Report({ file }: { file: File }): ReactNode {
-  const { value: found, problem } = useOutcome(useMemo(() => () => identify(file), [file]));
+  const { value: found, problem } = useTaskResult(useMemo(() => () => identify(file), [file]));
   if (!found) return problem ? <Problem>{problem}</Problem> : <Busy>Checking {file.name}…</Busy>;
   if ('facts' in found) return <Checked loaded={found} />;
   return <Named name={file.name} facts={found} />;
@@ -155,7 +155,7 @@ function Uses({ loaded }: { loaded: Loaded }): ReactNode {
       return (
         <>
           {use('decrypt', 'Answer a request with it', () => setShare(loaded))}
-          <DownloadButton file={() => atDesk((desk) => desk.publicKeyIn(loaded.file))}>
+          <DownloadButton file={() => inAppWorker((app) => app.publicKeyIn(loaded.file))}>
             Download its public key
           </DownloadButton>
         </>

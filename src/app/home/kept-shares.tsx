@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from 'react';
 import { listed } from '../../codec/text.ts';
-import { atDesk } from '../../platform/browser/page.ts';
+import { inAppWorker } from '../../platform/browser/page.ts';
 import { compactOnce } from '../../platform/browser/seat-stores.ts';
 import type { KeptShare } from '../../services/seat/kept-shares.ts';
 import { AFTERWARDS } from '../../wording/custody.ts';
-import { useOutcome, useTask } from '../hooks/use-task.ts';
+import { useTask, useTaskResult } from '../hooks/use-task.ts';
 import { ForTheSafe } from '../keeping/for-the-safe.tsx';
 import { usePersistentStorage } from '../keeping/persistent-storage.tsx';
 import { SaveKeptShare } from '../keeping/save-share.tsx';
@@ -14,21 +14,21 @@ import { KeySummary } from '../parts/key-summary.tsx';
 import { Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 
-/** A first visit has no database, and so need not load the desk. */
+/** A first visit has no database, and so need not load the app worker. */
 async function list(): Promise<{ shares: KeptShare[]; hasUnreadable: boolean } | undefined> {
   const isUsed = (await indexedDB.databases()).length > 0;
   void compactOnce();
   if (!isUsed) return undefined;
-  return atDesk(async (desk) => ({
-    shares: await desk.listKeptShares(),
-    hasUnreadable: await desk.hasUnreadableShare(),
+  return inAppWorker(async (app) => ({
+    shares: await app.listKeptShares(),
+    hasUnreadable: await app.hasUnreadableShare(),
   }));
 }
 
 /** Shares that ceremonies have left in this browser, so that a closed tab loses no key. */
 export function KeptShares(): ReactNode {
   const [listing, setListing] = useState(() => list);
-  const { value: found } = useOutcome(listing);
+  const { value: found } = useTaskResult(listing);
   const refresh = (): void => setListing(() => () => list());
   return (
     <>
@@ -119,7 +119,7 @@ function Unsigned({ share, onChange }: KeptProps): ReactNode {
       <FileDrop
         label="Load the public key"
         onFiles={([file]) =>
-          task.run(() => atDesk((desk) => desk.completeKeptShare(share, file)).then(onChange))
+          task.run(() => inAppWorker((app) => app.completeKeptShare(share, file)).then(onChange))
         }
       />
       <Problem>{task.problem}</Problem>
@@ -134,7 +134,8 @@ function Unsigned({ share, onChange }: KeptProps): ReactNode {
 
 function Erase({ share, question, onChange }: KeptProps & { question: string }): ReactNode {
   const task = useTask();
-  const erase = (): Promise<void> => atDesk((desk) => desk.giveUpKeptShare(share)).then(onChange);
+  const erase = (): Promise<void> =>
+    inAppWorker((app) => app.giveUpKeptShare(share)).then(onChange);
   return (
     <>
       <div className="actions">

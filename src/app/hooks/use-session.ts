@@ -2,11 +2,11 @@ import { useEffect, useState, useSyncExternalStore } from 'react';
 import { explain } from '../../codec/error.ts';
 import type { Observable } from '../../net/observable.ts';
 import type { Session } from '../../platform/browser/sessions.ts';
-import type { Outcome } from './use-task.ts';
+import type { TaskResult } from './use-task.ts';
 
 /** Keeps a session open for as long as the component is shown and the memoised `open` is the same. */
-export function useSession<S extends Session<unknown>>(open: () => Promise<S>): Outcome<S> {
-  const [outcome, setOutcome] = useState<Outcome<S>>({});
+export function useSession<S extends Session<unknown>>(open: () => Promise<S>): TaskResult<S> {
+  const [outcome, setOutcome] = useState<TaskResult<S>>({});
   useEffect(() => {
     let current = true;
     const opening = open();

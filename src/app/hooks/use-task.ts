@@ -25,7 +25,7 @@ export function useTask(): Task {
   };
 }
 
-export interface Outcome<T> {
+export interface TaskResult<T> {
   readonly value?: T;
   readonly problem?: string;
 }
@@ -34,8 +34,8 @@ export interface Outcome<T> {
  * The result of a memoised piece of work, run whenever it changes. A result is never shown for
  * inputs that have since changed.
  */
-export function useOutcome<T>(work: (() => Promise<T>) | undefined): Outcome<T> {
-  const [last, setLast] = useState<Outcome<T> & { work: unknown }>();
+export function useTaskResult<T>(work: (() => Promise<T>) | undefined): TaskResult<T> {
+  const [last, setLast] = useState<TaskResult<T> & { work: unknown }>();
   useEffect(() => {
     let current = true;
     work?.().then(

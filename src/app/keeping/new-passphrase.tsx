@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { suggestPassphrase } from '../../formats/passphrase.ts';
-import { Field } from '../parts/fields.tsx';
+import { FormField } from '../parts/fields.tsx';
 
 interface NewPassphraseProps {
   value: string;
@@ -26,7 +26,7 @@ export function NewPassphrase({ value, onChange }: NewPassphraseProps): ReactNod
   };
   return (
     <>
-      <Field
+      <FormField
         label="New passphrase"
         hint="Write it down now, or type your own. You need it in step 2, and nobody can reset it. Keep it apart from the file."
       >
@@ -45,7 +45,7 @@ export function NewPassphrase({ value, onChange }: NewPassphraseProps): ReactNod
             <input {...ties} {...control} type="password" autoComplete="new-password" />
           )
         }
-      </Field>
+      </FormField>
       <div className="actions">
         <button type="button" className="small" onClick={suggest}>
           Suggest another

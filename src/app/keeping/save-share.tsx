@@ -1,18 +1,18 @@
 import { type ReactNode, useState } from 'react';
 import { suggestPassphrase } from '../../formats/passphrase.ts';
-import { atDesk, atLocksmith } from '../../platform/browser/page.ts';
+import { inAppWorker, inPassphraseWorker } from '../../platform/browser/page.ts';
 import type { SharePlace } from '../../services/seat/kept-shares.ts';
 import { download } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
-import { Form } from '../parts/fields.tsx';
+import { TaskForm } from '../parts/fields.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Icon } from '../parts/icons.tsx';
 import { Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Step } from '../parts/page.tsx';
 import { NewPassphrase } from './new-passphrase.tsx';
 import { usePersistentStorage } from './persistent-storage.tsx';
-import { unlocked } from './unlock.tsx';
+import { unlockedInDialog } from './unlock.tsx';
 import './keeping.css';
 
 interface SaveKeptShareProps {
@@ -26,17 +26,17 @@ export function SaveKeptShare({ place, index, onSaved }: SaveKeptShareProps): Re
   const isAtRisk = usePersistentStorage();
   return (
     <SaveShare
-      file={() => atDesk((desk) => desk.keptShareFile(place))}
+      file={() => inAppWorker((app) => app.keptShareFile(place))}
       lead={
         isAtRisk
           ? 'This browser has not promised to keep your share, so save it now.'
           : 'Until your file is loaded back, anyone who uses this browser can get your share.'
       }
       loadBack={async (file) => {
-        await atDesk((desk) => desk.checkSavedShare(file, { keyId: place.keyId, index }));
+        await inAppWorker((app) => app.checkSavedShare(file, { keyId: place.keyId, index }));
         // The file counts even if this browser then fails to erase its copy.
         onSaved?.();
-        await atDesk((desk) => desk.forgetSavedShare(place));
+        await inAppWorker((app) => app.forgetSavedShare(place));
       }}
       outcome="Your file works, and this browser's copy is erased. Your file is now the only copy, so make a backup."
     />
@@ -60,7 +60,7 @@ export function SaveShare({ file, lead, loadBack, outcome }: SaveShareProps): Re
   const [isSaved, setSaved] = useState(false);
   const task = useTask();
   const check = async (chosen: File): Promise<void> => {
-    await loadBack(await unlocked(chosen));
+    await loadBack(await unlockedInDialog(chosen));
     setSaved(true);
   };
   const startAgain = (): void => {
@@ -130,13 +130,13 @@ function Download({
   const save = async (): Promise<void> => {
     const share = await file();
     const saved = locking
-      ? await atLocksmith((locksmith) => locksmith.lock(share, passphrase))
+      ? await inPassphraseWorker((worker) => worker.lock(share, passphrase))
       : share;
     download(saved);
     onDone(saved);
   };
   return (
-    <Form onSubmit={() => task.busy || task.run(save)}>
+    <TaskForm onSubmit={() => task.busy || task.run(save)}>
       <label className="tick">
         <input
           type="checkbox"
@@ -158,7 +158,7 @@ function Download({
         {task.busy && locking && <Busy>Locking…</Busy>}
       </div>
       <Problem>{task.problem}</Problem>
-    </Form>
+    </TaskForm>
   );
 }
 

@@ -2,9 +2,9 @@ import { type ReactNode, useEffect, useId, useRef } from 'react';
 import { createRoot } from 'react-dom/client';
 import { KeymootError } from '../../codec/error.ts';
 import { toPlainText } from '../../codec/text.ts';
-import { atLocksmith } from '../../platform/browser/page.ts';
+import { inPassphraseWorker } from '../../platform/browser/page.ts';
 import { useTask } from '../hooks/use-task.ts';
-import { Form } from '../parts/fields.tsx';
+import { TaskForm } from '../parts/fields.tsx';
 import { Busy, Problem } from '../parts/notice.tsx';
 import './keeping.css';
 
@@ -12,8 +12,8 @@ import './keeping.css';
 let lastQuestion: Promise<unknown> = Promise.resolve();
 
 /** The file itself or, if it is under a passphrase, what is inside, once the user has opened it. */
-export async function unlocked(file: File): Promise<File> {
-  if (!(await atLocksmith((locksmith) => locksmith.isLocked(file)))) return file;
+export async function unlockedInDialog(file: File): Promise<File> {
+  if (!(await inPassphraseWorker((worker) => worker.isLocked(file)))) return file;
   const question = lastQuestion.then(() => ask(file));
   lastQuestion = question;
   const opened = await question;
@@ -46,14 +46,14 @@ function UnlockDialog({ file, onEnd }: { file: File; onEnd(opened?: File): void 
   const submit = (form: FormData): void => {
     const passphrase = String(form.get('passphrase'));
     task.run(async () => {
-      opened.current = await atLocksmith((locksmith) => locksmith.unlock(file, passphrase));
+      opened.current = await inPassphraseWorker((worker) => worker.unlock(file, passphrase));
       close();
     });
   };
 
   return (
     <dialog ref={dialog} aria-labelledby={titleId} onClose={() => onEnd(opened.current)}>
-      <Form className="card" onSubmit={submit}>
+      <TaskForm className="card" onSubmit={submit}>
         <h2 id={titleId}>This file is under a passphrase</h2>
         <p className="hint">
           <bdi>{toPlainText(file.name)}</bdi> is opened on this computer, and only until you close
@@ -73,7 +73,7 @@ function UnlockDialog({ file, onEnd }: { file: File; onEnd(opened?: File): void 
           {task.busy && <Busy>Opening…</Busy>}
         </div>
         <Problem>{task.problem}</Problem>
-      </Form>
+      </TaskForm>
     </dialog>
   );
 }

@@ -25,13 +25,13 @@ export function Fact({ name, hint, children }: FactProps): ReactNode {
 export function CodeFact({ name, hint, children }: FactProps & { children: string }): ReactNode {
   return (
     <Fact name={name} hint={hint}>
-      <Code label={name.toLowerCase()}>{children}</Code>
+      <ReadableCode label={name.toLowerCase()}>{children}</ReadableCode>
     </Fact>
   );
 }
 
 /** Characters to compare by eye or by voice. */
-export function Code({ label, children }: { label: string; children: string }): ReactNode {
+export function ReadableCode({ label, children }: { label: string; children: string }): ReactNode {
   return (
     <code className="code" data-testid={label} translate="no">
       {children}

@@ -8,7 +8,7 @@ interface FieldProps {
   children(ties: { id: string; 'aria-describedby': string | undefined }): ReactNode;
 }
 
-export function Field({ label, hint, children }: FieldProps): ReactNode {
+export function FormField({ label, hint, children }: FieldProps): ReactNode {
   const id = useId();
   return (
     <div className="field">
@@ -62,7 +62,7 @@ export function Choice<T extends string | number>(props: ChoiceProps<T>): ReactN
 export function Menu<T extends string | number>(props: ChoiceProps<T>): ReactNode {
   const { label, hint, options, names, value, onChange } = props;
   return (
-    <Field label={label} hint={hint}>
+    <FormField label={label} hint={hint}>
       {(ties) => (
         <select
           {...ties}
@@ -76,7 +76,7 @@ export function Menu<T extends string | number>(props: ChoiceProps<T>): ReactNod
           ))}
         </select>
       )}
-    </Field>
+    </FormField>
   );
 }
 
@@ -91,7 +91,7 @@ interface FormProps {
 }
 
 /** Unlike a form with an `action`, it keeps what was typed, so that a refusal costs no typing. */
-export function Form({ className = 'stack', onSubmit, children }: FormProps): ReactNode {
+export function TaskForm({ className = 'stack', onSubmit, children }: FormProps): ReactNode {
   const submit = (event: FormEvent<HTMLFormElement>): void => {
     event.preventDefault();
     onSubmit(new FormData(event.currentTarget));

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { MAX_NAME_LENGTH, nameProblem } from '../../identity/roster.ts';
-import { Field } from './fields.tsx';
+import { FormField } from './fields.tsx';
 
 /** Goes in a form, whose data then has a checked `name`. Read it with `nameIn`. */
 export function NameField({ hint }: { hint: string }): ReactNode {
   return (
-    <Field label="Your name" hint={hint}>
+    <FormField label="Your name" hint={hint}>
       {(ties) => (
         <input
           {...ties}
@@ -18,7 +18,7 @@ export function NameField({ hint }: { hint: string }): ReactNode {
           }
         />
       )}
-    </Field>
+    </FormField>
   );
 }
 

@@ -1,25 +1,25 @@
 import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
 import type { Handover } from '../../net/transfer-client.ts';
 import type { Pin } from '../../net/transfer-host.ts';
-import { atOrganiser } from '../../platform/browser/at-tallies.ts';
+import { inOrganiserService } from '../../platform/browser/at-tallies.ts';
 import type { Asking, Ledger } from '../../services/tally/inbox.ts';
 import type { Organised } from '../../services/tally/organiser-service.ts';
 import { linkAt } from '../../sheets/invitees/invitations.ts';
 import { entriesCell } from '../../sheets/result-rows.ts';
 import { endorsementsNeeded } from '../../tally/endorsement.ts';
 import { bringIntoView } from '../focus.ts';
-import { useOutcome, useTask } from '../hooks/use-task.ts';
+import { useTask, useTaskResult } from '../hooks/use-task.ts';
 import { OFFLINE } from '../offline.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
-import { Code } from '../parts/facts.tsx';
+import { ReadableCode } from '../parts/facts.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Badge, Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 import { describeVisitors, ShareLink } from '../parts/share-link.tsx';
-import { Holder } from './holder.tsx';
+import { HolderStep } from './holder.tsx';
 import { LongList } from './lists.tsx';
-import { useProgress, Working } from './progress.tsx';
-import { type Change, Rejections } from './rejections.tsx';
+import { ProgressBar, useProgress } from './progress.tsx';
+import { type ChangeTally, Rejections } from './rejections.tsx';
 import { Table } from './table.tsx';
 import { useTransferHost } from './use-transfer-host.ts';
 
@@ -27,7 +27,7 @@ interface AskHoldersProps {
   organised: Organised;
   ledger: Ledger;
   asking: Asking;
-  change: Change;
+  change: ChangeTally;
 }
 
 /** The request and the endorsements, each fetched from the inbox once. */
@@ -35,15 +35,15 @@ function usePins(
   id: string,
   { code, endorsers }: Asking,
 ): { request?: File; endorsements: File[] } {
-  const { value: request } = useOutcome(
-    useMemo(() => () => atOrganiser((organiser) => organiser.request(id, code)), [id, code]),
+  const { value: request } = useTaskResult(
+    useMemo(() => () => inOrganiserService((organiser) => organiser.request(id, code)), [id, code]),
   );
   const [endorsements, setEndorsements] = useState<File[]>([]);
   const next = endorsers[endorsements.length];
   useEffect(() => {
     if (next === undefined) return;
     let current = true;
-    atOrganiser((organiser) => organiser.endorsement(id, next)).then(
+    inOrganiserService((organiser) => organiser.endorsement(id, next)).then(
       (file) => current && setEndorsements((now) => [...now, file]),
       () => {},
     );
@@ -54,7 +54,7 @@ function usePins(
   return { request, endorsements };
 }
 
-export function AskHolders({ organised, ledger, asking, change }: AskHoldersProps): ReactNode {
+export function AskHoldersStep({ organised, ledger, asking, change }: AskHoldersProps): ReactNode {
   const { id, key, definition } = organised.tally;
   const [fraction, report] = useProgress();
   const take = useCallback(
@@ -121,10 +121,13 @@ export function AskHolders({ organised, ledger, asking, change }: AskHoldersProp
         )}
         <p>
           Holders who are not online can answer by file. Send them the request, which they load
-          under “Decrypt”. They should see the code <Code label="request code">{code}</Code>.
+          under “Decrypt”. They should see the code{' '}
+          <ReadableCode label="request code">{code}</ReadableCode>.
         </p>
         <div className="actions">
-          <DownloadButton file={() => atOrganiser((organiser) => organiser.request(id, code))}>
+          <DownloadButton
+            file={() => inOrganiserService((organiser) => organiser.request(id, code))}
+          >
             Download the request
           </DownloadButton>
           {!holding && (
@@ -165,13 +168,13 @@ export function AskHolders({ organised, ledger, asking, change }: AskHoldersProp
             })
           }
         />
-        {task.busy && <Working fraction={fraction}>Checking…</Working>}
+        {task.busy && <ProgressBar fraction={fraction}>Checking…</ProgressBar>}
         <Problem>{task.problem}</Problem>
         <Rejections id={id} rejections={ledger.rejections} change={change} />
       </Card>
       {holding && (
         <div className="stack loose" ref={bringIntoView}>
-          <Holder request={request} endorsements={endorsements} send={send} />
+          <HolderStep request={request} endorsements={endorsements} send={send} />
         </div>
       )}
     </>

@@ -7,7 +7,7 @@ import { Card } from '../parts/page.tsx';
 import { partsNeeded } from '../use/holder-steps.tsx';
 import { Names } from './lists.tsx';
 
-export function Asked({ question }: { question: TallyQuestion }): ReactNode {
+export function AskedTally({ question }: { question: TallyQuestion }): ReactNode {
   const { tally, holder, code, names, reveals } = question;
   const { definition, key } = tally;
   return (

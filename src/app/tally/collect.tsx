@@ -11,15 +11,15 @@ import { Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 import { CopyOffer, copyAmong, type DroppedCopy } from './copy-offer.tsx';
 import { LongList, Names, Warnings } from './lists.tsx';
-import { useProgress, Working } from './progress.tsx';
-import { type Change, Rejections } from './rejections.tsx';
+import { ProgressBar, useProgress } from './progress.tsx';
+import { type ChangeTally, Rejections } from './rejections.tsx';
 
 interface CollectProps {
   tally: TallyFacts;
   ledger: Ledger;
   /** As in `Turn`. */
   copied: boolean;
-  change: Change;
+  change: ChangeTally;
   post: TransferHostView;
 }
 
@@ -61,7 +61,7 @@ export function Collect({ tally, ledger, copied, change, post }: CollectProps): 
           onFiles={(files) => task.run(() => take(files))}
         />
         {copy && <CopyOffer copy={copy} />}
-        {task.busy && <Working fraction={fraction}>Checking the entries…</Working>}
+        {task.busy && <ProgressBar fraction={fraction}>Checking the entries…</ProgressBar>}
         <Problem>{task.problem}</Problem>
         <Rejections id={id} rejections={ledger.rejections} change={change} />
         <Warnings warnings={warnings} />
@@ -122,7 +122,7 @@ interface CloseProps {
   count: number;
   missing: number;
   copied: boolean;
-  change: Change;
+  change: ChangeTally;
 }
 
 function Close({
@@ -171,7 +171,7 @@ function Close({
           </button>
         )}
       </div>
-      {task.busy && <Working fraction={fraction}>Closing…</Working>}
+      {task.busy && <ProgressBar fraction={fraction}>Closing…</ProgressBar>}
       <Problem>{task.problem}</Problem>
     </Card>
   );

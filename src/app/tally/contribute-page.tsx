@@ -1,14 +1,14 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { listed } from '../../codec/text.ts';
-import { atClerk } from '../../platform/browser/at-tallies.ts';
+import { inTallyService } from '../../platform/browser/at-tallies.ts';
 import type { Entered } from '../../services/tally/contribute.ts';
-import type { Figures as Read } from '../../sheets/table.ts';
+import type { TableFigures as Read } from '../../sheets/table.ts';
 import type { Contribution } from '../../tally/contribution.ts';
 import { MAX_LABEL_LENGTH } from '../../tally/definition.ts';
 import type { EntryFacts, TallyFacts } from '../../tally/facts.ts';
-import { useOutcome, useTask } from '../hooks/use-task.ts';
-import { Code } from '../parts/facts.tsx';
-import { Field, Form } from '../parts/fields.tsx';
+import { useTask, useTaskResult } from '../hooks/use-task.ts';
+import { ReadableCode } from '../parts/facts.tsx';
+import { FormField, TaskForm } from '../parts/fields.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Notice, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
@@ -16,23 +16,23 @@ import { type Route, useLeaveQuestion } from '../router.ts';
 import { Ballot } from './ballot.tsx';
 import { EntryMade } from './entry-made.tsx';
 import { textIn } from './fields.tsx';
-import { Figures, Preview } from './figures.tsx';
+import { FiguresStep, Preview } from './figures.tsx';
 import { useHanded } from './hand-over.tsx';
 import { Warnings } from './lists.tsx';
-import { useProgress, Working } from './progress.tsx';
+import { ProgressBar, useProgress } from './progress.tsx';
 import { TallySummary } from './summary.tsx';
 
 export default function ContributePage({ route }: { route: Route }): ReactNode {
   const link = route.fragment.startsWith('#/tally/') ? route.fragment : undefined;
   const [file, setFile] = useState(useHanded()?.file);
   const source = link ?? file;
-  const { value, problem } = useOutcome(
+  const { value, problem } = useTaskResult(
     useMemo(() => {
       if (!source) return undefined;
       return () =>
-        atClerk(async (clerk) => {
-          const tally = await clerk.open(source);
-          return { tally, earlier: await clerk.madeHere(tally.id) };
+        inTallyService(async (tallies) => {
+          const tally = await tallies.open(source);
+          return { tally, earlier: await tallies.madeHere(tally.id) };
         });
     }, [source]),
   );
@@ -71,7 +71,9 @@ function Contribute({ source, tally, earlier }: ContributeProps): ReactNode {
     ? { choices }
     : figures && { subtotals: figures.subtotals };
   const enter = async (given: Contribution): Promise<void> => {
-    const made = await atClerk((clerk) => clerk.enter(source, me ?? textIn(name), given, report));
+    const made = await inTallyService((tallies) =>
+      tallies.enter(source, me ?? textIn(name), given, report),
+    );
     setChoices(undefined);
     setFigures(undefined);
     setEntered(made);
@@ -98,8 +100,8 @@ function Contribute({ source, tally, earlier }: ContributeProps): ReactNode {
       {mine && (
         <Notice tone="info">
           <bdi>{mine.name}</bdi> has made an entry in this browser already, with the receipt{' '}
-          <Code label="earlier receipt">{mine.receipt}</Code>. A new one{!me && ' under that name'}{' '}
-          replaces it.
+          <ReadableCode label="earlier receipt">{mine.receipt}</ReadableCode>. A new one
+          {!me && ' under that name'} replaces it.
         </Notice>
       )}
       <Card step={1} title={isPoll ? 'Before you vote' : 'Before you enter'}>
@@ -115,7 +117,7 @@ function Contribute({ source, tally, earlier }: ContributeProps): ReactNode {
           {isPoll ? (
             <Ballot poll={definition} choices={choices} onChange={setChoices} />
           ) : (
-            <Figures sum={definition} onFigures={setFigures} />
+            <FiguresStep sum={definition} onFigures={setFigures} />
           )}
         </Card>
       </fieldset>
@@ -134,9 +136,9 @@ function Contribute({ source, tally, earlier }: ContributeProps): ReactNode {
           </p>
         )}
         {!isPoll && figures && <Preview sum={definition} figures={figures} />}
-        <Form onSubmit={() => contribution && task.run(() => enter(contribution))}>
+        <TaskForm onSubmit={() => contribution && task.run(() => enter(contribution))}>
           {!me && (
-            <Field
+            <FormField
               label="Your name"
               hint="Others see that you took part, but not what you entered."
             >
@@ -150,18 +152,18 @@ function Contribute({ source, tally, earlier }: ContributeProps): ReactNode {
                   onChange={({ target }) => setName(target.value)}
                 />
               )}
-            </Field>
+            </FormField>
           )}
           <div className="actions">
             <button type="submit" className="primary" disabled={!contribution || task.busy}>
               Send my {noun}
             </button>
           </div>
-        </Form>
+        </TaskForm>
         {task.busy && (
-          <Working
+          <ProgressBar
             fraction={fraction}
-          >{`Locking your ${noun} and proving that it is valid…`}</Working>
+          >{`Locking your ${noun} and proving that it is valid…`}</ProgressBar>
         )}
         <Problem>{task.problem}</Problem>
       </Card>

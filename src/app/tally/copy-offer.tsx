@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { atOrganiser } from '../../platform/browser/at-tallies.ts';
+import { inOrganiserService } from '../../platform/browser/at-tallies.ts';
 import { Notice } from '../parts/notice.tsx';
 import { handOverCopy } from './hand-over.tsx';
 
@@ -12,7 +12,9 @@ export interface DroppedCopy {
 
 /** Whatever is wrong with files that are no copy is for their own reader to say. */
 export async function copyAmong(files: DroppedCopy['files']): Promise<DroppedCopy | undefined> {
-  const found = await atOrganiser((organiser) => organiser.copied(files)).catch(() => undefined);
+  const found = await inOrganiserService((organiser) => organiser.copied(files)).catch(
+    () => undefined,
+  );
   return found && { files, title: found.title, kind: found.kind };
 }
 

@@ -1,17 +1,17 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import type { Handover } from '../../net/transfer-client.ts';
-import { atClerk } from '../../platform/browser/at-tallies.ts';
+import { inTallyService } from '../../platform/browser/at-tallies.ts';
 import { type Consent, type Deed, stopsOf } from '../../services/tally/stops.ts';
-import { useOutcome, useTask } from '../hooks/use-task.ts';
+import { useTask, useTaskResult } from '../hooks/use-task.ts';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
-import { Asked } from './asked.tsx';
+import { AskedTally } from './asked.tsx';
 import { AwaitedEndorsements } from './endorsing.tsx';
 import { type Sent, SentNotice } from './handing.tsx';
 import { ImportRecord, KeepRecord } from './holder-record.tsx';
 import { Warnings } from './lists.tsx';
-import { useProgress, Working } from './progress.tsx';
+import { ProgressBar, useProgress } from './progress.tsx';
 
 export interface Received {
   request: File;
@@ -46,7 +46,7 @@ const STOPS = {
   },
 } as const;
 
-export function Decision(props: DecisionProps): ReactNode {
+export function HolderDecision(props: DecisionProps): ReactNode {
   const { share, request, endorsements, send, onImported } = props;
   const [dropped, setDropped] = useState<readonly File[]>([]);
   const [consent, setConsent] = useState<Consent>({});
@@ -55,8 +55,11 @@ export function Decision(props: DecisionProps): ReactNode {
     [share, request, endorsements, dropped, consent],
   );
   const [fraction, report] = useProgress();
-  const { value, problem } = useOutcome(
-    useMemo(() => () => atClerk((clerk) => clerk.review(asked, report)), [asked, report]),
+  const { value, problem } = useTaskResult(
+    useMemo(
+      () => () => inTallyService((tallies) => tallies.review(asked, report)),
+      [asked, report],
+    ),
   );
   // The page holds still while a new endorsement is checked. The worker checks all again anyway.
   const [question, setQuestion] = useState(value);
@@ -66,13 +69,14 @@ export function Decision(props: DecisionProps): ReactNode {
 
   if (problem) return <Problem>{problem}</Problem>;
   if (!question)
-    return <Working fraction={fraction}>Checking every entry and adding them up…</Working>;
+    return <ProgressBar fraction={fraction}>Checking every entry and adding them up…</ProgressBar>;
 
   const isEndorsed = question.hasEndorsed || made.endorse !== undefined;
   const make = async (deed: Deed): Promise<void> => {
     // The other holders may be waiting for this one's endorsement.
     if (deed === 'answer' && !isEndorsed && !question.repeat) await make('endorse');
-    const file = made[deed]?.file ?? (await atClerk((clerk) => clerk[deed](asked, report)));
+    const file =
+      made[deed]?.file ?? (await inTallyService((tallies) => tallies[deed](asked, report)));
     const show = (handover: Sent['handover']): void =>
       setMade((now) => ({ ...now, [deed]: { file, handover } }));
     show({ state: send ? 'sending' : 'by-file' });
@@ -100,7 +104,7 @@ export function Decision(props: DecisionProps): ReactNode {
   if (stop && step && step !== 'without' && !made.answer) {
     return (
       <>
-        <Asked question={question} />
+        <AskedTally question={question} />
         <Stopped
           {...STOPS[step]}
           message={stop.message}
@@ -116,7 +120,7 @@ export function Decision(props: DecisionProps): ReactNode {
   const isWaiting = question.refusal !== undefined;
   return (
     <>
-      <Asked question={question} />
+      <AskedTally question={question} />
       <Warnings warnings={made.answer ? [] : question.warnings} />
       <Card title="Endorse the list">
         <p>
@@ -151,7 +155,7 @@ export function Decision(props: DecisionProps): ReactNode {
         {made.answer && question.stage === 'counts' && (
           <p>This was the first of two stages. A second request will follow, for the totals.</p>
         )}
-        {task.busy && !made.answer && <Working fraction={fraction}>Working…</Working>}
+        {task.busy && !made.answer && <ProgressBar fraction={fraction}>Working…</ProgressBar>}
         <Problem>{task.problem}</Problem>
         {(made.endorse || made.answer) && <KeepRecord share={share} />}
       </Card>

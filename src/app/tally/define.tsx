@@ -1,11 +1,11 @@
 import { type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import { atOrganiser } from '../../platform/browser/at-tallies.ts';
+import { inOrganiserService } from '../../platform/browser/at-tallies.ts';
 import type { TallySpec } from '../../services/tally/define.ts';
 import { MAX_COLUMNS, MAX_OPTIONS, MIN_ENTRIES } from '../../tally/definition.ts';
 import { useBench } from '../bench.ts';
 import { useTask } from '../hooks/use-task.ts';
-import { Choice, Field, Form } from '../parts/fields.tsx';
+import { Choice, FormField, TaskForm } from '../parts/fields.tsx';
 import { Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { go } from '../router.ts';
@@ -49,7 +49,7 @@ export function Define({ kind }: { kind: Kind }): ReactNode {
     if (!key) return;
     const who = audience === 'anyone' ? { open: true } : { invitees: await inviteesOf(list) };
     const spec = { ...specIn(form, kind), ...who };
-    const id = await atOrganiser((organiser) => organiser.define(key.file, spec));
+    const id = await inOrganiserService((organiser) => organiser.define(key.file, spec));
     go(`tallies/${id}`);
   };
   return (
@@ -75,11 +75,11 @@ export function Define({ kind }: { kind: Kind }): ReactNode {
           <a href="#/new/tallies">create one</a> or <a href="#/rehearse">try one alone</a>.
         </p>
       )}
-      <Form className="stack loose" onSubmit={(form) => task.run(() => create(form))}>
+      <TaskForm className="stack loose" onSubmit={(form) => task.run(() => create(form))}>
         <Card step={2} title="What you ask">
-          <Field label={kind === 'poll' ? 'Question' : 'Title'}>
+          <FormField label={kind === 'poll' ? 'Question' : 'Title'}>
             {(ties) => <input {...ties} name="title" required autoComplete="off" />}
-          </Field>
+          </FormField>
           {kind === 'poll' ? <PollFields /> : <SumFields />}
         </Card>
         <Card step={3} title="Who takes part">
@@ -129,7 +129,7 @@ export function Define({ kind }: { kind: Kind }): ReactNode {
             </span>
           )}
         </div>
-      </Form>
+      </TaskForm>
     </Page>
   );
 }
@@ -157,11 +157,11 @@ function SumFields(): ReactNode {
     names?.[Math.min(focused, next.length - 1)]?.focus();
   };
   const input = (label: string, name: string, placeholder: string): ReactNode => (
-    <Field label={label}>
+    <FormField label={label}>
       {(ties) => (
         <input {...ties} name={name} placeholder={placeholder} required autoComplete="off" />
       )}
-    </Field>
+    </FormField>
   );
   return (
     <>

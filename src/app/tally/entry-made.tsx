@@ -1,10 +1,10 @@
 import { type ReactNode, useCallback, useEffect, useState } from 'react';
-import { atClerk } from '../../platform/browser/at-tallies.ts';
+import { inTallyService } from '../../platform/browser/at-tallies.ts';
 import type { Entered } from '../../services/tally/contribute.ts';
 import type { EntryFacts, TallyFacts } from '../../tally/facts.ts';
 import { download } from '../files.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
-import { Code } from '../parts/facts.tsx';
+import { ReadableCode } from '../parts/facts.tsx';
 import { Busy, Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { useLeaveQuestion } from '../router.ts';
@@ -29,7 +29,9 @@ export function EntryMade({ source, tally, entered, earlier, noun }: EntryMadePr
     const outcome = await deliver(source, file);
     if (outcome.state === 'rejected') {
       // A receipt that stays behind misleads nobody: a record is searched by author.
-      await atClerk((clerk) => clerk.forgetEntry(tally.id, entry.receipt)).catch(() => {});
+      await inTallyService((tallies) => tallies.forgetEntry(tally.id, entry.receipt)).catch(
+        () => {},
+      );
     }
     setHandover(outcome);
     return outcome.state === 'delivered' || outcome.state === 'rejected';
@@ -60,7 +62,7 @@ export function EntryMade({ source, tally, entered, earlier, noun }: EntryMadePr
       {state === 'rejected' && earlier && (
         <Notice tone="info">
           This changes nothing for your earlier {noun}, whose receipt is{' '}
-          <Code label="earlier receipt">{earlier.receipt}</Code>.
+          <ReadableCode label="earlier receipt">{earlier.receipt}</ReadableCode>.
         </Notice>
       )}
       {(state === 'undelivered' || state === 'by-file') && (
@@ -83,7 +85,7 @@ export function EntryMade({ source, tally, entered, earlier, noun }: EntryMadePr
       {state !== 'sending' && state !== 'rejected' && (
         <Card title="Your receipt">
           <p>
-            <Code label="receipt">{entry.receipt}</Code>
+            <ReadableCode label="receipt">{entry.receipt}</ReadableCode>
           </p>
           <p className="hint">
             When the result is out, ask the organiser for its record, and{' '}

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { KeymootError } from '../../codec/error.ts';
-import { Field } from '../parts/fields.tsx';
+import { FormField } from '../parts/fields.tsx';
 
 interface CountFieldProps {
   /** Also its name in the form. */
@@ -12,7 +12,7 @@ interface CountFieldProps {
 /** A text field, because one of type "number" drops what it dislikes and makes 12045 of 120,45. */
 export function CountField({ label, hint, first }: CountFieldProps): ReactNode {
   return (
-    <Field label={label} hint={hint}>
+    <FormField label={label} hint={hint}>
       {(ties) => (
         <input
           {...ties}
@@ -24,7 +24,7 @@ export function CountField({ label, hint, first }: CountFieldProps): ReactNode {
           defaultValue={first}
         />
       )}
-    </Field>
+    </FormField>
   );
 }
 
@@ -44,9 +44,9 @@ interface ListFieldProps {
 /** Takes one item on each line, so that a column of a spreadsheet can be pasted in. */
 export function ListField({ label, hint, ...textarea }: ListFieldProps): ReactNode {
   return (
-    <Field label={label} hint={hint}>
+    <FormField label={label} hint={hint}>
       {(ties) => <textarea {...ties} {...textarea} rows={4} />}
-    </Field>
+    </FormField>
   );
 }
 

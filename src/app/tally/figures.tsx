@@ -1,13 +1,13 @@
 import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
 import { listed, plural } from '../../codec/text.ts';
-import { atClerk } from '../../platform/browser/at-tallies.ts';
+import { inTallyService } from '../../platform/browser/at-tallies.ts';
 import { headersOf } from '../../sheets/headers.ts';
 import { rowsTable, totalsTable } from '../../sheets/preview.ts';
-import type { Answers, Figures as Read, Reading } from '../../sheets/table.ts';
+import type { Answers, TableFigures as Read, TableReading } from '../../sheets/table.ts';
 import { rowCount } from '../../tally/contribution.ts';
 import type { Sum } from '../../tally/definition.ts';
-import { useOutcome } from '../hooks/use-task.ts';
-import { Choice, Field, Form } from '../parts/fields.tsx';
+import { useTaskResult } from '../hooks/use-task.ts';
+import { Choice, FormField, TaskForm } from '../parts/fields.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Busy, Notice, Problem } from '../parts/notice.tsx';
 import { TableDoubts, TakeBackAnswers } from './doubts.tsx';
@@ -25,7 +25,7 @@ interface FiguresProps {
 }
 
 /** Takes a sum's rows in any of three ways, and settles every doubt about them. */
-export function Figures({ sum, onFigures }: FiguresProps): ReactNode {
+export function FiguresStep({ sum, onFigures }: FiguresProps): ReactNode {
   const [way, setWay] = useState<(typeof WAYS)[number]>(sum.maxRows > 1 ? 'file' : 'type');
   const [typed, setTyped] = useState<Typed>([blankRow(sum)]);
   const [pasted, setPasted] = useState('');
@@ -36,11 +36,12 @@ export function Figures({ sum, onFigures }: FiguresProps): ReactNode {
     setSource(next);
     setAnswers({});
   };
-  const { value: reading, problem } = useOutcome(
+  const { value: reading, problem } = useTaskResult(
     useMemo(() => {
       const layout = { ...sum, typed: way === 'type' };
       return source
-        ? () => atClerk<Reading>((clerk) => clerk.readTable(source, layout, answers))
+        ? () =>
+            inTallyService<TableReading>((tallies) => tallies.readTable(source, layout, answers))
         : undefined;
     }, [source, sum, answers, way]),
   );
@@ -85,13 +86,13 @@ export function Figures({ sum, onFigures }: FiguresProps): ReactNode {
             <TableDownloads
               noun="Template"
               title={sum.title}
-              rows={() => atClerk((clerk) => clerk.template(sum))}
+              rows={() => inTallyService((tallies) => tallies.template(sum))}
             />
           </div>
         </>
       )}
       {way === 'paste' && (
-        <Field label="Your cells" hint={`Copy them together with their headers: ${headers}.`}>
+        <FormField label="Your cells" hint={`Copy them together with their headers: ${headers}.`}>
           {(ties) => (
             <textarea
               {...ties}
@@ -105,10 +106,10 @@ export function Figures({ sum, onFigures }: FiguresProps): ReactNode {
               }}
             />
           )}
-        </Field>
+        </FormField>
       )}
       {way === 'type' && (
-        <Form onSubmit={() => read(asCells(sum, typed))}>
+        <TaskForm onSubmit={() => read(asCells(sum, typed))}>
           <TypedRows
             sum={sum}
             typed={typed}
@@ -120,7 +121,7 @@ export function Figures({ sum, onFigures }: FiguresProps): ReactNode {
           <div className="actions">
             <button type="submit">Check my figures</button>
           </div>
-        </Form>
+        </TaskForm>
       )}
       {source && !reading && !problem && <Busy>Reading…</Busy>}
       <Problem>{problem}</Problem>

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import type { Kind } from '../../formats/load.ts';
-import { atClerk } from '../../platform/browser/at-tallies.ts';
+import { inTallyService } from '../../platform/browser/at-tallies.ts';
 import type { Loaded } from '../bench.ts';
 import { go } from '../router.ts';
 
@@ -51,7 +51,9 @@ export function useHanded(): Handed | undefined {
 
 /** If the file is a closed tally, opens it on that page and says so. */
 export async function divertClosedTally(file: File, page: 'hold' | 'tallies'): Promise<boolean> {
-  const kind = await atClerk((clerk) => clerk.kindOf(file, ['tally-request'])).catch(() => {});
+  const kind = await inTallyService((tallies) => tallies.kindOf(file, ['tally-request'])).catch(
+    () => {},
+  );
   if (kind) handOver(page, { file, kind });
   return kind !== undefined;
 }

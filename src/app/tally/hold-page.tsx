@@ -10,8 +10,8 @@ import { Card, Page } from '../parts/page.tsx';
 import type { Route } from '../router.ts';
 import { FileRow } from '../use/file-slot.tsx';
 import { useHanded } from './hand-over.tsx';
-import { Holder } from './holder.tsx';
-import { Working } from './progress.tsx';
+import { HolderStep } from './holder.tsx';
+import { ProgressBar } from './progress.tsx';
 
 const TITLE = 'You are asked to help reveal a result';
 const NONE: readonly File[] = [];
@@ -42,7 +42,7 @@ function ByFile(): ReactNode {
           <FileDrop label="Load the request" onFiles={([file]) => setRequest(file)} />
         )}
       </Card>
-      <Holder request={request} endorsements={NONE} />
+      <HolderStep request={request} endorsements={NONE} />
     </Page>
   );
 }
@@ -85,9 +85,13 @@ function ByLink({ client }: { client: TransferClient }): ReactNode {
       lead="Your browser checks every entry before you decide, and your part goes straight to the organiser."
     >
       {!request && fetching && (
-        <Working fraction={fetching.done / fetching.total}>Fetching the entries…</Working>
+        <ProgressBar fraction={fetching.done / fetching.total}>Fetching the entries…</ProgressBar>
       )}
-      <Holder request={request} endorsements={endorsements} send={(file) => client.hand(file)} />
+      <HolderStep
+        request={request}
+        endorsements={endorsements}
+        send={(file) => client.hand(file)}
+      />
       {next}
       {request && fetching && fetching.done > 0 && <Busy>Fetching the second stage…</Busy>}
     </Page>

@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { atClerk } from '../../platform/browser/at-tallies.ts';
-import { useOutcome, useTask } from '../hooks/use-task.ts';
+import { inTallyService } from '../../platform/browser/at-tallies.ts';
+import { useTask, useTaskResult } from '../hooks/use-task.ts';
 import { PersistentStorage } from '../keeping/persistent-storage.tsx';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
@@ -19,7 +19,7 @@ export function ImportRecord({
   const [imported, setImported] = useState<number>();
   const task = useTask();
   const take = async (file: File): Promise<void> => {
-    setImported(await atClerk((clerk) => clerk.importRecord(share, file)));
+    setImported(await inTallyService((tallies) => tallies.importRecord(share, file)));
     onImported?.();
   };
   return (
@@ -37,7 +37,10 @@ export function ImportRecord({
 
 function DownloadRecord({ share }: { share: File }): ReactNode {
   return (
-    <DownloadButton kind="small" file={() => atClerk((clerk) => clerk.exportRecord(share))}>
+    <DownloadButton
+      kind="small"
+      file={() => inTallyService((tallies) => tallies.exportRecord(share))}
+    >
       Download my record
     </DownloadButton>
   );
@@ -56,9 +59,9 @@ export function KeepRecord({ share }: { share: File }): ReactNode {
 export function MoveRecord(props: RecordProps): ReactNode {
   const { share } = props;
   const [isOpen, setOpen] = useState(false);
-  const { value: isHere } = useOutcome(
+  const { value: isHere } = useTaskResult(
     useMemo(
-      () => (isOpen ? () => atClerk((clerk) => clerk.hasRecord(share)) : undefined),
+      () => (isOpen ? () => inTallyService((tallies) => tallies.hasRecord(share)) : undefined),
       [isOpen, share],
     ),
   );

@@ -6,13 +6,13 @@ import { setShare } from '../keeping/loaded-share.ts';
 import { Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 import { ShareSlot } from '../use/file-slot.tsx';
-import { Decision, type Received } from './decision.tsx';
+import { HolderDecision, type Received } from './decision.tsx';
 import { MoveRecord } from './holder-record.tsx';
 
 type HolderProps = Omit<Received, 'request'> & { request: File | undefined };
 
 /** A holder's steps, however the request arrived: load the share, look, endorse, and decide. */
-export function Holder(props: HolderProps): ReactNode {
+export function HolderStep(props: HolderProps): ReactNode {
   const { share, rehearsal } = useBench();
   const [imports, setImports] = useState(0);
   const task = useTask();
@@ -49,7 +49,7 @@ export function Holder(props: HolderProps): ReactNode {
         {share && <MoveRecord share={share.file} onImported={onImported} />}
       </Card>
       {share && request && (
-        <Decision
+        <HolderDecision
           key={round}
           {...props}
           share={share.file}

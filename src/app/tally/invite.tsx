@@ -4,7 +4,7 @@ import type { Organised } from '../../services/tally/organiser-service.ts';
 import { type Invitee, invitationRows, linkAt } from '../../sheets/invitees/invitations.ts';
 import { useCopy } from '../hooks/use-copy.ts';
 import { OFFLINE } from '../offline.ts';
-import { Code } from '../parts/facts.tsx';
+import { ReadableCode } from '../parts/facts.tsx';
 import { Card } from '../parts/page.tsx';
 import { LinkReach, ShareLink } from '../parts/share-link.tsx';
 import { LongList } from './lists.tsx';
@@ -56,7 +56,8 @@ export function Invite({
         </>
       )}
       <p className="hint">
-        Everyone should see the tally code <Code label="tally code">{organised.tally.code}</Code>.
+        Everyone should see the tally code{' '}
+        <ReadableCode label="tally code">{organised.tally.code}</ReadableCode>.
       </p>
     </Card>
   );

@@ -1,11 +1,11 @@
 import { type ReactNode, useMemo, useRef, useState } from 'react';
 import { KeymootError } from '../../codec/error.ts';
 import { plural } from '../../codec/text.ts';
-import { atClerk } from '../../platform/browser/at-tallies.ts';
+import { inTallyService } from '../../platform/browser/at-tallies.ts';
 import { type Invitee, namedApart } from '../../sheets/invitees/invitations.ts';
 import { type ListAnswers, type ListReading, withAnswers } from '../../sheets/invitees/list.ts';
-import { useOutcome } from '../hooks/use-task.ts';
-import { Field } from '../parts/fields.tsx';
+import { useTaskResult } from '../hooks/use-task.ts';
+import { FormField } from '../parts/fields.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Busy, Problem } from '../parts/notice.tsx';
 import { FileRow } from '../use/file-slot.tsx';
@@ -21,7 +21,7 @@ export interface InviteeList {
 export const NO_LIST: InviteeList = { source: '', answers: {} };
 
 function read({ source, answers }: InviteeList): Promise<ListReading> {
-  return atClerk<ListReading>((clerk) => clerk.readInvitees(source, answers));
+  return inTallyService<ListReading>((tallies) => tallies.readInvitees(source, answers));
 }
 
 export async function inviteesOf(list: InviteeList): Promise<readonly Invitee[]> {
@@ -37,7 +37,7 @@ interface InviteesFieldProps {
 
 export function InviteesField({ list, onChange }: InviteesFieldProps): ReactNode {
   const { source, answers } = list;
-  const outcome = useOutcome(
+  const outcome = useTaskResult(
     useMemo(() => (list.source === '' ? undefined : () => read(list)), [list]),
   );
   // The last reading stays while the next is made, or the page would jump at every key.
@@ -58,7 +58,7 @@ export function InviteesField({ list, onChange }: InviteesFieldProps): ReactNode
   return (
     <div className="stack">
       {typeof source === 'string' ? (
-        <Field
+        <FormField
           label="Their names"
           hint="One on each line, or pasted from a spreadsheet. Each gets a personal link."
         >
@@ -72,7 +72,7 @@ export function InviteesField({ list, onChange }: InviteesFieldProps): ReactNode
               onChange={({ target }) => give(target.value)}
             />
           )}
-        </Field>
+        </FormField>
       ) : (
         <ul className="rows">
           <FileRow name={source.name} detail="Your list of people">

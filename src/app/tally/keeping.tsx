@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { atOrganiser } from '../../platform/browser/at-tallies.ts';
-import type { Progress } from '../../services/tally/organiser-service.ts';
+import { inOrganiserService } from '../../platform/browser/at-tallies.ts';
+import type { TallyState } from '../../services/tally/organiser-service.ts';
 import type { TallyFacts } from '../../tally/facts.ts';
 import { useTask } from '../hooks/use-task.ts';
 import { PersistentStorage } from '../keeping/persistent-storage.tsx';
@@ -8,11 +8,11 @@ import { DownloadButton } from '../parts/download-button.tsx';
 import { Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 import { go } from '../router.ts';
-import type { Change } from './rejections.tsx';
+import type { ChangeTally } from './rejections.tsx';
 
-interface KeepingProps extends Progress {
+interface KeepingProps extends TallyState {
   tally: TallyFacts;
-  change: Change;
+  change: ChangeTally;
 }
 
 /** A tally's copy, and the way to remove it from this browser. */
@@ -23,7 +23,7 @@ export function Keeping({ tally, ledger, turn, change }: KeepingProps): ReactNod
     const lost = ledger.result ? 'its result and record' : 'its links and entries';
     if (!confirm(`Remove this tally from this browser, with ${lost}? That cannot be undone.`))
       return;
-    await atOrganiser((organiser) => organiser.erase(id));
+    await inOrganiserService((organiser) => organiser.erase(id));
     go('tallies');
   };
   const remove = (

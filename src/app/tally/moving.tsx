@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
 import { type Collectors, type CollectorsView, collectorName } from '../../net/collectors.ts';
 import { joinCollectors } from '../../platform/browser/tally-sessions.ts';
-import type { Organised, Progress } from '../../services/tally/organiser-service.ts';
+import type { Organised, TallyState } from '../../services/tally/organiser-service.ts';
 import { standing } from '../../services/tally/standing.ts';
 import type { Turn } from '../../storage/turn.ts';
 import { useTask } from '../hooks/use-task.ts';
@@ -9,13 +9,17 @@ import { Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 import { Count } from './collect.tsx';
 import { Names } from './lists.tsx';
-import { type Change, Rejections } from './rejections.tsx';
+import { type ChangeTally, Rejections } from './rejections.tsx';
 import { useKeptOpen } from './use-kept-open.ts';
 
 const ALONE: CollectorsView = { server: 'connecting', visitors: 0 };
 
 /** Keeps in touch with any other browser that has this tally, so that one of them collects. */
-export function useCollectors(organised: Organised, turn: Turn, change: Change): CollectorsView {
+export function useCollectors(
+  organised: Organised,
+  turn: Turn,
+  change: ChangeTally,
+): CollectorsView {
   const name = collectorName(turn);
   const open = useMemo(() => {
     if (name === undefined) return undefined;
@@ -31,11 +35,11 @@ export function useCollectors(organised: Organised, turn: Turn, change: Change):
   return useKeptOpen<Collectors, CollectorsView>(open, ALONE)[1];
 }
 
-interface MovingProps extends Progress {
+interface MovingProps extends TallyState {
   organised: Organised;
   /** Whether another browser's page for this tally is open, and nothing has gone wrong. */
   isMet: boolean;
-  change: Change;
+  change: ChangeTally;
 }
 
 /** What a browser shows while it is not the one that collects. */

@@ -1,19 +1,23 @@
 import type { Remote } from 'comlink';
 import { type ReactNode, useCallback, useMemo, useState } from 'react';
-import { atOrganiser } from '../../platform/browser/at-tallies.ts';
-import type { Organised, Organiser, Progress } from '../../services/tally/organiser-service.ts';
+import { inOrganiserService } from '../../platform/browser/at-tallies.ts';
+import type {
+  Organised,
+  OrganiserService,
+  TallyState,
+} from '../../services/tally/organiser-service.ts';
 import { useOneTab } from '../hooks/use-one-tab.ts';
-import { useOutcome } from '../hooks/use-task.ts';
+import { useTaskResult } from '../hooks/use-task.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Busy, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
-import { AskHolders } from './ask-holders.tsx';
+import { AskHoldersStep } from './ask-holders.tsx';
 import { Collect } from './collect.tsx';
 import { Invite } from './invite.tsx';
 import { Keeping } from './keeping.tsx';
 import { Names, Warnings } from './lists.tsx';
 import { Moving, useCollectors } from './moving.tsx';
-import { type Change, Rejections } from './rejections.tsx';
+import { type ChangeTally, Rejections } from './rejections.tsx';
 import { Results } from './results.tsx';
 import { TallySummary } from './summary.tsx';
 import { useTransferHost } from './use-transfer-host.ts';
@@ -36,10 +40,10 @@ export function Organise({ id }: { id: string }): ReactNode {
 }
 
 function Opened({ id }: { id: string }): ReactNode {
-  const { value, problem } = useOutcome(
+  const { value, problem } = useTaskResult(
     useMemo(
       () => () =>
-        atOrganiser(async (organiser) => ({
+        inOrganiserService(async (organiser) => ({
           organised: await organiser.open(id),
           first: await organiser.settled(id),
         })),
@@ -59,7 +63,7 @@ function Opened({ id }: { id: string }): ReactNode {
   );
 }
 
-function leadFor({ ledger, turn }: Progress): string {
+function leadFor({ ledger, turn }: TallyState): string {
   if (ledger.result) return 'The holders have revealed the result.';
   if (turn.role !== 'collecting') return 'Only one browser collects, and it is not this one.';
   if (ledger.asking?.first) return 'The first stage is done. It takes the holders once more.';
@@ -68,13 +72,13 @@ function leadFor({ ledger, turn }: Progress): string {
     : 'Open for entries. You can close this page and come back to it in this browser.';
 }
 
-function Overview({ organised, first }: { organised: Organised; first: Progress }): ReactNode {
+function Overview({ organised, first }: { organised: Organised; first: TallyState }): ReactNode {
   const { tally } = organised;
   const { id, definition } = tally;
   const [progress, setProgress] = useState(first);
-  const change = useCallback<Change>(
-    <T,>(work: (organiser: Remote<Organiser>) => Promise<T>) =>
-      atOrganiser(async (organiser) => {
+  const change = useCallback<ChangeTally>(
+    <T,>(work: (organiser: Remote<OrganiserService>) => Promise<T>) =>
+      inOrganiserService(async (organiser) => {
         const outcome = await work(organiser);
         setProgress(await organiser.progress(id));
         return outcome;
@@ -114,7 +118,10 @@ function Overview({ organised, first }: { organised: Organised; first: Progress 
               and what each one entered stays locked.
             </p>
             <div className="actions">
-              <DownloadButton kind="primary" file={() => atOrganiser((o) => o.file(id, 'record'))}>
+              <DownloadButton
+                kind="primary"
+                file={() => inOrganiserService((o) => o.file(id, 'record'))}
+              >
                 Download the record
               </DownloadButton>
             </div>
@@ -127,9 +134,9 @@ function Overview({ organised, first }: { organised: Organised; first: Progress 
   );
 }
 
-interface CollectingProps extends Progress {
+interface CollectingProps extends TallyState {
   organised: Organised;
-  change: Change;
+  change: ChangeTally;
 }
 
 function Collecting({ organised, ledger, turn, change }: CollectingProps): ReactNode {
@@ -142,7 +149,7 @@ function Collecting({ organised, ledger, turn, change }: CollectingProps): React
   );
   const { asking } = ledger;
   if (asking) {
-    return <AskHolders organised={organised} ledger={ledger} asking={asking} change={change} />;
+    return <AskHoldersStep organised={organised} ledger={ledger} asking={asking} change={change} />;
   }
   return (
     <>
@@ -176,7 +183,7 @@ function About({
             <div className="actions">
               <DownloadButton
                 kind="small"
-                file={() => atOrganiser((o) => o.file(tally.id, 'tally'))}
+                file={() => inOrganiserService((o) => o.file(tally.id, 'tally'))}
               >
                 Download the tally's file
               </DownloadButton>

@@ -3,13 +3,14 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { Busy } from '../parts/notice.tsx';
 import './tally.css';
 
-export type Report = (done: number, total: number) => void;
+export type ReportProgress = (done: number, total: number) => void;
 
 /** How far some work has come, as a fraction, and the function by which a worker says so. */
-export function useProgress(): [number | undefined, Report] {
+export function useProgress(): [number | undefined, ReportProgress] {
   const [fraction, setFraction] = useState<number>();
   const report = useMemo(
-    () => proxy<Report>((done, total) => setFraction(done < total ? done / total : undefined)),
+    () =>
+      proxy<ReportProgress>((done, total) => setFraction(done < total ? done / total : undefined)),
     [],
   );
   return [fraction, report];
@@ -20,7 +21,7 @@ interface WorkingProps {
   children: string;
 }
 
-export function Working({ fraction, children }: WorkingProps): ReactNode {
+export function ProgressBar({ fraction, children }: WorkingProps): ReactNode {
   return (
     <div className="working">
       <Busy>{children}</Busy>

@@ -1,19 +1,19 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { atClerk } from '../../platform/browser/at-tallies.ts';
+import { inTallyService } from '../../platform/browser/at-tallies.ts';
 import type { VerifiedRecord } from '../../services/tally/results.ts';
 import { findReceipt, namesakeWarnings } from '../../services/tally/standing.ts';
 import type { EntryFacts } from '../../tally/facts.ts';
 import { entryCount } from '../../tally/list.ts';
 import { type Fate, fatesOf } from '../../wording/receipts.ts';
-import { useOutcome } from '../hooks/use-task.ts';
-import { Code } from '../parts/facts.tsx';
-import { Field } from '../parts/fields.tsx';
+import { useTaskResult } from '../hooks/use-task.ts';
+import { ReadableCode } from '../parts/facts.tsx';
+import { FormField } from '../parts/fields.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Notice, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { useHanded } from './hand-over.tsx';
 import { Names, Warnings } from './lists.tsx';
-import { useProgress, Working } from './progress.tsx';
+import { ProgressBar, useProgress } from './progress.tsx';
 import { Results } from './results.tsx';
 import { TallySummary } from './summary.tsx';
 
@@ -21,8 +21,11 @@ export default function RecordPage(): ReactNode {
   const handed = useHanded();
   const [file, setFile] = useState(handed?.kind === 'tally-record' ? handed.file : undefined);
   const [fraction, report] = useProgress();
-  const { value: record, problem } = useOutcome(
-    useMemo(() => file && (() => atClerk((clerk) => clerk.verify(file, report))), [file, report]),
+  const { value: record, problem } = useTaskResult(
+    useMemo(
+      () => file && (() => inTallyService((tallies) => tallies.verify(file, report))),
+      [file, report],
+    ),
   );
   if (!record) {
     return (
@@ -31,7 +34,7 @@ export default function RecordPage(): ReactNode {
         lead="Ask the organiser for the record, the one file that holds all of a poll or sum. Your browser works the result out again from it, so you need not take the organiser's word."
       >
         <FileDrop label="Load the record" onFiles={([next]) => setFile(next)} />
-        {file && !problem && <Working fraction={fraction}>Checking everything…</Working>}
+        {file && !problem && <ProgressBar fraction={fraction}>Checking everything…</ProgressBar>}
         <Problem>{problem}</Problem>
       </Page>
     );
@@ -72,13 +75,13 @@ function Receipts({
 }): ReactNode {
   const { tally, entries } = record;
   const [given, setGiven] = useState<File | string | undefined>(first);
-  const { value: madeHere = [] } = useOutcome(
-    useMemo(() => () => atClerk((clerk) => clerk.madeHere(tally.id)), [tally]),
+  const { value: madeHere = [] } = useTaskResult(
+    useMemo(() => () => inTallyService((tallies) => tallies.madeHere(tally.id)), [tally]),
   );
-  const { value: receipt, problem } = useOutcome(
+  const { value: receipt, problem } = useTaskResult(
     useMemo(
       () => async () =>
-        given instanceof File ? atClerk((clerk) => clerk.receiptIn(given)) : given,
+        given instanceof File ? inTallyService((tallies) => tallies.receiptIn(given)) : given,
       [given],
     ),
   );
@@ -93,11 +96,11 @@ function Receipts({
       )}
       <Problem>{problem}</Problem>
       <form className="inline-form" action={(form) => setGiven(String(form.get('receipt')))}>
-        <Field label="Your receipt">
+        <FormField label="Your receipt">
           {(ties) => (
             <input {...ties} name="receipt" required autoComplete="off" spellCheck={false} />
           )}
-        </Field>
+        </FormField>
         <button type="submit">Find it</button>
       </form>
       <FileDrop label="Or load your receipt's file" onFiles={([file]) => setGiven(file)} />
@@ -114,7 +117,7 @@ function OwnFinding({ made, counted }: Fate): ReactNode {
           {counted.sequence < made.sequence
             ? 'The later entry that you made is not in this record: '
             : 'That is a later entry. It replaced the one that you made here: '}
-          <Code label="other receipt">{made.receipt}</Code>.
+          <ReadableCode label="other receipt">{made.receipt}</ReadableCode>.
         </Notice>
       )}
     </>
@@ -130,12 +133,13 @@ function Finding({
 }): ReactNode {
   return entry ? (
     <Notice tone="good">
-      Counted: <Code label="receipt">{entry.receipt}</Code> is the entry of <bdi>{entry.name}</bdi>.
+      Counted: <ReadableCode label="receipt">{entry.receipt}</ReadableCode> is the entry of{' '}
+      <bdi>{entry.name}</bdi>.
     </Notice>
   ) : (
     <Notice tone="bad">
-      Not counted: <Code label="receipt">{receipt}</Code> is not in this record. Unless it is
-      mistyped or you made a later entry, ask the organiser why.
+      Not counted: <ReadableCode label="receipt">{receipt}</ReadableCode> is not in this record.
+      Unless it is mistyped or you made a later entry, ask the organiser why.
     </Notice>
   );
 }

@@ -1,18 +1,20 @@
 import type { Remote } from 'comlink';
 import type { ReactNode } from 'react';
 import { plural } from '../../codec/text.ts';
-import type { Organiser } from '../../services/tally/organiser-service.ts';
+import type { OrganiserService } from '../../services/tally/organiser-service.ts';
 import { useTask } from '../hooks/use-task.ts';
 import { Notice, Problem } from '../parts/notice.tsx';
 import { LongList } from './lists.tsx';
 
 /** Has the organiser's worker do something, and then shows the ledger as it stands. */
-export type Change = <T>(work: (organiser: Remote<Organiser>) => Promise<T>) => Promise<T>;
+export type ChangeTally = <T>(
+  work: (organiser: Remote<OrganiserService>) => Promise<T>,
+) => Promise<T>;
 
 interface RejectionsProps {
   id: string;
   rejections: readonly string[];
-  change: Change;
+  change: ChangeTally;
 }
 
 export function Rejections({ id, rejections, change }: RejectionsProps): ReactNode {

@@ -1,5 +1,5 @@
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
-import { atClerk } from '../../platform/browser/at-tallies.ts';
+import { inTallyService } from '../../platform/browser/at-tallies.ts';
 import type { OutputCell } from '../../sheets/table.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 
@@ -67,7 +67,7 @@ export function TableDownloads({ noun, title, rows }: TableDownloadsProps): Reac
       kind="small"
       file={async () => {
         const table = await rows();
-        return atClerk((clerk) => clerk.tableFile(table, `${title} ${noun}`, format));
+        return inTallyService((tallies) => tallies.tableFile(table, `${title} ${noun}`, format));
       }}
     >
       {noun} ({format === 'csv' ? 'CSV' : 'Excel'})

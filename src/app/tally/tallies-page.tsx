@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { atOrganiser } from '../../platform/browser/at-tallies.ts';
+import { inOrganiserService } from '../../platform/browser/at-tallies.ts';
 import { useBench } from '../bench.ts';
-import { useOutcome } from '../hooks/use-task.ts';
+import { useTaskResult } from '../hooks/use-task.ts';
 import { OFFLINE } from '../offline.ts';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Badge, Problem } from '../parts/notice.tsx';
@@ -12,7 +12,7 @@ import { KeyStep } from '../use/file-slot.tsx';
 import { Define } from './define.tsx';
 import { useHanded } from './hand-over.tsx';
 import { Organise } from './organise.tsx';
-import { useProgress, Working } from './progress.tsx';
+import { ProgressBar, useProgress } from './progress.tsx';
 
 const STARTS: readonly Tile[] = [
   {
@@ -68,8 +68,8 @@ export default function TalliesPage({ route }: { route: Route }): ReactNode {
 }
 
 function Overview({ onFiles }: { onFiles(files: File[]): void }): ReactNode {
-  const { value: mine = [] } = useOutcome(
-    useMemo(() => () => atOrganiser((organiser) => organiser.list()), []),
+  const { value: mine = [] } = useTaskResult(
+    useMemo(() => () => inOrganiserService((organiser) => organiser.list()), []),
   );
   return (
     <Page
@@ -112,10 +112,12 @@ function Restore({ files, onBack }: { files: readonly File[]; onBack(): void }):
   const [fraction, report] = useProgress();
   // Only once it is known that the files bring none, so that a key is asked for only if it is needed.
   const keyFile = lacksKey ? key?.file : undefined;
-  const { problem } = useOutcome(
+  const { problem } = useTaskResult(
     useMemo(
       () => async () => {
-        const id = await atOrganiser((organiser) => organiser.restore(files, keyFile, report));
+        const id = await inOrganiserService((organiser) =>
+          organiser.restore(files, keyFile, report),
+        );
         if (id) location.replace(`#/tallies/${id}`);
         else setLacksKey(true);
       },
@@ -128,7 +130,9 @@ function Restore({ files, onBack }: { files: readonly File[]; onBack(): void }):
       lead={lacksKey && 'This tally needs the public key that it was made with.'}
     >
       {lacksKey && <KeyStep loaded={key} />}
-      {(keyFile || !lacksKey) && !problem && <Working fraction={fraction}>Checking…</Working>}
+      {(keyFile || !lacksKey) && !problem && (
+        <ProgressBar fraction={fraction}>Checking…</ProgressBar>
+      )}
       <Problem>{problem}</Problem>
       {problem && (
         <div className="actions">

@@ -4,7 +4,7 @@ import { headersOf } from '../../sheets/headers.ts';
 import { GROUP_HEADER } from '../../sheets/table.ts';
 import { decimalText } from '../../tally/decimals.ts';
 import type { Sum } from '../../tally/definition.ts';
-import { Field } from '../parts/fields.tsx';
+import { FormField } from '../parts/fields.tsx';
 import { spaced } from './table.tsx';
 
 /** What was typed into each row, in the order of `headersOf`. */
@@ -54,7 +54,7 @@ export function TypedRows({ sum, typed, onChange }: TypedRowsProps): ReactNode {
         return (
           <fieldset key={place} className="field-row top" aria-label={`Row ${place + 1}`}>
             {groups.length > 0 && (
-              <Field label={GROUP_HEADER}>
+              <FormField label={GROUP_HEADER}>
                 {(ties) => (
                   <select {...ties} {...cell(columns.length)}>
                     <option value="">Choose…</option>
@@ -63,10 +63,10 @@ export function TypedRows({ sum, typed, onChange }: TypedRowsProps): ReactNode {
                     ))}
                   </select>
                 )}
-              </Field>
+              </FormField>
             )}
             {columns.map(({ name, low, high, places }, column) => (
-              <Field
+              <FormField
                 key={name}
                 label={name}
                 hint={[low, high].map((bound) => spaced(decimalText(bound, places))).join(' to ')}
@@ -80,7 +80,7 @@ export function TypedRows({ sum, typed, onChange }: TypedRowsProps): ReactNode {
                     autoComplete="off"
                   />
                 )}
-              </Field>
+              </FormField>
             ))}
           </fieldset>
         );

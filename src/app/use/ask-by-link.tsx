@@ -1,6 +1,6 @@
 import { type ReactNode, useCallback, useState } from 'react';
 import { at } from '../../codec/lists.ts';
-import { atDesk } from '../../platform/browser/page.ts';
+import { inAppWorker } from '../../platform/browser/page.ts';
 import { changeBench } from '../bench.ts';
 import { AskerLink, keptLink } from '../parts/asker-link.tsx';
 
@@ -18,7 +18,7 @@ export function AskByLink({ keyFile, request, code }: AskProps): ReactNode {
   const onPart = useCallback(
     async (sent: File): Promise<string | undefined> => {
       const part = new File([sent], 'A part sent by link');
-      const { parts } = await atDesk((desk) => desk.combine(keyFile, request, [part]));
+      const { parts } = await inAppWorker((app) => app.combine(keyFile, request, [part]));
       const { status, message } = at(parts, 0);
       const good = status !== 'bad';
       changeBench((now) =>

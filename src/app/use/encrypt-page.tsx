@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { explain } from '../../codec/error.ts';
 import { toPlainText } from '../../codec/text.ts';
 import type { ScaleSettings } from '../../paillier/scale.ts';
-import { atDesk } from '../../platform/browser/page.ts';
+import { inAppWorker } from '../../platform/browser/page.ts';
 import { addTerm, changeBench, type Loaded, useBench } from '../bench.ts';
 import { load, REQUEST_KINDS } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';
@@ -14,7 +14,7 @@ import { Card, Page } from '../parts/page.tsx';
 import { FileRow, KeyStep } from './file-slot.tsx';
 import { NumberForm } from './number-form.tsx';
 import { ScaleFields } from './scale-fields.tsx';
-import { Total } from './total.tsx';
+import { TotalCard } from './total.tsx';
 
 export default function EncryptPage(): ReactNode {
   const { key, terms } = useBench();
@@ -33,7 +33,7 @@ export default function EncryptPage(): ReactNode {
             <Terms terms={terms} />
             <OthersNumbers loadedKey={key} />
           </Card>
-          <Total loadedKey={key} terms={terms} />
+          <TotalCard loadedKey={key} terms={terms} />
         </>
       )}
     </Page>
@@ -60,7 +60,7 @@ function EncryptForm({ keyFile }: { keyFile: File }): ReactNode {
   const [scale, setScale] = useState<ScaleSettings>({});
   const task = useTask();
   const encrypt = async (): Promise<void> => {
-    const file = await atDesk((desk) => desk.encrypt(keyFile, [typed], scale));
+    const file = await inAppWorker((app) => app.encrypt(keyFile, [typed], scale));
     addTerm({ ...(await load(file)), label: `Your number ${typed.trim()}` });
     setTyped((now) => (now === typed ? '' : now));
   };

@@ -1,10 +1,10 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { plural } from '../../codec/text.ts';
-import { atDesk } from '../../platform/browser/page.ts';
+import { inAppWorker } from '../../platform/browser/page.ts';
 import type { Question } from '../../services/decrypt/actions.ts';
 import { isMultiplying, SERVICE_EFFECTS } from '../../services/decrypt/kinds.ts';
 import { useBench } from '../bench.ts';
-import { useOutcome, useTask } from '../hooks/use-task.ts';
+import { useTask, useTaskResult } from '../hooks/use-task.ts';
 import { CodeFact } from '../parts/facts.tsx';
 import { KeySummary } from '../parts/key-summary.tsx';
 import { Busy, Notice, Problem } from '../parts/notice.tsx';
@@ -23,9 +23,9 @@ export function HolderSteps({ request, onPart, children }: HolderStepsProps): Re
   const { share } = useBench();
   const [last, setLast] = useState<{ question: Question; part: File }>();
   const task = useTask();
-  const { value: question, problem } = useOutcome(
+  const { value: question, problem } = useTaskResult(
     useMemo(
-      () => share && request && (() => atDesk((desk) => desk.review(share.file, request))),
+      () => share && request && (() => inAppWorker((app) => app.review(share.file, request))),
       [share, request],
     ),
   );
@@ -33,7 +33,7 @@ export function HolderSteps({ request, onPart, children }: HolderStepsProps): Re
 
   const decrypt = async (): Promise<void> => {
     if (!share || !request || !question) return;
-    const made = await atDesk((desk) => desk.answer(share.file, request));
+    const made = await inAppWorker((app) => app.answer(share.file, request));
     await onPart?.(made);
     setLast({ question, part: made });
   };

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Field, Form } from '../parts/fields.tsx';
+import { FormField, TaskForm } from '../parts/fields.tsx';
 
 interface NumberFormProps {
   label: string;
@@ -10,7 +10,7 @@ interface NumberFormProps {
   children: ReactNode;
 }
 
-/** The number stays text, since only the desk reads it exactly. */
+/** The number stays text, since only the app worker reads it exactly. */
 export function NumberForm({
   label,
   value,
@@ -19,8 +19,8 @@ export function NumberForm({
   children,
 }: NumberFormProps): ReactNode {
   return (
-    <Form className="inline-form" onSubmit={onSubmit}>
-      <Field label={label}>
+    <TaskForm className="inline-form" onSubmit={onSubmit}>
+      <FormField label={label}>
         {(ties) => (
           <input
             {...ties}
@@ -31,8 +31,8 @@ export function NumberForm({
             onChange={({ target }) => onChange(target.value)}
           />
         )}
-      </Field>
+      </FormField>
       {children}
-    </Form>
+    </TaskForm>
   );
 }

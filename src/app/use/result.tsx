@@ -43,7 +43,7 @@ export function Numbers({
   );
 }
 
-export function Result({ combination }: { combination: Combination }): ReactNode {
+export function RevealedValues({ combination }: { combination: Combination }): ReactNode {
   const { values, exact = [], notes = [], file, missing, key, request } = combination;
   if (missing > 0) {
     return (

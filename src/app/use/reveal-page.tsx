@@ -1,8 +1,8 @@
 import { type ReactNode, useMemo } from 'react';
-import { atDesk } from '../../platform/browser/page.ts';
+import { inAppWorker } from '../../platform/browser/page.ts';
 import type { PartVerdict } from '../../services/decrypt/parts.ts';
 import { changeBench, type Loaded, useBench } from '../bench.ts';
-import { useOutcome, useTask } from '../hooks/use-task.ts';
+import { useTask, useTaskResult } from '../hooks/use-task.ts';
 import { OFFLINE } from '../offline.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { CodeFact, Facts } from '../parts/facts.tsx';
@@ -11,7 +11,7 @@ import { Busy, Notice, Problem, type Tone } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { AskByLink } from './ask-by-link.tsx';
 import { KeyStep, RequestSlot } from './file-slot.tsx';
-import { Result } from './result.tsx';
+import { RevealedValues } from './result.tsx';
 import { type Collection, useCollection } from './use-collection.ts';
 
 const TONES: Readonly<Record<PartVerdict['status'], Tone>> = {
@@ -76,9 +76,9 @@ function Collect({ loadedKey, asked }: { loadedKey: Loaded; asked: Loaded }): Re
   const [keyFile, request] = [loadedKey.file, asked.file];
   const { code = '', service } = asked.facts.request ?? {};
   const byLink = !OFFLINE && !service;
-  const { value: combination, problem } = useOutcome(
+  const { value: combination, problem } = useTaskResult(
     useMemo(
-      () => () => atDesk((desk) => desk.combine(keyFile, request, parts)),
+      () => () => inAppWorker((app) => app.combine(keyFile, request, parts)),
       [keyFile, request, parts],
     ),
   );
@@ -107,7 +107,7 @@ function Collect({ loadedKey, asked }: { loadedKey: Loaded; asked: Loaded }): Re
       <Card step={4} done={combination?.missing === 0} title="The result">
         <div className="stack" aria-live="polite">
           {combination ? (
-            <Result combination={combination} />
+            <RevealedValues combination={combination} />
           ) : (
             !problem && <Busy>Checking the parts…</Busy>
           )}
@@ -121,7 +121,7 @@ function Collect({ loadedKey, asked }: { loadedKey: Loaded; asked: Loaded }): Re
 function PlayHolders({ shares, request }: { shares: readonly File[]; request: File }): ReactNode {
   const task = useTask();
   const answer = async (share: File): Promise<void> =>
-    addParts([await atDesk((desk) => desk.answer(share, request))]);
+    addParts([await inAppWorker((app) => app.answer(share, request))]);
   return (
     <>
       <p>In this rehearsal you play every holder.</p>

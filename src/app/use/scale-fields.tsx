@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { DEFAULT_PLACES, type ScaleSettings } from '../../paillier/scale.ts';
-import { between, Field, Menu } from '../parts/fields.tsx';
+import { between, FormField, Menu } from '../parts/fields.tsx';
 
 const MOST_PLACES_OFFERED = 40;
 
@@ -23,7 +23,7 @@ export function ScaleFields({ value, onChange }: ScaleFieldsProps): ReactNode {
           value={places}
           onChange={(chosen) => onChange({ ...value, places: chosen })}
         />
-        <Field label="Limit on the size (optional)" hint="The file shows it too.">
+        <FormField label="Limit on the size (optional)" hint="The file shows it too.">
           {(ties) => (
             <input
               {...ties}
@@ -32,7 +32,7 @@ export function ScaleFields({ value, onChange }: ScaleFieldsProps): ReactNode {
               onChange={({ target }) => onChange({ places, limit: target.value || undefined })}
             />
           )}
-        </Field>
+        </FormField>
       </div>
     </details>
   );

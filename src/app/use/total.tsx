@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { plural } from '../../codec/text.ts';
 import type { ScaleSettings } from '../../paillier/scale.ts';
-import { atDesk } from '../../platform/browser/page.ts';
+import { inAppWorker } from '../../platform/browser/page.ts';
 import { type Loaded, setRequest } from '../bench.ts';
 import { load } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';
@@ -13,7 +13,7 @@ import { NumberForm } from './number-form.tsx';
 import { ScaleFields } from './scale-fields.tsx';
 
 /** Adds the terms up, and then multiplies the total, or the only term, by a plain number. */
-export function Total({
+export function TotalCard({
   loadedKey,
   terms,
 }: {
@@ -27,7 +27,7 @@ export function Total({
   const toMultiply = terms.length === 1 ? terms[0] : total;
   const add = async (): Promise<void> => {
     const files = terms.map((term) => term.file);
-    const file = await atDesk((desk) => desk.add(loadedKey.file, files));
+    const file = await inAppWorker((app) => app.add(loadedKey.file, files));
     setLast({ of: terms, total: await load(file) });
   };
   return (
@@ -90,7 +90,9 @@ function Multiply({ loadedKey, subject, noun }: MultiplyProps): ReactNode {
       ? last.product
       : undefined;
   const multiply = async (): Promise<void> => {
-    const file = await atDesk((desk) => desk.multiply(loadedKey.file, subject.file, factor, scale));
+    const file = await inAppWorker((app) =>
+      app.multiply(loadedKey.file, subject.file, factor, scale),
+    );
     setLast({ of: subject, factor, scale, product: await load(file) });
   };
   return (

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import * as z from 'zod/mini';
 import type { Kind } from '../../formats/load.ts';
-import { atDesk } from '../../platform/browser/page.ts';
+import { inAppWorker } from '../../platform/browser/page.ts';
 import {
   deposit,
   note,
@@ -57,7 +57,7 @@ export function useCollection(collection: Collection): boolean {
 function ticketFor(file: File | undefined, kinds?: readonly Kind[]): Promise<Ticket | undefined> {
   if (!file) return Promise.resolve(undefined);
   const store = async (): Promise<Ticket> => {
-    if (kinds) await atDesk((desk) => desk.inspect(file, kinds));
+    if (kinds) await inAppWorker((app) => app.inspect(file, kinds));
     return deposit(file);
   };
   const ticket = tickets.get(file) ?? store().catch(() => undefined);

@@ -11,7 +11,7 @@ import { flipped, meddle } from '../../testing/meddling.ts';
 import { testEngine } from '../../testing/parties.ts';
 import { ProgressMeter } from '../progress.ts';
 import { isGenuine, testify, testimonySchema } from './evidence.ts';
-import { Tape } from './sent-message-log.ts';
+import { SentMessageLog } from './sent-message-log.ts';
 
 const engine = await testEngine();
 
@@ -106,8 +106,8 @@ describe('audited mode', () => {
     expect(sidesPlayed).toBe(3 * 2 + 3 * (3 - 1));
   });
 
-  test('does no heavy arithmetic twice for a holder whose tape has run out', async () => {
-    const isWhole = vi.spyOn(Tape.prototype, 'isWhole', 'get').mockReturnValue(false);
+  test('does no heavy arithmetic twice for a holder whose log has run out', async () => {
+    const isWhole = vi.spyOn(SentMessageLog.prototype, 'isWhole', 'get').mockReturnValue(false);
     const asked = [];
     const pow = (batch) => {
       if (batch.length > 0) asked.push(batch.map(Object.values).join());
@@ -122,10 +122,10 @@ describe('audited mode', () => {
   });
 });
 
-test('a tape that passes its limit is given up, and leaves its room to others', async () => {
-  const tape = new Tape({ self: 1, parties: 2, broadcast() {}, send() {} }, 5);
-  await tape.channel.send('a', () => new Uint8Array(2));
-  expect([tape.isWhole, tape.bytes]).toEqual([true, 4]);
-  await tape.channel.broadcast('b', new Uint8Array(2));
-  expect([tape.isWhole, tape.bytes]).toEqual([false, 0]);
+test('a log that passes its limit is given up, and leaves its room to others', async () => {
+  const log = new SentMessageLog({ self: 1, parties: 2, broadcast() {}, send() {} }, 5);
+  await log.channel.send('a', () => new Uint8Array(2));
+  expect([log.isWhole, log.bytes]).toEqual([true, 4]);
+  await log.channel.broadcast('b', new Uint8Array(2));
+  expect([log.isWhole, log.bytes]).toEqual([false, 0]);
 });

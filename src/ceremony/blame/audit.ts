@@ -17,18 +17,18 @@ import { type Channel, collect, publishBytes } from '../../mpc/channel.ts';
 import { SignedChannel } from '../../mpc/signed-channel.ts';
 import { ceremonyId } from '../opening.ts';
 import { type Dealt, findDealt, type Player } from '../steps.ts';
-import type { Attendee, Inquest, OwnRun } from './blame-protocol.ts';
+import type { Attendee, BlameProtocol, OwnRun } from './blame-protocol.ts';
 import { isGenuine, type Testimony, testify, testimonySchema } from './evidence.ts';
 import { judge } from './judge.ts';
 import { remembering } from './remembering.ts';
-import { Tape } from './sent-message-log.ts';
+import { SentMessageLog } from './sent-message-log.ts';
 
-/** For the tapes of all runs together. */
-const MAX_TAPED_BYTES = 64 * 2 ** 20;
+/** For the logs of all runs together. */
+const MAX_LOGGED_BYTES = 64 * 2 ** 20;
 
-/** Spares a holder their own side of a replay, or at least its heavy arithmetic if the tape ran out. */
+/** Spares a holder their own side of a replay, or at least its heavy arithmetic if the log ran out. */
 interface OwnSide {
-  readonly tape: Tape;
+  readonly log: SentMessageLog;
   readonly engine: Engine;
 }
 
@@ -45,7 +45,7 @@ export interface Auditor extends Attendee {
  */
 export async function runAudited(
   seat: Auditor,
-  inquest: Inquest,
+  blame: BlameProtocol,
   runs: number,
 ): Promise<Dealt & { audit: Audit }> {
   const { channel } = seat;
@@ -59,19 +59,19 @@ export async function runAudited(
   const dealt: Dealt[] = [];
   const sides: OwnSide[] = [];
   const steps = (player: Player): Promise<Dealt> => {
-    const room = sides.reduce((left, { tape }) => left - tape.bytes, MAX_TAPED_BYTES);
-    const [tape, engine] = [new Tape(channel, room), remembering(player.engine)];
-    sides.push({ tape, engine });
-    return findDealt({ ...player, channel: tape.channel, engine });
+    const room = sides.reduce((left, { log }) => left - log.bytes, MAX_LOGGED_BYTES);
+    const [log, engine] = [new SentMessageLog(channel, room), remembering(player.engine)];
+    sides.push({ log, engine });
+    return findDealt({ ...player, channel: log.channel, engine });
   };
   for (const run of oneTo(runs)) {
     const activity = { kind: 'audited-run', number: run, of: runs } as const;
-    dealt.push(await inquest.play(steps, secret('seed', run), activity));
+    dealt.push(await blame.play(steps, secret('seed', run), activity));
   }
 
   const last = at(dealt, runs - 1).sharing.ceremony;
   const coin = secret('coin');
-  const promises = await inquest.lastRound(() =>
+  const promises = await blame.lastRound(() =>
     publishBytes(channel, AUDIT_TAGS.promise, coinPromise(last, channel.self, coin)),
   );
   try {
@@ -82,15 +82,15 @@ export async function runAudited(
     );
     if (liar >= 0) throw fault(liar + 1, 'wrong-coin');
     const kept = keptRun({ runs, coins });
-    const discarded = inquest.runs.filter((_, i) => i !== kept);
+    const discarded = blame.runs.filter((_, i) => i !== kept);
     sides.splice(kept, 1);
 
     const opened = await openSeeds(seat, discarded, channel.position().round);
     const messages = channel.witness.messagesSince(1);
     for (const [i, { run }] of discarded.entries()) {
-      inquest.report({ kind: 'audit-replay', number: i + 1, of: runs - 1 });
-      const { engine, tape } = at(sides, i);
-      const verdict = await judge(engine, { ...run, testimonies: at(opened, i), messages }, tape);
+      blame.report({ kind: 'audit-replay', number: i + 1, of: runs - 1 });
+      const { engine, log } = at(sides, i);
+      const verdict = await judge(engine, { ...run, testimonies: at(opened, i), messages }, log);
       if (verdict) throw verdict;
     }
     const restarts = await publishAs(channel, AUDIT_TAGS.restarts, restartsSchema, [
@@ -99,7 +99,7 @@ export async function runAudited(
     const audit = { runs, coins: coins.map((one) => new Uint8Array(one)), restarts };
     return { ...at(dealt, kept), audit };
   } catch (error) {
-    throw await inquest.provedOr(error);
+    throw await blame.provedOr(error);
   }
 }
 

@@ -3,7 +3,7 @@ import { KeymootError } from '../../codec/error.ts';
 import { hash } from '../../codec/hash.ts';
 import { checkKey } from '../../keys/key-checks.ts';
 import { decodeFrame, encodeFrame } from '../../mpc/envelope.ts';
-import { Conduct } from '../../storage/pledge-log.ts';
+import { PledgeLog } from '../../storage/pledge-log.ts';
 import { memoryStore } from '../../storage/store.ts';
 import {
   collectThenCry,
@@ -14,7 +14,7 @@ import {
 } from '../../testing/cheaters.ts';
 import { flipped } from '../../testing/meddling.ts';
 import { seatParties, testEngine } from '../../testing/parties.ts';
-import { Inquest } from './blame-protocol.ts';
+import { BlameProtocol } from './blame-protocol.ts';
 import { Blame, Unproved } from './judge.ts';
 
 const engine = await testEngine();
@@ -78,14 +78,14 @@ describe('a false alarm from one who has collected', () => {
 
 test('a holder who has opened never signs, and one who has signed never opens, even after a crash', async () => {
   const store = memoryStore();
-  await new Conduct(store).pledge(hash('one'), 'open');
-  await new Conduct(store).pledge(hash('two'), 'sign');
-  await expect(new Conduct(store).pledge(hash('one'), 'sign')).rejects.toThrow('never sign');
-  await expect(new Conduct(store).pledge(hash('two'), 'open')).rejects.toThrow('never open');
+  await new PledgeLog(store).pledge(hash('one'), 'open');
+  await new PledgeLog(store).pledge(hash('two'), 'sign');
+  await expect(new PledgeLog(store).pledge(hash('one'), 'sign')).rejects.toThrow('never sign');
+  await expect(new PledgeLog(store).pledge(hash('two'), 'open')).rejects.toThrow('never open');
 });
 
-test('a refresh or a reshare can have no inquest', () => {
+test('a refresh or a reshare opens no seeds', () => {
   const { terms, channels } = seatParties();
   const seat = { terms: { ...terms, change: { kind: 'refresh' } }, channel: channels[0] };
-  expect(() => new Inquest(seat)).toThrow('live key');
+  expect(() => new BlameProtocol(seat)).toThrow('live key');
 });

@@ -38,7 +38,7 @@ export interface OwnRun {
  * Watches over the steps before READY. When a check fails, here or for anyone, it abandons the
  * attempt, opens the seed, and throws the verdict of a replay. See docs/protocol/cheaters.md.
  */
-export class Inquest {
+export class BlameProtocol {
   /** In order. An alarm concerns the last. */
   readonly runs: OwnRun[] = [];
   readonly #seat: Attendee;

@@ -9,8 +9,8 @@ import { type SignedMessage, signedPart, transcriptHash } from '../../mpc/envelo
 import { seedCommitment } from '../opening.ts';
 import { type Evidence, isGenuine } from './evidence.ts';
 import { hasGrounds } from './grounds.ts';
-import { type Round, replay } from './replay.ts';
-import type { Tape } from './sent-message-log.ts';
+import { type ReplayedRound, replay } from './replay.ts';
+import type { SentMessageLog } from './sent-message-log.ts';
 
 /** Who cheated, as their own signature shows. */
 export class Blame extends ProtocolError {
@@ -39,7 +39,7 @@ const NOTHING_HEARD = toHex(transcriptHash([]));
 export async function judge(
   engine: Engine,
   evidence: Evidence,
-  tape?: Tape,
+  log?: SentMessageLog,
 ): Promise<Blame | Unproved | undefined> {
   const { terms, attempt, testimonies, commitments } = evidence;
   const liar = testimonies.find(
@@ -53,7 +53,7 @@ export async function judge(
     );
   }
   const silent = oneTo(terms.parties).filter((j) => testimonies.every((t) => t.holder !== j));
-  if (silent.length === 0) return judgeByReplay(engine, evidence, tape);
+  if (silent.length === 0) return judgeByReplay(engine, evidence, log);
 
   return (await findTwoFaced(evidence)) ?? new Unproved({ code: 'seeds-missing', others: silent });
 }
@@ -82,7 +82,7 @@ export async function findTwoFaced(evidence: Evidence): Promise<Blame | undefine
 async function judgeByReplay(
   engine: Engine,
   evidence: Evidence,
-  tape: Tape | undefined,
+  log: SentMessageLog | undefined,
 ): Promise<Blame | Unproved | undefined> {
   const { terms, start, testimonies } = evidence;
   const groups = byHeard(evidence);
@@ -91,7 +91,7 @@ async function judgeByReplay(
   let last = start.heads;
   let blame: Blame | undefined;
   const seeds = testimonies.map(({ seed }) => seed);
-  const goesOn = async (round: Round): Promise<boolean> => {
+  const goesOn = async (round: ReplayedRound): Promise<boolean> => {
     last = round.heads;
     // The first round is the commitments, so no signature in it is yet tied to a seed.
     const isTied = round.number > start.round + 1;
@@ -102,7 +102,7 @@ async function judgeByReplay(
     // One round more than anyone sent shows that all checks of the last one pass.
     return !blame && round.number <= lastSent;
   };
-  const end = await replay(engine, evidence, seeds, goesOn, tape);
+  const end = await replay(engine, evidence, seeds, goesOn, log);
   if (blame) return blame;
   if (end === 'failed') {
     return new Unproved({ code: 'replay-fails' });
@@ -132,7 +132,7 @@ async function judgeByReplay(
  */
 async function findDeviation(
   evidence: Evidence,
-  { number, tag, stage, heads }: Round,
+  { number, tag, stage, heads }: ReplayedRound,
   messages: readonly SignedMessage[],
 ): Promise<Blame | undefined> {
   const isWrong = ({ from, head }: SignedMessage): boolean =>

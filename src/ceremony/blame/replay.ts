@@ -5,16 +5,16 @@ import { at, oneTo } from '../../codec/lists.ts';
 import { packResidues, type Residues, unpackResidues } from '../../codec/residues.ts';
 import { type ExchangeKey, OneWayCipher } from '../../identity/sealing.ts';
 import type { Engine } from '../../math/engine.ts';
-import { combine, publishBytes, type Reduction } from '../../mpc/channel.ts';
+import { publishBytes, type Reduction, reduceVectors } from '../../mpc/channel.ts';
 import { type ChainEntry, chainHead, transcriptHash } from '../../mpc/envelope.ts';
 import type { CeremonyChannel } from '../opening.ts';
 import { findCertified, findDealt } from '../steps.ts';
 import type { Run } from './evidence.ts';
 import { remembering } from './remembering.ts';
-import type { Tape } from './sent-message-log.ts';
+import type { SentMessageLog } from './sent-message-log.ts';
 
 /** One round as it should have gone. */
-export interface Round {
+export interface ReplayedRound {
   readonly number: number;
   readonly stage: Stage;
   readonly tag: string;
@@ -46,14 +46,14 @@ type Submit = (party: number, post: Post) => Promise<Heard>;
 
 /**
  * Plays every party honestly from its seed, for as long as `goesOn` says after each round. A holder
- * who has a tape of their own side needs only the others played.
+ * who has a log of their own side needs only the others played.
  */
 export function replay(
   given: Engine,
   run: Run,
   seeds: readonly Uint8Array[],
-  goesOn: (round: Round) => Promise<boolean>,
-  tape?: Tape,
+  goesOn: (round: ReplayedRound) => Promise<boolean>,
+  log?: SentMessageLog,
 ): Promise<ReplayEnd> {
   const { terms, start } = run;
   const engine = remembering(given);
@@ -82,7 +82,7 @@ export function replay(
     const steps = terms.purpose === 'modulus' ? findCertified : findDealt;
     const playing = seeds.map(async (seed, i) => {
       const channel = new ReplayChannel(run, i + 1, submit);
-      if (tape?.isWhole && tape.holder === channel.self) return tape.play(channel);
+      if (log?.isWhole && log.holder === channel.self) return log.play(channel);
       const onProgress = (progress: { stage: Stage }): void => {
         stage = progress.stage;
       };
@@ -147,7 +147,7 @@ class ReplayChannel implements CeremonyChannel {
     await this.broadcast(tag, packResidues(vectors));
     const heard = await this.#heard;
     this.#heads = heard.posts.map(({ head }) => head);
-    heard.totals ??= combine(
+    heard.totals ??= reduceVectors(
       how,
       vectors,
       heard.posts.map(({ bodies }) => unpackResidues(at(bodies, 0), vectors)),

@@ -6,7 +6,7 @@ import type { CeremonyChannel } from '../opening.ts';
 type Move = (channel: CeremonyChannel) => Promise<unknown>;
 
 /** All that one holder sent in a run, which spares them their own side of its replay. It is secret. */
-export class Tape {
+export class SentMessageLog {
   readonly holder: number;
   /** The given channel, with everything that is sent over it recorded. */
   readonly channel: CeremonyChannel;
@@ -50,7 +50,7 @@ export class Tape {
     };
   }
 
-  /** A tape that has run past its limit holds nothing. */
+  /** A log that has run past its limit holds nothing. */
   get isWhole(): boolean {
     return this.#bytes <= this.#limit;
   }

@@ -3,7 +3,7 @@ import { KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
 import { plural } from '../../codec/text.ts';
 import { type Change, type ChangeKind, holdersWho, type Role } from '../../keys/change.ts';
-import { derive, type Step } from '../../keys/epochs.ts';
+import { derive, type EpochStep } from '../../keys/epochs.ts';
 import { fingerprint, type GroupKey, headerHash } from '../../keys/group-key.ts';
 import { checkThreshold, MAX_MESH_PARTIES, MIN_PARTIES, type Settings } from '../../keys/terms.ts';
 import { bitLength } from '../../math/integers.ts';
@@ -63,7 +63,7 @@ export function settingsOfPlan(key: GroupKey, plan: Plan): ChangeSettings {
   return settings;
 }
 
-export function stepOf({ parties, threshold, change }: ChangeSettings): Step {
+export function stepOf({ parties, threshold, change }: ChangeSettings): EpochStep {
   return {
     kind: change.kind,
     parties: parties - holdersWho(change, 'leaves').length,
@@ -111,7 +111,7 @@ export function checkChange(settings: ChangeSettings): void {
 }
 
 /** Refuses an epoch whose files could not be read back. */
-export function checkFits(from: GroupKey, step: Step): void {
+export function checkFits(from: GroupKey, step: EpochStep): void {
   const digits = (x: bigint): number => bitLength(x) / 3;
   const bytes = [...(from.history ?? []), from].reduce(
     (total, { roster, threshold, shareBound }) =>
@@ -127,14 +127,14 @@ export function checkFits(from: GroupKey, step: Step): void {
 }
 
 /** Which epoch of which key a share is of. */
-export type Brought = Pick<Change, 'from' | 'keyId' | 'epoch'>;
+export type BroughtShare = Pick<Change, 'from' | 'keyId' | 'epoch'>;
 
-export function broughtWith(key: GroupKey): Brought {
+export function broughtWith(key: GroupKey): BroughtShare {
   return { from: headerHash(key), keyId: keyId(key), epoch: key.epoch };
 }
 
 /** Refuses a share that a holder has brought to a change, unless it is of the very same epoch. */
-export function checkBrought(brought: Brought, { change }: Settings): void {
+export function checkBrought(brought: BroughtShare, { change }: Settings): void {
   if (!change) throw new KeymootError('This room makes a new key, so it takes no share.');
   const { from, keyId, epoch, kind } = change;
   if (equalBytes(brought.from, from)) return;

@@ -13,7 +13,7 @@ import { areUnitsModSquare } from '../../paillier/public-key.ts';
 import { commitmentAt, modSquare, type Sharing } from '../../paillier/sharing.ts';
 
 /** One dealing among a channel's parties, of whom only some deal and only the first receive. */
-export interface Dealing {
+export interface SubShareDealing {
   /** Made of everyone's nonce, so that no signature fits another attempt. */
   readonly id: Uint8Array;
   readonly channel: Channel;
@@ -28,7 +28,7 @@ export interface Dealing {
   readonly constants: ReadonlyMap<number, bigint>;
 }
 
-export interface Dealt {
+export interface SubShares {
   /** Each dealer's commitments. */
   readonly commitments: readonly (readonly bigint[])[];
   /** This party's sub-share from each dealer. Empty for one who leaves. */
@@ -39,9 +39,9 @@ const NOTHING = new Uint8Array();
 
 /** Deals verifiably. If a sub-share is bad, its recipient shows it and nothing else is opened. */
 export async function dealSubShares(
-  dealing: Dealing,
+  dealing: SubShareDealing,
   polynomial?: readonly bigint[],
-): Promise<Dealt> {
+): Promise<SubShares> {
   const { channel, target, constants } = dealing;
   const { self } = channel;
   const everyone = await publishCommitments(dealing, polynomial);
@@ -74,7 +74,7 @@ export async function dealSubShares(
 
 /** A hash goes first, so that no dealer can fit its commitments to those of the others. */
 async function publishCommitments(
-  { id, channel, engine, target, constants }: Dealing,
+  { id, channel, engine, target, constants }: SubShareDealing,
   polynomial: readonly bigint[] | undefined,
 ): Promise<bigint[][]> {
   const { n, generator, threshold } = target;
@@ -101,7 +101,7 @@ async function publishCommitments(
 }
 
 /** Shifted into [0, 2·bound], so that a sub-share out of bounds is malformed. */
-function shifted({ bound }: Dealing, piece: bigint): Residues[] {
+function shifted({ bound }: SubShareDealing, piece: bigint): Residues[] {
   return [{ modulus: 2n * bound + 1n, values: [piece + bound] }];
 }
 
@@ -115,14 +115,18 @@ export function pieceHash(
 }
 
 /** Signed inside the encryption, so that it can be shown without any key of the channel. */
-async function signedPiece(dealing: Dealing, to: number, piece: bigint): Promise<Uint8Array> {
+async function signedPiece(
+  dealing: SubShareDealing,
+  to: number,
+  piece: bigint,
+): Promise<Uint8Array> {
   const { id, channel, signer } = dealing;
   const content = packResidues(shifted(dealing, piece));
   return concatBytes(await signer.sign(pieceHash(id, channel.self, to, content)), content);
 }
 
 async function readPiece(
-  dealing: Dealing,
+  dealing: SubShareDealing,
   commitments: readonly bigint[],
   dealer: number,
   to: number,
@@ -154,7 +158,7 @@ async function readPiece(
 
 /** A complaint is a dealer's number and that dealer's message. Any complaint ends the attempt. */
 async function hearComplaints(
-  dealing: Dealing,
+  dealing: SubShareDealing,
   everyone: readonly bigint[][],
   ours: Uint8Array,
 ): Promise<void> {

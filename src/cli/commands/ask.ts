@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { askForProduct, askForRandomness } from '../../services/decrypt/arithmetic.ts';
 import { readFiles } from '../input.ts';
-import { keyOption, wholeNumbers } from '../options.ts';
+import { keyOption, wholeNumberList } from '../options.ts';
 import { printFile } from '../terminal.ts';
 
 export function ask(command: Command): void {
@@ -10,7 +10,11 @@ export function ask(command: Command): void {
     .command('product')
     .description('ask holders to multiply two ciphertexts without revealing either')
     .addOption(keyOption())
-    .requiredOption('--holders <1,3>', 'the numbers of the K holders who will help', wholeNumbers)
+    .requiredOption(
+      '--holders <1,3>',
+      'the numbers of the K holders who will help',
+      wholeNumberList,
+    )
     .argument('<X>', 'a ciphertext or a list')
     .argument('<Y>', 'another of the same length')
     .action(async (x: string, y: string, options: { key: string; holders: number[] }) => {

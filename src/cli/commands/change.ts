@@ -9,8 +9,8 @@ import type { Settings } from '../../keys/terms.ts';
 import { checkRoomSettings } from '../../room/mesh/seating.ts';
 import { UsageError } from '../exit.ts';
 import { wholeNumber } from '../options.ts';
-import { belongingsFrom } from '../seat/reshare-inputs.ts';
-import { type SeatOptions, takeSeat } from '../seat/take-seat.ts';
+import { reshareInputsFrom } from '../seat/reshare-inputs.ts';
+import { runSeat, type SeatOptions } from '../seat/take-seat.ts';
 import { supersededOption } from '../superseded.ts';
 import { serverAddress, withSeatOptions } from './room.ts';
 
@@ -60,8 +60,8 @@ function hosting(command: Command, plan: (share: KeyShare, options: Options) => 
     .requiredOption('--share <SHARE>', 'your present share, which is left as it is')
     .addOption(supersededOption());
   withSeatOptions(command).action(async (server: string, options: Options) => {
-    const belongings = await belongingsFrom(options);
-    const share = belongings.share as KeyShare;
+    const inputs = await reshareInputsFrom(options);
+    const share = inputs.share as KeyShare;
     let where: Settings;
     try {
       where = settingsOfPlan(share.key, plan(share, options));
@@ -70,7 +70,7 @@ function hosting(command: Command, plan: (share: KeyShare, options: Options) => 
       throw new UsageError(explain(error));
     }
     const { name } = at(share.key.roster, share.index - 1);
-    return takeSeat({ server, where, belongings }, { ...options, name });
+    return runSeat({ server, where, inputs }, { ...options, name });
   });
 }
 

@@ -10,7 +10,7 @@ import { addReadingOptions, printReading, type ReadingOptions } from '../reading
 import { combineForTally } from '../tally/results.ts';
 import { printFile, say } from '../terminal.ts';
 
-export function combine(command: Command): void {
+export function combineCommand(command: Command): void {
   addReadingOptions(command)
     .description('check decryption shares, and print the numbers that they reveal')
     .addOption(keyOption())

@@ -27,7 +27,7 @@ function placesOption(): Option {
   return new Option('--places <N>', help).argParser(wholeNumber);
 }
 
-export function encrypt(command: Command): void {
+export function encryptCommand(command: Command): void {
   command
     .description('print a ciphertext of a number, or a list for several')
     .addOption(keyOption())
@@ -63,7 +63,7 @@ export function encrypt(command: Command): void {
     });
 }
 
-export function add(command: Command): void {
+export function addCommand(command: Command): void {
   command
     .description('print the encrypted sum of ciphertexts')
     .addOption(keyOption())
@@ -76,7 +76,7 @@ export function add(command: Command): void {
     });
 }
 
-export function multiply(command: Command): void {
+export function multiplyCommand(command: Command): void {
   command
     .description('print a ciphertext multiplied by a plain number')
     .addOption(keyOption())

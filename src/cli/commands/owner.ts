@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
-import { about, loadOne, loadRequest } from '../../formats/load.ts';
+import { loadOne, loadRequest, withFileName } from '../../formats/load.ts';
 import { ownerKeyFile, privateKeyFile, proofFile } from '../../formats/save.ts';
 import { OWNER_KEY_BITS, PrivateKey } from '../../paillier/private-key.ts';
 import { keyId } from '../../paillier/public-key.ts';
@@ -79,7 +79,7 @@ export function decrypt(command: Command): void {
       const job = { doing: 'Decrypting', numbers: numbersIn(file) };
       // A proof is made only of what decrypts to a number.
       const { reading, proof } = await compute(job, async (engine) => ({
-        reading: await about(file, () => key.decrypt(engine, request, options)),
+        reading: await withFileName(file, () => key.decrypt(engine, request, options)),
         proof: options.prove && (await key.prove(engine, request)),
       }));
       if (proof) await printFile(proofFile(key.publicKey, proof));

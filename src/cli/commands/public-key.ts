@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { about, checkWholeShare, parse } from '../../formats/load.ts';
+import { checkWholeShare, parse, withFileName } from '../../formats/load.ts';
 import { ownerKeyFile, publicKeyFile } from '../../formats/save.ts';
 import { compute } from '../compute.ts';
 import { readFiles } from '../input.ts';
@@ -14,7 +14,7 @@ export function publicKey(command: Command): void {
     .action(async (path: string, options: PassphraseOptions) => {
       const [given] = await readFiles([path]);
       const file = await unlocked(given, options);
-      const key = await about(file, async () => {
+      const key = await withFileName(file, async () => {
         const { kind, value } = await parse(file, ['key-share', 'private-key']);
         if (kind === 'private-key') return ownerKeyFile(value.publicKey);
         await compute({ doing: 'Checking' }, (engine) => checkWholeShare(engine, value));

@@ -10,7 +10,7 @@ import { readFiles } from '../input.ts';
 import { prepareFolder } from '../output-folder.ts';
 import { type LockingOptions, newPassphrase, withLockingOptions } from '../passphrase.ts';
 import { moveOut } from '../seat/keeping.ts';
-import { Seat } from '../seat/seats.ts';
+import { SeatFolder } from '../seat/seats.ts';
 import { tallyStore } from '../tally/working.ts';
 import { print, say } from '../terminal.ts';
 
@@ -42,10 +42,12 @@ export function rescue(command: Command): void {
   });
 }
 
-async function savableShares(signedKey?: GroupKey): Promise<{ seat: Seat; share: KeyShare }[]> {
+async function savableShares(
+  signedKey?: GroupKey,
+): Promise<{ seat: SeatFolder; share: KeyShare }[]> {
   const found = [];
   // Even one that seems to be in use, since its process number may have gone to another program.
-  for (const seat of Seat.all()) {
+  for (const seat of SeatFolder.all()) {
     // One seat that cannot be read must not hide the others.
     const shares = await seat.vault.shares().catch((error) => say(explain(error)));
     for (const kept of shares ?? []) {

@@ -18,8 +18,8 @@ import { requireAgreement } from '../confirm.ts';
 import { UsageError } from '../exit.ts';
 import { wholeNumber } from '../options.ts';
 import { withLockingOptions } from '../passphrase.ts';
-import { belongingsFrom } from '../seat/reshare-inputs.ts';
-import { type SeatOptions, takeSeat } from '../seat/take-seat.ts';
+import { reshareInputsFrom } from '../seat/reshare-inputs.ts';
+import { runSeat, type SeatOptions } from '../seat/take-seat.ts';
 import { supersededOption } from '../superseded.ts';
 
 type HostOptions = Settings & { readonly coordinate?: boolean };
@@ -47,7 +47,7 @@ export function host(command: Command): void {
     );
   withSeatOptions(command.addOption(nameOption().makeOptionMandatory())).action(
     (server: string, options: SeatOptions & HostOptions) =>
-      takeSeat({ server, where: settingsOf(options) }, options),
+      runSeat({ server, where: settingsOf(options) }, options),
   );
 }
 
@@ -85,8 +85,8 @@ export function join(command: Command): void {
     if (server === undefined || !URL.canParse(server)) {
       throw new KeymootError('This link has lost its start, so ask for it to be sent again.');
     }
-    const belongings = await belongingsFrom(options);
-    const { share } = belongings;
+    const inputs = await reshareInputsFrom(options);
+    const { share } = inputs;
     const name = share ? at(share.key.roster, share.index - 1).name : options.name;
     if (name === undefined) {
       throw new UsageError(
@@ -99,7 +99,7 @@ export function join(command: Command): void {
         'This room hands the key to other holders, so accept it in person or pass --allow-reshare.',
       );
     };
-    return takeSeat({ server, where, belongings, vet }, { ...options, name });
+    return runSeat({ server, where, inputs, vet }, { ...options, name });
   });
 }
 

@@ -50,7 +50,7 @@ const STAGE_LINES: Readonly<Record<Stage, string>> = {
   signing: 'Signing the key',
 };
 
-export function simulate(command: Command): void {
+export function simulateCommand(command: Command): void {
   const { bits, purpose } = DEFAULT_SETTINGS;
   command
     .description('make a rehearsal key, with every holder on this machine')

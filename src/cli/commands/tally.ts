@@ -1,18 +1,18 @@
 import type { Command } from 'commander';
-import { define } from '../tally/define.ts';
-import { enter } from '../tally/enter.ts';
+import { defineCommand } from '../tally/define.ts';
+import { enterCommand } from '../tally/enter.ts';
 import { endorse, exportRecord, importRecord } from '../tally/hold.ts';
-import { attach, check, close } from '../tally/organise.ts';
+import { attachCommand, check, closeCommand } from '../tally/organise.ts';
 import { next, record, results } from '../tally/results.ts';
 
 /** In the order of a tally's life. */
 const COMMANDS = {
-  new: define,
-  enter,
+  new: defineCommand,
+  enter: enterCommand,
   check,
-  close,
+  close: closeCommand,
   endorse,
-  attach,
+  attach: attachCommand,
   next,
   record,
   results,

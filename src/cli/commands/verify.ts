@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
-import { about, loadAnyKey } from '../../formats/load.ts';
+import { loadAnyKey, withFileName } from '../../formats/load.ts';
 import { describeOther, type FileFacts, inspect } from '../../services/inspect/inspect.ts';
 import { withMark } from '../../storage/superseded.ts';
 import { compute, numbersIn } from '../compute.ts';
@@ -10,7 +10,7 @@ import { type PassphraseOptions, passphraseOption, unlocked } from '../passphras
 import { tallyStore } from '../tally/working.ts';
 import { print } from '../terminal.ts';
 
-export function verify(command: Command): void {
+export function verifyCommand(command: Command): void {
   command
     .description('say what any file is, and check it')
     .option('--key <PUBLIC>', 'also check that the file belongs to this public key')
@@ -24,7 +24,9 @@ export function verify(command: Command): void {
       if (other) {
         print([`${other.title}.`, other.secrecy, other.use]);
         // Status 0 would vouch for a result or a page that anyone could have edited.
-        await about(file, () => Promise.reject(new KeymootError('Nothing in it can be checked.')));
+        await withFileName(file, () =>
+          Promise.reject(new KeymootError('Nothing in it can be checked.')),
+        );
       }
       const key = keyFile && (await loadAnyKey(keyFile));
       const job = { doing: 'Checking', numbers: numbersIn(file) };

@@ -1,7 +1,7 @@
-import type { Place } from '../../room/room-handle.ts';
+import type { RoomHandle } from '../../room/room-handle.ts';
 import { cutOff, isGathered, participants, type RoomView } from '../../room/room-view.ts';
 import { namesOf } from '../../wording/names.ts';
-import { News } from './news.ts';
+import { StatusLines } from './news.ts';
 
 /** One who comes back to their seat knows the holders before any has had time to say hello. */
 const GREETING_MS = 2_000;
@@ -10,9 +10,9 @@ const MAX_UNASKED_WAIT_MS = 10 * 60_000;
 
 /** Tells the user whom a room is waiting for and, if nobody is there to, gives up on them. */
 export class Absences {
-  readonly #room: Place;
+  readonly #room: RoomHandle;
   readonly #asks: boolean;
-  readonly #news = new News();
+  readonly #news = new StatusLines();
   #greeting: ReturnType<typeof setTimeout> | undefined;
   #isGreeted = false;
   #hasBegun = false;
@@ -20,7 +20,7 @@ export class Absences {
   /** What is said if the present wait runs out. */
   #lastWord: string | undefined;
 
-  constructor(room: Place, asks: boolean) {
+  constructor(room: RoomHandle, asks: boolean) {
     this.#room = room;
     this.#asks = asks;
   }

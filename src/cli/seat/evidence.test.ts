@@ -6,7 +6,7 @@ import { inspect } from '../../services/inspect/inspect.ts';
 import { suspicionIn } from '../../services/seat/results.ts';
 import { spoil, withCheater } from '../../testing/cheaters.ts';
 import { testEngine } from '../../testing/parties.ts';
-import { Sitting } from './terminal-room.ts';
+import { TerminalRoom } from './terminal-room.ts';
 
 const { errors, table } = await withCheater(spoil(/^certificate$/));
 
@@ -38,7 +38,7 @@ test.each([
       },
     subscribe: () => () => {},
   };
-  await expect(new Sitting(room, asks, folder).untilKey()).rejects.toThrow(ending);
+  await expect(new TerminalRoom(room, asks, folder).untilKey()).rejects.toThrow(ending);
 
   const [name, ...others] = readdirSync(folder);
   expect(others).toEqual([]);

@@ -16,7 +16,7 @@ import { type OutputFile, prepareFolder, writeNewFiles } from '../output-folder.
 import { lockedText } from '../passphrase.ts';
 import { tallyStore } from '../tally/working.ts';
 import { say } from '../terminal.ts';
-import type { Seat } from './seats.ts';
+import type { SeatFolder } from './seats.ts';
 
 const PUBLIC_KEY = 'public-key.json';
 const MODULUS = 'modulus.json';
@@ -46,7 +46,7 @@ export function prepareDestination(folder: string): void {
 
 /** Writes a holder's files, reads the share back, and only then erases the seat's copy. Gives its path. */
 export async function moveOut(
-  seat: Seat,
+  seat: SeatFolder,
   share: KeyShare,
   { folder, passphrase }: Destination,
   transcript?: string,

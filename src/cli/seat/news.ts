@@ -1,7 +1,7 @@
 import { say } from '../terminal.ts';
 
 /** Remembers the last thing said on each subject, so that only news is told. */
-export class News {
+export class StatusLines {
   readonly #told = new Map<string, string | undefined>();
 
   /** Says whether it was news. With no `line`, the subject is closed. */

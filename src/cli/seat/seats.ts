@@ -30,7 +30,7 @@ export function placeId({ roomId }: Invitation, name: string, holder = 0): strin
  * The folder in which `host` or `join` keeps its signing key, so that a killed holder can come
  * back, and its share, until the holder's own file is written.
  */
-export class Seat {
+export class SeatFolder {
   readonly store: Store;
   readonly vault: Vault;
   readonly #folder: string;
@@ -41,16 +41,16 @@ export class Seat {
     this.vault = new Vault(this.store);
   }
 
-  static all(): Seat[] {
+  static all(): SeatFolder[] {
     const folder = homeFolder(SEATS);
     const names = readState(folder, () => readdirSync(folder)) ?? [];
-    return names.filter((name) => /^[\da-f]+$/.test(name)).map((name) => new Seat(name));
+    return names.filter((name) => /^[\da-f]+$/.test(name)).map((name) => new SeatFolder(name));
   }
 
   /** The seats whose commands have ended, the latest first. */
-  static async abandoned(): Promise<{ seat: Seat; place?: string; since: number }[]> {
+  static async abandoned(): Promise<{ seat: SeatFolder; place?: string; since: number }[]> {
     const found = [];
-    for (const seat of Seat.all()) {
+    for (const seat of SeatFolder.all()) {
       const bytes = await seat.store.get(OCCUPANT).catch(() => undefined);
       const occupant = bytes && decodeMessage(occupantSchema, bytes);
       const since = statSync(seat.#folder, { throwIfNoEntry: false })?.mtimeMs;
@@ -60,13 +60,13 @@ export class Seat {
     return found.sort((a, b) => b.since - a.since);
   }
 
-  static async abandonedAt(place: string): Promise<Seat | undefined> {
-    return (await Seat.abandoned()).find((one) => one.place === place)?.seat;
+  static async abandonedAt(place: string): Promise<SeatFolder | undefined> {
+    return (await SeatFolder.abandoned()).find((one) => one.place === place)?.seat;
   }
 
   /** Erases the signing keys of rooms that nobody can come back to. It leaves every share. */
   static async releaseExpired(): Promise<void> {
-    for (const { seat, since } of await Seat.abandoned()) {
+    for (const { seat, since } of await SeatFolder.abandoned()) {
       if (Date.now() - since > DEFAULT_LIMITS.roomLifetimeMs) seat.release();
     }
   }

@@ -4,8 +4,8 @@ import { sharesIdIn } from '../../keys/facts.ts';
 import { sharesId } from '../../keys/group-key.ts';
 import { isCoordinated } from '../../keys/terms.ts';
 import { Invitation } from '../../net/invitation.ts';
-import { type Entry, enterRoom } from '../../platform/node/room.ts';
-import type { Place } from '../../room/room-handle.ts';
+import { enterRoomInNode, type RoomEntry } from '../../platform/node/room.ts';
+import type { RoomHandle } from '../../room/room-handle.ts';
 import type { Member, RoomView } from '../../room/room-view.ts';
 import type { Success } from '../../room/seat-worker.ts';
 import { AFTERWARDS, oldSharesWarning } from '../../wording/custody.ts';
@@ -22,8 +22,8 @@ import {
   savePublicFiles,
   savePublicKey,
 } from './keeping.ts';
-import { placeId, Seat } from './seats.ts';
-import { Sitting, viewWhere } from './terminal-room.ts';
+import { placeId, SeatFolder } from './seats.ts';
+import { TerminalRoom, viewWhere } from './terminal-room.ts';
 
 /** How long to stay, to hear that the others have saved their shares. A person can end it sooner. */
 const STAY_MS = { asked: 30 * 60_000, unasked: 15_000 };
@@ -37,8 +37,8 @@ export interface SeatOptions extends LockingOptions {
 }
 
 /** A holder's or a coordinator's whole part in a room, from a terminal. */
-export async function takeSeat(
-  entry: Omit<Entry, 'name' | 'store'>,
+export async function runSeat(
+  entry: Omit<RoomEntry, 'name' | 'store'>,
   options: SeatOptions,
 ): Promise<void> {
   const asks = !options.yes;
@@ -51,7 +51,7 @@ export async function takeSeat(
 
   const { seat, room, leave } = await sitDown(entry, options.name);
   try {
-    const { phase, settings, result } = await new Sitting(room, asks, options.out).untilKey();
+    const { phase, settings, result } = await new TerminalRoom(room, asks, options.out).untilKey();
     if (phase === 'coordinated') {
       const path = savePublicKey(options.out, result.publicKey);
       print([`Made the key, and saved its public part as ${path}`, ...table(keyRows(result.key))]);
@@ -85,15 +85,15 @@ export async function takeSeat(
  * ordinary end give the seat up. Any other signal leaves it to come back to.
  */
 async function sitDown(
-  entry: Omit<Entry, 'name' | 'store'>,
+  entry: Omit<RoomEntry, 'name' | 'store'>,
   name: string,
-): Promise<{ seat: Seat; room: Place; leave(): void }> {
-  const placeIn = (to: Invitation): string => placeId(to, name, entry.belongings?.share?.index);
+): Promise<{ seat: SeatFolder; room: RoomHandle; leave(): void }> {
+  const placeIn = (to: Invitation): string => placeId(to, name, entry.inputs?.share?.index);
   const place = entry.where instanceof Invitation ? placeIn(entry.where) : undefined;
-  const earlier = place === undefined ? undefined : await Seat.abandonedAt(place);
-  const seat = earlier ?? new Seat();
+  const earlier = place === undefined ? undefined : await SeatFolder.abandonedAt(place);
+  const seat = earlier ?? new SeatFolder();
   await seat.occupy(place);
-  let room: Place | undefined;
+  let room: RoomHandle | undefined;
   // One who comes back and cannot reach the room may try again.
   let mayRelease = !earlier;
   const leave = (): void => {
@@ -104,7 +104,7 @@ async function sitDown(
     say('A share that is not yet saved is kept on this computer: "keymoot rescue" writes it out.');
   };
   process.prependListener('SIGINT', leave).on('exit', leave);
-  room = await enterRoom({ ...entry, name, store: seat.store });
+  room = await enterRoomInNode({ ...entry, name, store: seat.store });
   // Asked for before anything else listens, so a host can come back by any link that was printed.
   void viewWhere(room, ({ phase }) => !['joining', 'outside', 'closed'].includes(phase)).then(
     (view) => {
@@ -116,7 +116,7 @@ async function sitDown(
   return { seat, room, leave };
 }
 
-async function saveShare(seat: Seat, result: Success, to: Destination): Promise<void> {
+async function saveShare(seat: SeatFolder, result: Success, to: Destination): Promise<void> {
   const share = (await seat.vault.shares()).find(
     ({ key }) => sharesId(key) === sharesIdIn(result.key),
   );
@@ -131,7 +131,7 @@ async function saveShare(seat: Seat, result: Success, to: Destination): Promise<
 }
 
 /** Says whether everyone has saved. */
-async function stayForOthers(room: Place, patienceMs: number): Promise<boolean> {
+async function stayForOthers(room: RoomHandle, patienceMs: number): Promise<boolean> {
   let unsaved: readonly Member[] = [];
   const isSettled = (view: RoomView): boolean => {
     if (view.phase !== 'save' && view.phase !== 'coordinated') return true;

@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../keys/terms.ts';
-import { Sitting } from './terminal-room.ts';
+import { TerminalRoom } from './terminal-room.ts';
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -26,5 +26,5 @@ test.each([
       },
     subscribe: () => () => {},
   };
-  await expect(new Sitting(room, false, '').untilKey()).rejects.toThrow(ending);
+  await expect(new TerminalRoom(room, false, '').untilKey()).rejects.toThrow(ending);
 });

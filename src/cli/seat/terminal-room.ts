@@ -3,7 +3,7 @@ import { at } from '../../codec/lists.ts';
 import { listed, plural } from '../../codec/text.ts';
 import type { PeerId } from '../../net/network.ts';
 import type { NoSeat } from '../../net/signalling-messages.ts';
-import type { Place } from '../../room/room-handle.ts';
+import type { RoomHandle } from '../../room/room-handle.ts';
 import {
   type CeremonyView,
   type CoordinatedView,
@@ -30,8 +30,8 @@ import { writeNewFiles } from '../output-folder.ts';
 import { progressLine } from '../progress.ts';
 import { print, say } from '../terminal.ts';
 import { Absences } from './absences.ts';
-import { News } from './news.ts';
-import { termsOf } from './terms.ts';
+import { StatusLines } from './news.ts';
+import { termsLines } from './terms.ts';
 
 /** With nobody watching, a room that keeps failing must not go on for ever. */
 const MAX_UNASKED_ATTEMPTS = 3;
@@ -44,7 +44,10 @@ const NO_SEAT: Readonly<Record<NoSeat, string>> = {
 };
 
 /** Resolves with the first view that passes, the present one included. */
-export function viewWhere(room: Place, passes: (view: RoomView) => boolean): Promise<RoomView> {
+export function viewWhere(
+  room: RoomHandle,
+  passes: (view: RoomView) => boolean,
+): Promise<RoomView> {
   return new Promise((resolve) => {
     const look = (): void => {
       if (!passes(room.view())) return;
@@ -57,18 +60,18 @@ export function viewWhere(room: Place, passes: (view: RoomView) => boolean): Pro
 }
 
 /** Tells the user what happens in a room, and answers for them, from the lobby until there is a key. */
-export class Sitting {
-  readonly #room: Place;
+export class TerminalRoom {
+  readonly #room: RoomHandle;
   readonly #asks: boolean;
   readonly #folder: string;
   readonly #showProgress = progressLine();
-  readonly #news = new News();
+  readonly #news = new StatusLines();
   /** The namesakes about whom the user has been asked. */
   readonly #asked = new Set<PeerId>();
   #attempts = 0;
   #hasSeenLobby = false;
 
-  constructor(room: Place, asks: boolean, folder: string) {
+  constructor(room: RoomHandle, asks: boolean, folder: string) {
     this.#room = room;
     this.#asks = asks;
     this.#folder = folder;
@@ -191,7 +194,7 @@ export class Sitting {
   }
 
   async #answer(view: LobbyView, offer: string): Promise<void> {
-    say('', ...termsOf(view), '');
+    say('', ...termsLines(view), '');
     if (!this.#asks) {
       say('Accepting unasked, so compare these words with every holder before the key is used.');
       return this.#room.accept(offer);

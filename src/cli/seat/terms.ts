@@ -7,7 +7,7 @@ import type { LobbyView } from '../../room/room-view.ts';
 import { describeOdds } from '../../wording/audits.ts';
 import { changeRows, oldSharesWarning } from '../../wording/custody.ts';
 import { partIn } from '../../wording/rooms.ts';
-import { type Row, table } from '../describe.ts';
+import { type LabelledRow, table } from '../describe.ts';
 
 const USES: Readonly<Record<Aim, string>> = {
   general:
@@ -17,11 +17,16 @@ const USES: Readonly<Record<Aim, string>> = {
 };
 
 /** What a holder accepts, as lines for a terminal. */
-export function termsOf({ settings, members, coordinator, safetyWords = [] }: LobbyView): string[] {
+export function termsLines({
+  settings,
+  members,
+  coordinator,
+  safetyWords = [],
+}: LobbyView): string[] {
   if (isChange(settings)) {
-    const rows: Row[] = [
+    const rows: LabelledRow[] = [
       ...members.map(
-        (one, i): Row => [
+        (one, i): LabelledRow => [
           `Seat ${i + 1}`,
           `${one.name}${one.isSelf ? ' (you)' : ''}: ${partIn(settings, one)}`,
         ],
@@ -32,13 +37,13 @@ export function termsOf({ settings, members, coordinator, safetyWords = [] }: Lo
     return [oldSharesWarning(settings.change), ...table(rows)];
   }
   const { parties, threshold, bits, purpose, multiplier } = settings;
-  const sharing: Row[] = [
+  const sharing: LabelledRow[] = [
     ['To decrypt', `any ${threshold} of the ${parties}`],
     ['May be lost', plural(parties - threshold, 'share file')],
   ];
   const limit = limitOnChanges(settings);
   if (limit) sharing.push(['Later changes', limit]);
-  const coordination: Row[] = coordinator
+  const coordination: LabelledRow[] = coordinator
     ? [
         ['Coordinator', `${coordinator.name}${coordinator.isSelf ? ' (you)' : ''}, with no share`],
         ['They carry', describeCoordinatorCost(settings)],
@@ -48,7 +53,7 @@ export function termsOf({ settings, members, coordinator, safetyWords = [] }: Lo
     : [];
   return table([
     ...members.map(
-      ({ name, isSelf }, i): Row => [`Holder ${i + 1}`, isSelf ? `${name} (you)` : name],
+      ({ name, isSelf }, i): LabelledRow => [`Holder ${i + 1}`, isSelf ? `${name} (you)` : name],
     ),
     ['Purpose', USES[purpose]],
     ['Size', `${bits} bits`],

@@ -12,7 +12,7 @@ import { canAsk, confirm } from '../confirm.ts';
 import { table } from '../describe.ts';
 import { UsageError } from '../exit.ts';
 import { readFiles } from '../input.ts';
-import { collect, commaList, keyOption, wholeNumber } from '../options.ts';
+import { commaList, keyOption, repeatable, wholeNumber } from '../options.ts';
 import { writeWithResult } from '../output-folder.ts';
 import { printFile, say } from '../terminal.ts';
 import { showInvitees, withListOptions } from './invitees.ts';
@@ -72,7 +72,7 @@ function specOf({ options, column, picks, groups, maxRows, ...rest }: NewOptions
   return { kind: 'sum', title: rest.title ?? 'Sum', ...rules, ...layout };
 }
 
-export function define(command: Command): void {
+export function defineCommand(command: Command): void {
   command
     .description('define a poll or a sum, and print the tally')
     .addOption(keyOption())
@@ -84,7 +84,7 @@ export function define(command: Command): void {
       commaList,
     )
     .option('--picks <M>', 'let a ballot pick up to this many options (default: 1)', wholeNumber)
-    .option('--column <NAME:LOW..HIGH>', 'make a sum with this column; repeat for more', collect)
+    .option('--column <NAME:LOW..HIGH>', 'make a sum with this column; repeat for more', repeatable)
     .option('--groups <a,b,c>', 'total the rows of each of these groups apart', commaList)
     .option(
       '--max-rows <N>',

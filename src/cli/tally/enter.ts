@@ -9,7 +9,7 @@ import type { Poll, Sum } from '../../tally/definition.ts';
 import { table } from '../describe.ts';
 import { UsageError } from '../exit.ts';
 import { readFiles } from '../input.ts';
-import { collect } from '../options.ts';
+import { repeatable } from '../options.ts';
 import { printFile, say } from '../terminal.ts';
 import { addAnswerOptions, figuresIn } from './figures.ts';
 import { tallyRows, warningLines } from './showing.ts';
@@ -22,12 +22,12 @@ type Options = Answers & {
   readonly table?: string;
 };
 
-export function enter(command: Command): void {
+export function enterCommand(command: Command): void {
   command
     .description('encrypt and prove a vote or a table, and print the entry')
     .argument('<TALLY>', "the tally's file, its link, or a file that holds the link")
     .option('--name <NAME>', 'your name, unless the link is personal')
-    .option('--choice <OPTION>', 'vote for this option; repeat to pick more', collect)
+    .option('--choice <OPTION>', 'vote for this option; repeat to pick more', repeatable)
     .option('--abstain', 'enter a ballot that picks nothing')
     .option('--table <FILE>', 'add up the rows of this CSV, TSV, xlsx, xls or ods file');
   addAnswerOptions(command);

@@ -1,15 +1,15 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
 import { plural } from '../../codec/text.ts';
-import { about, contentOf, type Source } from '../../formats/load.ts';
+import { contentOf, type Source, withFileName } from '../../formats/load.ts';
 import { readTable } from '../../sheets/read.ts';
 import {
   type Answers,
   CHOICES,
   type Doubts,
-  type Figures,
   MAX_SHEET_BYTES,
   type RowList,
+  type TableFigures,
 } from '../../sheets/table.ts';
 import { type Contribution, rowCount } from '../../tally/contribution.ts';
 import { decimalText } from '../../tally/decimals.ts';
@@ -76,7 +76,10 @@ function doubtLines(doubts: Doubts, { totals }: Answers): string[] {
   return lines;
 }
 
-function previewLines({ columns, groups }: Sum, { subtotals, leftOut, notes }: Figures): string[] {
+function previewLines(
+  { columns, groups }: Sum,
+  { subtotals, leftOut, notes }: TableFigures,
+): string[] {
   const totals = subtotals.flatMap(({ rows, totals }, group) => {
     const figures = table(
       columns.map(({ name, places }, i) => [name, decimalText(totals[i] ?? 0n, places)]),
@@ -96,7 +99,7 @@ function previewLines({ columns, groups }: Sum, { subtotals, leftOut, notes }: F
 
 /** Shows what will be sealed, or else what is wrong or in doubt. */
 export function figuresIn(sum: Sum, sheet: Source, answers: Answers): Promise<Contribution> {
-  return about(sheet, async () => {
+  return withFileName(sheet, async () => {
     const reading = await readTable(await contentOf(sheet, MAX_SHEET_BYTES), sum, answers);
     say(...(reading.ok ? previewLines(sum, reading) : doubtLines(reading, answers)));
     if (reading.ok) return { subtotals: reading.subtotals };

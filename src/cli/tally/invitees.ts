@@ -7,7 +7,7 @@ import { type Invitee, namedApart } from '../../sheets/invitees/invitations.ts';
 import type { ListAnswers } from '../../sheets/invitees/list.ts';
 import { readInvitees } from '../../sheets/invitees/read.ts';
 import { table } from '../describe.ts';
-import { collect, once } from '../options.ts';
+import { once, repeatable } from '../options.ts';
 import { say } from '../terminal.ts';
 
 function rowNumbers(typed: string, earlier: readonly number[] = []): number[] {
@@ -31,7 +31,7 @@ export function withListOptions(command: Command): Command {
   return command
     .option('--invitees <FILE>', 'admit only these people: a name on each line, or a table', once)
     .option('--sheet <NAME>', "which of a workbook's sheets holds the invitees")
-    .option('--name-column <COLUMN>', 'its letter or header; repeat it to join columns', collect)
+    .option('--name-column <COLUMN>', 'its letter or header; repeat it to join columns', repeatable)
     .option('--email-column <COLUMN>', 'its letter or header')
     .option('--keep-rows <1,4-6>', 'these rows of the list are invitees', rowNumbers)
     .option('--skip-rows <1,4-6>', 'these rows of the list are not', rowNumbers);

@@ -47,7 +47,7 @@ export function check(command: Command): void {
     });
 }
 
-export function close(command: Command): void {
+export function closeCommand(command: Command): void {
   takingEntries(command)
     .description('check the entries, and print the request for the holders')
     .option('--yes', 'do not ask first, even on a terminal')
@@ -68,7 +68,7 @@ export function close(command: Command): void {
     });
 }
 
-export function attach(command: Command): void {
+export function attachCommand(command: Command): void {
   command
     .description("print a request with holders' endorsements added")
     .option('--key <PUBLIC>', 'the new public key, if it has been reshared since the tally began')

@@ -2,9 +2,9 @@ import { listed } from '../../codec/text.ts';
 import { resultRows } from '../../sheets/result-rows.ts';
 import type { TallyFacts } from '../../tally/facts.ts';
 import type { ColumnTotal, GroupResult, Result, Total } from '../../tally/result.ts';
-import { REHEARSAL_NOTE, type Row } from '../describe.ts';
+import { type LabelledRow, REHEARSAL_NOTE } from '../describe.ts';
 
-export function tallyRows({ definition, code, key }: TallyFacts): Row[] {
+export function tallyRows({ definition, code, key }: TallyFacts): LabelledRow[] {
   return [
     ['Title', definition.title],
     ['Tally code', code],

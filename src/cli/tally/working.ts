@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { plural } from '../../codec/text.ts';
 import type { Source } from '../../formats/load.ts';
 import { countingEngine } from '../../math/counting-engine.ts';
-import { startEngine } from '../../platform/node/engine.ts';
+import { startNodeEngine } from '../../platform/node/engine.ts';
 import type { Store } from '../../storage/store.ts';
 import type { Work } from '../../tally/work.ts';
 import { folderStore, homeFolder } from '../home.ts';
@@ -28,7 +28,7 @@ export async function working<T>(
   steps: (work: Work) => Promise<T>,
 ): Promise<T> {
   const show = progressLine();
-  const { engine, stop } = await (isLarge ? startEngine() : startEngine(1));
+  const { engine, stop } = await (isLarge ? startNodeEngine() : startNodeEngine(1));
   try {
     return await steps({
       // Lets Ctrl-C in when the work is on this thread.

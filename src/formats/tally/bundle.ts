@@ -6,7 +6,7 @@ import { entryHash } from '../../tally/entry.ts';
 import { type EntryFacts, entryFacts } from '../../tally/facts.ts';
 import type { ClosedTally } from '../../tally/stages.ts';
 import { checkTally, tallyId, type WholeTally } from '../../tally/tally.ts';
-import { about, type Parsed, parse } from '../load.ts';
+import { type Parsed, parse, withFileName } from '../load.ts';
 import type { OrganiserSecrets } from './organiser.ts';
 import { isZip, unzipped } from './zip.ts';
 
@@ -50,7 +50,7 @@ export async function unpacked(files: readonly File[]): Promise<File[]> {
 export async function bundleOf(files: readonly File[]): Promise<Bundle> {
   const bundle: Bundle = { entries: [], answers: [], strays: [] };
   for (const file of await unpacked(files)) {
-    const parsed = await about(file, () => parse(file, KINDS)).catch((error) => {
+    const parsed = await withFileName(file, () => parse(file, KINDS)).catch((error) => {
       if (!isRefusal(error)) throw error;
       bundle.strays.push({ file, reason: error.message });
     });
@@ -67,7 +67,7 @@ async function add(
   { kind, value }: Parsed<(typeof KINDS)[number]>,
 ): Promise<void> {
   const addTally = async (tally: WholeTally): Promise<void> => {
-    await about(file, () => checkTally(tally));
+    await withFileName(file, () => checkTally(tally));
     if (bundle.tally && !equalBytes(tallyId(bundle.tally), tallyId(tally))) throw mixed(file);
     bundle.tally = tally;
   };

@@ -8,7 +8,7 @@ import { MAX_ENTRIES, MAX_LABEL_LENGTH, MAX_TITLE_LENGTH } from '../../tally/def
 import type { Endorsement } from '../../tally/endorsement.ts';
 import type { Entry } from '../../tally/entry.ts';
 import type { Result } from '../../tally/result.ts';
-import { MARK_BYTES, type Outline } from '../../tally/similar-lists.ts';
+import { type ListOutline, MARK_BYTES } from '../../tally/similar-lists.ts';
 import type { ClosedTally } from '../../tally/stages.ts';
 import { NONCE_BYTES, type WholeTally, withInvitees } from '../../tally/tally.ts';
 import { bytes, count, hashField, keyIdField, list } from '../fields.ts';
@@ -42,7 +42,7 @@ export interface Receipt {
 }
 
 /** That a holder is bound to one list of entries for a tally. */
-export interface Note {
+export interface HolderNote {
   readonly tally: Uint8Array;
   readonly list: Uint8Array;
   readonly title: string;
@@ -50,7 +50,7 @@ export interface Note {
   /** `inherited` is another holder's deed, handed over in a reshare. It forbids and never permits. */
   readonly deed: 'endorsed' | 'revealed' | 'inherited';
   /** Version 1 has none of the rest. */
-  readonly outline?: Outline | undefined;
+  readonly outline?: ListOutline | undefined;
   /** The holders whose endorsement it was revealed without, by name. */
   readonly without?: readonly string[] | undefined;
   /** Of an inherited note: the dealer whose it was, if they had only endorsed the list. */
@@ -58,7 +58,7 @@ export interface Note {
 }
 
 /** That a holder has passed their record on in a reshare, whether or not that was completed. */
-export interface Dealing extends Dealer {
+export interface DealingNote extends Dealer {
   /** A short hash of the roster that was to get the key. */
   readonly to: string;
 }
@@ -67,10 +67,10 @@ export interface Dealing extends Dealer {
 export interface HolderRecord {
   readonly kid: string;
   readonly signingKey: Uint8Array;
-  readonly notes: readonly Note[];
+  readonly notes: readonly HolderNote[];
   /** Dealers whose records never reached this one, or do not count. Version 1 has neither list. */
   readonly missing?: readonly Dealer[] | undefined;
-  readonly dealt?: readonly Dealing[] | undefined;
+  readonly dealt?: readonly DealingNote[] | undefined;
   readonly signature: Uint8Array;
 }
 

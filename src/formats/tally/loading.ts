@@ -4,14 +4,14 @@ import { checkEndorsement, type Endorsement } from '../../tally/endorsement.ts';
 import type { ClosedTally } from '../../tally/stages.ts';
 import { checkTally, type Pass, type Tally, type WholeTally } from '../../tally/tally.ts';
 import { decodeText } from '../json.ts';
-import { about, contentOf, namesKind, parse, type Source } from '../load.ts';
+import { contentOf, namesKind, parse, type Source, withFileName } from '../load.ts';
 import { isTallyLink, readLink } from './links.ts';
 
 /** A file this small may be a link that someone saved as text. */
 const MAX_LINK_FILE_BYTES = 2 ** 20;
 
 export function loadTally(source: Source): Promise<WholeTally> {
-  return about(source, async () => {
+  return withFileName(source, async () => {
     const { value: tally } = await parse(source, ['tally']);
     await checkTally(tally);
     return tally;
@@ -20,7 +20,7 @@ export function loadTally(source: Source): Promise<WholeTally> {
 
 /** Checks the tally in it, but not yet its entries. */
 export function loadClosedTally(source: Source): Promise<ClosedTally> {
-  return about(source, async () => {
+  return withFileName(source, async () => {
     const { value: closed } = await parse(source, ['tally-request']);
     await checkTally(closed.tally);
     return closed;
@@ -32,7 +32,7 @@ export function loadEndorsement(
   key: KeyHeader | GroupKey,
   list: Uint8Array,
 ): Promise<Endorsement> {
-  return about(source, async () => {
+  return withFileName(source, async () => {
     const { value: endorsement } = await parse(source, ['tally-endorsement']);
     await checkEndorsement(key, list, endorsement);
     return endorsement;
@@ -65,5 +65,5 @@ export async function loadForEntering(
 ): Promise<{ tally: Tally; pass?: Pass }> {
   if (typeof source === 'string') return openLink(source);
   const link = await linkIn(source);
-  return link ? about(source, () => openLink(link)) : { tally: await loadTally(source) };
+  return link ? withFileName(source, () => openLink(link)) : { tally: await loadTally(source) };
 }

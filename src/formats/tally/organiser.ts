@@ -14,7 +14,7 @@ import { plainText } from './fields.ts';
 const MAX_TIME = 864e13;
 
 /** What makes a tally's links lead to its organiser's page. */
-export interface Address {
+export interface OrganiserAddress {
   /** The signing key by which links know that page. */
   readonly secret: Uint8Array;
   /** The invitations by which entries, and holders, reach it. */
@@ -28,7 +28,7 @@ interface Invited extends Pass {
 }
 
 /** What only a tally's organiser has. */
-export interface OrganiserSecrets extends Address {
+export interface OrganiserSecrets extends OrganiserAddress {
   readonly tally: Uint8Array;
   readonly startedAt: number;
   /** Whether the tally came from a file without its links, and was given new ones. */

@@ -2,7 +2,7 @@ import { type UnzipFileInfo, unzipSync, zipSync } from 'fflate';
 import { unshared } from '../../codec/bytes.ts';
 import { isRefusal, KeymootError } from '../../codec/error.ts';
 import { MAX_ENTRIES } from '../../tally/definition.ts';
-import { about, contentOf } from '../load.ts';
+import { contentOf, withFileName } from '../load.ts';
 
 /** Packed or unpacked. It has room for the largest closed tally, with its key and parts. */
 export const MAX_ZIP_BYTES = 512 * 2 ** 20;
@@ -30,7 +30,7 @@ export async function isZip(file: File): Promise<boolean> {
  * since each of a tally's files is signed or has its own.
  */
 export function unzipped(file: File): Promise<File[]> {
-  return about(file, async () => {
+  return withFileName(file, async () => {
     // Its names are at its end, so a large one of anything else goes unread.
     const ending = file.slice(-SMALL_BYTES);
     if (file.size > SMALL_BYTES && !/\.json/i.test(await ending.text().catch(() => ''))) return [];

@@ -12,12 +12,12 @@ import { chainHead, EMPTY_CHAIN, type Envelope } from '../envelope.ts';
 import { Mailbox } from '../mailbox.ts';
 import { Fingerprints } from './fingerprints.ts';
 import {
-  type Contribution,
   commonDigest,
   EVERYONE,
   HUB_CHAIN,
   openLetter,
-  readContribution,
+  type RoundInput,
+  readRoundInput,
   Showing,
   signedHead,
 } from './messages.ts';
@@ -157,7 +157,7 @@ export class Hub {
   }
 
   /** Checks all that the other holders will, since they blame the hub for whatever it passes on. */
-  async #accept(from: number, envelope: Envelope): Promise<Contribution> {
+  async #accept(from: number, envelope: Envelope): Promise<RoundInput> {
     const { roster } = this.#options;
     const { signingKey } = at(roster, from - 1);
     const refuse = (code: FailureCode): Error => fault(from, code, { tag: envelope.tag });
@@ -167,7 +167,7 @@ export class Hub {
     if (!(await verifySignature(signingKey, signedHead('holder', head), envelope.signature))) {
       throw refuse('bad-signature');
     }
-    const contribution = readContribution(envelope.body);
+    const contribution = readRoundInput(envelope.body);
     if (!contribution) throw refuse('malformed');
     if (!('letters' in contribution)) return contribution;
 

@@ -31,14 +31,14 @@ const contributionSchema = z.discriminatedUnion('kind', [
 ]);
 
 /** A holder's part in one round. It says all that the hub needs, so the hub follows no script. */
-export type Contribution = z.infer<typeof contributionSchema>;
+export type RoundInput = z.infer<typeof contributionSchema>;
 
 const replySchema = z.strictObject({ common: z.array(bytesSchema()), own: z.array(bytesSchema()) });
 
 /** The hub's answer: what goes to everyone, and into the transcript, and what goes to one holder. */
 export type Reply = z.infer<typeof replySchema>;
 
-export function readContribution(bytes: Uint8Array): Contribution | undefined {
+export function readRoundInput(bytes: Uint8Array): RoundInput | undefined {
   return decodeMessage(contributionSchema, bytes);
 }
 
@@ -81,7 +81,7 @@ export function checkedBy(
 export const EVERYONE = 0;
 
 /** All that a relayed message is bound to. `previous` stands for every earlier round. */
-export interface Address {
+export interface LetterAddress {
   readonly ceremony: Uint8Array;
   readonly attempt: number;
   readonly previous: Uint8Array;
@@ -90,7 +90,7 @@ export interface Address {
   readonly to: number;
 }
 
-async function letterHash(address: Address, body: Uint8Array): Promise<Uint8Array> {
+async function letterHash(address: LetterAddress, body: Uint8Array): Promise<Uint8Array> {
   const { ceremony, attempt, previous, tag, from, to } = address;
   return hash('letter', ceremony, attempt, previous, tag, from, to, await digest(body));
 }
@@ -98,7 +98,7 @@ async function letterHash(address: Address, body: Uint8Array): Promise<Uint8Arra
 /** A letter is a message that the hub passes on unchanged: a signature, and then the body. */
 export async function writeLetter(
   signer: Signer,
-  address: Address,
+  address: LetterAddress,
   body: Uint8Array,
 ): Promise<Uint8Array> {
   return concatBytes(await signer.sign(await letterHash(address, body)), body);
@@ -107,7 +107,7 @@ export async function writeLetter(
 /** Gives the body, if the letter was signed for just this address. */
 export async function openLetter(
   signingKey: Uint8Array,
-  address: Address,
+  address: LetterAddress,
   letter: Uint8Array,
 ): Promise<Uint8Array | undefined> {
   const [signature, body] = [letter.subarray(0, SIGNATURE_BYTES), letter.subarray(SIGNATURE_BYTES)];

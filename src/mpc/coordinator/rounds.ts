@@ -6,10 +6,10 @@ import { packResidues, type Residues, unpackResidues } from '../../codec/residue
 import { productMod } from '../../math/integers.ts';
 import { addPacked, packWords, zeroWords } from '../words.ts';
 import { type Print, weighFactors, weighSums, weighWords } from './fingerprints.ts';
-import { type Contribution, checkedBy, MAX_TERMS, type Reply, widened } from './messages.ts';
+import { checkedBy, MAX_TERMS, type Reply, type RoundInput, widened } from './messages.ts';
 
 /** The hub's work in one round. It takes the holders' contributions in any order. */
-export interface Round<C extends Contribution = Contribution> {
+export interface Round<C extends RoundInput = RoundInput> {
   /** Throws a `KeymootError` with the cause if the contribution is malformed. */
   add(from: number, contribution: C): void;
   finish(): Promise<Outcome>;
@@ -22,18 +22,18 @@ interface Outcome {
   weigh?(head: Uint8Array): (holder: number) => Print;
 }
 
-type Of<Kind> = Contribution & { kind: Kind };
+type Of<Kind> = RoundInput & { kind: Kind };
 type Terms = Of<'sum' | 'product'>;
 
 /** What must be the same in every contribution to a round. */
-export function formOf(contribution: Contribution): Hashable {
+export function formOf(contribution: RoundInput): Hashable {
   if ('letters' in contribution) return contribution.kind;
   const shape = 'shape' in contribution ? contribution.shape : contribution.moduli;
   return [contribution.kind, shape, contribution.terms.length];
 }
 
 /** A round for contributions with the same form as `first`. */
-export function startRound(first: Contribution, parties: number, sequence: number): Round {
+export function startRound(first: RoundInput, parties: number, sequence: number): Round {
   if ('letters' in first) return relaying(first.kind);
   if (first.kind === 'words') return addingWords(first, parties);
   const like = shapeOf(first);

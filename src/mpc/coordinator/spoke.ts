@@ -9,10 +9,10 @@ import { type ChainEntry, chainHead, EMPTY_CHAIN } from '../envelope.ts';
 import { Mailbox } from '../mailbox.ts';
 import { hubPatienceMs } from './hub.ts';
 import {
-  type Contribution,
   commonDigest,
   HUB_CHAIN,
   type Reply,
+  type RoundInput,
   readReply,
   signedHead,
 } from './messages.ts';
@@ -70,7 +70,7 @@ export class Spoke {
     return this.#read === this.#sent;
   }
 
-  async post(tag: string, contribution: Contribution): Promise<void> {
+  async post(tag: string, contribution: RoundInput): Promise<void> {
     // This also keeps two messages that were encrypted under one sequence number from both leaving.
     if (this.#sent > this.chain.length) throw new RangeError('The last round is not over.');
     const { attempt, signer } = this.#options;

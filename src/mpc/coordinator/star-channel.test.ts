@@ -12,7 +12,7 @@ import { failures, fulfilled } from '../../testing/parties.ts';
 import { runStar, seatStar } from '../../testing/star.ts';
 import { exchange, publishBytes, sumWords } from '../channel.ts';
 import { chainHead, decodeFrame, encodeFrame } from '../envelope.ts';
-import { readContribution, readReply, signedHead } from './messages.ts';
+import { readReply, readRoundInput, signedHead } from './messages.ts';
 
 const PRIME = 2147352577;
 const SECRET = 0x5ec2e75ec2e75ec2e7n;
@@ -247,7 +247,7 @@ describe('on a link,', () => {
     const star = seatStar(
       changing(2, async (envelope) => {
         if (envelope.tag !== tag) return envelope;
-        const body = encodeMessage(spoil(readContribution(envelope.body)));
+        const body = encodeMessage(spoil(readRoundInput(envelope.body)));
         const spoilt = { ...envelope, body, digests: [await digest(body)] };
         const signature = await star.identities[1].sign(
           signedHead('holder', chainHead(spoilt, spoilt)),

@@ -19,9 +19,9 @@ import { addPacked, packWords, type Words, zeroWords } from '../words.ts';
 import { Fingerprints, weighFactors, weighSums, weighWords } from './fingerprints.ts';
 import { FLUSH_MS } from './hub.ts';
 import {
-  type Address,
   checkedBy,
   EVERYONE,
+  type LetterAddress,
   openLetter,
   type Reply,
   Showing,
@@ -202,7 +202,7 @@ export class StarChannel implements Channel {
     const { self, attempt } = this;
     const { ceremony, head: previous } = this.#spoke;
     const isPrivate = delivery === 'private';
-    const address = (from: number, to: number): Address => {
+    const address = (from: number, to: number): LetterAddress => {
       return { ceremony, attempt, previous, tag, from, to: isPrivate ? to : EVERYONE };
     };
     const letters = await Promise.all(

@@ -8,7 +8,7 @@ import type { Rings } from './ring.ts';
  * d = s·c + Δ·m + noise, where s is the sum of everyone's secrets. All are held as slots.
  * In docs/protocol/multipliers.md the public key's (c, d) is (g, k), and a fresh encryption's is (h, d).
  */
-export interface Ciphertext {
+export interface RingCiphertext {
   readonly c: Words;
   readonly d: Words;
 }
@@ -38,7 +38,7 @@ export class LatticeShare {
   }
 
   /** From an encryption of x, one of x·Σy + Σz. Only c may be published: d is for `decrypt`. */
-  multiply(publicKey: Ciphertext, x: Ciphertext, y: Words, z: Words): Ciphertext {
+  multiply(publicKey: RingCiphertext, x: RingCiphertext, y: Words, z: Words): RingCiphertext {
     const { whole, plain, spare } = this.#rings;
     const factor = whole.zero();
     plain.within(factor).values.set(y.values);
@@ -54,7 +54,7 @@ export class LatticeShare {
   }
 
   /** Δ·m + noise, from the sum of all c and this party's own term of d. */
-  decrypt({ c, d }: Ciphertext): Words {
+  decrypt({ c, d }: RingCiphertext): Words {
     const { whole } = this.#rings;
     // The bare noise would give away the factor y and the secret.
     const flood = whole.forward(whole.fromLimbs(this.#noise.flood(), -FLOOD_BOUND));

@@ -3,7 +3,7 @@ import { gcd, invert } from '../../math/euclid.ts';
 import { product } from '../../math/integers.ts';
 import { primesBelow } from '../../math/primes.ts';
 import { DEGREE, fitsInSlot } from './parameters.ts';
-import type { Order, Triple, TripleMaker } from './triples.ts';
+import type { Triple, TripleMaker, TripleOrder } from './triples.ts';
 
 /** The primes below this multiply to 11,600 bits, enough for Lift at the largest key size. */
 const PRIME_LIMIT = 8192;
@@ -55,7 +55,7 @@ export class Stock {
   }
 
   /** Unused triples for each order, not reduced. An order for none says that some will follow. */
-  async take(orders: readonly Order[]): Promise<Triple[][]> {
+  async take(orders: readonly TripleOrder[]): Promise<Triple[][]> {
     const counts = orders.map(({ count }) => count).filter((count) => count > 0);
     const guess = counts.length > 0 ? Math.min(...counts) : 0;
     const needs = new Map<Bucket, number>();
@@ -73,7 +73,7 @@ export class Stock {
   }
 
   /** One full batch: first what is needed now, then enough that all buckets run out together. */
-  #plan(needs: ReadonlyMap<Bucket, number>): Order[] {
+  #plan(needs: ReadonlyMap<Bucket, number>): TripleOrder[] {
     const shortfalls = (level: number): number[] =>
       this.#buckets.map((bucket) => {
         const wanted = Math.max(needs.get(bucket) ?? 0, RESERVE, Math.floor(level * bucket.demand));

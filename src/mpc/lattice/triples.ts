@@ -3,7 +3,7 @@ import { at } from '../../codec/lists.ts';
 import { mod } from '../../math/integers.ts';
 import { Rng } from '../../math/rng.ts';
 import { type Channel, sumWords } from '../channel.ts';
-import { type Ciphertext, LatticeShare, removeNoise } from './encryption.ts';
+import { LatticeShare, type RingCiphertext, removeNoise } from './encryption.ts';
 import { noiseFrom } from './noise.ts';
 import { DEGREE, fitsInSlot, maskBound } from './parameters.ts';
 import { loadRings } from './ring.ts';
@@ -16,13 +16,13 @@ export interface Triple {
 }
 
 /** So many triples modulo one number. */
-export interface Order {
+export interface TripleOrder {
   readonly modulus: bigint;
   readonly count: number;
 }
 
 /** Fills orders for up to δ triples in all, in three rounds (Diogenes, appendix D). */
-export type TripleMaker = (orders: readonly Order[]) => Promise<Triple[][]>;
+export type TripleMaker = (orders: readonly TripleOrder[]) => Promise<Triple[][]>;
 
 /** Makes the parties' joint key, in one round. */
 export async function setUpTriples(channel: Channel, rng: Rng): Promise<TripleMaker> {
@@ -32,7 +32,7 @@ export async function setUpTriples(channel: Channel, rng: Rng): Promise<TripleMa
   const share = new LatticeShare(rings, noiseFrom(rng.fork('noise')));
   // Hashed from the transcript, so that nobody can choose an element with a trapdoor.
   const common = new Rng(hash('lattice elements', channel.transcript()));
-  const encryptSum = async (tag: string, numbers?: readonly bigint[]): Promise<Ciphertext> => {
+  const encryptSum = async (tag: string, numbers?: readonly bigint[]): Promise<RingCiphertext> => {
     const c = whole.uniform(common);
     const d = share.encrypt(c, numbers && plain.fromIntegers(numbers));
     return { c, d: await sumWords(channel, tag, d) };

@@ -24,7 +24,7 @@ export function transfersFor(prime: number): number {
 }
 
 /** The bits of every x, end to end. */
-export function choicesOf({ primes, x }: Cells, transfers: number): Uint32Array<ArrayBuffer> {
+export function choiceBitsOf({ primes, x }: Cells, transfers: number): Uint32Array<ArrayBuffer> {
   const choices = new Uint32Array(Math.ceil(transfers / 32));
   for (let cell = 0, j = 0; cell < primes.length; cell++) {
     const bits = transfersFor(primes[cell] as number);

@@ -6,7 +6,7 @@ import type { Channel } from '../channel.ts';
 import type { Multiplier, MultiplierKind, Products } from '../multiplier.ts';
 import { smallFactors } from '../small-factors.ts';
 import { linkUp, type OtLink, swap } from './extension.ts';
-import { accept, type Cells, choicesOf, correct, transfersFor } from './gilboa.ts';
+import { accept, type Cells, choiceBitsOf, correct, transfersFor } from './gilboa.ts';
 
 /** Over all links, so a round's requests are 4 MiB whatever the number of parties. */
 export const TRANSFERS_PER_ROUND = 2 ** 18;
@@ -54,7 +54,7 @@ class OtMultiplier implements Multiplier {
   /** Adds to this party's shares its part of xᵢ·yⱼ and xⱼ·yᵢ, for every other party j. */
   async #crossMultiply(tag: string, cells: Cells, transfers: number): Promise<void> {
     const [channel, links] = [this.#channel, this.#links];
-    const choices = choicesOf(cells, transfers);
+    const choices = choiceBitsOf(cells, transfers);
     const chosen = await Promise.all(links.map(({ receiver }) => receiver.choose(choices)));
     const ours = chosen.map(({ request }) => request);
     const theirs = await swap(channel, `${tag}: choose`, ours, (request) => request);

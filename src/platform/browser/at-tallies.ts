@@ -1,12 +1,14 @@
 import type { Remote } from 'comlink';
-import type { Organiser } from '../../services/tally/organiser-service.ts';
-import type { Clerk } from '../../services/tally/tally-service.ts';
-import { atDesk } from './page.ts';
+import type { OrganiserService } from '../../services/tally/organiser-service.ts';
+import type { TallyService } from '../../services/tally/tally-service.ts';
+import { inAppWorker } from './page.ts';
 
-export function atClerk<T>(ask: (clerk: Remote<Clerk>) => Promise<T>): Promise<T> {
-  return atDesk((desk) => ask(desk.clerk));
+export function inTallyService<T>(ask: (tallies: Remote<TallyService>) => Promise<T>): Promise<T> {
+  return inAppWorker((app) => ask(app.tallies));
 }
 
-export function atOrganiser<T>(ask: (organiser: Remote<Organiser>) => Promise<T>): Promise<T> {
-  return atClerk((clerk) => ask(clerk.organiser));
+export function inOrganiserService<T>(
+  ask: (organiser: Remote<OrganiserService>) => Promise<T>,
+): Promise<T> {
+  return inTallyService((tallies) => ask(tallies.organiser));
 }

@@ -13,7 +13,7 @@ function askForThread(): Thread<EngineWorker> {
 }
 
 /** For use inside a worker that the page started with `withEngines`. */
-export async function startEngine(): Promise<Engine> {
+export async function startWorkerEngine(): Promise<Engine> {
   const { cores = 1, kernel } = ownSetup();
   return (await engineOnCores(cores, askForThread, { kernel })).engine;
 }

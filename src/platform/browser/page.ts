@@ -1,6 +1,6 @@
 import { type Remote, wrap } from 'comlink';
-import type { Locksmith } from '../../../workers/passphrase.browser.ts';
-import type { Desk } from '../../services/app-service.ts';
+import type { PassphraseWorker } from '../../../workers/passphrase.browser.ts';
+import type { AppService } from '../../services/app-service.ts';
 import type { HubThread } from '../../services/seat/hub.ts';
 import type { SeatThread } from '../../services/seat/seat.ts';
 import { Thread } from '../thread.ts';
@@ -8,8 +8,8 @@ import { threadOf, type WorkerSetup } from './threads.ts';
 
 // How the page starts its workers.
 
-/** The desk's work comes in short bursts, which do not repay many threads. */
-const MAX_DESK_CORES = 4;
+/** The app worker's work comes in short bursts, which do not repay many threads. */
+const MAX_APP_CORES = 4;
 
 /** `?kernel=extmul` or `?kernel=bigint` in the address rules out the faster kernels. */
 function nameFor(setup: WorkerSetup): string {
@@ -44,36 +44,38 @@ function withEngines<T>(owner: Worker): Thread<T> {
   return thread;
 }
 
-let desk: Thread<Desk> | undefined;
+let appWorker: Thread<AppService> | undefined;
 
-/** Has the desk do something, as in `atDesk((desk) => desk.inspect(file))`. */
-export function atDesk<T>(ask: (desk: Remote<Desk>) => Promise<T>): Promise<T> {
-  const name = nameFor({ cores: Math.min(navigator.hardwareConcurrency, MAX_DESK_CORES) });
+/** Has the app worker do something, as in `inAppWorker((app) => app.inspect(file))`. */
+export function inAppWorker<T>(ask: (app: Remote<AppService>) => Promise<T>): Promise<T> {
+  const name = nameFor({ cores: Math.min(navigator.hardwareConcurrency, MAX_APP_CORES) });
   // Its script may have failed to load while the server was restarting.
-  if (desk?.isDead) {
-    desk.terminate();
-    desk = undefined;
+  if (appWorker?.isDead) {
+    appWorker.terminate();
+    appWorker = undefined;
   }
-  desk ??= withEngines<Desk>(
+  appWorker ??= withEngines<AppService>(
     new Worker(new URL('../../../workers/app.browser.ts', import.meta.url), {
       type: 'module',
       name,
     }),
   );
-  return desk.call(ask);
+  return appWorker.call(ask);
 }
 
-let locksmith: Thread<Locksmith> | undefined;
+let passphraseWorker: Thread<PassphraseWorker> | undefined;
 
-/** A passphrase takes seconds of work, which must not hold up the desk while it signs for a room. */
-export function atLocksmith<T>(ask: (locksmith: Remote<Locksmith>) => Promise<T>): Promise<T> {
-  if (locksmith?.isDead) locksmith = undefined;
-  locksmith ??= threadOf<Locksmith>(
+/** A passphrase takes seconds of work, which must not hold up the app worker while it signs for a room. */
+export function inPassphraseWorker<T>(
+  ask: (worker: Remote<PassphraseWorker>) => Promise<T>,
+): Promise<T> {
+  if (passphraseWorker?.isDead) passphraseWorker = undefined;
+  passphraseWorker ??= threadOf<PassphraseWorker>(
     new Worker(new URL('../../../workers/passphrase.browser.ts', import.meta.url), {
       type: 'module',
     }),
   );
-  return locksmith.call(ask);
+  return passphraseWorker.call(ask);
 }
 
 export function startSeatThread(seat: string, cores: number): Thread<SeatThread> {

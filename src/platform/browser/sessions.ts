@@ -5,13 +5,13 @@ import { explain } from '../../codec/error.ts';
 import { at, times } from '../../codec/lists.ts';
 import type { Signer } from '../../identity/signing.ts';
 import type { Settings } from '../../keys/terms.ts';
-import { checkConnection, type Finding } from '../../net/connection-check.ts';
+import { type ConnectionResult, checkConnection } from '../../net/connection-check.ts';
 import { Invitation } from '../../net/invitation.ts';
 import type { OpenNetwork, PeerId } from '../../net/network.ts';
 import type { LineOptions } from '../../net/server-line.ts';
-import { Mesh } from '../../net/webrtc-network.ts';
+import { WebRtcNetwork } from '../../net/webrtc-network.ts';
 import { readyIn } from '../../room/readiness.ts';
-import { occasionFor, type Place, takePlace } from '../../room/room-handle.ts';
+import { occasionFor, openRoom, type RoomHandle } from '../../room/room-handle.ts';
 import type { Success } from '../../room/seat-worker.ts';
 import type { SeatCard } from '../../services/app-service.ts';
 import { rehearse } from '../../services/seat/rehearsal.ts';
@@ -20,7 +20,7 @@ import { hubHandle } from '../hub-handle.ts';
 import { seatHandle, warmSeat } from '../seat-handle.ts';
 import type { Thread } from '../thread.ts';
 import { keepEnding } from './endings.ts';
-import { atDesk, startHubThread, startSeatThread } from './page.ts';
+import { inAppWorker, startHubThread, startSeatThread } from './page.ts';
 import { seatStore, TALLY_STORE } from './seat-stores.ts';
 import { forgetVisit, keepVisit, occupy, type Visit } from './visits.ts';
 
@@ -32,7 +32,7 @@ export interface Session<T> {
   end(): void;
 }
 
-export interface RoomSession extends Session<Place> {
+export interface RoomSession extends Session<RoomHandle> {
   /** Where this holder's share is stored. */
   readonly seat: string;
   readonly invitation: Invitation;
@@ -61,22 +61,26 @@ function network(
 ): OpenNetwork {
   const signer = {
     publicKey,
-    sign: (message: Uint8Array) => atDesk((desk) => desk.sign(seat, message)),
+    sign: (message: Uint8Array) => inAppWorker((app) => app.sign(seat, message)),
   };
   const create = isBack || invitation.isHost(publicKey);
-  return (listener) => new Mesh({ ...serverAccess(), invitation, signer, name, create }, listener);
+  return (listener) =>
+    new WebRtcNetwork({ ...serverAccess(), invitation, signer, name, create }, listener);
 }
 
 /** Visitors meet the host that the link names, and not one another. */
 export function starNetwork(invitation: Invitation, signer: Signer, name: string): OpenNetwork {
   const create = invitation.isHost(signer.publicKey);
   return (listener) =>
-    new Mesh({ ...serverAccess(), invitation, signer, name, create, star: true }, listener);
+    new WebRtcNetwork(
+      { ...serverAccess(), invitation, signer, name, create, star: true },
+      listener,
+    );
 }
 
 function leaveSeat({ seat }: SeatCard): void {
   // A seat that cannot be erased now is cleared away on a later visit.
-  atDesk((desk) => desk.leaveSeat(seat)).catch(() => {});
+  inAppWorker((app) => app.leaveSeat(seat)).catch(() => {});
 }
 
 /** Opens a new room with these settings, or joins the one that an invitation names, perhaps again. */
@@ -86,7 +90,7 @@ export async function enterRoom(
   earlier?: Visit,
   share?: OldShare,
 ): Promise<RoomSession> {
-  const card = await atDesk((desk) => desk.takeSeat(true, earlier?.seat, share?.file));
+  const card = await inAppWorker((app) => app.takeSeat(true, earlier?.seat, share?.file));
   const { seat, brought } = card;
   const release = await occupy(seat);
   const isGuest = where instanceof Invitation;
@@ -97,7 +101,7 @@ export async function enterRoom(
   const write = (change: () => Promise<void>): void => {
     writing = writing.then(change).catch(() => {});
   };
-  const live = takePlace(card.publicKey, {
+  const live = openRoom(card.publicKey, {
     name,
     invitation,
     settings: isGuest ? undefined : where,
@@ -158,19 +162,19 @@ export async function enterRoom(
   return { live, seat, invitation, ready: () => ready, end };
 }
 
-export async function checkThisBrowser(): Promise<Finding[]> {
+export async function checkThisBrowser(): Promise<ConnectionResult[]> {
   const subject = 'Workers and storage in this browser';
-  const storing = atDesk((desk) => desk.takeSeat(true)).then(
-    (card): Finding => {
+  const storing = inAppWorker((app) => app.takeSeat(true)).then(
+    (card): ConnectionResult => {
       leaveSeat(card);
       return { subject, state: 'works' };
     },
-    (error): Finding => ({ subject, state: 'fails', advice: explain(error) }),
+    (error): ConnectionResult => ({ subject, state: 'fails', advice: explain(error) }),
   );
   return [await storing, ...(await checkConnection(serverAccess()))];
 }
 
-export interface Rehearsed {
+export interface RehearsedKey {
   readonly result: Success;
   /** Each holder's share file, in order. */
   readonly shares: readonly File[];
@@ -181,9 +185,9 @@ export async function rehearseHere(
   settings: Settings,
   onProgress: (progress: Progress) => void,
   signal: AbortSignal,
-): Promise<Rehearsed> {
+): Promise<RehearsedKey> {
   const cards = await Promise.all(
-    times(settings.parties, () => atDesk((desk) => desk.takeSeat(true))),
+    times(settings.parties, () => inAppWorker((app) => app.takeSeat(true))),
   );
   const cores = Math.ceil(navigator.hardwareConcurrency / settings.parties);
   const seats = cards.map(({ seat, publicKey }) => ({
@@ -197,7 +201,7 @@ export async function rehearseHere(
   try {
     const result = at(await Promise.race([rehearse(settings, seats, onProgress), aborted]), 0);
     const fetching = (settings.purpose === 'modulus' ? [] : cards).map(({ seat }) =>
-      atDesk((desk) => desk.keptShareFile({ seat, keyId: result.key.id })),
+      inAppWorker((app) => app.keptShareFile({ seat, keyId: result.key.id })),
     );
     return { result, shares: await Promise.all(fetching) };
   } finally {

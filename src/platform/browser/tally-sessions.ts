@@ -5,9 +5,9 @@ import { Invitation } from '../../net/invitation.ts';
 import type { OpenNetwork } from '../../net/network.ts';
 import { TransferClient } from '../../net/transfer-client.ts';
 import { type TakeFile, TransferHost } from '../../net/transfer-host.ts';
-import { Mesh } from '../../net/webrtc-network.ts';
+import { WebRtcNetwork } from '../../net/webrtc-network.ts';
 import type { Organised } from '../../services/tally/organiser-service.ts';
-import { atOrganiser } from './at-tallies.ts';
+import { inOrganiserService } from './at-tallies.ts';
 import { type Session, serverAccess, starNetwork } from './sessions.ts';
 
 /** Visitors give no name, since everyone who has the link could read it. */
@@ -22,7 +22,7 @@ export async function openTransferHost(
   take: TakeFile,
 ): Promise<Session<TransferHost>> {
   const sign = (message: Uint8Array): Promise<Uint8Array> =>
-    atOrganiser((organiser) => organiser.sign(tally.id, message));
+    inOrganiserService((organiser) => organiser.sign(tally.id, message));
   const live = new TransferHost(
     network(Invitation.parse(links[occasion]), { publicKey, sign }),
     take,
@@ -38,7 +38,7 @@ export async function joinCollectors(
 ): Promise<Session<Collectors>> {
   const invitation = Invitation.parse(`#/post/${toBase64url(meeting)}`);
   const options = { ...serverAccess(), invitation, signer: new Identity(), name, create: true };
-  const live = new Collectors(name, (listener) => new Mesh(options, listener), keeper);
+  const live = new Collectors(name, (listener) => new WebRtcNetwork(options, listener), keeper);
   return { live, end: () => live.close() };
 }
 

@@ -4,6 +4,6 @@ import type { EngineWorker } from '../pool.ts';
 import { startThread } from './threads.ts';
 
 /** The fastest engine that Node has, on that many cores. Stop it, or the process will not end. */
-export function startEngine(cores: number = availableParallelism()): Promise<RunningEngine> {
+export function startNodeEngine(cores: number = availableParallelism()): Promise<RunningEngine> {
   return engineOnCores(cores, () => startThread<EngineWorker>('engine'));
 }

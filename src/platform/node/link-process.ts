@@ -8,8 +8,8 @@ type Traffic = { kind: 'signal'; signal: Signal } | { kind: 'message'; message: 
 type Deed = Traffic | { kind: 'open'; options: LinkOptions } | { kind: 'close' };
 type Event = Traffic | { kind: 'open' } | { kind: 'broken' };
 
-export type Order = Deed & { id: number };
-export type News = (Event & { id: number }) | { kind: 'ready' };
+export type LinkCommand = Deed & { id: number };
+export type LinkEvent = (Event & { id: number }) | { kind: 'ready' };
 
 const BUILT_FILE = './links.node.js';
 const NO_WEBRTC =
@@ -41,7 +41,7 @@ export class LinkProcess {
     const [links, child] = [this.#links, this.#running()];
     const isOpen = (): boolean => links.get(id)?.isOpen ?? false;
     const order = (deed: Deed): void => {
-      if (links.has(id) && child.connected) child.send({ ...deed, id } satisfies Order);
+      if (links.has(id) && child.connected) child.send({ ...deed, id } satisfies LinkCommand);
     };
     links.set(id, { isOpen: false, listener });
     order({ kind: 'open', options });
@@ -77,13 +77,13 @@ export class LinkProcess {
       // A copy, since a listener may open a new link.
       for (const id of [...this.#links.keys()]) this.#hear({ kind: 'broken', id });
     };
-    child.on('message', (news: News) => this.#hear(news));
+    child.on('message', (news: LinkEvent) => this.#hear(news));
     child.on('error', lose).on('disconnect', lose).unref();
     this.#child = child;
     return child;
   }
 
-  #hear(news: News): void {
+  #hear(news: LinkEvent): void {
     if (news.kind === 'ready') {
       this.#holdWhileLinked();
       return;

@@ -7,9 +7,9 @@ import { shareFile } from '../../formats/save.ts';
 import { Identity } from '../../identity/signing.ts';
 import type { Settings } from '../../keys/terms.ts';
 import { Invitation } from '../../net/invitation.ts';
-import { Mesh, type MeshOptions } from '../../net/webrtc-network.ts';
-import { occasionFor, type Place, takePlace } from '../../room/room-handle.ts';
-import type { Belongings } from '../../services/custody/briefing.ts';
+import { WebRtcNetwork, type WebRtcNetworkOptions } from '../../net/webrtc-network.ts';
+import { occasionFor, openRoom, type RoomHandle } from '../../room/room-handle.ts';
+import type { ReshareInputs } from '../../services/custody/briefing.ts';
 import type { HubThread } from '../../services/seat/hub.ts';
 import type { SeatThread } from '../../services/seat/seat.ts';
 import type { Store } from '../../storage/store.ts';
@@ -25,7 +25,7 @@ import { endpointOf, startThread } from './threads.ts';
 /** The store's entry for what a room remembers. It holds no secret. */
 const MEMORY = 'memory';
 
-export interface Entry {
+export interface RoomEntry {
   readonly name: string;
   /** The address of the server's app. */
   readonly server: string;
@@ -33,22 +33,22 @@ export interface Entry {
   readonly where: Settings | Invitation;
   readonly store: Store;
   /** For a refresh or a reshare. */
-  readonly belongings?: Belongings;
+  readonly inputs?: ReshareInputs;
   /** Throws if this seat can have no part in a room with these settings. */
   readonly vet?: (settings: Settings) => void;
 }
 
-export async function enterRoom(entry: Entry): Promise<Place> {
-  const { name, server, where, store, belongings, vet } = entry;
+export async function enterRoomInNode(entry: RoomEntry): Promise<RoomHandle> {
+  const { name, server, where, store, inputs, vet } = entry;
   const links = await LinkProcess.start();
-  const share = belongings?.share;
+  const share = inputs?.share;
   const brought = share && broughtWith(share.key);
   const signer = share ? new Identity(share.signingSecret) : await new Vault(store).identity();
   const isGuest = where instanceof Invitation;
   const invitation = isGuest ? where : Invitation.create(occasionFor(where), signer.publicKey);
   const memory = isGuest ? await store.get(MEMORY) : undefined;
   let writing = Promise.resolve();
-  const mesh: MeshOptions = {
+  const mesh: WebRtcNetworkOptions = {
     pageUrl: server,
     invitation,
     signer,
@@ -59,7 +59,7 @@ export async function enterRoom(entry: Entry): Promise<Place> {
     WebSocket: NodeWebSocket as unknown as typeof WebSocket,
     openLink: (options, listener) => links.open(options, listener),
   };
-  const place: Place = takePlace(signer.publicKey, {
+  const place: RoomHandle = openRoom(signer.publicKey, {
     name,
     invitation,
     settings: isGuest ? undefined : where,
@@ -70,8 +70,8 @@ export async function enterRoom(entry: Entry): Promise<Place> {
       // A store that fails here fails in the ceremony too, which reports it.
       writing = writing.then(() => store.set(MEMORY, latest)).catch(() => {});
     },
-    openNetwork: (listener) => new Mesh(mesh, listener),
-    startWorker: (settings) => warmSeat(() => startSeat(store, belongings), settings),
+    openNetwork: (listener) => new WebRtcNetwork(mesh, listener),
+    startWorker: (settings) => warmSeat(() => startSeat(store, inputs), settings),
     startHub: () => hubHandle(startWithStore<HubThread>('hub', store)),
     vet(settings) {
       if (brought) checkBrought(brought, settings);
@@ -88,11 +88,11 @@ function startWithStore<T>(name: 'seat' | 'hub', store: Store): Thread<T> {
   return startThread<T>(name, setup, { transferList: [storePort] });
 }
 
-function startSeat(store: Store, belongings?: Belongings): Thread<SeatThread> {
+function startSeat(store: Store, inputs?: ReshareInputs): Thread<SeatThread> {
   const thread = startWithStore<SeatThread>('seat', store);
   // Whatever goes wrong here goes wrong in the run too, which reports it.
-  if (belongings) {
-    const { share, records, allowSuperseded } = belongings;
+  if (inputs) {
+    const { share, records, allowSuperseded } = inputs;
     thread
       .call((seat) => seat.bring(share && shareFile(share), proxy(records), allowSuperseded))
       .catch(() => {});

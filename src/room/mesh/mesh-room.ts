@@ -6,7 +6,7 @@ import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
 import { sharesIdIn } from '../../keys/facts.ts';
 import type { Settings } from '../../keys/terms.ts';
 import type { Closure } from '../../net/closure.ts';
-import { Closing, closureOf } from '../../net/closure.ts';
+import { closureOf, RoomClosed } from '../../net/closure.ts';
 import type { Invitation } from '../../net/invitation.ts';
 import type { Network, OpenNetwork, PeerId } from '../../net/network.ts';
 import { Observable } from '../../net/observable.ts';
@@ -46,7 +46,7 @@ export interface RoomOptions {
 }
 
 /** One person's place in a room: lobby, ceremony, and saving; back to the lobby on a failure. */
-export class Room extends Observable<RoomView> {
+export class MeshRoom extends Observable<RoomView> {
   readonly #options: RoomOptions;
   readonly #network: Network;
   readonly #runner: AttemptRunner<Proposal>;
@@ -153,7 +153,7 @@ export class Room extends Observable<RoomView> {
     try {
       const needsServer = !this.#seating || this.view().phase === 'joining';
       if (needsServer && server !== 'joined' && server !== 'lost')
-        throw new Closing({ code: server });
+        throw new RoomClosed({ code: server });
       if (!this.#seating) this.#seekSeat();
       if (this.#seating && !this.#fits(this.#seating.proposal.settings)) return;
       if (this.#seating) this.#updateSeated(this.#seating);

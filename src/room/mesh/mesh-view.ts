@@ -9,7 +9,7 @@ import type { Admission, LastFailure, Member, Namesake, Reach, RoomView } from '
 import type { Seating } from './seating.ts';
 
 /** All that a seated holder knows. */
-export interface Situation {
+export interface RoomState {
   readonly network: Network;
   readonly seating: Seating;
   /** Our own included. */
@@ -18,11 +18,11 @@ export interface Situation {
   readonly lastFailure: LastFailure | undefined;
 }
 
-export function viewOf(situation: Situation): RoomView {
-  const { network, seating, statuses, runner, lastFailure } = situation;
+export function viewOf(state: RoomState): RoomView {
+  const { network, seating, statuses, runner, lastFailure } = state;
   const { proposal } = seating;
   const { settings, seats, attempt } = proposal;
-  const seated = { settings, members: membersOf(situation) };
+  const seated = { settings, members: membersOf(state) };
   const { result, waitingFor } = runner;
   if (result) {
     // Those who have handed a key over and left come last, and have nothing to save.
@@ -70,7 +70,7 @@ export function reachOf(network: Network, namesakes: readonly Namesake[]): Reach
   };
 }
 
-function membersOf({ network, seating, statuses, runner: { result } }: Situation): Member[] {
+function membersOf({ network, seating, statuses, runner: { result } }: RoomState): Member[] {
   const { proposal } = seating;
   const offer = proposalId(proposal);
   const host = seating.agreed ? undefined : seating.keeper;

@@ -9,9 +9,9 @@ import {
   type Settings,
 } from '../../keys/terms.ts';
 import { weakness } from '../../keys/trust.ts';
-import { Closing } from '../../net/closure.ts';
+import { RoomClosed } from '../../net/closure.ts';
 import type { Contact, Network, PeerId } from '../../net/network.ts';
-import { Patience } from '../../net/peer-timeouts.ts';
+import { PeerTimeouts } from '../../net/peer-timeouts.ts';
 import { isTurnedAway } from '../../net/signalling-messages.ts';
 import { namesakeIn, seatsToFree } from '../namesakes.ts';
 import { haveSameSettings, isLater, type Proposal, type Statuses } from '../room-messages.ts';
@@ -40,7 +40,7 @@ function checked(proposal: Proposal): Proposal {
   const { settings, seats } = proposal;
   checkRoomSettings(settings);
   if (new Set(seats.map(({ id }) => id)).size !== seats.length || seats.length > settings.parties)
-    throw new Closing({ code: 'malformed', by: 'host' });
+    throw new RoomClosed({ code: 'malformed', by: 'host' });
   return proposal;
 }
 
@@ -64,7 +64,7 @@ export class Seating {
   proposal: Proposal;
   readonly #network: Network;
   readonly #removed = new Set<PeerId>();
-  readonly #absences: Patience;
+  readonly #absences: PeerTimeouts;
   /** Those whom the last attempt's finding named, and those of them whom someone then removed. */
   #suspects: readonly PeerId[] = [];
   readonly #expelled = new Set<PeerId>();
@@ -75,7 +75,7 @@ export class Seating {
   constructor({ network, proposal, agreed, remembered = false, onChange }: SeatingOptions) {
     this.proposal = checked(proposal);
     this.#network = network;
-    this.#absences = new Patience(SEAT_KEPT_MS, onChange);
+    this.#absences = new PeerTimeouts(SEAT_KEPT_MS, onChange);
     this.#hasBeenAway = remembered;
     if (agreed) this.agree();
   }

@@ -4,26 +4,26 @@ import { HUB, withNames } from '../../codec/failure.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
 import type { Settings } from '../../keys/terms.ts';
 import type { Closure } from '../../net/closure.ts';
-import { Closing, closureOf } from '../../net/closure.ts';
+import { closureOf, RoomClosed } from '../../net/closure.ts';
 import type { Contact, Network, PeerId } from '../../net/network.ts';
 import { Observable } from '../../net/observable.ts';
 import type { RoomOptions } from '../mesh/mesh-room.ts';
 import { admissionOf } from '../mesh/mesh-view.ts';
 import { checkRoomSettings } from '../mesh/seating.ts';
 import type { RoomDiagnosis, RoomView } from '../room-view.ts';
-import { Service } from './hub-attempt.ts';
+import { HubAttempt } from './hub-attempt.ts';
 import type { HubWorker } from './hub-worker.ts';
 import {
   decodeToHub,
+  type HolderStatus,
   Mark,
-  type Standing,
   type StarMemory,
   starMemorySchema,
   type ToHub,
 } from './star-messages.ts';
-import { Register } from './star-roster.ts';
+import { StarRoster } from './star-roster.ts';
 import { lobbyOf, offerOf, seatedIn } from './star-view.ts';
-import { Herald } from './status-broadcaster.ts';
+import { StatusBroadcaster } from './status-broadcaster.ts';
 
 export interface CoordinatorOptions extends Omit<RoomOptions, 'startWorker'> {
   startHub(): HubWorker;
@@ -33,12 +33,12 @@ export interface CoordinatorOptions extends Omit<RoomOptions, 'startWorker'> {
 export class Coordinator extends Observable<RoomView> {
   readonly #options: CoordinatorOptions;
   readonly #network: Network;
-  readonly #register: Register;
-  readonly #herald: Herald;
-  readonly #standings = new Map<PeerId, Standing>();
+  readonly #roster: StarRoster;
+  readonly #broadcaster: StatusBroadcaster;
+  readonly #standings = new Map<PeerId, HolderStatus>();
   /** The visits that have sent a standing. A reload makes a new contact, and a new link does not. */
   readonly #heard = new WeakSet<Contact>();
-  #service: Service | undefined;
+  #attempt: HubAttempt | undefined;
   #accepted: string | undefined;
   #lastFailure: NamedFailure | undefined;
   #remembered = '';
@@ -58,11 +58,11 @@ export class Coordinator extends Observable<RoomView> {
     const coordinator = { id: network.self, name: options.name };
     const proposal = memory?.proposal ?? { attempt: 1, settings, coordinator, seats: [] };
     this.#network = network;
-    this.#herald = new Herald(network);
-    this.#register = new Register(network, proposal, this.#update);
+    this.#broadcaster = new StatusBroadcaster(network);
+    this.#roster = new StarRoster(network, proposal, this.#update);
     if (!memory?.engaged) return;
     this.#serve({ code: 'reloaded', culprit: HUB });
-    if (memory.publicKey) this.#service?.offer(memory.publicKey, HUB);
+    if (memory.publicKey) this.#attempt?.offer(memory.publicKey, HUB);
   }
 
   accept(offer: string): void {
@@ -72,15 +72,15 @@ export class Coordinator extends Observable<RoomView> {
   }
 
   remove(id: PeerId): void {
-    if (!this.#service && this.#register.holderNumber(id) > 0) this.#register.remove(id);
+    if (!this.#attempt && this.#roster.holderNumber(id) > 0) this.#roster.remove(id);
     this.#update();
   }
 
   /** Stops the rounds or, once they have stopped, the wait for signatures. */
   stop(): void {
-    const service = this.#service;
-    if (service?.failure && !service.made) this.#giveUp(service);
-    else service?.fail({ code: 'stopped', culprit: HUB });
+    const attempt = this.#attempt;
+    if (attempt?.failure && !attempt.made) this.#giveUp(attempt);
+    else attempt?.fail({ code: 'stopped', culprit: HUB });
     this.#update();
   }
 
@@ -94,9 +94,9 @@ export class Coordinator extends Observable<RoomView> {
   leave(closure: Closure = { code: 'left' }): void {
     if (this.view().phase === 'closed') return;
     this.show({ phase: 'closed', closure });
-    this.#herald.flush();
-    this.#register.close();
-    this.#service?.close();
+    this.#broadcaster.flush();
+    this.#roster.close();
+    this.#attempt?.close();
     this.#network.close();
   }
 
@@ -104,16 +104,16 @@ export class Coordinator extends Observable<RoomView> {
     const standing = this.#standings.get(peer);
     // The link may lead to a new page, which has accepted nothing.
     if (standing) this.#standings.set(peer, { ...standing, accepted: undefined });
-    this.#herald.forget(peer);
-    const holder = this.#register.holderNumber(peer);
-    if (holder > 0) this.#service?.relink(holder);
+    this.#broadcaster.forget(peer);
+    const holder = this.#roster.holderNumber(peer);
+    if (holder > 0) this.#attempt?.relink(holder);
   }
 
   #read(peer: PeerId, message: ToHub | undefined): void {
-    const holder = this.#register.holderNumber(peer);
-    const service = holder > 0 ? this.#service : undefined;
+    const holder = this.#roster.holderNumber(peer);
+    const attempt = holder > 0 ? this.#attempt : undefined;
     if (message?.kind === 'frame') {
-      service?.deliver(holder, message.frame);
+      attempt?.deliver(holder, message.frame);
       return;
     }
     const contact = this.#network.contacts.get(peer);
@@ -121,11 +121,11 @@ export class Coordinator extends Observable<RoomView> {
       this.#standings.set(peer, message.standing);
       this.#heard.add(contact);
     }
-    if (message?.kind === 'made') service?.offer(message.publicKey, holder);
-    if (message?.kind === 'progress' && service) service.progress = message.progress;
+    if (message?.kind === 'made') attempt?.offer(message.publicKey, holder);
+    if (message?.kind === 'progress' && attempt) attempt.progress = message.progress;
     if (!message && holder > 0) {
       const failure = { code: 'malformed', culprit: holder } as const;
-      if (service) service.fail(failure);
+      if (attempt) attempt.fail(failure);
       else this.#lastFailure = this.#named(failure);
     }
     this.#update();
@@ -138,12 +138,12 @@ export class Coordinator extends Observable<RoomView> {
     if (phase === 'closed' || server === 'connecting') return;
     try {
       if (phase === 'joining' && server !== 'joined' && server !== 'lost')
-        throw new Closing({ code: server });
-      this.#service?.watch();
-      if (this.#service?.isHopeless) this.#giveUp(this.#service);
-      if (!this.#service) this.#register.update(this.#standings);
-      if (!this.#service && this.#isAgreed()) this.#serve();
-      this.#register.admit(!this.#service ? 'lobby' : this.#service.made ? 'made' : 'started');
+        throw new RoomClosed({ code: server });
+      this.#attempt?.watch();
+      if (this.#attempt?.isHopeless) this.#giveUp(this.#attempt);
+      if (!this.#attempt) this.#roster.update(this.#standings);
+      if (!this.#attempt && this.#isAgreed()) this.#serve();
+      this.#roster.admit(!this.#attempt ? 'lobby' : this.#attempt.made ? 'made' : 'started');
       this.#remember();
       this.#announce();
     } catch (error) {
@@ -152,7 +152,7 @@ export class Coordinator extends Observable<RoomView> {
   };
 
   #hasAccepted(): boolean {
-    return this.#accepted !== undefined && this.#accepted === offerOf(this.#register.proposal)?.id;
+    return this.#accepted !== undefined && this.#accepted === offerOf(this.#roster.proposal)?.id;
   }
 
   #isAgreed(): boolean {
@@ -161,54 +161,54 @@ export class Coordinator extends Observable<RoomView> {
 
   /** Nobody accepts until every page is known, or they might have to accept again. */
   #isSettled(): boolean {
-    return this.#register.proposal.seats.every(({ id }) => {
+    return this.#roster.proposal.seats.every(({ id }) => {
       const contact = this.#network.contacts.get(id);
-      return contact && this.#heard.has(contact) && !this.#register.isAbsent(id);
+      return contact && this.#heard.has(contact) && !this.#roster.isAbsent(id);
     });
   }
 
   #serve(failure?: Failure): void {
     const options = {
-      proposal: this.#register.proposal,
+      proposal: this.#roster.proposal,
       network: this.#network,
       worker: this.#options.startHub(),
       standings: this.#standings,
       onChange: this.#update,
     };
-    this.#register.agreed = true;
+    this.#roster.agreed = true;
     this.#lastFailure = undefined;
-    this.#service = new Service(options, failure);
+    this.#attempt = new HubAttempt(options, failure);
   }
 
-  #giveUp(service: Service): void {
-    service.close();
+  #giveUp(attempt: HubAttempt): void {
+    attempt.close();
     this.#lastFailure = this.#latestFailure();
-    this.#service = undefined;
-    this.#register.renumber();
+    this.#attempt = undefined;
+    this.#roster.renumber();
   }
 
   #latestFailure(): NamedFailure | undefined {
-    const failure = this.#service?.failure;
+    const failure = this.#attempt?.failure;
     return failure ? this.#named(failure) : this.#lastFailure;
   }
 
   #named(failure: Failure): NamedFailure {
-    const { seats, coordinator } = this.#register.proposal;
+    const { seats, coordinator } = this.#roster.proposal;
     return withNames(failure, seats, coordinator);
   }
 
   #marks(): Uint8Array {
-    const { proposal } = this.#register;
+    const { proposal } = this.#roster;
     const offer = offerOf(proposal)?.id;
-    const key = this.#service?.made?.key;
-    const late = new Set(key ? [] : this.#service?.waitingFor);
+    const key = this.#attempt?.made?.key;
+    const late = new Set(key ? [] : this.#attempt?.waitingFor);
     return Uint8Array.from(proposal.seats, ({ id }, i) => {
       const { accepted, stopped, finished, saved } = this.#standings.get(id) ?? {};
       const { linked, silent } = this.#network.contacts.get(id) ?? {};
       // A modulus leaves nothing to save.
       const isSaved = key && (key.purpose === 'modulus' ? finished : saved === key.fingerprint);
       return (
-        (this.#register.isAbsent(id) ? Mark.gone : 0) |
+        (this.#roster.isAbsent(id) ? Mark.gone : 0) |
         (linked ? 0 : Mark.unlinked) |
         (silent ? Mark.silent : 0) |
         (linked && offer && accepted === offer ? Mark.accepted : 0) |
@@ -220,9 +220,9 @@ export class Coordinator extends Observable<RoomView> {
   }
 
   #remember(): void {
-    const { proposal } = this.#register;
-    const engaged = this.#service !== undefined;
-    const made = this.#service?.made;
+    const { proposal } = this.#roster;
+    const engaged = this.#attempt !== undefined;
+    const made = this.#attempt?.made;
     const summary = [proposal.attempt, engaged, made?.key.id].join();
     if (summary === this.#remembered) return;
     this.#remembered = summary;
@@ -232,28 +232,28 @@ export class Coordinator extends Observable<RoomView> {
 
   /** Tells the holders, and our own screen. */
   #announce(): void {
-    const service = this.#service;
-    const { proposal } = this.#register;
+    const attempt = this.#attempt;
+    const { proposal } = this.#roster;
     const marks = this.#marks();
     const accepted = this.#hasAccepted();
     const lastFailure = this.#latestFailure();
-    const signatures = service?.signatures;
-    const state = !service ? 'lobby' : service.failure ? 'over' : 'running';
-    const fingerprint = service?.made?.key.fingerprint;
+    const signatures = attempt?.signatures;
+    const state = !attempt ? 'lobby' : attempt.failure ? 'over' : 'running';
+    const fingerprint = attempt?.made?.key.fingerprint;
     const settled = this.#isSettled();
-    const bulletin = { state, settled, accepted, marks, lastFailure, fingerprint } as const;
-    this.#herald.announce({ proposal, bulletin, signatures });
+    const status = { state, settled, accepted, marks, lastFailure, fingerprint } as const;
+    this.#broadcaster.announce({ proposal, status, signatures });
 
     const seated = seatedIn(this.#network, proposal, marks, accepted);
-    const { namesakes } = this.#register;
-    if (!service) {
+    const { namesakes } = this.#roster;
+    if (!attempt) {
       this.show(
         lobbyOf(this.#network, proposal, seated, { isOpen: settled, lastFailure, namesakes }),
       );
-    } else if (service.made) {
-      this.show({ phase: 'coordinated', ...seated, result: service.made });
+    } else if (attempt.made) {
+      this.show({ phase: 'coordinated', ...seated, result: attempt.made });
     } else {
-      const { progress, waitingFor } = service;
+      const { progress, waitingFor } = attempt;
       const awaitingSignatures = signatures !== undefined && waitingFor.length > 0;
       const admission = admissionOf(this.#network, namesakes);
       this.show({

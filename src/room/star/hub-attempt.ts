@@ -4,30 +4,30 @@ import { reportedBy } from '../../codec/failure.ts';
 import { at, oneTo } from '../../codec/lists.ts';
 import { encodeMessage } from '../../codec/wire.ts';
 import type { Network, PeerId } from '../../net/network.ts';
-import { Patience } from '../../net/peer-timeouts.ts';
+import { PeerTimeouts } from '../../net/peer-timeouts.ts';
 import type { HolderSignatures } from '../../storage/signing-checkpoint.ts';
 import { RELINK_PATIENCE_MS } from '../attempt.ts';
 import { partyIn, termsOf } from '../room-messages.ts';
 import type { HubWorker, PublicPart } from './hub-worker.ts';
-import type { FromHub, Standing, StarProposal } from './star-messages.ts';
-import type { News } from './status-broadcaster.ts';
+import type { FromHub, HolderStatus, StarProposal } from './star-messages.ts';
+import type { Broadcast } from './status-broadcaster.ts';
 
-export interface ServiceOptions {
+export interface HubAttemptOptions {
   readonly proposal: StarProposal;
   readonly network: Network;
   readonly worker: HubWorker;
-  readonly standings: ReadonlyMap<PeerId, Standing>;
+  readonly standings: ReadonlyMap<PeerId, HolderStatus>;
   onChange(): void;
 }
 
 /** One attempt, as the coordinator sees it: it serves the rounds, then passes on signatures. */
-export class Service {
+export class HubAttempt {
   progress: Progress | undefined;
   /** Why no more rounds are served. The key may yet be finished. */
   failure: Failure | undefined;
   made: PublicPart | undefined;
-  readonly #options: ServiceOptions;
-  readonly #relinking: Patience;
+  readonly #options: HubAttemptOptions;
+  readonly #relinking: PeerTimeouts;
   /** Those whose copy of the public key waits to be checked. */
   readonly #unchecked = new Set<number>();
   #awaited: readonly number[] = [];
@@ -35,10 +35,10 @@ export class Service {
   #checking = Promise.resolve();
 
   /** With a `failure`, it takes up an attempt that a reload or crash has cut off. */
-  constructor(options: ServiceOptions, failure?: Failure) {
+  constructor(options: HubAttemptOptions, failure?: Failure) {
     const { proposal, network, worker, onChange } = options;
     this.#options = options;
-    this.#relinking = new Patience(RELINK_PATIENCE_MS, onChange);
+    this.#relinking = new PeerTimeouts(RELINK_PATIENCE_MS, onChange);
     this.failure = failure;
     if (failure) return;
     const serving = worker.serve(termsOf(proposal), proposal.attempt, {
@@ -80,7 +80,7 @@ export class Service {
   }
 
   /** Pools what holders offer. Each checks them, and a holder's word counts most for their own. */
-  get signatures(): News['signatures'] {
+  get signatures(): Broadcast['signatures'] {
     const { proposal, standings } = this.#options;
     const to = proposal.seats
       .map(({ id }) => id)
@@ -155,12 +155,12 @@ export class Service {
     this.#options.worker.end();
   }
 
-  #standings(): (Standing | undefined)[] {
+  #standings(): (HolderStatus | undefined)[] {
     const { proposal, standings } = this.#options;
     return proposal.seats.map(({ id }) => standings.get(id));
   }
 
-  #stopIn(standing: Standing | undefined): Standing['stopped'] {
+  #stopIn(standing: HolderStatus | undefined): HolderStatus['stopped'] {
     const stopped = standing?.stopped;
     return stopped?.attempt === this.#options.proposal.attempt ? stopped : undefined;
   }

@@ -2,7 +2,7 @@ import { equalBytes, randomBytes, toBase64url } from '../../codec/bytes.ts';
 import { HUB } from '../../codec/failure.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
 import type { Closure } from '../../net/closure.ts';
-import { Closing, closureOf } from '../../net/closure.ts';
+import { closureOf, RoomClosed } from '../../net/closure.ts';
 import type { Contact, Network, PeerId } from '../../net/network.ts';
 import { Observable } from '../../net/observable.ts';
 import { AttemptRunner } from '../attempt-runner.ts';
@@ -13,11 +13,11 @@ import { checkRoomSettings } from '../mesh/seating.ts';
 import type { LastFailure, RoomDiagnosis, RoomView } from '../room-view.ts';
 import { SpokeWatch } from './spoke-watch.ts';
 import {
-  type Bulletin,
   decodeFromHub,
   type FromHub,
+  type HolderStatus,
   Mark,
-  type Standing,
+  type RoomStatus,
   type StarMemory,
   type StarProposal,
   starMemorySchema,
@@ -41,10 +41,10 @@ export class SpokeRoom extends Observable<RoomView> {
   #entrance: Entrance | undefined;
   /** The coordinator's latest, which may be later than the one that is being run. */
   #proposal: StarProposal | undefined;
-  #bulletin: Bulletin | undefined;
+  #status: RoomStatus | undefined;
   /** The coordinator's visit that it came from. After a reload they may have another roster. */
   #informant: Contact | undefined;
-  #own: Pick<Standing, 'accepted' | 'saved'> = {};
+  #own: Pick<HolderStatus, 'accepted' | 'saved'> = {};
   #announced: Uint8Array | undefined;
   #hasSentKey = false;
   #remembered = '';
@@ -119,7 +119,7 @@ export class SpokeRoom extends Observable<RoomView> {
       return;
     }
     try {
-      if (!message) throw new Closing(MALFORMED);
+      if (!message) throw new RoomClosed(MALFORMED);
       if (message.kind === 'signatures') this.#watch.pool = message.signatures;
       else this.#follow(hub, message);
       this.#update();
@@ -128,7 +128,7 @@ export class SpokeRoom extends Observable<RoomView> {
     }
   }
 
-  #follow(hub: PeerId, { proposal, kept, bulletin }: Extract<FromHub, { kind: 'bulletin' }>): void {
+  #follow(hub: PeerId, { proposal, kept, status }: Extract<FromHub, { kind: 'status' }>): void {
     const { settings, coordinator } = proposal;
     const seats = [...(this.#proposal?.seats.slice(0, kept) ?? []), ...proposal.seats];
     checkRoomSettings(settings, true);
@@ -137,10 +137,10 @@ export class SpokeRoom extends Observable<RoomView> {
       coordinator.id === hub &&
       new Set([hub, ...seats.map(({ id }) => id)]).size === seats.length + 1 &&
       seats.length <= settings.parties &&
-      seats.length === bulletin.marks.length &&
+      seats.length === status.marks.length &&
       seats.some(({ id, name }) => id === this.#network.self && name === this.#options.name);
-    if (!isWellFormed) throw new Closing(MALFORMED);
-    this.#bulletin = bulletin;
+    if (!isWellFormed) throw new RoomClosed(MALFORMED);
+    this.#status = status;
     this.#informant = this.#network.contacts.get(hub);
     const latest = { ...proposal, seats };
     // The same object keeps its offer, which takes a hash of the whole roster.
@@ -154,7 +154,7 @@ export class SpokeRoom extends Observable<RoomView> {
     if (phase === 'closed' || server === 'connecting') return;
     try {
       if (phase === 'joining' && server !== 'joined' && server !== 'lost')
-        throw new Closing({ code: server });
+        throw new RoomClosed({ code: server });
       const [hub] = contacts.values();
       const isRefused = hub?.verdict !== undefined && hub.verdict !== 'admitted';
       const proposal = this.#proposal;
@@ -173,11 +173,11 @@ export class SpokeRoom extends Observable<RoomView> {
   };
 
   #takePart(proposal: StarProposal, isRefused: boolean): void {
-    this.#watch.update(proposal, this.#bulletin, isRefused);
+    this.#watch.update(proposal, this.#status, isRefused);
     if (this.#runner.proposal || isRefused) return;
     this.#runner.prepare(proposal.settings);
     const isAccepted = this.#isOpen(proposal) && this.#own.accepted === offerOf(proposal)?.id;
-    if (this.#bulletin?.state !== 'running' || !this.#own.accepted || !isAccepted) return;
+    if (this.#status?.state !== 'running' || !this.#own.accepted || !isAccepted) return;
     this.#watch.begin(proposal);
     this.#runner.start(proposal);
   }
@@ -225,7 +225,7 @@ export class SpokeRoom extends Observable<RoomView> {
 
   /** What this device found for itself counts for more than what the coordinator says. */
   #lastFailure(): LastFailure | undefined {
-    const told = this.#bulletin?.lastFailure;
+    const told = this.#status?.lastFailure;
     const hub = this.#proposal?.coordinator.name;
     if (this.#watch.lastFailure || !told || !hub) return this.#watch.lastFailure;
     return { failure: { ...told.failure, hearsay: true }, names: [...told.names, [HUB, hub]] };
@@ -238,7 +238,7 @@ export class SpokeRoom extends Observable<RoomView> {
     const proposal = this.#runner.proposal ?? this.#proposal;
     if (!proposal) {
       this.#entrance ??= new Entrance(network, this.#options.invitation, this.#update);
-      // The seat comes in a bulletin, so this only says when there is no use in waiting.
+      // The seat comes in a status, so this only says when there is no use in waiting.
       this.#entrance.findSeat(new Map());
       return this.#entrance.describe();
     }
@@ -248,7 +248,7 @@ export class SpokeRoom extends Observable<RoomView> {
     const hub = network.contacts.get(proposal.coordinator.id);
     const linked = hub?.linked ?? false;
     const marks = this.#marks(proposal, linked);
-    const seated = seatedIn(network, proposal, marks, this.#bulletin?.accepted ?? false);
+    const seated = seatedIn(network, proposal, marks, this.#status?.accepted ?? false);
     if (result) return { phase: 'save', ...seated, result };
     if (this.#runner.proposal) {
       // After a reload, the store has yet to say whether anything is left of the attempt.
@@ -263,7 +263,7 @@ export class SpokeRoom extends Observable<RoomView> {
         awaitingSignatures: !!unsigned,
       };
     }
-    const { state, settled } = this.#bulletin ?? {};
+    const { state, settled } = this.#status ?? {};
     const isSettled = linked && hub === this.#informant && state === 'lobby' && settled === true;
     const isOpen = isSettled && this.#isOpen(proposal);
     return lobbyOf(network, proposal, seated, { isOpen, lastFailure: this.#lastFailure() });
@@ -272,7 +272,7 @@ export class SpokeRoom extends Observable<RoomView> {
   /** The coordinator's marks, where they are about this roster and key, with our own put right. */
   #marks(proposal: StarProposal, linked: boolean): Uint8Array {
     const { accepted, saved } = this.#own;
-    const { marks, fingerprint } = this.#bulletin ?? {};
+    const { marks, fingerprint } = this.#status ?? {};
     const ours = this.#runner.result?.key.fingerprint;
     const believed = fingerprint === ours ? ~0 : ~Mark.saved;
     const isCurrent = proposal.attempt === this.#proposal?.attempt;

@@ -4,7 +4,7 @@ import type { HolderSignatures } from '../../storage/signing-checkpoint.ts';
 import type { AttemptRunner } from '../attempt-runner.ts';
 import { partyIn } from '../room-messages.ts';
 import type { LastFailure } from '../room-view.ts';
-import type { Bulletin, Standing, StarProposal } from './star-messages.ts';
+import type { HolderStatus, RoomStatus, StarProposal } from './star-messages.ts';
 
 /** What a holder has run in a star, held against the coordinator's word. */
 export class SpokeWatch {
@@ -12,7 +12,7 @@ export class SpokeWatch {
   lastFailure: LastFailure | undefined;
   /** The signatures that the coordinator has passed on. */
   pool: readonly HolderSignatures[] = [];
-  past: Pick<Standing, 'reached' | 'stopped'> = {};
+  past: Pick<HolderStatus, 'reached' | 'stopped'> = {};
   readonly #runner: AttemptRunner<StarProposal>;
   readonly #network: Network;
 
@@ -29,18 +29,18 @@ export class SpokeWatch {
   }
 
   /** `isRefused` says that the coordinator no longer has a seat for us. */
-  update(latest: StarProposal, bulletin: Bulletin | undefined, isRefused: boolean): void {
+  update(latest: StarProposal, status: RoomStatus | undefined, isRefused: boolean): void {
     const { proposal, attempt, recovery } = this.#runner;
     if (!proposal) {
-      if (bulletin?.state === 'over') this.#noteMissed(latest);
+      if (status?.state === 'over') this.#noteMissed(latest);
       return;
     }
     const isAbandoned = latest.attempt !== proposal.attempt;
     const stage = attempt?.progress?.stage;
     if (stage) this.past.reached = { attempt: proposal.attempt, stage };
     attempt?.watch((hub) => {
-      if (isAbandoned || bulletin?.state !== 'running') {
-        const told = bulletin?.lastFailure?.failure;
+      if (isAbandoned || status?.state !== 'running') {
+        const told = status?.lastFailure?.failure;
         return told ? { ...told, hearsay: true } : 'ended';
       }
       if (this.#network.contacts.get(hub)?.left) return 'left';

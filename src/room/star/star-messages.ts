@@ -39,7 +39,7 @@ const proposalSchema = z.strictObject({
 });
 
 /** All that a holder has to say. It is sent whole on each change, so a lost one does no harm. */
-const standingSchema = z.strictObject({
+const holderStatusSchema = z.strictObject({
   session,
   /** The offer that they have accepted. */
   accepted: z.optional(digestText),
@@ -56,7 +56,7 @@ const standingSchema = z.strictObject({
 });
 
 /** All that the coordinator has to say, apart from the roster. */
-const bulletinSchema = z.strictObject({
+const roomStatusSchema = z.strictObject({
   /** Once the attempt is `over`, no frame is served, but signatures are still passed on. */
   state: z.enum(['lobby', 'running', 'over']),
   /** Whether every holder's present page has been heard, so that no reload is about to change the offer. */
@@ -71,7 +71,7 @@ const bulletinSchema = z.strictObject({
 
 const toHubSchema = z.discriminatedUnion('kind', [
   frame,
-  z.strictObject({ kind: z.literal('standing'), standing: standingSchema }),
+  z.strictObject({ kind: z.literal('standing'), standing: holderStatusSchema }),
   z.strictObject({ kind: z.literal('made'), publicKey }),
   z.strictObject({
     kind: z.literal('progress'),
@@ -92,8 +92,8 @@ const toHubSchema = z.discriminatedUnion('kind', [
 const fromHubSchema = z.discriminatedUnion('kind', [
   frame,
   z.strictObject({
-    kind: z.literal('bulletin'),
-    bulletin: bulletinSchema,
+    kind: z.literal('status'),
+    status: roomStatusSchema,
     /** Its seats follow the first `kept` of those that were last sent over this link. */
     proposal: proposalSchema,
     kept: countSchema(0, MAX_PARTIES),
@@ -110,8 +110,8 @@ export const starMemorySchema = z.strictObject({
 });
 
 export type StarProposal = z.infer<typeof proposalSchema>;
-export type Standing = z.infer<typeof standingSchema>;
-export type Bulletin = z.infer<typeof bulletinSchema>;
+export type HolderStatus = z.infer<typeof holderStatusSchema>;
+export type RoomStatus = z.infer<typeof roomStatusSchema>;
 export type StarMemory = z.infer<typeof starMemorySchema>;
 export type ToHub = z.infer<typeof toHubSchema>;
 export type FromHub = z.infer<typeof fromHubSchema>;

@@ -1,17 +1,17 @@
 import type { Contact, Network, PeerId } from '../../net/network.ts';
-import { Patience } from '../../net/peer-timeouts.ts';
+import { PeerTimeouts } from '../../net/peer-timeouts.ts';
 import { MAX_ATTEMPT, SEAT_KEPT_MS } from '../mesh/seating.ts';
 import { namesakeIn, seatsToFree } from '../namesakes.ts';
 import type { Namesake } from '../room-view.ts';
-import type { Standing, StarProposal } from './star-messages.ts';
+import type { HolderStatus, StarProposal } from './star-messages.ts';
 
 /** Who has a seat in a star. The coordinator alone keeps the list. */
-export class Register {
+export class StarRoster {
   proposal: StarProposal;
   /** Whether an attempt has begun, after which a seat is freed only by hand. */
   agreed = false;
   readonly #network: Network;
-  readonly #absences: Patience;
+  readonly #absences: PeerTimeouts;
   readonly #banned = new Set<PeerId>();
   /** Namesakes for whom a seat was freed. It is kept for them while they are linked. */
   readonly #heirs = new Set<PeerId>();
@@ -19,7 +19,7 @@ export class Register {
   constructor(network: Network, proposal: StarProposal, onChange: () => void) {
     this.proposal = proposal;
     this.#network = network;
-    this.#absences = new Patience(SEAT_KEPT_MS, onChange);
+    this.#absences = new PeerTimeouts(SEAT_KEPT_MS, onChange);
   }
 
   /** Counted from 1, or 0 for someone with no seat. */
@@ -55,7 +55,7 @@ export class Register {
   }
 
   /** Between attempts: frees and fills seats. */
-  update(standings: ReadonlyMap<PeerId, Standing>): void {
+  update(standings: ReadonlyMap<PeerId, HolderStatus>): void {
     const { attempt, settings, seats: before } = this.proposal;
     // While we have no server ourselves, an absence says nothing of the absentee.
     const isTimed = !this.agreed && this.#network.server === 'joined';

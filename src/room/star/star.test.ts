@@ -70,7 +70,7 @@ async function expectOneKey(people = everyone) {
 function rewrite(to, change) {
   internet.tamper = (_, receiver, packet) => {
     const message = receiver === to && decodeFromHub(packet.subarray(1));
-    if (message?.kind !== 'bulletin') return [packet];
+    if (message?.kind !== 'status') return [packet];
     return [concatBytes(packet.subarray(0, 1), encodeMessage(change(message)))];
   };
 }
@@ -180,7 +180,7 @@ describe('a coordinated room', () => {
     cy.onStep = (step) => steps.push(step);
     rewrite('Cy', (message) => ({
       ...message,
-      bulletin: { ...message.bulletin, state: 'running', marks: Uint8Array.of(4, 4, 4) },
+      status: { ...message.status, state: 'running', marks: Uint8Array.of(4, 4, 4) },
     }));
     ben.accept();
     await sim.run(5000);

@@ -2,14 +2,14 @@ import { equalBytes } from '../../codec/bytes.ts';
 import { encodeMessage } from '../../codec/wire.ts';
 import type { Network, PeerId } from '../../net/network.ts';
 import type { HolderSignatures } from '../../storage/signing-checkpoint.ts';
-import type { Bulletin, FromHub, StarProposal } from './star-messages.ts';
+import type { FromHub, RoomStatus, StarProposal } from './star-messages.ts';
 
 /** News is gathered up for this long, and a millisecond more for each holder. */
 const PAUSE_MS = 100;
 
-export interface News {
+export interface Broadcast {
   readonly proposal: StarProposal;
-  readonly bulletin: Bulletin;
+  readonly status: RoomStatus;
   /** The signatures so far, and those who lack some. */
   readonly signatures?: { readonly known: HolderSignatures[]; readonly to: readonly PeerId[] };
 }
@@ -17,7 +17,7 @@ export interface News {
 /** What has gone over one link. */
 interface Told {
   proposal?: StarProposal;
-  bulletin?: Uint8Array;
+  status?: Uint8Array;
   signatures?: Uint8Array;
 }
 
@@ -25,10 +25,10 @@ interface Told {
  * Keeps every holder up to date. A crowd makes a great deal of news, so it goes out at intervals,
  * and the roster only from the first seat that has changed.
  */
-export class Herald {
+export class StatusBroadcaster {
   readonly #network: Network;
   readonly #told = new Map<PeerId, Told>();
-  #news: News | undefined;
+  #news: Broadcast | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(network: Network) {
@@ -40,9 +40,9 @@ export class Herald {
     this.#told.delete(id);
   }
 
-  announce(news: News): void {
+  announce(news: Broadcast): void {
     // Holders must hear that an attempt has begun or ended before they hear of the next.
-    if (this.#news?.bulletin.state !== news.bulletin.state) this.flush();
+    if (this.#news?.status.state !== news.status.state) this.flush();
     this.#news = news;
     this.#timer ??= setTimeout(() => this.flush(), PAUSE_MS + news.proposal.seats.length);
   }
@@ -51,17 +51,17 @@ export class Herald {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     if (!this.#news) return;
-    const { proposal, bulletin, signatures } = this.#news;
-    const encoded = encodeMessage(bulletin);
+    const { proposal, status, signatures } = this.#news;
+    const encoded = encodeMessage(status);
     for (const { id } of proposal.seats) {
       const told = this.#told.get(id) ?? {};
-      if (told.proposal === proposal && isSame(told.bulletin, encoded)) continue;
+      if (told.proposal === proposal && isSame(told.status, encoded)) continue;
       const changed = proposal.seats.findIndex((seat, i) => seat !== told.proposal?.seats[i]);
       const kept = changed === -1 ? proposal.seats.length : changed;
       const rest = { ...proposal, seats: proposal.seats.slice(kept) };
-      const message: FromHub = { kind: 'bulletin', bulletin, proposal: rest, kept };
+      const message: FromHub = { kind: 'status', status, proposal: rest, kept };
       this.#network.send(id, encodeMessage(message));
-      this.#told.set(id, { ...told, proposal, bulletin: encoded });
+      this.#told.set(id, { ...told, proposal, status: encoded });
     }
     if (!signatures) return;
     const { known, to } = signatures;

@@ -15,12 +15,12 @@ import { checkKey, checkKeyProofs } from '../../keys/key-checks.ts';
 import type { Engine } from '../../math/engine.ts';
 import { type Channel, collect } from '../../mpc/channel.ts';
 import { keyId } from '../../paillier/public-key.ts';
-import { Guard } from '../../storage/holder-record.ts';
+import { HolderLog } from '../../storage/holder-record.ts';
 import type { Store } from '../../storage/store.ts';
 import { shareSigningKey, signedRecordFile } from '../tally/moving-records.ts';
 
 /** What a party has beside its place in the room. */
-export interface Belongings {
+export interface ReshareInputs {
   /** The old share, unless they are new. */
   readonly share: KeyShare | undefined;
   /** Where their record of what was revealed is kept. */
@@ -38,7 +38,7 @@ export async function brief(
   engine: Engine,
   channel: Channel,
   terms: ChangeTerms,
-  { share, records }: Belongings,
+  { share, records }: ReshareInputs,
 ): Promise<GroupKey> {
   const { change, roster } = terms;
   if (share && change.kind === 'refresh') return share.key;
@@ -67,7 +67,7 @@ export async function brief(
   checkAsDescribed(terms, key);
   await proveShares(engine, channel, key, numbers, share);
 
-  const guard = new Guard(records, keyId(key));
+  const guard = new HolderLog(records, keyId(key));
   const own = share && numbers.has(channel.self) && (await recordToPass(guard, share, terms));
   const sent = await pass(channel, 'old records', own);
   for (const [dealer, index] of numbers) {
@@ -80,7 +80,7 @@ export async function brief(
 }
 
 /** A dealer lists themselves as missing unless this record is all that they have done and promised. */
-async function recordToPass(guard: Guard, share: KeyShare, terms: ChangeTerms): Promise<File> {
+async function recordToPass(guard: HolderLog, share: KeyShare, terms: ChangeTerms): Promise<File> {
   const dealer = { epoch: share.key.epoch, index: share.index };
   const { parties, threshold } = stepOf(terms);
   const successors = hash('successors', rosterParts(terms.roster.slice(0, parties)), threshold);

@@ -7,7 +7,7 @@ import {
 import { isRefusal } from '../../codec/error.ts';
 import { plural } from '../../codec/text.ts';
 import { checkUpAnswerFormat, checkUpFormat } from '../../formats/check-up.ts';
-import { about, loadKey, loadOne, loadShare, type Source } from '../../formats/load.ts';
+import { loadKey, loadOne, loadShare, type Source, withFileName } from '../../formats/load.ts';
 import { toFile } from '../../formats/save.ts';
 import { type KeyFacts, keyFacts } from '../../keys/facts.ts';
 import type { Engine } from '../../math/engine.ts';
@@ -32,7 +32,7 @@ export async function answerCheckUpFile(
 ): Promise<File> {
   const share = await loadShare(engine, shareFile);
   const checkUp = await loadOne(request, 'check-up');
-  const answer = await about(shareFile, () => answerCheckUp(engine, share, checkUp));
+  const answer = await withFileName(shareFile, () => answerCheckUp(engine, share, checkUp));
   return toFile(
     checkUpAnswerFormat,
     answer,
@@ -61,13 +61,13 @@ export async function reportOnCheckUp(
 ): Promise<CheckUpReport> {
   const key = await loadKey(keyFile);
   const checkUp = await loadOne(request, 'check-up');
-  const answers = await about(keyFile, () => answersTo(engine, key, checkUp));
+  const answers = await withFileName(keyFile, () => answersTo(engine, key, checkUp));
   const answered = key.roster.map(() => false);
   const problems: string[] = [];
   for (const file of files) {
     try {
       const answer = await loadOne(file, 'check-up-answer');
-      await about(file, () => answers.add(answer));
+      await withFileName(file, () => answers.add(answer));
       answered[answer.index - 1] = true;
     } catch (error) {
       if (!isRefusal(error)) throw error;

@@ -8,7 +8,7 @@ import { type Plan, settingsOfPlan } from '../../ceremony/custody/plan.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { at, times } from '../../codec/lists.ts';
 import { listed } from '../../codec/text.ts';
-import { about, loadShare, type Source } from '../../formats/load.ts';
+import { loadShare, type Source, withFileName } from '../../formats/load.ts';
 import { holderLabel } from '../../identity/roster.ts';
 import { Identity } from '../../identity/signing.ts';
 import { inTurn, type Role } from '../../keys/change.ts';
@@ -41,7 +41,7 @@ export async function loadRehearsalShares(
     0,
   );
   for (const { file, share } of loaded) {
-    await about(file, () => {
+    await withFileName(file, () => {
       checkNotStale('share', share.key, key);
       if (sharesId(share.key) !== sharesId(key))
         throw new KeymootError('This share belongs to another key.');
@@ -111,7 +111,7 @@ export function seatChange(
         queueMicrotask(() => at(seats, to - 1).channel.deliver(channel.self, frame)),
     });
     const keeper = { keep: async (): Promise<void> => {}, discard: async (): Promise<void> => {} };
-    const belongings = { share, records: recordsOf(share) };
+    const inputs = { share, records: recordsOf(share) };
     return {
       terms,
       identity,
@@ -119,13 +119,13 @@ export function seatChange(
       engine,
       share,
       keeper,
-      brief: (over) => brief(engine, over, terms, belongings),
+      brief: (over) => brief(engine, over, terms, inputs),
     };
   });
   return seats.sort((a, b) => a.channel.self - b.channel.self);
 }
 
-export interface Rehearsed {
+export interface RehearsedChange {
   /** The new holders first, in order, and then those who left. */
   readonly outcomes: readonly ChangeOutcome[];
   readonly bytesSentPerParty: number;
@@ -136,7 +136,7 @@ export async function rehearseChange(
   shares: readonly KeyShare[],
   plan: Plan,
   recordsOf?: RecordsOf,
-): Promise<Rehearsed> {
+): Promise<RehearsedChange> {
   const seats = seatChange(engine, shares, plan, recordsOf);
   try {
     const outcomes = await Promise.all(seats.map(runChange)).catch(

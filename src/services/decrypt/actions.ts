@@ -1,12 +1,12 @@
 import { KeymootError } from '../../codec/error.ts';
-import { about, loadKey, loadShare, type Source } from '../../formats/load.ts';
+import { loadKey, loadShare, type Source, withFileName } from '../../formats/load.ts';
 import { type KeyFacts, keyFacts, type RequestFacts } from '../../keys/facts.ts';
 import type { KeyShare } from '../../keys/group-key.ts';
 import type { Engine } from '../../math/engine.ts';
 import { UNNAMED_KEY } from '../../paillier/ciphertext.ts';
 import { keyId } from '../../paillier/public-key.ts';
 import type { ReadOptions } from '../../paillier/reading.ts';
-import { type Asked, type Collected, loadAsked, type Outcome } from './requests.ts';
+import { type Collected, type Combined, type LoadedRequest, loadAsked } from './requests.ts';
 
 // What holders and askers do, from files to files. The page and the command line both call these.
 
@@ -25,7 +25,7 @@ export async function reviewRequest(
   file: Source,
 ): Promise<Question> {
   const { share, asked } = await loadBoth(engine, shareFile, file);
-  await about(file, () => asked.review?.(engine, share));
+  await withFileName(file, () => asked.review?.(engine, share));
   return { key: keyFacts(share.key), holder: share.index, request: asked.facts };
 }
 
@@ -35,17 +35,17 @@ export async function answerRequest(
   file: Source,
 ): Promise<File> {
   const { share, asked } = await loadBoth(engine, shareFile, file);
-  return about(file, () => asked.answer(engine, share));
+  return withFileName(file, () => asked.answer(engine, share));
 }
 
 async function loadBoth(
   engine: Engine,
   shareFile: Source,
   file: Source,
-): Promise<{ share: KeyShare; asked: Asked }> {
+): Promise<{ share: KeyShare; asked: LoadedRequest }> {
   const share = await loadShare(engine, shareFile);
   const asked = await loadAsked(file);
-  await about(shareFile, () => {
+  await withFileName(shareFile, () => {
     if (asked.keyId !== UNNAMED_KEY && asked.keyId !== keyId(share.key)) {
       throw new KeymootError('This share belongs to another key than the request does.');
     }
@@ -55,12 +55,12 @@ async function loadBoth(
       );
     }
   });
-  await about(file, () => asked.check(share.key));
+  await withFileName(file, () => asked.check(share.key));
   return { share, asked };
 }
 
 /** It has an outcome only once nothing is missing. */
-export interface Combination extends Collected, Outcome {
+export interface Combination extends Collected, Combined {
   readonly key: KeyFacts;
   readonly request: RequestFacts;
 }
@@ -75,6 +75,6 @@ export async function combineFiles(
 ): Promise<Combination> {
   const key = await loadKey(keyFile);
   const asked = await loadAsked(file);
-  const combined = await about(file, () => asked.combine(engine, key, partFiles, options));
+  const combined = await withFileName(file, () => asked.combine(engine, key, partFiles, options));
   return { ...combined, key: keyFacts(key), request: asked.facts };
 }

@@ -5,12 +5,12 @@ import { plural, toPlainText } from '../../codec/text.ts';
 import { MAX_PACKED_VALUES } from '../../formats/fields.ts';
 import { decodeText } from '../../formats/json.ts';
 import {
-  about,
   contentOf,
   loadAnyKey,
   loadKey,
   loadRequest,
   type Source,
+  withFileName,
 } from '../../formats/load.ts';
 import { checkFitsFile } from '../../formats/numbers.ts';
 import {
@@ -40,7 +40,7 @@ const MAX_TYPED_BYTES = 32 * 2 ** 20;
 
 /** The lines of a text file with one number on each, still as typed. */
 export function loadTyped(source: Source): Promise<string[]> {
-  return about(source, async () => {
+  return withFileName(source, async () => {
     const text = decodeText(await contentOf(source, MAX_TYPED_BYTES)).trimEnd();
     if (text === '') throw new KeymootError('The file is empty.');
     const lines = text.split(/\r\n?|\n/, MAX_PACKED_VALUES + 1);
@@ -72,7 +72,7 @@ async function loadAlike(key: PublicKey, files: readonly Source[]): Promise<Requ
     const list = await loadRequest(file, key);
     const first = lists[0] ?? list;
     const [count, expected] = [countNumbers(list), countNumbers(first)];
-    await about(file, () => {
+    await withFileName(file, () => {
       if (count !== expected) {
         throw new KeymootError(
           `It holds ${plural(count, 'number')}, but the first file holds ${expected}.`,
@@ -119,13 +119,13 @@ export async function multiplyFile(
 export async function exportFile(keyFile: Source, file: Source): Promise<File> {
   const key = await loadAnyKey(keyFile);
   const request = await loadRequest(file, key);
-  return about(file, () => pythonListFile(key, request));
+  return withFileName(file, () => pythonListFile(key, request));
 }
 
 /** Refuses a request now that the holders would refuse later. */
 async function loadGeneralKey(keyFile: Source): ReturnType<typeof loadKey> {
   const key = await loadKey(keyFile);
-  return about(keyFile, () => {
+  return withFileName(keyFile, () => {
     if (key.purpose === 'general') return key;
     throw new KeymootError('This key is for tallies only, so its holders would refuse.');
   });

@@ -1,5 +1,5 @@
 import { isRefusal } from '../../codec/error.ts';
-import { about, type Source } from '../../formats/load.ts';
+import { type Source, withFileName } from '../../formats/load.ts';
 import { holderLabel, type Roster } from '../../identity/roster.ts';
 import type { Part, Parts } from '../../paillier/parts.ts';
 
@@ -22,7 +22,7 @@ export async function judgeParts<P extends Part>(
   for (const file of files) {
     try {
       const part = await load(file);
-      const isNew = await about(file, () => collector.add(part));
+      const isNew = await withFileName(file, () => collector.add(part));
       const name = holderLabel(roster, part.index);
       const message = isNew
         ? `The part from ${name} is good.`

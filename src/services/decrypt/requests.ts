@@ -3,12 +3,12 @@
 
 import { at } from '../../codec/lists.ts';
 import {
-  about,
   loadDecryptionShare,
   loadOne,
   type Parsed,
   parse,
   type Source,
+  withFileName,
 } from '../../formats/load.ts';
 import {
   decryptionShareFile,
@@ -46,7 +46,7 @@ import { ASKED_KINDS } from './kinds.ts';
 import { judgeParts, type PartVerdict } from './parts.ts';
 
 /** What enough good parts make: numbers, a file, or both. */
-export interface Outcome extends Partial<Reading> {
+export interface Combined extends Partial<Reading> {
   readonly file?: File;
 }
 
@@ -57,7 +57,7 @@ export interface Collected {
   readonly missing: number;
 }
 
-export interface Asked {
+export interface LoadedRequest {
   /** The key that it names, if any. */
   readonly keyId: string;
   readonly facts: RequestFacts;
@@ -71,14 +71,14 @@ export interface Asked {
     key: GroupKey,
     files: readonly Source[],
     options?: ReadOptions,
-  ): Promise<Collected & Outcome>;
+  ): Promise<Collected & Combined>;
 }
 
-export function loadAsked(source: Source): Promise<Asked> {
-  return about(source, async () => askedIn(await parse(source, ASKED_KINDS)));
+export function loadAsked(source: Source): Promise<LoadedRequest> {
+  return withFileName(source, async () => askedIn(await parse(source, ASKED_KINDS)));
 }
 
-export function askedIn({ kind, value }: Parsed<(typeof ASKED_KINDS)[number]>): Asked {
+export function askedIn({ kind, value }: Parsed<(typeof ASKED_KINDS)[number]>): LoadedRequest {
   switch (kind) {
     case 'ciphertext':
     case 'ciphertext-list':
@@ -97,14 +97,14 @@ async function collect<P extends Part>(
   files: readonly Source[],
   load: (file: Source) => Promise<P>,
   collector: Parts<P>,
-  finish: () => Promise<Outcome>,
-): Promise<Collected & Outcome> {
+  finish: () => Promise<Combined>,
+): Promise<Collected & Combined> {
   const parts = await judgeParts(key, files, load, collector);
   const { missing } = collector;
   return { parts, missing, ...(missing > 0 ? { values: undefined } : await finish()) };
 }
 
-function decryption(request: Request): Asked {
+function decryption(request: Request): LoadedRequest {
   return {
     keyId: at(request, 0).keyId,
     facts: requestFacts(request),
@@ -118,7 +118,7 @@ function decryption(request: Request): Asked {
   };
 }
 
-function recovery(request: Request): Asked {
+function recovery(request: Request): LoadedRequest {
   return {
     ...decryption(request),
     facts: {
@@ -142,7 +142,7 @@ function recovery(request: Request): Asked {
   };
 }
 
-function productRoundOne(request: ProductRequest): Asked {
+function productRoundOne(request: ProductRequest): LoadedRequest {
   return {
     keyId: request.keyId,
     facts: { code: requestCode(productHash(request)), count: request.x.length, service: 'mask' },
@@ -163,7 +163,7 @@ function productRoundOne(request: ProductRequest): Asked {
   };
 }
 
-function productRoundTwo(request: MaskedProduct): Asked {
+function productRoundTwo(request: MaskedProduct): LoadedRequest {
   return {
     ...productRoundOne(request),
     facts: {

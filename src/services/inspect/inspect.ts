@@ -2,13 +2,13 @@ import { KeymootError } from '../../codec/error.ts';
 import { listed } from '../../codec/text.ts';
 import { examineEvidence } from '../../formats/evidence.ts';
 import {
-  about,
   checkWholeShare,
   KINDS,
   type Kind,
   parse,
   type Source,
   type ValueOf,
+  withFileName,
 } from '../../formats/load.ts';
 import { examineModulus } from '../../formats/modulus.ts';
 import { otherFileIn } from '../../formats/other-files.ts';
@@ -126,7 +126,7 @@ export function inspect(
   source: Source,
   key?: GroupKey | PublicKey,
 ): Promise<FileFacts> {
-  return about(source, async () => {
+  return withFileName(source, async () => {
     const { kind, value } = await parse(source, KINDS);
     const group = key && 'roster' in key ? key : undefined;
     const describe = DESCRIBERS[kind] as Describer<typeof value>;

@@ -11,12 +11,12 @@ import { checkEpoch, type Part } from '../../paillier/parts.ts';
 import { checkProof } from '../../paillier/proof.ts';
 import { areUnitsModSquare, keyId, type PublicKey } from '../../paillier/public-key.ts';
 import { type DecryptionShare, type Request, requestCode } from '../../paillier/reveal.ts';
-import { type Asked, askedIn } from '../decrypt/requests.ts';
+import { askedIn, type LoadedRequest } from '../decrypt/requests.ts';
 import type { Context, Describers, Description } from './inspect.ts';
 
 type Checked = Pick<Description, 'keyId' | 'request' | 'checked' | 'unchecked'>;
 
-function examineAsked(asked: Asked, { anyKey: key }: Context): Checked {
+function examineAsked(asked: LoadedRequest, { anyKey: key }: Context): Checked {
   const facts = { keyId: asked.keyId || undefined, request: asked.facts };
   if (key) asked.check(key);
   if (!asked.keyId) {

@@ -3,13 +3,13 @@ import type { SuccessionKeeper } from '../../ceremony/custody/hand-over.ts';
 import type { GroupKey, KeyShare } from '../../keys/group-key.ts';
 import type { Terms } from '../../keys/terms.ts';
 import type { Transcript } from '../../keys/transcript.ts';
-import type { Figures } from '../../storage/signing-checkpoint.ts';
+import type { CeremonyFigures } from '../../storage/signing-checkpoint.ts';
 import type { Vault } from '../../storage/vault.ts';
-import type { Belongings } from '../custody/briefing.ts';
+import type { ReshareInputs } from '../custody/briefing.ts';
 import { startHolderRecord } from '../tally/moving-records.ts';
 
 /** What it takes, beside the share, to finish the last step after a crash. */
-type Snapshot = (key: GroupKey) => Promise<{ draft: Transcript; figures: Figures }>;
+type Snapshot = (key: GroupKey) => Promise<{ draft: Transcript; figures: CeremonyFigures }>;
 
 /** Stores one attempt's share in a seat's vault, with the record of its last step. */
 export class SeatKeeper implements ShareKeeper {
@@ -17,15 +17,15 @@ export class SeatKeeper implements ShareKeeper {
   /** For a refresh or a reshare, where one who leaves has a key to sign and no share. */
   readonly succession: SuccessionKeeper;
 
-  constructor(vault: Vault, belongings: Promise<Belongings>, terms: Terms, snapshot: Snapshot) {
+  constructor(vault: Vault, inputs: Promise<ReshareInputs>, terms: Terms, snapshot: Snapshot) {
     this.succession = {
       keep: async ({ key, share }) => {
         if (share) await vault.keep(share);
-        if (share && !terms.change) await startHolderRecord((await belongings).records, share);
+        if (share && !terms.change) await startHolderRecord((await inputs).records, share);
         // Nobody comes back to a rehearsal.
         if (!this.hasStored && !terms.rehearsal) {
           const { draft, figures } = await snapshot(key);
-          await vault.lastStep.begin(terms, draft, figures);
+          await vault.checkpoint.begin(terms, draft, figures);
         }
         this.hasStored = true;
       },

@@ -64,7 +64,7 @@ async function keptAt(seat: string): Promise<KeptShare[]> {
     Date.now() - madeAt(seat) > SEAT_LIFETIME_MS && !(await seatsInUse()).includes(seat);
   if (isOver && (await releaseSeat(seat))) return [];
   await sealAll(seat);
-  const [record, visit] = [await vaultOf(seat).lastStep.read(), await visitOf(seat)];
+  const [record, visit] = [await vaultOf(seat).checkpoint.read(), await visitOf(seat)];
   const isAwaited = (holder: number): boolean =>
     !record?.endorsements.some((one) => one.holder === holder);
   const listing = (await realShares(seat)).map(async ({ key, index }) => ({
@@ -128,7 +128,7 @@ export async function completeKeptShare(place: SharePlace, publicKey: Source): P
 export async function forgetSavedShare({ seat, keyId }: SharePlace): Promise<void> {
   const share = await lookFor({ seat, keyId });
   if (!share) return eraseSavedShare(seat);
-  const isLatest = (await vaultOf(seat).lastStep.read())?.keyId === keyId;
+  const isLatest = (await vaultOf(seat).checkpoint.read())?.keyId === keyId;
   // After a failed attempt, the seat may have made another key, or be making one in some tab.
   const hasAnother = (await realShares(seat)).length > 1 || (await seatsInUse()).includes(seat);
   if (!isLatest && hasAnother) return vaultOf(seat).discard(share);

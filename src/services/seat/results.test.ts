@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { runCeremony } from '../../ceremony/ceremony.ts';
 import { hash } from '../../codec/hash.ts';
 import { Identity } from '../../identity/signing.ts';
-import { termsOf } from '../../keys/key-checks.ts';
+import { termsOfKey } from '../../keys/key-checks.ts';
 import { memoryStore } from '../../storage/store.ts';
 import { Vault } from '../../storage/vault.ts';
 import { collectThenCry } from '../../testing/cheaters.ts';
@@ -16,11 +16,11 @@ test('a seat signs only for the holder whose share it has stored', async () => {
   const key = { ...ada.share.key, signatures: [] };
   const vault = new Vault(memoryStore());
   await vault.keep({ ...ada.share, key });
-  await vault.lastStep.begin(termsOf(key), { ...ada.transcript, key, ready: [] }, {});
+  await vault.checkpoint.begin(termsOfKey(key), { ...ada.transcript, key, ready: [] }, {});
   const finishAs = ({ share }) =>
     finishStored(
       { vault, identity: new Identity(share.signingSecret), records: memoryStore() },
-      termsOf(key),
+      termsOfKey(key),
       ada.transcript.attempt,
       [],
     );

@@ -1,5 +1,5 @@
 import { Blame, Unproved } from '../../ceremony/blame/judge.ts';
-import { runCeremony, type Seat } from '../../ceremony/ceremony.ts';
+import { type CeremonySeat, runCeremony } from '../../ceremony/ceremony.ts';
 import { type ChangeSeat, runChange } from '../../ceremony/custody/hand-over.ts';
 import { runModulusCeremony } from '../../ceremony/modulus.ts';
 import { equalBytes } from '../../codec/bytes.ts';
@@ -21,7 +21,7 @@ import type { Store } from '../../storage/store.ts';
 import { supersedeEarlier } from '../../storage/superseded.ts';
 import type { Vault } from '../../storage/vault.ts';
 import { describeFailure } from '../../wording/failures.ts';
-import { type Belongings, brief } from '../custody/briefing.ts';
+import { brief, type ReshareInputs } from '../custody/briefing.ts';
 
 export async function namedText(file: File): Promise<NamedText> {
   return { name: file.name, text: await file.text() };
@@ -30,8 +30,11 @@ export async function namedText(file: File): Promise<NamedText> {
 type Made = Pick<Success, 'key' | 'publicKey' | 'transcript' | 'endorsements'>;
 
 /** Runs the ceremony that the terms ask for, and gives its public facts and files. */
-export async function make(given: Seat, { conduct }: Vault): Promise<Made> {
-  const seat: Seat = { ...given, pledge: (ceremony, deed) => conduct.pledge(ceremony, deed) };
+export async function runKeygen(given: CeremonySeat, { pledges: conduct }: Vault): Promise<Made> {
+  const seat: CeremonySeat = {
+    ...given,
+    pledge: (ceremony, deed) => conduct.pledge(ceremony, deed),
+  };
   if (seat.terms.purpose === 'modulus') return modulusResult(await runModulusCeremony(seat));
   const restarts = seat.terms.audit ? await conduct.beginAudit() : undefined;
   const { transcript } = await runCeremony({ ...seat, restarts }).catch(async (error) => {
@@ -49,16 +52,16 @@ export function suspicionIn(error: unknown): Pick<AttemptFailure, 'suspects' | '
 }
 
 /** The same for a refresh or a reshare. */
-export async function makeAnew(
+export async function runReshare(
   seat: Omit<ChangeSeat, 'share' | 'brief'>,
-  belongings: Belongings,
+  inputs: ReshareInputs,
 ): Promise<Made> {
   const { transcript } = await runChange({
     ...seat,
-    share: belongings.share,
-    brief: (channel) => brief(seat.engine, channel, seat.terms, belongings),
+    share: inputs.share,
+    brief: (channel) => brief(seat.engine, channel, seat.terms, inputs),
   });
-  await supersedeEarlier(belongings.records, transcript.key);
+  await supersedeEarlier(inputs.records, transcript.key);
   return publicPart(transcript);
 }
 
@@ -86,17 +89,17 @@ export async function finishStored(
   attempt: number,
   offered: readonly HolderSignatures[],
 ): Promise<Success | Unfinished | undefined> {
-  const record = await vault.lastStep.read();
+  const record = await vault.checkpoint.read();
   if (record?.attempt !== attempt || !equalBytes(record.terms, termsHash(terms))) return undefined;
   const share = (await vault.shares()).find(({ key }) => sharesId(key) === record.keyId);
   const index = placeIn(terms.roster, identity.publicKey);
-  const draft = await vault.lastStep.draft();
+  const draft = await vault.checkpoint.draft();
   // Only one who leaves has no share to store. Whoever comes back may bring another holder's file.
   if (share ? share.index !== index : index <= draft.key.parties) return undefined;
 
   const known = new Map(record.endorsements.map((known) => [known.holder, known]));
   if (!known.has(index)) {
-    if (!terms.change) await vault.conduct.pledge(draft.key.ceremony, 'sign');
+    if (!terms.change) await vault.pledges.pledge(draft.key.ceremony, 'sign');
     const ready = await identity.sign(readyHash(draft.key));
     const signature = await identity.sign(headerHash(draft.key));
     known.set(index, { holder: index, ready, signature });
@@ -105,7 +108,7 @@ export async function finishStored(
     if (!known.has(one.holder) && (await endorses(one, draft.key))) known.set(one.holder, one);
   }
   const endorsements = [...known.values()].sort((a, b) => a.holder - b.holder);
-  await vault.lastStep.endorse(endorsements);
+  await vault.checkpoint.endorse(endorsements);
   if (endorsements.length < terms.parties) return { ok: false, endorsements };
 
   const key = withSignatures(

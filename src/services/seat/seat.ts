@@ -18,13 +18,13 @@ import type {
   Success,
   Unfinished,
 } from '../../room/seat-worker.ts';
-import type { Figures, HolderSignatures } from '../../storage/signing-checkpoint.ts';
+import type { CeremonyFigures, HolderSignatures } from '../../storage/signing-checkpoint.ts';
 import { memoryStore, type Store } from '../../storage/store.ts';
 import { whySuperseded } from '../../storage/superseded.ts';
 import type { Vault } from '../../storage/vault.ts';
-import type { Belongings } from '../custody/briefing.ts';
+import type { ReshareInputs } from '../custody/briefing.ts';
 import { SeatKeeper } from './keeper.ts';
-import { finishStored, make, makeAnew, namedText, suspicionIn } from './results.ts';
+import { finishStored, namedText, runKeygen, runReshare, suspicionIn } from './results.ts';
 import { throttled, WAITING_REPORT_MS } from './throttled.ts';
 import { warmUp } from './warm-up.ts';
 
@@ -35,11 +35,11 @@ export class SeatThread {
   readonly #lobby = new AbortController();
   /** Set by `run`. Calls that follow it wait on this, and so keep their order. */
   #channel: Promise<SignedChannel | StarChannel> | undefined;
-  #belongings: Promise<Belongings>;
+  #inputs: Promise<ReshareInputs>;
 
   /** `records` is where the record of a new key's share starts, unless the caller sees to that. */
   constructor(vault: Vault, engine: Promise<Engine>, records: Store = memoryStore()) {
-    this.#belongings = Promise.resolve({ share: undefined, records });
+    this.#inputs = Promise.resolve({ share: undefined, records });
     this.#vault = vault;
     this.#engine = engine;
   }
@@ -50,26 +50,26 @@ export class SeatThread {
 
   /** Call before a refresh or a reshare. The old share stays in memory, and is never stored. */
   async bring(file: Blob | undefined, records: Store, allowSuperseded = false): Promise<void> {
-    this.#belongings = this.#engine.then(async (engine) => ({
+    this.#inputs = this.#engine.then(async (engine) => ({
       share: file && (await loadShare(engine, new File([file], 'Your share'))),
       records,
       allowSuperseded,
     }));
-    await this.#belongings;
+    await this.#inputs;
   }
 
   async #identity(): Promise<Identity> {
-    const { share } = await this.#belongings;
+    const { share } = await this.#inputs;
     return share ? new Identity(share.signingSecret) : this.#vault.identity();
   }
 
   /** Another room on this device may have replaced the share while this one waited in its lobby. */
-  async #currentBelongings(): Promise<Belongings> {
-    const belongings = await this.#belongings;
-    const { share, records, allowSuperseded } = belongings;
+  async #currentInputs(): Promise<ReshareInputs> {
+    const inputs = await this.#inputs;
+    const { share, records, allowSuperseded } = inputs;
     const why = share && !allowSuperseded && (await whySuperseded(records, share.key));
     if (why) throw new KeymootError(why);
-    return belongings;
+    return inputs;
   }
 
   async warmUp(settings: Settings): Promise<void> {
@@ -88,13 +88,13 @@ export class SeatThread {
     const signing = this.#identity();
     let lastFrame: unknown;
     let progress: Progress | undefined;
-    const figures = async (): Promise<Figures> => ({
+    const figures = async (): Promise<CeremonyFigures> => ({
       progress: progress as Progress,
       seconds: (performance.now() - started) / 1000,
       bytesSent: (await this.#channel)?.bytesSent ?? 0,
       kernel: (await this.#engine).kernel,
     });
-    const keeper = new SeatKeeper(this.#vault, this.#belongings, terms, async (key) => {
+    const keeper = new SeatKeeper(this.#vault, this.#inputs, terms, async (key) => {
       const chains = (await this.#channel)?.chains() ?? [];
       return { draft: { key, attempt, chains, ready: [] }, figures: await figures() };
     });
@@ -120,16 +120,16 @@ export class SeatThread {
         progress = latest;
         listener.onProgress(latest);
       };
-      await this.#vault.lastStep.clear();
+      await this.#vault.checkpoint.clear();
       const seat = { identity, channel, engine, onProgress };
       const made = isChange(terms)
-        ? await makeAnew(
+        ? await runReshare(
             { ...seat, terms, keeper: keeper.succession },
-            await this.#currentBelongings(),
+            await this.#currentInputs(),
           )
-        : await make({ ...seat, terms, keeper }, this.#vault);
+        : await runKeygen({ ...seat, terms, keeper }, this.#vault);
       const result: Success = { ok: true, index: channel.self, ...made, ...(await figures()) };
-      await this.#vault.lastStep.endorse(made.endorsements ?? []);
+      await this.#vault.checkpoint.endorse(made.endorsements ?? []);
       await channel.flush();
       return result;
     } catch (error) {
@@ -151,7 +151,7 @@ export class SeatThread {
     offered: readonly HolderSignatures[],
   ): Promise<Success | Unfinished | undefined> {
     const seat = {
-      ...(await this.#belongings),
+      ...(await this.#inputs),
       vault: this.#vault,
       identity: await this.#identity(),
     };

@@ -1,6 +1,6 @@
 // Spends idle time in the lobby on getting the hot code compiled. Nothing that it makes is kept.
 
-import { open } from '../../ceremony/opening.ts';
+import { openCeremony } from '../../ceremony/opening.ts';
 import { search } from '../../ceremony/search.ts';
 import { searchShape } from '../../ceremony/shape.ts';
 import { randomBytes } from '../../codec/bytes.ts';
@@ -62,7 +62,7 @@ async function searchAlone(
     for (const channel of channels) channel.close();
   };
   const play = async (channel: SignedChannel): Promise<void> => {
-    const party = await open(channel, terms, engine, randomBytes(SEED_BYTES));
+    const party = await openCeremony(channel, terms, engine, randomBytes(SEED_BYTES));
     let batches = 0;
     await search(party, searchShape(terms.parties, terms.bits), ({ opened }) => {
       if (opened && ++batches === BATCHES) close();

@@ -3,7 +3,7 @@ import { encodeMessage } from '../../codec/wire.ts';
 import { loadOne, loadShare } from '../../formats/load.ts';
 import { publicKeyFile, shareFile } from '../../formats/save.ts';
 import { keyId } from '../../paillier/public-key.ts';
-import { Guard } from '../../storage/holder-record.ts';
+import { HolderLog } from '../../storage/holder-record.ts';
 import { memoryStore } from '../../storage/store.ts';
 import { changed } from '../../testing/custody.ts';
 import { refusal, sample } from '../../testing/samples.ts';
@@ -47,7 +47,7 @@ function at(share, store = memoryStore()) {
 async function fourHolders() {
   const holders = shares.map((share) => at(share));
   for (const { share, store } of holders) {
-    await new Guard(store, keyId(share.key)).cover(shareSigningKey(share));
+    await new HolderLog(store, keyId(share.key)).cover(shareSigningKey(share));
   }
   return holders;
 }

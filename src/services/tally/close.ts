@@ -18,7 +18,7 @@ import {
 } from '../../tally/list.ts';
 import type { WholeTally } from '../../tally/tally.ts';
 import type { Work } from '../../tally/work.ts';
-import { type Standing, standing } from './standing.ts';
+import { type EntryStanding, standing } from './standing.ts';
 
 /** What became of one file: it has either an `entry` or a `reason`, which starts with its name. */
 export interface EntryVerdict {
@@ -71,7 +71,7 @@ export async function checkEntries(
 export interface Closing {
   readonly tally: TallyFacts;
   readonly verdicts: readonly EntryVerdict[];
-  readonly standing: Standing;
+  readonly standing: EntryStanding;
   /** For the holders. Without it, `refusal` says why the tally cannot close. */
   readonly request?: File;
   readonly refusal?: string;

@@ -1,12 +1,12 @@
 import { KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
-import { about, loadKey, type Source } from '../../formats/load.ts';
+import { loadKey, type Source, withFileName } from '../../formats/load.ts';
 import { fragmentFor } from '../../formats/tally/links.ts';
 import { tallyFile } from '../../formats/tally/saving.ts';
 import { headerOf } from '../../keys/group-key.ts';
 import { checkLayout } from '../../sheets/headers.ts';
 import { type Invitee, namedApart, type PersonalLink } from '../../sheets/invitees/invitations.ts';
-import { columnOf } from '../../tally/decimals.ts';
+import { columnFromBounds } from '../../tally/decimals.ts';
 import { checkDefinition, DEFAULT_MAX_ROWS, type Definition } from '../../tally/definition.ts';
 import { type TallyFacts, tallyFacts } from '../../tally/facts.ts';
 import { createTally } from '../../tally/tally.ts';
@@ -71,7 +71,7 @@ function definitionOf(spec: TallySpec): Definition {
   return {
     kind: 'sum',
     ...rules,
-    columns: spec.columns.map(({ name, low, high }) => columnOf(name.trim(), low, high)),
+    columns: spec.columns.map(({ name, low, high }) => columnFromBounds(name.trim(), low, high)),
     groups: trimmed(spec.groups ?? []),
     maxRows: spec.maxRows ?? DEFAULT_MAX_ROWS,
   };
@@ -83,7 +83,7 @@ export async function defineTally(keyFile: Source, spec: TallySpec): Promise<New
   if (definition.kind === 'sum') checkLayout(definition);
   checkAudience(spec);
   const header = headerOf(await loadKey(keyFile));
-  await about(keyFile, async () => {
+  await withFileName(keyFile, async () => {
     if (header.purpose !== 'tallies') throw new KeymootError(GENERAL_KEY);
   });
   const invitees = namedApart((spec.invitees ?? []).map(inviteeOf));

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { hash } from '../../codec/hash.ts';
 import { times } from '../../codec/lists.ts';
-import { Guard } from '../../storage/holder-record.ts';
+import { HolderLog } from '../../storage/holder-record.ts';
 import { memoryStore } from '../../storage/store.ts';
 import { endorsementsNeeded } from '../../tally/endorsement.ts';
 import { seeded } from '../../testing/known-factors.ts';
@@ -135,7 +135,7 @@ describe("the holder's record", () => {
         ]),
       );
       const settled = await Promise.allSettled(
-        notes.map((each) => new Guard(slow, 'key').bind(each)),
+        notes.map((each) => new HolderLog(slow, 'key').bind(each)),
       );
       const bound = new Set(
         settled.flatMap(({ status }, i) => (status === 'fulfilled' ? 'ABAA'[i] : [])),

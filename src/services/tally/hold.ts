@@ -1,12 +1,12 @@
 import { toHex } from '../../codec/bytes.ts';
 import { isRefusal, KeymootError } from '../../codec/error.ts';
-import { about, loadShare, type Source } from '../../formats/load.ts';
+import { loadShare, type Source, withFileName } from '../../formats/load.ts';
 import { decryptionShareFile } from '../../formats/save.ts';
-import type { Note } from '../../formats/tally/formats.ts';
+import type { HolderNote } from '../../formats/tally/formats.ts';
 import { loadClosedTally, loadEndorsement } from '../../formats/tally/loading.ts';
 import { endorsementFile } from '../../formats/tally/saving.ts';
 import { keyId } from '../../paillier/public-key.ts';
-import { Guard } from '../../storage/holder-record.ts';
+import { HolderLog } from '../../storage/holder-record.ts';
 import type { Store } from '../../storage/store.ts';
 import { backingOf, checkNamed, quorumsFor } from '../../tally/backing.ts';
 import {
@@ -27,14 +27,14 @@ import { type Examined, questionFor, type TallyQuestion } from './question.ts';
 import { type Consent, refusalForStop, stopsFor } from './stops.ts';
 
 /** What a holder brings to a request, beside their share. */
-export interface Brought extends Consent {
+export interface HolderInputs extends Consent {
   /** Other holders' endorsements, beside those in the request. */
   readonly endorsements?: readonly Source[] | undefined;
 }
 
 interface Asked extends Examined {
-  readonly guard: Guard;
-  readonly note: Note;
+  readonly guard: HolderLog;
+  readonly note: HolderNote;
 }
 
 /** Every check that comes before a holder endorses or decrypts. The quick ones go first. */
@@ -43,19 +43,19 @@ async function examine(
   store: Store,
   shareFile: Source,
   request: Source,
-  brought: Brought,
+  brought: HolderInputs,
 ): Promise<Asked> {
   const share = await loadShare(work.engine, shareFile);
   const closed = await loadClosedTally(request);
   const { key } = share;
   const { tally, entries } = closed;
-  const guard = new Guard(store, keyId(key));
-  return about(request, async () => {
+  const guard = new HolderLog(store, keyId(key));
+  return withFileName(request, async () => {
     checkKeyOf(tally, key);
     checkCount(tally, entries.length);
     checkNamed(key, share.index, tally, brought.without ?? []);
     const names = entries.map(({ name }) => name);
-    const note: Note = {
+    const note: HolderNote = {
       tally: tallyId(tally),
       list: await listHash(tally, entries),
       title: tally.definition.title,
@@ -105,7 +105,7 @@ async function sift<T>(
 async function weighEndorsements(
   { share, list, guard, note, past }: Pick<Asked, 'share' | 'list' | 'guard' | 'note' | 'past'>,
   closed: ClosedTally,
-  brought: Brought,
+  brought: HolderInputs,
 ): Promise<Pick<Examined, 'backing' | 'hasEndorsed' | 'isOpposed' | 'flaw' | 'problems'>> {
   const { key, index } = share;
   const signerOf = (one: Endorsement): Promise<number> => checkEndorsement(key, list.hash, one);
@@ -138,13 +138,13 @@ export async function reviewTally(
   store: Store,
   share: Source,
   request: Source,
-  brought: Brought = {},
+  brought: HolderInputs = {},
 ): Promise<TallyQuestion> {
   return questionFor(await examine(work, store, share, request, brought), brought);
 }
 
 /** Resolves once the holder's record has the list, unless something stops them. */
-async function bind(asked: Asked, consent: Consent, note: Note): Promise<void> {
+async function bind(asked: Asked, consent: Consent, note: HolderNote): Promise<void> {
   const refusal = refusalForStop(
     note.deed === 'revealed' ? 'answer' : 'endorse',
     stopsFor(asked, consent),
@@ -164,7 +164,7 @@ export async function endorseTally(
 ): Promise<File> {
   const asked = await examine(work, store, shareFile, request, consent);
   const { share, list, note } = asked;
-  await about(request, () => bind(asked, consent, { ...note, deed: 'endorsed' }));
+  await withFileName(request, () => bind(asked, consent, { ...note, deed: 'endorsed' }));
   return endorsementFile(list.tally, await signEndorsement(share, list.hash));
 }
 
@@ -174,12 +174,12 @@ export async function answerTally(
   store: Store,
   shareFile: Source,
   request: Source,
-  brought: Brought = {},
+  brought: HolderInputs = {},
 ): Promise<File> {
   const asked = await examine(work, store, shareFile, request, brought);
   const { share, stage, note, past, backing } = asked;
   const named = backing.without.map(holderLabels(share.key));
   const without = [...new Set([...(past?.without ?? []), ...named])];
-  await about(request, () => bind(asked, brought, { ...note, without }));
+  await withFileName(request, () => bind(asked, brought, { ...note, without }));
   return decryptionShareFile(await makePart(work.engine, share, stage.batch, backing.without));
 }

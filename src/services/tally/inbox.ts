@@ -1,7 +1,7 @@
 import { explain, isRefusal, KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
 import { toPlainText } from '../../codec/text.ts';
-import { about, loadKey, loadOne, parse } from '../../formats/load.ts';
+import { loadKey, loadOne, parse, withFileName } from '../../formats/load.ts';
 import { publicKeyFile } from '../../formats/save.ts';
 import type { Bundle } from '../../formats/tally/bundle.ts';
 import { loadClosedTally, loadTally } from '../../formats/tally/loading.ts';
@@ -10,7 +10,7 @@ import { areOfOneLine } from '../../keys/chain.ts';
 import type { GroupKey } from '../../keys/group-key.ts';
 import { requestCode } from '../../paillier/reveal.ts';
 import type { Store } from '../../storage/store.ts';
-import { Shelf } from '../../storage/typed-store.ts';
+import { TypedStore } from '../../storage/typed-store.ts';
 import { checkEndorsement } from '../../tally/endorsement.ts';
 import { type EntryFacts, entryFacts, type TallyFacts, tallyFacts } from '../../tally/facts.ts';
 import { latestOfEach } from '../../tally/replacing.ts';
@@ -61,20 +61,20 @@ export interface Asking {
  * a crash at any point leaves it whole. The caller lets one change finish before the next starts.
  */
 export class Inbox {
-  readonly #shelf: Shelf;
+  readonly #values: TypedStore;
 
   constructor(store: Store) {
-    this.#shelf = new Shelf(store);
+    this.#values = new TypedStore(store);
   }
 
   async start(key: File, tally: File): Promise<void> {
-    await this.#shelf.putFile('key', key);
-    await this.#shelf.putFile('tally', tally);
+    await this.#values.putFile('key', key);
+    await this.#values.putFile('tally', tally);
     await this.#save({ entries: [], rejections: [] });
   }
 
   ledger(): Promise<Ledger> {
-    return this.#shelf.get('ledger');
+    return this.#values.get('ledger');
   }
 
   async facts(): Promise<TallyFacts> {
@@ -94,36 +94,36 @@ export class Inbox {
     if (ledger.result) return;
     const asking = ledger.asking && { ...ledger.asking, endorsers: [], answerers: [] };
     await this.#save({ ...ledger, ...(asking && { asking }) });
-    await this.#shelf.putFile('key', file);
+    await this.#values.putFile('key', file);
     if (!asking) return;
     await this.#endorse(endorsementsIn(await loadClosedTally(await this.request(asking.code))));
   }
 
   async #key(): Promise<GroupKey> {
-    return loadKey(await this.#shelf.file('key'));
+    return loadKey(await this.#values.file('key'));
   }
 
   tally(): Promise<File> {
-    return this.#shelf.file('tally');
+    return this.#values.file('tally');
   }
 
   /** Those that count. */
   async entries(): Promise<File[]> {
     const counted = latestOfEach((await this.ledger()).entries);
-    return this.#shelf.files(counted.map(({ receipt }) => `entry.${receipt}`));
+    return this.#values.files(counted.map(({ receipt }) => `entry.${receipt}`));
   }
 
   /** With the endorsements that have come in. */
   request(code: string): Promise<File> {
-    return this.#shelf.file(`request.${code}`);
+    return this.#values.file(`request.${code}`);
   }
 
   endorsement(holder: number): Promise<File> {
-    return this.#shelf.file(`endorsement.${holder}`);
+    return this.#values.file(`endorsement.${holder}`);
   }
 
   record(): Promise<File> {
-    return this.#shelf.file('record');
+    return this.#values.file('record');
   }
 
   /** All that it takes to go on elsewhere, each under a name of its own. */
@@ -135,7 +135,7 @@ export class Inbox {
     if (!asking) {
       return [...first, ...(await this.entries()).map((file, i) => named(file, `entry-${i + 1}`))];
     }
-    const parts = await this.#shelf.files(asking.answerers.map((j) => partSlot(asking, j)));
+    const parts = await this.#values.files(asking.answerers.map((j) => partSlot(asking, j)));
     return [
       ...first,
       await this.request(asking.code),
@@ -177,7 +177,7 @@ export class Inbox {
       else if (!authors.has(entry.author) && authors.size >= facts.capacity) {
         refuse(`is one too many, since this tally takes ${facts.capacity} at most`);
       } else {
-        await this.#shelf.putFile(`entry.${entry.receipt}`, at(files, i));
+        await this.#values.putFile(`entry.${entry.receipt}`, at(files, i));
         known.set(entry.receipt, entry);
         authors.add(entry.author);
         reasons.push(undefined);
@@ -243,7 +243,7 @@ export class Inbox {
   /** Closes the tally over the entries that this request lists, or catches up with its stage. */
   async closeWith(work: Work, request: File, reasons: (string | undefined)[] = []): Promise<void> {
     const ledger = await this.ledger();
-    const checked = await checkRequest(work, await this.#shelf.file('key'), request);
+    const checked = await checkRequest(work, await this.#values.file('key'), request);
     const { code, closed, list } = checked;
     const first = firstStageOf(checked);
     const { asking } = ledger;
@@ -256,7 +256,7 @@ export class Inbox {
         .map(
           ({ name }) => `The entry of "${name}" is not in the list that the tally was closed with.`,
         );
-      await this.#shelf.putFile(`request.${code}`, request);
+      await this.#values.putFile(`request.${code}`, request);
       const closing = {
         entries,
         rejections: [],
@@ -264,8 +264,8 @@ export class Inbox {
       };
       await this.#save({ ...ledger, ...closing }, reasons.length > 0 ? reasons : unlisted);
     } else if (asking.code === first?.code) {
-      const earlier = await this.#shelf.files(asking.endorsers.map((j) => `endorsement.${j}`));
-      await this.#shelf.putFile(
+      const earlier = await this.#values.files(asking.endorsers.map((j) => `endorsement.${j}`));
+      await this.#values.putFile(
         `request.${code}`,
         await attachEndorsements(request, earlier, checked.key),
       );
@@ -285,7 +285,7 @@ export class Inbox {
     const { result, waivers } = await verifyRecord(work, record);
     const { request, parts } = await loadOne(record, 'tally-record');
     await this.closeWith(work, closedTallyFile(request));
-    await this.#shelf.putFile('record', record);
+    await this.#values.putFile('record', record);
     const answerers = parts.map(({ index }) => index);
     const closed = await this.ledger();
     await this.#save({ ...closed, asking: { ...askingOf(closed), answerers }, result, waivers });
@@ -295,7 +295,7 @@ export class Inbox {
   async takeAnswer(work: Work, file: File): Promise<string | undefined> {
     const ledger = await this.ledger();
     try {
-      const parsed = await about(file, () =>
+      const parsed = await withFileName(file, () =>
         parse(file, ['decryption-share', 'tally-endorsement']),
       );
       const { index } = parsed.value;
@@ -318,13 +318,13 @@ export class Inbox {
     const asking = askingOf(ledger);
     const key = await this.#key();
     const request = await attachEndorsements(await this.request(asking.code), files, key);
-    await this.#shelf.putFile(`request.${asking.code}`, request);
+    await this.#values.putFile(`request.${asking.code}`, request);
     const endorsers = new Set(asking.endorsers);
     for (const file of files) {
       const endorsement = await loadOne(file, 'tally-endorsement');
       // After a reshare, this may not be the number that the holder signed under.
       const holder = await checkEndorsement(key, endorsement.list, endorsement);
-      await this.#shelf.putFile(`endorsement.${holder}`, file);
+      await this.#values.putFile(`endorsement.${holder}`, file);
       endorsers.add(holder);
     }
     await this.#save({ ...ledger, asking: { ...asking, endorsers: [...endorsers] } });
@@ -333,22 +333,22 @@ export class Inbox {
   async #combine(work: Work, ledger: Ledger, file: File, holder: number): Promise<void> {
     const asking = askingOf(ledger);
     const slotOf = (index: number): string => partSlot(asking, index);
-    const key = await this.#shelf.file('key');
-    const parts = [...(await this.#shelf.files(asking.answerers.map(slotOf))), file];
+    const key = await this.#values.file('key');
+    const parts = [...(await this.#values.files(asking.answerers.map(slotOf))), file];
     const combined = await combineTally(work, key, await this.request(asking.code), parts);
     const { status, message } = at(combined.parts, parts.length - 1);
     if (status === 'bad') throw new KeymootError(`${toPlainText(file.name)}: ${message}`);
     if (ledger.result || asking.answerers.includes(holder)) return;
 
-    await this.#shelf.putFile(slotOf(holder), file);
+    await this.#values.putFile(slotOf(holder), file);
     const { next, counts, record, result, waivers } = combined;
     if (next) {
       const { code } = await checkRequest(work, key, next);
-      await this.#shelf.putFile(`request.${code}`, next);
+      await this.#values.putFile(`request.${code}`, next);
       const first = { code: asking.code, counts };
       return this.#save({ ...ledger, asking: { ...asking, code, answerers: [], first } });
     }
-    if (record) await this.#shelf.putFile('record', record);
+    if (record) await this.#values.putFile('record', record);
     const answerers = [...asking.answerers, holder];
     return this.#save({ ...ledger, asking: { ...asking, answerers }, result, waivers });
   }
@@ -356,7 +356,7 @@ export class Inbox {
   #save(ledger: Ledger, reasons: readonly (string | undefined)[] = []): Promise<void> {
     const all = [...reasons.filter((reason) => reason !== undefined), ...ledger.rejections];
     const rejections = [...new Set(all)].slice(0, MAX_REJECTIONS_KEPT);
-    return this.#shelf.put('ledger', { ...ledger, rejections });
+    return this.#values.put('ledger', { ...ledger, rejections });
   }
 }
 

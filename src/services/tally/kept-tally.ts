@@ -5,13 +5,13 @@ import { publicKeyFile } from '../../formats/save.ts';
 import { type Bundle, bundleOf } from '../../formats/tally/bundle.ts';
 import { fragmentFor, readLink } from '../../formats/tally/links.ts';
 import { loadTally } from '../../formats/tally/loading.ts';
-import type { Address, OrganiserSecrets } from '../../formats/tally/organiser.ts';
+import type { OrganiserAddress, OrganiserSecrets } from '../../formats/tally/organiser.ts';
 import { closedTallyFile, copyName, organiserFile, tallyFile } from '../../formats/tally/saving.ts';
 import { zipped } from '../../formats/tally/zip.ts';
 import type { PersonalLink } from '../../sheets/invitees/invitations.ts';
 import type { Store } from '../../storage/store.ts';
 import { askToCollect, FIRST_TURN, giveWay, type Turn } from '../../storage/turn.ts';
-import { Shelf } from '../../storage/typed-store.ts';
+import { TypedStore } from '../../storage/typed-store.ts';
 import { checkKeyOf } from '../../tally/stages.ts';
 import { type Pass, tallyId, type WholeTally } from '../../tally/tally.ts';
 import type { Work } from '../../tally/work.ts';
@@ -19,7 +19,7 @@ import type { NewTally } from './define.ts';
 import { Inbox } from './inbox.ts';
 
 /** The ends of a tally's links. They stay the same wherever its copy goes. */
-export interface Links extends Pick<Address, 'post' | 'hold'> {
+export interface Links extends Pick<OrganiserAddress, 'post' | 'hold'> {
   /** For contributors, if anyone may enter. */
   readonly open: string | undefined;
   readonly personal: readonly PersonalLink[];
@@ -52,15 +52,15 @@ export async function copyIn(files: readonly File[]): Promise<Copy> {
  */
 export class KeptTally {
   readonly inbox: Inbox;
-  readonly #shelf: Shelf;
+  readonly #values: TypedStore;
 
   constructor(store: Store) {
     this.inbox = new Inbox(store);
-    this.#shelf = new Shelf(store);
+    this.#values = new TypedStore(store);
   }
 
   async cover(): Promise<Cover> {
-    const cover = await this.#shelf.get<Cover>('cover');
+    const cover = await this.#values.get<Cover>('cover');
     if (cover.adopted !== undefined) return cover;
     // Version 0.1 did not note it, but a tally that it adopted has no personal links.
     const { open, personal } = await this.links();
@@ -73,14 +73,18 @@ export class KeptTally {
   }
 
   links(): Promise<Links> {
-    return this.#shelf.get('links');
+    return this.#values.get('links');
   }
 
   async turn(): Promise<Turn> {
-    return (await this.#shelf.find<Turn>('turn')) ?? FIRST_TURN;
+    return (await this.#values.find<Turn>('turn')) ?? FIRST_TURN;
   }
 
-  async start(key: File, { file, invitations }: NewTally, address: Address): Promise<void> {
+  async start(
+    key: File,
+    { file, invitations }: NewTally,
+    address: OrganiserAddress,
+  ): Promise<void> {
     await this.inbox.start(key, file);
     await this.#setLinks(await loadTally(file), invitations, { ...address, adopted: false });
   }
@@ -115,10 +119,10 @@ export class KeptTally {
    * Adds all that is in a copy to whatever is kept here, and asks to collect. `address` is for one
    * that comes without links.
    */
-  async restore(work: Work, copy: Copy, keyFile: File, address: Address): Promise<void> {
+  async restore(work: Work, copy: Copy, keyFile: File, address: OrganiserAddress): Promise<void> {
     const { tally, secrets } = copy;
     checkKeyOf(tally, await loadKey(keyFile));
-    const cover = (await this.#shelf.find<Cover>('cover')) && (await this.cover());
+    const cover = (await this.#values.find<Cover>('cover')) && (await this.cover());
     if (cover) await this.inbox.renew(keyFile);
     else await this.inbox.start(keyFile, tallyFile(tally));
 
@@ -200,7 +204,7 @@ export class KeptTally {
   async #setLinks(
     tally: WholeTally,
     invitations: readonly PersonalLink[],
-    from: Address & { readonly adopted: boolean; readonly startedAt?: number },
+    from: OrganiserAddress & { readonly adopted: boolean; readonly startedAt?: number },
   ): Promise<void> {
     const { secret, post, hold, adopted, startedAt = Date.now() } = from;
     const withPost = (start: string): string => start + post.slice(post.lastIndexOf('/'));
@@ -213,11 +217,11 @@ export class KeptTally {
     const id = toBase64url(tallyId(tally));
     const { title } = tally.definition;
     const cover: Cover = { id, title, startedAt, secret: toBase64url(secret), adopted };
-    await this.#shelf.put('links', links);
-    await this.#shelf.put('cover', cover);
+    await this.#values.put('links', links);
+    await this.#values.put('cover', cover);
   }
 
   #setTurn(turn: Turn): Promise<void> {
-    return this.#shelf.put('turn', turn);
+    return this.#values.put('turn', turn);
   }
 }

@@ -4,15 +4,15 @@ import { equalBytes, toHex } from '../../codec/bytes.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { type Hashable, hash } from '../../codec/hash.ts';
 import { at } from '../../codec/lists.ts';
-import { about, loadOne, loadShare, type Source } from '../../formats/load.ts';
-import type { HolderRecord, Note } from '../../formats/tally/formats.ts';
+import { loadOne, loadShare, type Source, withFileName } from '../../formats/load.ts';
+import type { HolderNote, HolderRecord } from '../../formats/tally/formats.ts';
 import { holderRecordFile } from '../../formats/tally/saving.ts';
 import { Identity, verifySignature } from '../../identity/signing.ts';
 import type { KeyFacts } from '../../keys/facts.ts';
 import type { KeyShare } from '../../keys/group-key.ts';
 import type { Engine } from '../../math/engine.ts';
 import { keyId } from '../../paillier/public-key.ts';
-import { Guard, type RecordContent } from '../../storage/holder-record.ts';
+import { HolderLog, type RecordContent } from '../../storage/holder-record.ts';
 import type { Store } from '../../storage/store.ts';
 import type { Dealer } from '../../tally/backing.ts';
 
@@ -26,7 +26,7 @@ export function shareSigningKey({ key, index }: KeyShare): Uint8Array {
  */
 export async function startHolderRecord(store: Store, share: KeyShare): Promise<void> {
   if (share.key.purpose !== 'tallies') return;
-  await new Guard(store, keyId(share.key)).cover(shareSigningKey(share)).catch(() => {});
+  await new HolderLog(store, keyId(share.key)).cover(shareSigningKey(share)).catch(() => {});
 }
 
 /** The same for every holder of a rehearsal key. */
@@ -34,7 +34,7 @@ export async function startEveryRecord(
   store: Store,
   { id, purpose }: Pick<KeyFacts, 'id' | 'purpose'>,
 ): Promise<void> {
-  if (purpose === 'tallies') await new Guard(store, id).cover('all').catch(() => {});
+  if (purpose === 'tallies') await new HolderLog(store, id).cover('all').catch(() => {});
 }
 
 function dealerParts({ epoch, index }: Dealer): Hashable[] {
@@ -52,7 +52,7 @@ function noteParts({
   outline,
   without,
   endorser,
-}: Note): Hashable {
+}: HolderNote): Hashable {
   const added: Hashable[] = [
     outline ? [outline.subjects, outline.entrants] : [],
     without ? [without] : [],
@@ -92,7 +92,7 @@ export async function exportHolderRecord(
   shareFile: Source,
 ): Promise<File> {
   const share = await loadShare(engine, shareFile);
-  return signedRecordFile(share, await new Guard(store, keyId(share.key)).content());
+  return signedRecordFile(share, await new HolderLog(store, keyId(share.key)).content());
 }
 
 /** Whether this device has the record of that share. */
@@ -102,7 +102,7 @@ export async function hasHolderRecord(
   shareFile: Source,
 ): Promise<boolean> {
   const share = await loadShare(engine, shareFile);
-  return new Guard(store, keyId(share.key)).covers(shareSigningKey(share));
+  return new HolderLog(store, keyId(share.key)).covers(shareSigningKey(share));
 }
 
 /** Adds the holder's own record to this device's, and gives the number of tallies in the file. */
@@ -114,7 +114,7 @@ export async function importHolderRecord(
 ): Promise<number> {
   const share = await loadShare(engine, shareFile);
   const record = await loadOne(file, 'holder-record');
-  await about(file, () => checkHolderRecord(record, share));
-  await new Guard(store, record.kid).merge(record.signingKey, record);
+  await withFileName(file, () => checkHolderRecord(record, share));
+  await new HolderLog(store, record.kid).merge(record.signingKey, record);
   return new Set(record.notes.map((note) => toHex(note.tally))).size;
 }

@@ -18,7 +18,7 @@ import { type Cover, copyIn, KeptTally, type Links } from './kept-tally.ts';
 
 const PREFIX = 'keymoot-tally-';
 
-export type Report = Work['onProgress'];
+export type ProgressListener = Work['onProgress'];
 
 export interface Organised {
   readonly tally: TallyFacts;
@@ -31,7 +31,7 @@ export interface Organised {
 }
 
 /** What changes while a tally is kept. */
-export interface Progress {
+export interface TallyState {
   readonly ledger: Ledger;
   readonly turn: Turn;
 }
@@ -44,17 +44,17 @@ function keptAs(id: string): KeptTally {
   return new KeptTally(seatStore(PREFIX + id));
 }
 
-function stateOf({ ledger, turn }: Progress): Listed['state'] {
+function stateOf({ ledger, turn }: TallyState): Listed['state'] {
   if (ledger.result) return 'revealed';
   if (turn.role === 'collecting') return ledger.asking ? 'closed' : 'open';
   return turn.role === 'waiting' ? 'waiting' : 'moved';
 }
 
-/** The organiser's side of the desk. */
-export class Organiser {
-  readonly #work: (report: Report) => Promise<Work>;
+/** The organiser's side of the app worker. */
+export class OrganiserService {
+  readonly #work: (report: ProgressListener) => Promise<Work>;
 
-  constructor(work: (report: Report) => Promise<Work>) {
+  constructor(work: (report: ProgressListener) => Promise<Work>) {
     this.#work = work;
   }
 
@@ -91,7 +91,7 @@ export class Organiser {
   async restore(
     files: readonly File[],
     key: File | undefined,
-    report: Report,
+    report: ProgressListener,
   ): Promise<string | undefined> {
     const copy = await copyIn(files);
     const keyFile = copy.key ? publicKeyFile(copy.key) : key;
@@ -117,13 +117,13 @@ export class Organiser {
     return new Identity(fromBase64url((await keptAs(id).cover()).secret)).sign(message);
   }
 
-  async progress(id: string): Promise<Progress> {
+  async progress(id: string): Promise<TallyState> {
     const kept = keptAs(id);
     return { turn: await kept.turn(), ledger: await kept.inbox.ledger() };
   }
 
   /** The same, once a change that another tab has begun is over. */
-  settled(id: string): Promise<Progress> {
+  settled(id: string): Promise<TallyState> {
     return navigator.locks.request(PREFIX + id, () => this.progress(id));
   }
 
@@ -143,7 +143,7 @@ export class Organiser {
     return this.#change(id, undefined, (kept) => kept.copy());
   }
 
-  takeOver(id: string, copy: File, report: Report): Promise<void> {
+  takeOver(id: string, copy: File, report: ProgressListener): Promise<void> {
     return this.#change(id, report, (kept, work) => kept.takeOver(work, copy));
   }
 
@@ -162,11 +162,11 @@ export class Organiser {
     )[0];
   }
 
-  takeDropped(id: string, files: readonly File[], report: Report): Promise<boolean> {
+  takeDropped(id: string, files: readonly File[], report: ProgressListener): Promise<boolean> {
     return this.#change(id, report, (kept, work) => takeDropped(work, kept, files));
   }
 
-  takeAnswer(id: string, file: File, report: Report): Promise<string | undefined> {
+  takeAnswer(id: string, file: File, report: ProgressListener): Promise<string | undefined> {
     return this.#collect(id, report, (inbox, work) => inbox.takeAnswer(work, file));
   }
 
@@ -178,7 +178,7 @@ export class Organiser {
     return this.#change(id, undefined, (kept) => kept.inbox.clearRejections());
   }
 
-  close(id: string, report: Report): Promise<void> {
+  close(id: string, report: ProgressListener): Promise<void> {
     return this.#collect(id, report, (inbox, work) => inbox.close(work));
   }
 
@@ -188,7 +188,7 @@ export class Organiser {
 
   #collect<T>(
     id: string,
-    report: Report,
+    report: ProgressListener,
     change: (inbox: Inbox, work: Work) => Promise<T>,
   ): Promise<T> {
     return this.#change(id, report, async (kept, work) => change(await kept.collecting(), work));
@@ -197,7 +197,7 @@ export class Organiser {
   /** The lock holds across tabs, so an entry is never taken while the tally closes or moves. */
   async #change<T>(
     id: string,
-    report: Report,
+    report: ProgressListener,
     change: (kept: KeptTally, work: Work) => Promise<T>,
   ): Promise<T> {
     const work = await this.#work(report);

@@ -1,6 +1,6 @@
 import { at } from '../../codec/lists.ts';
 import { listed } from '../../codec/text.ts';
-import type { Note } from '../../formats/tally/formats.ts';
+import type { HolderNote } from '../../formats/tally/formats.ts';
 import type { KeyShare } from '../../keys/group-key.ts';
 import { requestCode } from '../../paillier/reveal.ts';
 import type { Backing } from '../../tally/backing.ts';
@@ -54,7 +54,7 @@ export interface Examined {
   readonly list: CheckedList;
   readonly stage: TallyStage;
   /** What the holder has done with this very list, if anything. */
-  readonly past: Note | undefined;
+  readonly past: HolderNote | undefined;
   readonly hasRecord: boolean;
   /** Whether the holder's record has gone to new holders without this list. */
   readonly hasDealt: boolean;

@@ -1,11 +1,11 @@
 import { at } from '../../codec/lists.ts';
 import {
-  about,
   loadDecryptionShare,
   loadKey,
   loadOne,
   parse,
   type Source,
+  withFileName,
 } from '../../formats/load.ts';
 import { loadClosedTally } from '../../formats/tally/loading.ts';
 import { closedTallyFile, recordFile } from '../../formats/tally/saving.ts';
@@ -65,7 +65,7 @@ export async function checkRequest(
 ): Promise<CheckedRequest> {
   const key = await loadKey(keyFile);
   const closed = await loadClosedTally(request);
-  return about(request, async () => {
+  return withFileName(request, async () => {
     const list = await checkClosed(work, closed, key);
     const stage = await stageOf(work.engine, key, list, closed.firstStage);
     return { key, closed, list, stage, code: requestCode(stage.batch.request) };
@@ -119,7 +119,7 @@ export interface VerifiedRecord {
 
 /** Rechecks the key, every entry, every decryption share and the result. */
 export function verifyRecord(work: Work, source: Source): Promise<VerifiedRecord> {
-  return about(source, async () => {
+  return withFileName(source, async () => {
     const { value: record } = await parse(source, ['tally-record']);
     const { tally, entries } = await checkRecord(work, record);
     return {

@@ -3,7 +3,7 @@ import type { EntryFacts, TallyFacts } from '../../tally/facts.ts';
 import { latestOfEach } from '../../tally/replacing.ts';
 
 /** Where a tally stands, given the good entries that have come in. */
-export interface Standing {
+export interface EntryStanding {
   /** By name. */
   readonly counted: readonly EntryFacts[];
   /** Those whose author has made a later one. */
@@ -35,7 +35,10 @@ export function namesakeWarnings(counted: readonly EntryFacts[]): string[] {
   );
 }
 
-export function standing({ invitees = [] }: TallyFacts, entries: readonly EntryFacts[]): Standing {
+export function standing(
+  { invitees = [] }: TallyFacts,
+  entries: readonly EntryFacts[],
+): EntryStanding {
   const distinct = [...new Map(entries.map((entry) => [entry.receipt, entry])).values()];
   const latest = new Set(latestOfEach(distinct));
   const counted = [...latest].sort(byName);

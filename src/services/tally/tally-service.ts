@@ -1,6 +1,6 @@
 import { proxy } from 'comlink';
 import { KeymootError } from '../../codec/error.ts';
-import { about, type Kind, parse } from '../../formats/load.ts';
+import { type Kind, parse, withFileName } from '../../formats/load.ts';
 import type { Engine } from '../../math/engine.ts';
 import { seatStore, TALLY_STORE } from '../../platform/browser/seat-stores.ts';
 import type { ListAnswers, ListReading } from '../../sheets/invitees/list.ts';
@@ -11,36 +11,36 @@ import {
   type Layout,
   MAX_SHEET_BYTES,
   type OutputCell,
-  type Reading,
+  type TableReading,
 } from '../../sheets/table.ts';
 import { template, toCsv } from '../../sheets/write.ts';
-import { Shelf } from '../../storage/typed-store.ts';
+import { TypedStore } from '../../storage/typed-store.ts';
 import type { Contribution } from '../../tally/contribution.ts';
 import type { EntryFacts, TallyFacts } from '../../tally/facts.ts';
 import type { Work } from '../../tally/work.ts';
 import { type Entered, enterTally, openTally } from './contribute.ts';
-import { answerTally, type Brought, endorseTally, reviewTally } from './hold.ts';
+import { answerTally, endorseTally, type HolderInputs, reviewTally } from './hold.ts';
 import { exportHolderRecord, hasHolderRecord, importHolderRecord } from './moving-records.ts';
-import { Organiser, type Report } from './organiser-service.ts';
+import { OrganiserService, type ProgressListener } from './organiser-service.ts';
 import type { TallyQuestion } from './question.ts';
 import { receiptIn, type VerifiedRecord, verifyRecord } from './results.ts';
 
 const MAX_FILE_NAME_LENGTH = 80;
 
 /** What a holder is asked, and the share to answer with. */
-export interface Asked extends Brought {
+export interface HolderRequest extends HolderInputs {
   readonly share: File;
   readonly request: File;
 }
 
-/** The part of the desk that does polls and sums. */
-export class Clerk {
-  readonly organiser = proxy(new Organiser((report) => this.#work(report)));
+/** The part of the app worker that does polls and sums. */
+export class TallyService {
+  readonly organiser = proxy(new OrganiserService((report) => this.#work(report)));
   readonly #engine: () => Promise<Engine>;
   readonly #proved = new Set<string>();
   /** Holders' records, and what lets a contributor replace an entry and find its receipt. */
   readonly #store = seatStore(TALLY_STORE);
-  readonly #shelf = new Shelf(this.#store);
+  readonly #values = new TypedStore(this.#store);
 
   constructor(engine: () => Promise<Engine>) {
     this.#engine = engine;
@@ -48,14 +48,14 @@ export class Clerk {
 
   /** Quick, since it checks the file's shape alone. */
   kindOf(file: File, wanted: readonly Kind[]): Promise<Kind> {
-    return about(file, async () => (await parse(file, wanted)).kind);
+    return withFileName(file, async () => (await parse(file, wanted)).kind);
   }
 
   open(source: File | string): Promise<TallyFacts> {
     return openTally(source);
   }
 
-  async readTable(source: File | string, layout: Layout, answers: Answers): Promise<Reading> {
+  async readTable(source: File | string, layout: Layout, answers: Answers): Promise<TableReading> {
     if (typeof source === 'string') return readTable(source, layout, answers);
     // One byte over the limit is enough to be refused for it.
     const reading = source.slice(0, MAX_SHEET_BYTES + 1).arrayBuffer();
@@ -88,7 +88,7 @@ export class Clerk {
     source: File | string,
     name: string | undefined,
     contribution: Contribution,
-    report: Report,
+    report: ProgressListener,
   ): Promise<Entered> {
     const work = await this.#work(report);
     const entered = await enterTally(work, this.#store, source, name, contribution);
@@ -104,24 +104,33 @@ export class Clerk {
   async #changeReceipts(id: string, change: (kept: EntryFacts[]) => EntryFacts[]): Promise<void> {
     const slot = `receipts.${id}`;
     await navigator.locks.request(slot, async () =>
-      this.#shelf.put(slot, change(await this.madeHere(id))),
+      this.#values.put(slot, change(await this.madeHere(id))),
     );
   }
 
   /** Every entry for this tally that was made in this browser and not turned away, in order. */
   async madeHere(id: string): Promise<EntryFacts[]> {
-    return (await this.#shelf.find<EntryFacts[]>(`receipts.${id}`)) ?? [];
+    return (await this.#values.find<EntryFacts[]>(`receipts.${id}`)) ?? [];
   }
 
-  async review({ share, request, ...brought }: Asked, report: Report): Promise<TallyQuestion> {
+  async review(
+    { share, request, ...brought }: HolderRequest,
+    report: ProgressListener,
+  ): Promise<TallyQuestion> {
     return reviewTally(await this.#work(report), this.#store, share, request, brought);
   }
 
-  async endorse({ share, request, ...brought }: Asked, report: Report): Promise<File> {
+  async endorse(
+    { share, request, ...brought }: HolderRequest,
+    report: ProgressListener,
+  ): Promise<File> {
     return endorseTally(await this.#work(report), this.#store, share, request, brought);
   }
 
-  async answer({ share, request, ...brought }: Asked, report: Report): Promise<File> {
+  async answer(
+    { share, request, ...brought }: HolderRequest,
+    report: ProgressListener,
+  ): Promise<File> {
     return answerTally(await this.#work(report), this.#store, share, request, brought);
   }
 
@@ -137,7 +146,7 @@ export class Clerk {
     return importHolderRecord(await this.#engine(), this.#store, share, record);
   }
 
-  async verify(record: File, report: Report): Promise<VerifiedRecord> {
+  async verify(record: File, report: ProgressListener): Promise<VerifiedRecord> {
     return verifyRecord(await this.#work(report), record);
   }
 
@@ -145,7 +154,7 @@ export class Clerk {
     return receiptIn(file);
   }
 
-  async #work(report: Report): Promise<Work> {
+  async #work(report: ProgressListener): Promise<Work> {
     return { engine: await this.#engine(), onProgress: report, proved: this.#proved };
   }
 }

@@ -2,9 +2,9 @@
 import { EMAIL } from './invitations.ts';
 
 /** `person` is a word such as "Member", which heads the names only where nothing better does. */
-export type Role = 'full' | 'name' | 'first' | 'middle' | 'last' | 'person' | 'email';
+export type ColumnRole = 'full' | 'name' | 'first' | 'middle' | 'last' | 'person' | 'email';
 
-const WORDS: Readonly<Record<Role, string>> = {
+const WORDS: Readonly<Record<ColumnRole, string>> = {
   full: `full name, full names, display name, complete name, first and last name, name and surname,
     vollständiger Name, Vor- und Nachname, Anzeigename, nom complet, nom et prénom, prénom et nom,
     nom prénom, prénom nom, nombre completo, nombre y apellidos, nombre y apellido, nome completo,
@@ -47,11 +47,11 @@ function keyOf(header: string): string {
 
 const ROLES = new Map(
   Object.entries(WORDS).flatMap(([role, words]) =>
-    words.split(',').map((word) => [keyOf(word), role as Role] as const),
+    words.split(',').map((word) => [keyOf(word), role as ColumnRole] as const),
   ),
 );
 
-export function roleOf(header: string): Role | undefined {
+export function roleOf(header: string): ColumnRole | undefined {
   const key = keyOf(header);
   // As in "Member name" and "Name of participant".
   const [, before, after] = /^(?:(.+)names?|nameof(?:the)?(.+))$/.exec(key) ?? [];
@@ -65,7 +65,7 @@ export function isSurelyHeader(text: string): boolean {
 
 /** The columns that together hold each name, in its order, unless the headers leave that open. */
 export function nameColumns(headers: ReadonlyMap<number, string>): number[] | undefined {
-  const headed = (role: Role): number[] =>
+  const headed = (role: ColumnRole): number[] =>
     [...headers].filter(([, text]) => roleOf(text) === role).map(([column]) => column);
   const [name, first, last] = [headed('name'), headed('first'), headed('last')];
   // "Name" is the surname beside "Vorname", and "Nombre" is the first name beside "Apellidos".

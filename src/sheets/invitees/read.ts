@@ -1,6 +1,6 @@
 import { KeymootError } from '../../codec/error.ts';
 import { contentOf } from '../../codec/source.ts';
-import { about, type Source } from '../../formats/load.ts';
+import { type Source, withFileName } from '../../formats/load.ts';
 import { MAX_ENTRIES } from '../../tally/definition.ts';
 import { readDelimited } from '../delimited.ts';
 import { type Grid, type Line, openingOf, quoted, type Sheet } from '../grid.ts';
@@ -85,5 +85,5 @@ export async function readInvitees(
     return typeof opened === 'string' ? readText(opened, answers) : readWorkbook(opened, answers);
   };
   if (typeof source === 'string') return read(source);
-  return about(source, async () => read(await contentOf(source, MAX_SHEET_BYTES)));
+  return withFileName(source, async () => read(await contentOf(source, MAX_SHEET_BYTES)));
 }
