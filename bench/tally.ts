@@ -1,4 +1,5 @@
 // Ballots and a pooled payroll on the 2048-bit sample key, on every core.
+
 import { readFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
@@ -28,10 +29,10 @@ import { memoryStore } from '../src/storage/store.ts';
 import type { Row } from '../src/tally/contribution.ts';
 import type { Sum } from '../src/tally/definition.ts';
 import { type Entry, makeEntry } from '../src/tally/entry.ts';
-import { type EquationCheck, holdInBatch } from '../src/tally/equations.ts';
 import { judgeEntries } from '../src/tally/judge.ts';
+import { type EquationCheck, holdInBatch } from '../src/tally/one-of-many/equations.ts';
 import { createTally, entryBytes } from '../src/tally/tally.ts';
-import { holdSingly } from '../src/testing/equations.ts';
+import { holdSingly, shapeWith } from '../src/testing/equations.ts';
 
 /** Longer lists repeat these. Nothing is remembered between entries, so each is checked in full. */
 const DISTINCT_BALLOTS = 20;
@@ -79,7 +80,9 @@ async function benchBallots(engine: Engine, options: number): Promise<object> {
   const ballots: Entry[] = [];
   const check = async (count: number, hold: EquationCheck): Promise<number> => {
     const list = times(count, (i) => at(ballots, i % ballots.length));
-    const [judged, seconds] = await timed(() => judgeEntries({ engine }, tally, list, hold));
+    const [judged, seconds] = await timed(() =>
+      judgeEntries({ engine }, tally, list, shapeWith(tally, hold)),
+    );
     if (judged.some(({ flaw }) => flaw)) throw new Error('A good ballot was rejected.');
     return seconds;
   };

@@ -3,6 +3,7 @@ import { listed, plural } from '../codec/text.ts';
 import { readableCode } from '../identity/comparing.ts';
 import type { KeyFacts } from '../keys/facts.ts';
 import { fingerprint, type GroupKey, type KeyHeader } from '../keys/group-key.ts';
+import { traitsOf } from '../keys/purposes.ts';
 import { bitLength } from '../math/integers.ts';
 import { keyId } from '../paillier/public-key.ts';
 import { boundsText } from './decimals.ts';
@@ -110,7 +111,7 @@ export function tallyFacts(
     reveals: whatIsRevealed(definition),
     warnings: [
       ...(invited === 0 ? [OPEN_WARNING] : []),
-      ...(purpose === 'general' ? [GENERAL_KEY_WARNING] : []),
+      ...(traitsOf({ purpose }).decrypts === 'numbers' ? [GENERAL_KEY_WARNING] : []),
     ],
   };
 }

@@ -1,16 +1,13 @@
 import { equalBytes, toHex } from '../codec/bytes.ts';
+import { isRefusal } from '../codec/error.ts';
 import { at, chunks } from '../codec/lists.ts';
 import { verifySignature } from '../identity/signing.ts';
-import { type Entry, entryHash, unpackEntry } from './entry.ts';
-import { type EquationCheck, holdInBatch } from './equations.ts';
-import { isWellFormed, type Proved } from './proof.ts';
+import { cellsOf, contextOf, type Entry, entryHash } from './entry.ts';
+import type { ProvedCells } from './proof-system.ts';
+import type { Shape } from './shape.ts';
 import { shapeOf } from './shape.ts';
-import { branchCount } from './statement.ts';
 import { tallyId, type WholeTally } from './tally.ts';
 import type { Work } from './work.ts';
-
-/** Enough to hide a batch's one N-th power, and few enough to bound memory and show progress. */
-const BRANCHES_PER_BATCH = 512;
 
 export interface Judged {
   readonly entry: Entry;
@@ -26,11 +23,10 @@ export async function judgeEntries(
   { engine, onProgress, proved }: Work,
   tally: WholeTally,
   entries: readonly Entry[],
-  hold: EquationCheck = holdInBatch,
+  shape: Shape = shapeOf(tally.key, tally.definition),
 ): Promise<Judged[]> {
   const { key } = tally;
   const id = tallyId(tally);
-  const shape = shapeOf(key, tally.definition);
   const invitees = new Map(tally.invitees.map(({ name, signingKey }) => [toHex(signingKey), name]));
 
   async function flawInHeading(entry: Entry, hash: Uint8Array): Promise<string | undefined> {
@@ -42,21 +38,31 @@ export async function judgeEntries(
     return 'was not made with the personal link of an invitee of that name';
   }
 
-  /** With the numbers whose equations are still to be checked, if there are any. */
-  async function examine(entry: Entry): Promise<Judged & { numbers?: Proved }> {
+  /** With the numbers whose proofs are still to be checked, if there are any. */
+  async function examine(
+    entry: Entry,
+  ): Promise<Judged & { numbers?: ProvedCells & { context: Uint8Array } }> {
     const hash = await entryHash(entry);
     const flaw = await flawInHeading(entry, hash);
     if (flaw || proved?.has(toHex(hash))) return { entry, hash, flaw };
-    const numbers = await unpackEntry(key, shape, entry);
-    if (numbers && isWellFormed(key, shape, numbers)) return { entry, hash, numbers };
-    return { entry, hash, flaw: BAD_PROOF };
+    const context = await contextOf(entry, entry.ciphertexts);
+    try {
+      return {
+        entry,
+        hash,
+        numbers: { context, ciphertexts: cellsOf(key, shape, entry), proofs: entry.proofs },
+      };
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      return { entry, hash, flaw: BAD_PROOF };
+    }
   }
 
   const judged: Judged[] = [];
-  for (const batch of chunks(entries, Math.ceil(BRANCHES_PER_BATCH / branchCount(shape)))) {
+  for (const batch of chunks(entries, shape.system.batchSize(shape))) {
     const examined = await Promise.all(batch.map(examine));
     const pending = examined.flatMap(({ numbers }) => numbers ?? []);
-    const held = pending.length > 0 ? await hold(engine, key, shape, pending) : [];
+    const held = await shape.system.verify(engine, key, shape, pending);
     let next = 0;
     for (const { numbers, ...verdict } of examined) {
       const flaw = numbers && !at(held, next++) ? BAD_PROOF : verdict.flaw;

@@ -3,6 +3,8 @@ import { bitLength, sum, twoTo } from '../math/integers.ts';
 import type { PublicKey } from '../paillier/public-key.ts';
 import { type Contribution, choicesOf, type Subtotal, subtotalsOf } from './contribution.ts';
 import { type Definition, MAX_ENTRIES, type Poll, type Sum } from './definition.ts';
+import { oneOfMany } from './one-of-many/system.ts';
+import type { ProofSystem } from './proof-system.ts';
 import { BIT, type Form, type Statement, StatementBuilder, scaledForm } from './statement.ts';
 
 /** One number to decrypt, which holds several totals side by side, the first in its lowest bits. */
@@ -14,6 +16,7 @@ export interface Pack {
 
 /** How a definition turns into ciphertexts, proofs and numbers to decrypt. */
 export interface Shape extends Statement {
+  readonly system: ProofSystem;
   /** For each group, whether the entry has rows in it. Empty without groups. */
   readonly presence: readonly Pack[];
   /**
@@ -73,6 +76,7 @@ function pollShape(poll: Poll): Shape {
       : builder.oneOf('ballot', worth, (marked) => sum(marked.map((i) => at(worth, i))));
   return {
     ...builder.statement,
+    system: oneOfMany(),
     presence: [],
     totals: [[{ form, widths: worth.map(() => COUNT_BITS) }]],
     fill(contribution) {
@@ -131,6 +135,7 @@ function sumShape(key: PublicKey, definition: Sum): Shape {
   }
   return {
     ...builder.statement,
+    system: oneOfMany(),
     presence: grouped ? groups.map(({ first }) => ({ form: first, widths: [COUNT_BITS] })) : [],
     totals: groups.map((group) => group.packs),
     fill: (contribution) => builder.fill(subtotalsOf(definition, contribution)),

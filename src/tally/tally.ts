@@ -16,7 +16,6 @@ import {
   MAX_ENTRIES,
 } from './definition.ts';
 import { shapeOf } from './shape.ts';
-import { branchCount } from './statement.ts';
 
 export const NONCE_BYTES = 16;
 /** Of ciphertexts and proofs, in one entry and in all the entries of a tally. */
@@ -81,7 +80,7 @@ export async function createTally(
 export function entryBytes({ key, definition }: Tally): number {
   const shape = shapeOf(key, definition);
   const width = Math.ceil(bitLength(key.n) / 8);
-  return shape.cells * 2 * width + branchCount(shape) * (3 * width + 16);
+  return shape.cells * 2 * width + shape.system.proofBytes(key, shape);
 }
 
 /** The most entries that the tally can close with. */

@@ -1,8 +1,17 @@
 import { at, chunks } from '../codec/lists.ts';
+import type { Signer } from '../identity/signing.ts';
 import { mod } from '../math/integers.ts';
+import type { PublicKey } from '../paillier/public-key.ts';
 import { modSquare } from '../paillier/sharing.ts';
-import { type EquationCheck, haveEqualSquares } from '../tally/equations.ts';
+import type { Entry, Heading } from '../tally/entry.ts';
+import { signEntry } from '../tally/entry.ts';
+import { type EquationCheck, haveEqualSquares } from '../tally/one-of-many/equations.ts';
+import type { Proved } from '../tally/one-of-many/proof.ts';
+import { oneOfMany, packProofs } from '../tally/one-of-many/system.ts';
+import type { Shape } from '../tally/shape.ts';
+import { shapeOf } from '../tally/shape.ts';
 import { applyForms } from '../tally/statement.ts';
+import type { Tally } from '../tally/tally.ts';
 
 /** Each equation as it is written, at one N-th power each: the reference for `holdInBatch`. */
 export const holdSingly: EquationCheck = async (engine, key, { claims }, entries) => {
@@ -28,3 +37,18 @@ export const holdSingly: EquationCheck = async (engine, key, { claims }, entries
   }
   return verdicts;
 };
+
+/** The tally's shape, with its equations checked in this way. */
+export function shapeWith({ key, definition }: Tally, hold: EquationCheck): Shape {
+  return { ...shapeOf(key, definition), system: oneOfMany(hold) };
+}
+
+/** Signs proofs that a test has made or altered branch by branch. */
+export function signProved(
+  key: PublicKey,
+  heading: Heading,
+  { ciphertexts, proofs }: Omit<Proved, 'context'>,
+  signer: Signer,
+): Promise<Entry> {
+  return signEntry(key, heading, { ciphertexts, proofs: packProofs(key, proofs) }, signer);
+}

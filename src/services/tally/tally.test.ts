@@ -6,10 +6,11 @@ import { entryFile } from '../../formats/tally/saving.ts';
 import { Identity } from '../../identity/signing.ts';
 import { Rng } from '../../math/rng.ts';
 import { memoryStore } from '../../storage/store.ts';
-import { contextOf, entryHash, packCiphertexts, signEntry } from '../../tally/entry.ts';
-import { prove } from '../../tally/proof.ts';
+import { contextOf, entryHash, packCiphertexts } from '../../tally/entry.ts';
+import { prove } from '../../tally/one-of-many/proof.ts';
 import { shapeOf } from '../../tally/shape.ts';
 import { tallyId } from '../../tally/tally.ts';
+import { signProved } from '../../testing/equations.ts';
 import { refusal } from '../../testing/samples.ts';
 import { edited, KEY, POLL, Scene, work } from '../../testing/tally-scene.ts';
 import { checkEntries, closeTally } from './close.ts';
@@ -30,7 +31,7 @@ async function sixVotesForC(file) {
   const inflate = (cells) => cells.map((c) => (c * (1n + 5n * vote[0] * key.n)) % key.n ** 2n);
   const bind = (cells) => contextOf(heading, packCiphertexts(key, inflate(cells)));
   const { ciphertexts, proofs } = await prove(work, key, shape, vote, bind, new Rng());
-  const entry = await signEntry(
+  const entry = await signProved(
     key,
     heading,
     { ciphertexts: inflate(ciphertexts), proofs },

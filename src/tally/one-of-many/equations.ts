@@ -2,15 +2,15 @@
  * Checks z^N = ±a·uᵢ^e mod N² for every branch of well-formed proofs. It compares squares:
  * a factor −1 would otherwise fail singly, and pass in a batch under an even weight.
  */
-import { at } from '../codec/lists.ts';
-import type { Engine, Power } from '../math/engine.ts';
-import { CHALLENGE_BOUND } from '../math/hash-to.ts';
-import { abs, mod, productMod } from '../math/integers.ts';
-import { Rng } from '../math/rng.ts';
-import type { PublicKey } from '../paillier/public-key.ts';
-import { modSquare } from '../paillier/sharing.ts';
+import { at } from '../../codec/lists.ts';
+import type { Engine, Power } from '../../math/engine.ts';
+import { CHALLENGE_BOUND } from '../../math/hash-to.ts';
+import { abs, mod, productMod } from '../../math/integers.ts';
+import { Rng } from '../../math/rng.ts';
+import type { PublicKey } from '../../paillier/public-key.ts';
+import { modSquare } from '../../paillier/sharing.ts';
+import type { Statement } from '../statement.ts';
 import type { Proved } from './proof.ts';
-import type { Statement } from './statement.ts';
 
 /** Says for each entry whether all its equations hold. */
 export type EquationCheck = (

@@ -1,20 +1,21 @@
 import { describe, expect, test } from 'vitest';
-import { hash } from '../codec/hash.ts';
-import { times } from '../codec/lists.ts';
-import { Identity } from '../identity/signing.ts';
-import { invert } from '../math/euclid.ts';
-import { CHALLENGE_BOUND, hashToChallenge } from '../math/hash-to.ts';
-import { mod, modPow } from '../math/integers.ts';
-import { holdSingly } from '../testing/equations.ts';
-import { N, P, seeded } from '../testing/known-factors.ts';
-import { testEngine } from '../testing/parties.ts';
-import { contextOf, makeEntry, packCiphertexts, signEntry, unpackEntry } from './entry.ts';
+import { hash } from '../../codec/hash.ts';
+import { times } from '../../codec/lists.ts';
+import { Identity } from '../../identity/signing.ts';
+import { invert } from '../../math/euclid.ts';
+import { CHALLENGE_BOUND, hashToChallenge } from '../../math/hash-to.ts';
+import { mod, modPow } from '../../math/integers.ts';
+import { holdSingly, shapeWith, signProved } from '../../testing/equations.ts';
+import { N, P, seeded } from '../../testing/known-factors.ts';
+import { testEngine } from '../../testing/parties.ts';
+import { cellsOf, contextOf, makeEntry, packCiphertexts } from '../entry.ts';
+import { judgeEntries } from '../judge.ts';
+import { checkList } from '../list.ts';
+import { shapeOf } from '../shape.ts';
+import { tallyId, withInvitees } from '../tally.ts';
 import { holdInBatch } from './equations.ts';
-import { judgeEntries } from './judge.ts';
-import { checkList } from './list.ts';
 import { isWellFormed, prove } from './proof.ts';
-import { shapeOf } from './shape.ts';
-import { tallyId, withInvitees } from './tally.ts';
+import { unpackProofs } from './system.ts';
 
 // A 256-bit modulus with known factors keeps thousands of forgeries quick. Each one is signed
 // afresh by its author, so that only the proofs stand in its way.
@@ -54,7 +55,7 @@ function setUp(name) {
     heading,
     contribution,
     context,
-    sign: (proved) => signEntry(key, heading, proved, signer),
+    sign: (proved) => signProved(key, heading, proved, signer),
     /** Honest but for `change`, which comes before the challenges, so that they still add up. */
     async proveWith(change = (ciphertexts) => ciphertexts) {
       const bind = (ciphertexts) => context(change(ciphertexts));
@@ -65,7 +66,9 @@ function setUp(name) {
     async accepted(entries, against = tally) {
       const [batched, singly] = await Promise.all(
         [holdInBatch, holdSingly].map(async (hold) =>
-          (await judgeEntries(work, against, entries, hold)).map(({ flaw }) => !flaw),
+          (await judgeEntries(work, against, entries, shapeWith(against, hold))).map(
+            ({ flaw }) => !flaw,
+          ),
         ),
       );
       expect(batched).toEqual(singly);
@@ -143,13 +146,13 @@ describe.each(Object.keys(CASES))('%s', (name) => {
     const proved = await proveWith();
     const thief = new Identity(hash('test thief'));
     const copies = await Promise.all([
-      signEntry(key, { ...heading, author: thief.publicKey }, proved, thief),
-      signEntry(key, { ...heading, name: 'Ben' }, proved, signer),
-      signEntry(key, { ...heading, sequence: 2 }, proved, signer),
+      signProved(key, { ...heading, author: thief.publicKey }, proved, thief),
+      signProved(key, { ...heading, name: 'Ben' }, proved, signer),
+      signProved(key, { ...heading, sequence: 2 }, proved, signer),
     ]);
     expect(await accepted(copies)).toEqual([false, false, false]);
     const twin = withInvitees({ ...tally, nonce: new Uint8Array(16).fill(1) }, []);
-    const moved = await signEntry(key, { ...heading, tally: tallyId(twin) }, proved, signer);
+    const moved = await signProved(key, { ...heading, tally: tallyId(twin) }, proved, signer);
     expect(await accepted([moved, await sign(proved)], twin)).toEqual([false, false]);
   });
 
@@ -167,7 +170,10 @@ describe.each(Object.keys(CASES))('%s', (name) => {
   test('two entries of one contribution share no number', async () => {
     const entries = await Promise.all(times(2, () => makeEntry(work, tally, author, contribution)));
     expect(await accepted(entries)).toEqual([true, true]);
-    const unpacked = await Promise.all(entries.map((entry) => unpackEntry(key, shape, entry)));
+    const unpacked = entries.map((entry) => ({
+      ciphertexts: cellsOf(key, shape, entry),
+      proofs: unpackProofs(key, shape, entry.proofs),
+    }));
     const numbers = unpacked.flatMap(({ ciphertexts, proofs }) => [
       ...ciphertexts,
       ...proofs.flat().flatMap(Object.values),
@@ -239,7 +245,7 @@ describe('forgeries', () => {
       const voter = new Identity(hash('test voter', name));
       const heading = { tally: tallyId(tally), author: voter.publicKey, name, sequence };
       const bind = (cells) => contextOf(heading, packCiphertexts(key, cells));
-      return signEntry(
+      return signProved(
         key,
         heading,
         await prove(work, key, shape, [allowed[0]], bind, seeded(seed)),

@@ -2,16 +2,16 @@
  * The proof that a ciphertext c holds one of the values mᵢ (Cramer, Damgård and Schoenmakers;
  * Damgård and Jurik): one of the uᵢ = c·(1 − mᵢN) is an N-th power, whose root the author knows.
  */
-import { at, chunks } from '../codec/lists.ts';
-import type { Engine } from '../math/engine.ts';
-import { isUnit } from '../math/euclid.ts';
-import { CHALLENGE_BOUND, hashToChallenge } from '../math/hash-to.ts';
-import { mod, productMod, sum } from '../math/integers.ts';
-import type { Rng } from '../math/rng.ts';
-import { encryptResidues } from '../paillier/ciphertext.ts';
-import type { PublicKey } from '../paillier/public-key.ts';
-import { applyForms, branchCount, type Claim, type Statement, valueIn } from './statement.ts';
-import { runsOf, type Work } from './work.ts';
+import { at, chunks } from '../../codec/lists.ts';
+import type { Engine } from '../../math/engine.ts';
+import { isUnit } from '../../math/euclid.ts';
+import { CHALLENGE_BOUND, hashToChallenge } from '../../math/hash-to.ts';
+import { mod, productMod, sum } from '../../math/integers.ts';
+import type { Rng } from '../../math/rng.ts';
+import { encryptResidues } from '../../paillier/ciphertext.ts';
+import type { PublicKey } from '../../paillier/public-key.ts';
+import { applyForms, branchCount, type Claim, type Statement, valueIn } from '../statement.ts';
+import { runsOf, type Work } from '../work.ts';
 
 /** For one allowed value: z^N = ±a·uᵢ^e mod N². */
 export interface Branch {
