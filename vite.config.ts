@@ -24,12 +24,13 @@ const BUILT_TESTS = [
 /** Real searches, staged deviations and fuzzing. */
 const PROTOCOL_TESTS = [
   'src/ceremony/{blame,custody}/*.test.ts',
-  'src/ceremony/{ceremony,certificate,coordinated,crowd,dealing,miller-rabin,search}.test.ts',
+  'src/ceremony/{ceremony,certify,coordinated,crowd,dealing,miller-rabin,search}.test.ts',
   'src/cli/seat/evidence.test.ts',
   'src/services/tally/backing.test.ts',
   'src/mpc/{conformance,lattice/lattice}.test.ts',
   'src/room/**/*.test.ts',
-  '{soak,workers}/**/*.test.ts',
+  'src/services/seat/{results,warm-up}.test.ts',
+  '{soak,src/platform}/**/*.test.ts',
 ];
 
 function tier(name: string, include: string[], exclude: string[] = []): TestProjectConfiguration {

@@ -47,7 +47,7 @@ async function signedRun(
       });
     }
     const identity = at(table.identities, holder - 1);
-    const blame = new BlameProtocol({ terms: table.terms, channel, engine, identity });
+    const blame = new BlameProtocol({ terms: table.terms, channel, engine, identity }, findDealt);
     await blame.play(findDealt, at(seeds, holder - 1));
     const { run, seed } = at(blame.runs, 0);
     const { round } = channel.position();

@@ -11,7 +11,7 @@ export function inlineWorkers(): Plugin {
     name: 'keymoot:inline-workers',
     enforce: 'pre',
     transform: {
-      filter: { id: /\/workers\/.*\.ts$/, code: 'new Worker(' },
+      filter: { id: /\/src\/platform\/.*\.ts$/, code: 'new Worker(' },
       handler(code) {
         const imports: string[] = [];
         const body = code.replace(NEW_WORKER, (_, path: string) => {

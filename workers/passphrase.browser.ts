@@ -1,8 +1,5 @@
 import { expose } from 'comlink';
 import { isLocked, lock, unlock } from '../src/formats/locked.ts';
+import type { PassphraseWorker } from '../src/platform/browser/page.ts';
 
-const passphraseWorker = { isLocked, lock, unlock };
-
-export type PassphraseWorker = typeof passphraseWorker;
-
-expose(passphraseWorker);
+expose({ isLocked, lock, unlock } satisfies PassphraseWorker);

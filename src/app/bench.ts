@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from 'react';
-import type { MarkedFacts } from '../storage/superseded.ts';
+import type { MarkedFacts } from '../services/inspect/superseded.ts';
 
 /** A file that the app worker has checked. */
 export interface Loaded {

@@ -1,6 +1,6 @@
+import type { NamedText } from '../codec/source.ts';
 import type { Kind } from '../formats/load.ts';
 import { inAppWorker } from '../platform/browser/page.ts';
-import type { NamedText } from '../room/seat-worker.ts';
 import type { Loaded } from './bench.ts';
 import { unlockedInDialog } from './keeping/unlock.tsx';
 

@@ -2,6 +2,7 @@ import { fault } from '../codec/failure.ts';
 import type { Identity } from '../identity/signing.ts';
 import { type GroupKey, headerHash, type KeyShare } from '../keys/group-key.ts';
 import { nonSigners } from '../keys/key-checks.ts';
+import { isKeyPurpose } from '../keys/purposes.ts';
 import { checkTerms, type Terms } from '../keys/terms.ts';
 import { readyHash, type Transcript } from '../keys/transcript.ts';
 import { colludersResisted } from '../keys/trust.ts';
@@ -49,9 +50,9 @@ export interface CeremonyResult {
 export async function runCeremony(seat: CeremonySeat): Promise<CeremonyResult> {
   const { terms, channel, identity } = seat;
   const { roster, purpose, rehearsal, multiplier } = terms;
-  if (purpose === 'modulus') throw new RangeError('These terms are for a modulus alone.');
+  if (!isKeyPurpose(purpose)) throw new RangeError('These terms are not for a key.');
   checkTerms(terms);
-  const blame = new BlameProtocol(seat);
+  const blame = new BlameProtocol(seat, findDealt);
   const { meter, sharing, share, ...proofs } = terms.audit
     ? await runAudited(seat, blame, terms.audit)
     : await blame.play(findDealt, seat.seed);

@@ -1,3 +1,4 @@
+import { PURPOSES } from '../keys/purposes.ts';
 import {
   DEFAULT_SETTINGS,
   isCoordinated,
@@ -95,7 +96,7 @@ export function settingsFor(chosen: Partial<Settings>): Settings {
 
 /** A modulus has no shares to lose. */
 function usualThreshold({ parties, purpose }: Pick<Settings, 'parties' | 'purpose'>): number {
-  return purpose === 'modulus' ? parties : suggestedThreshold(parties);
+  return PURPOSES[purpose].hasShares ? suggestedThreshold(parties) : parties;
 }
 
 /**

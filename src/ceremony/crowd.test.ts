@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
 import { at, oneTo, times } from '../codec/lists.ts';
+import { secretLimit } from '../keys/bounds.ts';
 import { invert } from '../math/euclid.ts';
 import { factorial, sum } from '../math/integers.ts';
 import { mulIntBound } from '../mpc/arithmetic.ts';
 import { reduceVectors } from '../mpc/channel.ts';
-import { lagrangeAtZero } from '../sharing/lagrange.ts';
+import { lagrangeAtZero } from '../sharing/polynomial.ts';
 import { N, P, Q, seeded } from '../testing/known-factors.ts';
 import { flipped } from '../testing/meddling.ts';
 import { failures, fulfilled, testEngine } from '../testing/parties.ts';
 import { deal } from './dealing.ts';
-import { secretLimit } from './inversion.ts';
 import { trialDecryption } from './trial-decryption.ts';
 
 const [PARTIES, THRESHOLD] = [20, 12];
@@ -90,12 +90,12 @@ test('a holder in a crowd refuses a share that does not match the commitments', 
   const tamper = (tag, body, from, to) =>
     tag === 'dealing: shares' && from === 7 && to === 2 ? flipped(body) : body;
   const errors = failures(await dealToCrowd(() => {}, tamper));
-  expect(errors[1].message).toMatch(/do not match their commitments/);
+  expect(errors[1].failure).toEqual({ code: 'bad-share' });
 });
 
 test("a crowd's trial decryption fails for all if the last share is off by one", async () => {
   const results = await dealToCrowd((party, { sharing, share: { index, secret } }) =>
     trialDecryption(party, sharing, { index, secret: index === PARTIES ? secret + 1n : secret }),
   );
-  for (const error of failures(results)) expect(error.message).toMatch(/gave the wrong number/);
+  for (const error of failures(results)) expect(error.failure.code).toBe('wrong-trial');
 });

@@ -3,37 +3,21 @@ import { fault, ProtocolError } from '../codec/failure.ts';
 import { hash } from '../codec/hash.ts';
 import { at, oneTo } from '../codec/lists.ts';
 import { powers } from '../math/engine.ts';
-import { evaluate, factorial, productMod, sum, twoTo } from '../math/integers.ts';
+import { sum } from '../math/integers.ts';
 import type { BoundedShare } from '../mpc/arithmetic.ts';
 import { exchange, publish, publishBytes } from '../mpc/channel.ts';
-import { SIGMA } from '../mpc/multiplier.ts';
 import { isUnitModSquare } from '../paillier/public-key.ts';
 import {
-  commitmentAt,
   commitsToWorkingKey,
   deriveGenerator,
   modSquare,
-  type SecretShare,
   type Sharing,
 } from '../paillier/sharing.ts';
+import { dealingBounds } from '../sharing/bounds.ts';
+import { combineCommitments, commitmentAt } from '../sharing/commitments.ts';
+import type { SecretShare } from '../sharing/polynomial.ts';
+import { deltaOf, evaluate } from '../sharing/polynomial.ts';
 import { agreeOnTranscript, isCrowd, type Party } from './party.ts';
-
-export interface DealingBounds {
-  /** I: a random coefficient is below this, which hides the constant term from k − 1 holders. */
-  readonly coefficient: bigint;
-  /** No value that one dealer gives one holder is larger. S is n times this. */
-  readonly piece: bigint;
-}
-
-/** The bounds for dealing additive shares that are each at most `secretBound` (D) in size. */
-export function dealingBounds(
-  parties: number,
-  threshold: number,
-  secretBound: bigint,
-): DealingBounds {
-  const coefficient = twoTo(SIGMA + 2) * BigInt(threshold) * factorial(parties) * secretBound;
-  return { coefficient, piece: 2n * BigInt(parties) ** BigInt(threshold - 1) * coefficient };
-}
 
 /** Turns additive shares of d into verifiable k-of-n shares over the integers (Veugen, 2). */
 export async function deal(
@@ -43,7 +27,7 @@ export async function deal(
 ): Promise<{ sharing: Sharing; share: SecretShare }> {
   const { ceremony, channel, engine, rng } = party;
   const { parties, threshold } = party.terms;
-  const delta = factorial(parties);
+  const delta = deltaOf({ parties });
   const bounds = dealingBounds(parties, threshold, d.bound);
   const group = { ceremony, n, gamma: 2n * delta, generatorSeed: await agreeOnTranscript(channel) };
   const generator = await deriveGenerator(engine, group);
@@ -66,18 +50,12 @@ export async function deal(
   // A crowd sees only the product, so it checks only the sum. A commitment that is no unit fails too.
   const images = await imagesOf(isCrowd(party) ? [secret] : pieces);
   const bad = images.findIndex(
-    (image, i) => image !== commitmentAt(group, at(byDealer, i), channel.self),
+    (image, i) => image !== commitmentAt(group.n ** 2n, at(byDealer, i), channel.self),
   );
   if (bad >= 0) {
     throw new ProtocolError({ code: 'bad-share', culprit: isCrowd(party) ? undefined : bad + 1 });
   }
-  const commitments = ours.map((_, l) =>
-    productMod(
-      byDealer.map((dealer) => at(dealer, l)),
-      n * n,
-    ),
-  );
-
+  const commitments = combineCommitments(n * n, byDealer);
   const sharing: Sharing = {
     ...group,
     epoch: 0,

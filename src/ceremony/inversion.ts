@@ -1,12 +1,8 @@
 import { at } from '../codec/lists.ts';
+import { secretLimit } from '../keys/bounds.ts';
 import { invert, isUnit } from '../math/euclid.ts';
 import { type BoundedShare, mulInt, mulOpen } from '../mpc/arithmetic.ts';
 import { type Candidate, type Party, shareOfPhi } from './party.ts';
-
-/** B: d is below this. */
-export function secretLimit(parties: number, n: bigint): bigint {
-  return BigInt(parties) * n * n;
-}
 
 /**
  * A share of the secret d, with d ≡ 0 (mod φ) and d ≡ 1 (mod N). Gives nothing if φ has no

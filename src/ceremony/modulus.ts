@@ -5,6 +5,7 @@ import { readableCode } from '../identity/comparing.ts';
 import { holderLabel, type Roster, rosterParts } from '../identity/roster.ts';
 import { type Certificate, flawInCertificate } from '../keys/certificate.ts';
 import { nonSigners } from '../keys/key-checks.ts';
+import { traitsOf } from '../keys/purposes.ts';
 import { checkTerms, type MultiplierName } from '../keys/terms.ts';
 import type { Chains } from '../keys/transcript.ts';
 import { MULTIPLIERS } from '../keys/trust.ts';
@@ -57,9 +58,9 @@ export async function runModulusCeremony(
 ): Promise<ModulusTranscript> {
   const { channel, terms } = seat;
   // The holders of a key never agreed to sign a bare modulus.
-  if (terms.purpose !== 'modulus') throw new RangeError('These terms are for a key.');
+  if (traitsOf(terms).product !== 'modulus') throw new RangeError('These terms are for a key.');
   checkTerms(terms);
-  const blame = new BlameProtocol(seat);
+  const blame = new BlameProtocol(seat, findCertified);
   const { party, meter, n, certificate } = await blame.play(findCertified, seat.seed);
   // In place of READY: everyone has found the certificate good before anyone signs.
   await blame.lastRound(() => agreeOnTranscript(channel));

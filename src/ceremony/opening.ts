@@ -5,7 +5,8 @@ import { MULTIPLIERS } from '../keys/trust.ts';
 import type { Engine } from '../math/engine.ts';
 import { Rng } from '../math/rng.ts';
 import { type Channel, publishBytes } from '../mpc/channel.ts';
-import type { ChainEntry } from '../mpc/envelope.ts';
+import type { ChainEntry, Position } from '../mpc/envelope.ts';
+import type { Witness } from '../mpc/witness.ts';
 import type { Party } from './party.ts';
 
 /** A channel that the ceremony can give its id and keys to, and take its record from. */
@@ -15,6 +16,19 @@ export interface CeremonyChannel extends Channel {
   chains(): ChainEntry[][];
   /** Where a coordinator did the adding, makes sure that it added right. Call before READY. */
   checkSums?(): Promise<void>;
+  /** The same after a failed check. Gives what to throw in its place. */
+  account?(failure: unknown): Promise<unknown>;
+}
+
+/** One on which every party sees every other's signatures, which is what blame needs. */
+export interface WitnessedChannel extends CeremonyChannel {
+  readonly witness: Witness;
+  position(): Position;
+  close(): void;
+}
+
+export function isWitnessed(channel: CeremonyChannel): channel is WitnessedChannel {
+  return 'witness' in channel;
 }
 
 /** The first two rounds, from which the ceremony id follows. */

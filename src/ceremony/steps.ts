@@ -1,9 +1,11 @@
 import { ProtocolError } from '../codec/failure.ts';
-import { type Certificate, certify } from '../keys/certificate.ts';
+import type { Certificate } from '../keys/certificate.ts';
 import type { Terms } from '../keys/terms.ts';
 import type { Engine } from '../math/engine.ts';
 import type { BoundedShare } from '../mpc/arithmetic.ts';
-import type { SecretShare, Sharing } from '../paillier/sharing.ts';
+import type { Sharing } from '../paillier/sharing.ts';
+import type { SecretShare } from '../sharing/polynomial.ts';
+import { certify } from './certify.ts';
 import { deal } from './dealing.ts';
 import { passesGcdTest } from './filters.ts';
 import { shareSecret } from './inversion.ts';
@@ -86,3 +88,6 @@ async function findModulus(
   }
   throw new ProtocolError({ code: 'too-many-rejections' });
 }
+
+/** All that a party does before READY, which is what a replay repeats. */
+export type Steps = (player: Player) => Promise<unknown>;

@@ -3,10 +3,9 @@ import { at, oneTo } from '../codec/lists.ts';
 import { powers } from '../math/engine.ts';
 import { invert } from '../math/euclid.ts';
 import { CHALLENGE_BOUND, hashBelow, hashToUnit } from '../math/hash-to.ts';
-import { factorial } from '../math/integers.ts';
 import { publish } from '../mpc/channel.ts';
 import { encryptResidues } from '../paillier/ciphertext.ts';
-import { modSquare, type SecretShare, type Sharing } from '../paillier/sharing.ts';
+import { modSquare, type Sharing } from '../paillier/sharing.ts';
 import {
   type Batch,
   combinePartials,
@@ -15,7 +14,8 @@ import {
   type PartialDecryption,
   responseBound,
 } from '../paillier/threshold.ts';
-import { lagrangeAtZero } from '../sharing/lagrange.ts';
+import type { SecretShare } from '../sharing/polynomial.ts';
+import { deltaOf, lagrangeAtZero } from '../sharing/polynomial.ts';
 import { agreeOnTranscript, isCrowd, type Party } from './party.ts';
 
 type Trier = Pick<Party, 'ceremony' | 'channel' | 'engine' | 'rng'>;
@@ -62,7 +62,7 @@ async function decryptAllTogether(
 ): Promise<bigint | undefined> {
   const { n, parties, scale } = sharing;
   // A multiple of 2Δ·sⱼ, so it shows no more than this holder's part of any decryption does.
-  const multiple = 2n * factorial(parties);
+  const multiple = 2n * deltaOf({ parties });
   const exponent = multiple * lagrangeAtZero(oneTo(parties), index, 1n) * secret;
   const values = await powers(engine, [modSquare(sharing, at(ciphertexts, 0), exponent)]);
   const products = await channel.reduce('trial decryption', 'product', [

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
+import type { Source } from '../codec/source.ts';
 import { plural } from '../codec/text.ts';
-import type { Source } from '../formats/load.ts';
 import { countingEngine } from '../math/counting-engine.ts';
 import type { Engine } from '../math/engine.ts';
 import { startNodeEngine } from '../platform/node/engine.ts';

@@ -1,7 +1,8 @@
 import { Option } from 'commander';
 import { KeymootError } from '../codec/error.ts';
+import type { Source } from '../codec/source.ts';
 import { toPlainText } from '../codec/text.ts';
-import { loadOne, type Source } from '../formats/load.ts';
+import { loadOne } from '../formats/load.ts';
 import { checkKey } from '../keys/key-checks.ts';
 import { OLD_SHARE_ADVICE, whySuperseded } from '../storage/superseded.ts';
 import { tallyStore } from './tally/working.ts';

@@ -1,5 +1,6 @@
 import { concatBytes } from './bytes.ts';
 import { isRefusal, KeymootError } from './error.ts';
+import { toPlainText } from './text.ts';
 
 /** A file to read. A browser's `File` is one. */
 export interface Source {
@@ -47,4 +48,37 @@ export async function headOf(source: Source, length: number): Promise<Uint8Array
 function unreadable(error: unknown): never {
   if (isRefusal(error)) throw error;
   throw new KeymootError('The file cannot be read; it may be a folder, or have moved or changed.');
+}
+
+/** Editors and PowerShell save UTF-16. These files start in ASCII, so a zero byte shows it if no mark does. */
+export function encodingOf([first, second]: Uint8Array): string {
+  if (first === 0xfe || first === 0) return 'utf-16be';
+  return first === 0xff || second === 0 ? 'utf-16le' : 'utf-8';
+}
+
+export function decodeText(bytes: Uint8Array): string {
+  return new TextDecoder(encodingOf(bytes)).decode(bytes);
+}
+
+/** Runs `work`, and puts the file's name before any refusal. */
+export async function withFileName<T>(
+  { name }: Pick<Source, 'name'>,
+  work: () => T | Promise<T>,
+): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    throw new KeymootError(`${toPlainText(name)}: ${error.message}`, error);
+  }
+}
+
+/** A file in a form that crosses threads anywhere. */
+export interface NamedText {
+  readonly name: string;
+  readonly text: string;
+}
+
+export async function namedText(file: File): Promise<NamedText> {
+  return { name: file.name, text: await file.text() };
 }

@@ -13,7 +13,6 @@ const MAX_BYTES = 2 ** 16;
 export const checkUpFormat: Format<CheckUp> = defineFormat({
   kind: 'check-up',
   noun: 'check-up',
-  version: 1,
   maxBytes: MAX_BYTES,
   schema: z.strictObject({
     kid: partFields.kid,
@@ -28,7 +27,6 @@ export const checkUpFormat: Format<CheckUp> = defineFormat({
 export const checkUpAnswerFormat: Format<CheckUpAnswer> = defineFormat({
   kind: 'check-up-answer',
   noun: 'check-up answer',
-  version: 1,
   maxBytes: MAX_BYTES,
   schema: z.strictObject({ ...partFields, proof: decryptionShareFields.proof }),
   fromFields: ({ kid, ...same }): CheckUpAnswer => ({ ...same, keyId: kid }),

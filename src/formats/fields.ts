@@ -73,3 +73,6 @@ export function list<T, Stored>(
   );
   return z.pipe(sized, z.array(item)) as Field<readonly T[], unknown>;
 }
+
+/** In an earlier version, a field that only a later one has. */
+export const absent = z.optional(z.never());

@@ -15,21 +15,38 @@ export interface Format<T> {
   write(value: T): Json;
 }
 
-interface FormatSpec<T, Schema extends z.ZodMiniType> extends Omit<Format<T>, 'read' | 'write'> {
-  /** The latest. */
-  readonly version: number;
-  /** The earliest version that can hold a value, where later ones only add optional fields. */
-  versionFor?(value: T): number;
+/** One version of a kind of file. */
+interface VersionSpec<T, Schema extends z.ZodMiniType> {
   /** Every field but `format` and `version`. */
   readonly schema: Schema;
   fromFields(fields: z.output<Schema>): T;
+}
+
+interface Writer<T, Schema extends z.ZodMiniType> {
   toFields(value: T): z.output<Schema>;
+}
+
+/** A version before the latest. Values that it `holds` are still written in it, so that older releases open them. */
+export type EarlierVersion<T, Schema extends z.ZodMiniType = z.ZodMiniType> = VersionSpec<
+  T,
+  Schema
+> &
+  ((Writer<T, Schema> & { holds(value: T): boolean }) | { holds?: undefined });
+
+interface FormatSpec<T, Schema extends z.ZodMiniType>
+  extends Omit<Format<T>, 'read' | 'write'>,
+    VersionSpec<T, Schema>,
+    Writer<T, Schema> {
+  /** From version 1 on. The rest of the spec is the version after the last of these. */
+  readonly earlier?: readonly EarlierVersion<T>[];
 }
 
 export function defineFormat<T, Schema extends z.ZodMiniType>(
   spec: FormatSpec<T, Schema>,
 ): Format<T> {
-  const { kind, noun, maxBytes, schema, versionFor = () => spec.version } = spec;
+  const { kind, noun, maxBytes, earlier = [] } = spec;
+  const versions = [...earlier, { ...spec, holds: () => true }] as EarlierVersion<T>[];
+  const versionFor = (value: T): number => versions.findIndex(({ holds }) => holds?.(value)) + 1;
   return {
     kind,
     noun,
@@ -39,15 +56,16 @@ export function defineFormat<T, Schema extends z.ZodMiniType>(
       if (typeof version !== 'number' || !Number.isInteger(version) || version < 1) {
         throw damagedField(noun, ['version']);
       }
-      if (version > spec.version) {
+      const reader = versions[version - 1];
+      if (!reader) {
         throw new KeymootError(
           `This ${noun} is from a newer version of Keymoot (format version ${version}), so update Keymoot to open it.`,
         );
       }
-      const result = z.safeParse(schema, fields);
+      const result = z.safeParse(reader.schema, fields);
       if (result.success) {
-        const value = spec.fromFields(result.data);
-        if (versionFor(value) !== version) throw damagedField(noun, ['version']);
+        const value = reader.fromFields(result.data);
+        if (versionFor(value) < version) throw damagedField(noun, ['version']);
         return value;
       }
       const [issue] = result.error.issues;
@@ -55,8 +73,10 @@ export function defineFormat<T, Schema extends z.ZodMiniType>(
       throw new KeymootError(`The ${noun} is damaged: it has a field that does not belong there.`);
     },
     write(value) {
-      const fields = z.encode(schema, spec.toFields(value)) as Json;
-      return { format: `keymoot/${kind}`, version: versionFor(value), ...fields };
+      const version = versionFor(value);
+      const { schema, toFields } = versions[version - 1] as VersionSpec<T, Schema> &
+        Writer<T, Schema>;
+      return { format: `keymoot/${kind}`, version, ...(z.encode(schema, toFields(value)) as Json) };
     },
   };
 }

@@ -1,20 +1,11 @@
 import { KeymootError } from '../codec/error.ts';
+import { decodeText } from '../codec/source.ts';
 import type { Json } from './format.ts';
 import { JsonScanner } from './json-scanner.ts';
 
 export const NOT_KEYMOOT = 'This is not a Keymoot file.';
 export const NOT_JSON = 'The file is damaged or cut short: it is not valid JSON.';
 export const TOO_MANY_ITEMS = 'The file holds more items than any Keymoot file does.';
-
-/** Editors and PowerShell save UTF-16. These files start in ASCII, so a zero byte shows it if no mark does. */
-export function encodingOf([first, second]: Uint8Array): string {
-  if (first === 0xfe || first === 0) return 'utf-16be';
-  return first === 0xff || second === 0 ? 'utf-16le' : 'utf-8';
-}
-
-export function decodeText(bytes: Uint8Array): string {
-  return new TextDecoder(encodingOf(bytes)).decode(bytes);
-}
 
 /** What paillier-bigint's users save: the digits of a BigInt, which no typed number is as long as. */
 const BARE_CIPHERTEXT = /^(\d{600,20000})n?$/;

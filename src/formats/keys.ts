@@ -8,7 +8,8 @@ import { MAX_RESTARTS, restartSchema } from '../keys/audit-record.ts';
 import { SQUARE_ROOTS } from '../keys/certificate.ts';
 import { CHANGE_KINDS } from '../keys/change.ts';
 import type { Epoch, GroupKey, KeyShare } from '../keys/group-key.ts';
-import { MAX_MESH_PARTIES, MAX_PARTIES, MULTIPLIER_NAMES, PURPOSES } from '../keys/terms.ts';
+import { KEY_PURPOSES } from '../keys/purposes.ts';
+import { MAX_MESH_PARTIES, MAX_PARTIES, MULTIPLIER_NAMES } from '../keys/terms.ts';
 import { abridged, MAX_CHAIN_LENGTH, type Transcript } from '../keys/transcript.ts';
 import { NTH_ROOTS } from '../paillier/nth-roots.ts';
 import { keyId } from '../paillier/public-key.ts';
@@ -91,14 +92,13 @@ function toEpochFields<T extends Epoch>({
 export const publicKeyFormat: Format<GroupKey> = defineFormat({
   kind: 'public-key',
   noun: 'public key',
-  version: 1,
   maxBytes: MAX_KEY_BYTES,
   schema: z.strictObject({
     ...pythonKeyFields,
     holders,
     threshold: epochSchema.shape.threshold,
     colluders: epochSchema.shape.colluders,
-    purpose: z.enum(PURPOSES),
+    purpose: z.enum(KEY_PURPOSES),
     rehearsal,
     multiplier,
     epoch: count(0, 2 ** 16),
@@ -141,7 +141,6 @@ export const publicKeyFormat: Format<GroupKey> = defineFormat({
 export const keyShareFormat: Format<KeyShare> = defineFormat({
   kind: 'key-share',
   noun: 'key share',
-  version: 1,
   maxBytes: MAX_KEY_BYTES,
   schema: z.strictObject({
     index: count(1, MAX_PARTIES),
@@ -174,7 +173,6 @@ export const CHAIN_FIELDS = {
 export const transcriptFormat: Format<Transcript> = defineFormat({
   kind: 'transcript',
   noun: 'ceremony transcript',
-  version: 1,
   maxBytes: 64 * MIB,
   schema: z.strictObject({
     publicKey: embedded(publicKeyFormat),

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { dealingBounds } from '../ceremony/dealing.ts';
-import { secretLimit } from '../ceremony/inversion.ts';
 import { searchShape } from '../ceremony/shape.ts';
 import { times } from '../codec/lists.ts';
 import { MAX_NAME_LENGTH } from '../identity/roster.ts';
+import { secretLimit } from '../keys/bounds.ts';
 import { MAX_PARTIES } from '../keys/terms.ts';
 import { factorial } from '../math/integers.ts';
 import { mulInt, mulIntBound, mulOpen } from '../mpc/arithmetic.ts';
 import { smallFactors } from '../mpc/small-factors.ts';
+import { dealingBounds } from '../sharing/bounds.ts';
 import { seeded } from '../testing/known-factors.ts';
 import { sample } from '../testing/samples.ts';
 import { parse } from './load.ts';

@@ -1,6 +1,5 @@
-import { isRefusal, KeymootError } from '../codec/error.ts';
-import { checkSize, contentOf, type Source } from '../codec/source.ts';
-import { toPlainText } from '../codec/text.ts';
+import { KeymootError } from '../codec/error.ts';
+import { checkSize, contentOf, decodeText, type Source, withFileName } from '../codec/source.ts';
 import { type GroupKey, headerHash, type KeyShare } from '../keys/group-key.ts';
 import { checkKey, checkShare, nonSigners } from '../keys/key-checks.ts';
 import type { Engine } from '../math/engine.ts';
@@ -11,7 +10,7 @@ import { isAge } from './age.ts';
 import { CHECK_UP_FORMATS } from './check-up.ts';
 import { evidenceFormat } from './evidence.ts';
 import type { Format, Json } from './format.ts';
-import { decodeText, NOT_KEYMOOT, objectIn, parseJson } from './json.ts';
+import { NOT_KEYMOOT, objectIn, parseJson } from './json.ts';
 import { keyShareFormat, publicKeyFormat, transcriptFormat } from './keys.ts';
 import { modulusFormat, modulusTranscriptFormat } from './modulus.ts';
 import {
@@ -33,8 +32,6 @@ import {
 import { pythonReader } from './python-paillier.ts';
 import { SMALL_FILE_BYTES, surveyOf } from './survey.ts';
 import { TALLY_FORMATS } from './tally/formats.ts';
-
-export { contentOf, type Source };
 
 const FORMATS = {
   'public-key': publicKeyFormat,
@@ -77,19 +74,6 @@ const IN_THE_WRONG_PLACE: Partial<Record<Kind, string>> = {
   'private-key': 'secret private key, which its owner should keep private',
   'owner-key': "single owner's or python-paillier's key, which names no holders",
 };
-
-/** Runs `work`, and puts the file's name before any refusal. */
-export async function withFileName<T>(
-  { name }: Pick<Source, 'name'>,
-  work: () => T | Promise<T>,
-): Promise<T> {
-  try {
-    return await work();
-  } catch (error) {
-    if (!isRefusal(error)) throw error;
-    throw new KeymootError(`${toPlainText(name)}: ${error.message}`, error);
-  }
-}
 
 /** Reads a file of one of the `wanted` kinds. Its content says what it is, never its name. */
 export async function parse<K extends Kind>(

@@ -1,7 +1,8 @@
 import { armor, Decrypter, Encrypter, type Identity } from 'age-encryption';
 import { isRefusal, KeymootError } from '../codec/error.ts';
+import type { Source } from '../codec/source.ts';
+import { withFileName } from '../codec/source.ts';
 import { isAge, MAX_AGE_BYTES, withoutArmour } from './age.ts';
-import { type Source, withFileName } from './load.ts';
 import { passphraseProblem } from './passphrase.ts';
 
 // A share under a passphrase is an ordinary share file inside a standard age file.

@@ -43,7 +43,9 @@ test('a ceremony for a modulus deals nothing, and leaves everyone the same signe
 test('neither kind of ceremony runs on the terms of the other', async () => {
   const { terms } = seatParties();
   await expect(runModulusCeremony({ terms })).rejects.toThrow('for a key');
-  await expect(runCeremony({ terms: { ...terms, purpose: 'modulus' } })).rejects.toThrow('modulus');
+  await expect(runCeremony({ terms: { ...terms, purpose: 'modulus' } })).rejects.toThrow(
+    'not for a key',
+  );
 });
 
 test('the samples check out, are written back byte for byte, and are no keys', async () => {

@@ -1,15 +1,13 @@
 import * as z from 'zod/mini';
 import {
-  checkModulus,
   type ModulusTranscript,
   modulusColluders,
   modulusFingerprint,
   type SignedModulus,
 } from '../ceremony/modulus.ts';
-import { listed, plural } from '../codec/text.ts';
+import type { NamedText } from '../codec/source.ts';
 import type { KeyFacts } from '../keys/facts.ts';
-import { abridged, checkChains } from '../keys/transcript.ts';
-import type { Engine } from '../math/engine.ts';
+import { abridged } from '../keys/transcript.ts';
 import { bitLength } from '../math/integers.ts';
 import { keyId } from '../paillier/public-key.ts';
 import { natural } from './fields.ts';
@@ -21,7 +19,6 @@ import { CEREMONY_FIELDS, CHAIN_FIELDS, transcriptFormat } from './keys.ts';
 export const modulusFormat: Format<SignedModulus> = defineFormat({
   kind: 'modulus',
   noun: 'signed RSA modulus',
-  version: 1,
   maxBytes: 2 ** 20,
   schema: z.strictObject({ N: natural, ...CEREMONY_FIELDS }),
   fromFields: ({ N, holders, ...same }): SignedModulus => ({ ...same, n: N, roster: holders }),
@@ -31,17 +28,11 @@ export const modulusFormat: Format<SignedModulus> = defineFormat({
 export const modulusTranscriptFormat: Format<ModulusTranscript> = defineFormat({
   kind: 'modulus-transcript',
   noun: 'transcript of a modulus',
-  version: 1,
   maxBytes: transcriptFormat.maxBytes,
   schema: z.strictObject({ modulus: embedded(modulusFormat), ...CHAIN_FIELDS }),
   fromFields: (fields): ModulusTranscript => fields,
   toFields: (transcript: ModulusTranscript) => abridged(transcript),
 });
-
-interface NamedText {
-  readonly name: string;
-  readonly text: string;
-}
 
 /** What a ceremony for a modulus ends with, in the shape of a key's facts and public files. */
 export function modulusResult(made: ModulusTranscript): {
@@ -67,7 +58,7 @@ export function modulusFile(modulus: SignedModulus): { key: KeyFacts; publicKey:
 }
 
 /** Its threshold is how many makers could factor it, had they kept what they saw. */
-function modulusFacts(modulus: SignedModulus): KeyFacts {
+export function modulusFacts(modulus: SignedModulus): KeyFacts {
   const colluders = modulusColluders(modulus);
   return {
     id: keyId(modulus),
@@ -78,43 +69,5 @@ function modulusFacts(modulus: SignedModulus): KeyFacts {
     colluders,
     purpose: 'modulus',
     rehearsal: modulus.rehearsal,
-  };
-}
-
-interface Description {
-  readonly keyId: string;
-  readonly title: string;
-  readonly secrecy: string;
-  readonly use: string;
-  readonly checked: readonly string[];
-  readonly unchecked: string;
-}
-
-/** Checks either file, and says what it is. */
-export async function examineModulus(
-  engine: Engine,
-  file: SignedModulus | ModulusTranscript,
-): Promise<Description> {
-  const isTranscript = 'chains' in file;
-  const modulus = isTranscript ? file.modulus : file;
-  await checkModulus(engine, modulus);
-  if (isTranscript) checkChains(file, modulus.transcript);
-  const { id, fingerprint, bits, holders, colluders, rehearsal } = modulusFacts(modulus);
-  const what = `${rehearsal ? 'rehearsal ' : ''}RSA modulus of ${bits} bits`;
-  const article = rehearsal ? 'a' : 'an';
-  return {
-    keyId: id,
-    title: `${isTranscript ? 'The transcript' : 'The signed record'} of ${article} ${what}`,
-    secrecy: 'It is not secret: give it to anyone.',
-    use: rehearsal
-      ? 'One machine saw its factors, so use it for practice only.'
-      : 'Use its N in an accumulator or a delay function. It is no key: nobody can decrypt with it.',
-    checked: [
-      `It is signed by ${listed(holders)}, and its fingerprint is ${fingerprint}.`,
-      'Its certificate shows that the modulus is a product of two primes.',
-    ],
-    unchecked:
-      `The factors are unknown only if at most ${plural(colluders, 'maker')} colluded. ` +
-      'Anyone can sign under any names, so confirm the fingerprint with one of them.',
   };
 }

@@ -12,6 +12,7 @@ import type { DecryptionProof } from '../paillier/proof.ts';
 import type { PublicKey } from '../paillier/public-key.ts';
 import type { DecryptionShare, Request } from '../paillier/reveal.ts';
 import {
+  absent,
   count,
   hashField,
   integer,
@@ -101,7 +102,6 @@ export function vectorField(most = MAX_VALUES): z.ZodMiniType<Request, unknown> 
 export const ciphertextFormat: Format<Request> = defineFormat({
   kind: 'ciphertext',
   noun: 'ciphertext',
-  version: 1,
   maxBytes: 2 ** 16,
   schema: z.strictObject({ kid: z.optional(keyIdField), ...number.shape }),
   fromFields: ({ kid, ...fields }): Request => [fromNumber(kid, fields)],
@@ -111,7 +111,6 @@ export const ciphertextFormat: Format<Request> = defineFormat({
 export const ciphertextListFormat: Format<Request> = defineFormat({
   kind: 'ciphertext-list',
   noun: 'list of ciphertexts',
-  version: 1,
   maxBytes: MAX_LIST_BYTES,
   schema: vectorSchema(MAX_VALUES),
   fromFields: fromVector,
@@ -135,15 +134,30 @@ export const decryptionShareFields = {
 /** Present and earlier holders, of whom a key that has changed hands may have more than a roster. */
 const holderNumbersField = list(count(1, 4 * MAX_PARTIES), 1, 4 * MAX_PARTIES);
 
+const decryptionShareMapping = {
+  fromFields: ({
+    kid,
+    ...same
+  }: Omit<DecryptionShare, 'keyId'> & { kid: string }): DecryptionShare => ({
+    ...same,
+    keyId: kid,
+  }),
+  toFields: ({ keyId, ...same }: DecryptionShare) => ({ ...same, kid: keyId }),
+};
+
 export const decryptionShareFormat: Format<DecryptionShare> = defineFormat({
   kind: 'decryption-share',
   noun: 'decryption share',
-  version: 2,
-  versionFor: ({ without }: DecryptionShare) => (without ? 2 : 1),
   maxBytes: MAX_LIST_BYTES,
+  earlier: [
+    {
+      schema: z.strictObject({ ...decryptionShareFields, without: absent }),
+      holds: ({ without }: DecryptionShare) => !without,
+      ...decryptionShareMapping,
+    },
+  ],
   schema: z.strictObject({ ...decryptionShareFields, without: z.optional(holderNumbersField) }),
-  fromFields: ({ kid, ...same }): DecryptionShare => ({ ...same, keyId: kid }),
-  toFields: ({ keyId, ...same }: DecryptionShare) => ({ ...same, kid: keyId }),
+  ...decryptionShareMapping,
 });
 
 /** It carries N, so that it can be checked by itself. */
@@ -154,7 +168,6 @@ export interface StatedProof extends DecryptionProof {
 export const proofFormat: Format<StatedProof> = defineFormat({
   kind: 'decryption-proof',
   noun: 'proof of decryption',
-  version: 1,
   maxBytes: MAX_LIST_BYTES,
   schema: z.strictObject({
     n: packedNatural,

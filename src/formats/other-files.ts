@@ -1,9 +1,8 @@
 // What Keymoot writes for people and for other programs. None of it names a format, so its first
 // lines say what it is.
 import { strFromU8, Unzip, UnzipInflate } from 'fflate';
-import { headOf, type Source } from '../codec/source.ts';
+import { decodeText, headOf, type Source } from '../codec/source.ts';
 import { isAge } from './age.ts';
-import { decodeText } from './json.ts';
 import { kindsNamedIn } from './survey.ts';
 import { readLink } from './tally/links.ts';
 

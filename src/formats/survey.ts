@@ -1,7 +1,7 @@
 // Looks through a large file as it streams by, so that junk is refused without being held in memory.
 
-import { piecesOf, type Source } from '../codec/source.ts';
-import { encodingOf, NOT_JSON, NOT_KEYMOOT, TOO_MANY_ITEMS } from './json.ts';
+import { encodingOf, piecesOf, type Source } from '../codec/source.ts';
+import { NOT_JSON, NOT_KEYMOOT, TOO_MANY_ITEMS } from './json.ts';
 import { JsonScanner } from './json-scanner.ts';
 
 /** A file up to this size is simply read whole. */

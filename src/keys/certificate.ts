@@ -1,10 +1,7 @@
-import { type Candidate, type Party, shareOfPhi } from '../ceremony/party.ts';
-import { ProtocolError } from '../codec/failure.ts';
 import { at, times } from '../codec/lists.ts';
 import { type Engine, type Power, powers } from '../math/engine.ts';
 import { jacobi } from '../math/euclid.ts';
 import { hashUntil } from '../math/hash-to.ts';
-import { divide } from '../mpc/arithmetic.ts';
 import { NTH_ROOTS, nthRootChallenges } from '../paillier/nth-roots.ts';
 
 /** With three prime factors or more, at least half of the values have no such root. */
@@ -38,44 +35,17 @@ export function challengesFor(ceremony: Uint8Array, n: bigint): Challenges {
   };
 }
 
-/**
- * Makes the certificate from shares of the factors and of d, and checks it. Veugen (3.3) tests that
- * y^(φ/4) = ±1. With e = (φ+4)/8, x = y^e has x² = ±y, which outsiders can check too. And
- * N·u ≡ 1 (mod φ), so y^u is an N-th root.
- */
-export async function certify(party: Party, candidate: Candidate, d: bigint): Promise<Certificate> {
-  const { channel, engine } = party;
-  const { n } = candidate;
-  // The shares of φ mod 8 show only what N does. Those of d mod N are hidden by MulInt's masks.
-  const e = await divide(channel, 'divide phi', shareOfPhi(channel, candidate), 8n, -4n);
-  const u = -(await divide(channel, 'divide secret', d, n, 1n));
-
-  const challenges = challengesFor(party.ceremony, n);
-  const values = await powers(engine, [
-    ...raise(challenges.forSquareRoots, e, n),
-    ...raise(challenges.forNthRoots, u, n),
-  ]);
-  const roots = (await channel.reduce('certificate', 'product', [{ modulus: n, values }])).flat();
-  const certificate = {
-    squareRoots: roots.slice(0, SQUARE_ROOTS),
-    nthRoots: roots.slice(SQUARE_ROOTS),
-  };
-  const flaw =
-    (await flawInModulus(engine, n)) ?? (await flawInRoots(engine, n, challenges, certificate));
-  if (flaw) throw new ProtocolError({ code: 'bad-certificate', detail: flaw });
-  return certificate;
-}
-
 /** Why the certificate does not show that N is a product of two primes, if it does not. */
 export async function flawInCertificate(
   engine: Engine,
   ceremony: Uint8Array,
   n: bigint,
   certificate: Certificate,
+  challenges?: Challenges,
 ): Promise<string | undefined> {
   return (
     (await flawInModulus(engine, n)) ??
-    flawInRoots(engine, n, challengesFor(ceremony, n), certificate)
+    flawInRoots(engine, n, challenges ?? challengesFor(ceremony, n), certificate)
   );
 }
 
@@ -106,6 +76,6 @@ async function flawInRoots(
   return nthPowers.every((y, i) => y === forNthRoots[i]) ? undefined : 'an N-th root is wrong';
 }
 
-function raise(bases: readonly bigint[], exponent: bigint, modulus: bigint): Power[] {
+export function raise(bases: readonly bigint[], exponent: bigint, modulus: bigint): Power[] {
   return bases.map((base) => ({ base, exponent, modulus }));
 }

@@ -1,9 +1,10 @@
-import { type DealingBounds, dealingBounds } from '../ceremony/dealing.ts';
-import { secretLimit } from '../ceremony/inversion.ts';
 import { at } from '../codec/lists.ts';
 import type { Roster } from '../identity/roster.ts';
-import { factorial, modPow } from '../math/integers.ts';
-import { mulIntBound } from '../mpc/arithmetic.ts';
+import { modPow } from '../math/integers.ts';
+import type { DealingBounds } from '../sharing/bounds.ts';
+import { dealingBounds } from '../sharing/bounds.ts';
+import { deltaOf } from '../sharing/polynomial.ts';
+import { secretShareBound } from './bounds.ts';
 import { type ChangeKind, placeIn } from './change.ts';
 import type { Epoch, GroupKey } from './group-key.ts';
 
@@ -68,13 +69,12 @@ export interface EpochStep {
 
 /** A reshare deals λⱼ·sⱼ, which is at most Δ²S. A refresh keeps the bounds of the last dealing. */
 export function boundsFor(from: GroupKey, { kind, parties, threshold }: EpochStep): DealingBounds {
-  const reshared = (old: Epoch): bigint => factorial(old.roster.length) ** 2n * old.shareBound;
+  const reshared = (old: Epoch): bigint =>
+    deltaOf({ parties: old.roster.length }) ** 2n * old.shareBound;
   if (kind === 'reshare') return dealingBounds(parties, threshold, reshared(from));
   const epochs = [...(from.history ?? []), from];
   const source = epochs[epochs.findLastIndex(({ handOver }) => handOver?.kind === 'reshare') - 1];
-  const secretBound = source
-    ? reshared(source)
-    : mulIntBound(parties, secretLimit(parties, from.n));
+  const secretBound = source ? reshared(source) : secretShareBound(parties, from.n);
   return dealingBounds(parties, threshold, secretBound);
 }
 
@@ -89,9 +89,9 @@ export function derive(from: GroupKey, step: EpochStep): Derived {
   if (step.kind === 'refresh') {
     return { scale, gamma, generator, shareBound: shareBound + dealt, colluders };
   }
-  const delta = factorial(step.parties);
+  const delta = deltaOf(step);
   return {
-    scale: delta * factorial(from.parties) * scale,
+    scale: delta * deltaOf(from) * scale,
     gamma: gamma * delta,
     generator: modPow(generator, delta, n * n),
     shareBound: dealt,

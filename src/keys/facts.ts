@@ -5,7 +5,7 @@ import { type Request, requestCode, requestHash } from '../paillier/reveal.ts';
 import { restartCount } from './audit-record.ts';
 import type { ChangeKind } from './change.ts';
 import { fingerprint, type GroupKey, sharesId } from './group-key.ts';
-import type { Aim } from './terms.ts';
+import type { Purpose } from './purposes.ts';
 
 /** What a screen says about a key. Nothing here is secret. */
 export interface KeyFacts {
@@ -16,7 +16,7 @@ export interface KeyFacts {
   readonly holders: readonly string[];
   readonly threshold: number;
   readonly colluders: number;
-  readonly purpose: Aim;
+  readonly purpose: Purpose;
   readonly rehearsal: boolean;
   /** Present if it was made in audited mode. */
   readonly audit?: { readonly runs: number; readonly restarts: number };

@@ -3,16 +3,18 @@ import { hash } from '../codec/hash.ts';
 import { readableCode } from '../identity/comparing.ts';
 import { type Roster, rosterParts } from '../identity/roster.ts';
 import { keyId } from '../paillier/public-key.ts';
-import { type SecretShare, type Sharing, sharingHash } from '../paillier/sharing.ts';
+import { type Sharing, sharingHash } from '../paillier/sharing.ts';
+import type { SecretShare } from '../sharing/polynomial.ts';
 import type { Audit } from './audit-record.ts';
 import type { Certificate } from './certificate.ts';
 import type { ChangeKind } from './change.ts';
-import type { MultiplierName, Purpose } from './terms.ts';
+import type { KeyPurpose } from './purposes.ts';
+import type { MultiplierName } from './terms.ts';
 
 /** The public key that a ceremony makes, with all that is needed to check it and its holders. */
 export interface GroupKey extends Sharing {
   readonly roster: Roster;
-  readonly purpose: Purpose;
+  readonly purpose: KeyPurpose;
   readonly rehearsal: boolean;
   readonly multiplier: MultiplierName;
   /** The most holders who can collude and still not decrypt. */

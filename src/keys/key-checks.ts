@@ -1,5 +1,3 @@
-import { dealingBounds } from '../ceremony/dealing.ts';
-import { secretLimit } from '../ceremony/inversion.ts';
 import { equalBytes } from '../codec/bytes.ts';
 import { KeymootError } from '../codec/error.ts';
 import { at, times } from '../codec/lists.ts';
@@ -8,15 +6,17 @@ import { hasDistinctKeys, holderLabel, type Roster } from '../identity/roster.ts
 import { Identity, verifySignature } from '../identity/signing.ts';
 import type { Engine } from '../math/engine.ts';
 import { gcd } from '../math/euclid.ts';
-import { bitLength, factorial } from '../math/integers.ts';
-import { mulIntBound } from '../mpc/arithmetic.ts';
+import { bitLength } from '../math/integers.ts';
 import { areUnitsModSquare } from '../paillier/public-key.ts';
 import { commitsToWorkingKey, deriveGenerator, isShareOf } from '../paillier/sharing.ts';
+import { dealingBounds } from '../sharing/bounds.ts';
+import { deltaOf } from '../sharing/polynomial.ts';
+import { secretShareBound } from './bounds.ts';
 import { flawInCertificate } from './certificate.ts';
 import { follows } from './chain.ts';
 import { dealersOf, keyAt } from './epochs.ts';
 import { type GroupKey, headerHash, type KeyHeader, type KeyShare } from './group-key.ts';
-import { checkTerms, KEY_SIZES, type Terms, TOY_SIZE } from './terms.ts';
+import { checkTerms, keySizes, type Terms } from './terms.ts';
 import { colludersResisted } from './trust.ts';
 
 export function termsOfKey(key: GroupKey): Terms {
@@ -57,9 +57,8 @@ async function checkSignatures(key: GroupKey | KeyHeader): Promise<void> {
 export async function checkHeader(header: KeyHeader): Promise<void> {
   await checkSignatures(header);
   const { n, roster, threshold, rehearsal } = header;
-  const sizes: readonly number[] = rehearsal ? [TOY_SIZE, ...KEY_SIZES] : KEY_SIZES;
   const wellFormed =
-    sizes.includes(bitLength(n)) &&
+    keySizes(rehearsal).includes(bitLength(n)) &&
     n % 4n === 1n &&
     hasDistinctKeys(roster) &&
     threshold >= 2 &&
@@ -114,12 +113,8 @@ function commitsToKey(key: GroupKey): boolean {
 function checkFirstEpoch(key: GroupKey): void {
   const { n, parties, threshold, audit } = key;
   checkTerms({ ...termsOfKey(key), audit: audit?.runs });
-  const delta = factorial(parties);
-  const { piece } = dealingBounds(
-    parties,
-    threshold,
-    mulIntBound(parties, secretLimit(parties, n)),
-  );
+  const delta = deltaOf({ parties });
+  const { piece } = dealingBounds(parties, threshold, secretShareBound(parties, n));
   const wellFormed =
     !key.handOver &&
     (!audit || (audit.coins.length === parties && audit.restarts.length === parties)) &&

@@ -4,6 +4,8 @@ import { hash } from '../codec/hash.ts';
 import { countSchema } from '../codec/wire.ts';
 import { hasDistinctKeys, type Roster, rosterParts } from '../identity/roster.ts';
 import { type Change, changeParts, changeSchema } from './change.ts';
+import type { Purpose } from './purposes.ts';
+import { PURPOSE_NAMES, traitsOf } from './purposes.ts';
 
 export const MIN_PARTIES = 2;
 export const MAX_PARTIES = 1024;
@@ -14,14 +16,9 @@ export const MAX_AUDIT_RUNS = 20;
 export const KEY_SIZES = [2048, 3072, 4096] as const;
 /** Quick, and too small to protect anything: for rehearsal keys only. */
 export const TOY_SIZE = 1024;
-export const PURPOSES = ['general', 'tallies'] as const;
-/** What a ceremony may make: a key for one of the purposes, or a modulus alone, with no shares. */
-export const AIMS = [...PURPOSES, 'modulus'] as const;
 export const MULTIPLIER_NAMES = ['shamir', 'replicated', 'ot', 'lattice'] as const;
 export const TEST_NAMES = ['boneh-franklin', 'miller-rabin'] as const;
 
-export type Purpose = (typeof PURPOSES)[number];
-export type Aim = (typeof AIMS)[number];
 export type MultiplierName = (typeof MULTIPLIER_NAMES)[number];
 export type TestName = (typeof TEST_NAMES)[number];
 
@@ -42,7 +39,7 @@ export interface Settings {
   /** k: how many holders must agree to decrypt. */
   readonly threshold: number;
   readonly bits: number;
-  readonly purpose: Aim;
+  readonly purpose: Purpose;
   readonly multiplier: MultiplierName;
   /** How candidates are tested, if not by `DEFAULT_TEST`. */
   readonly test?: TestName;
@@ -64,7 +61,7 @@ export const settingsSchema: z.ZodMiniType<Settings> = z.strictObject({
   parties: countSchema(0, 2 ** 16),
   threshold: countSchema(0, 2 ** 16),
   bits: countSchema(0, 2 ** 16),
-  purpose: z.enum(AIMS),
+  purpose: z.enum(PURPOSE_NAMES),
   multiplier: z.enum(MULTIPLIER_NAMES),
   test: z.optional(z.enum(TEST_NAMES)),
   audit: z.optional(countSchema(0, 2 ** 16)),
@@ -120,7 +117,7 @@ export function checkSettings(settings: Settings, rehearsal: boolean): void {
 
 /** A replay needs every holder's signed messages, and opens seeds, which only a new key can spare. */
 export function canAudit(settings: Settings): boolean {
-  return !settings.change && settings.purpose !== 'modulus' && !isCoordinated(settings);
+  return !settings.change && traitsOf(settings).hasShares && !isCoordinated(settings);
 }
 
 export function checkAudit(settings: Settings): void {

@@ -8,12 +8,12 @@ import { transcriptFile } from '../formats/save.ts';
 import { safetyWords as wordsFor } from '../identity/comparing.ts';
 import { nameProblem } from '../identity/roster.ts';
 import { Identity } from '../identity/signing.ts';
+import { KEY_PURPOSES } from '../keys/purposes.ts';
 import {
   checkTerms,
   DEFAULT_SETTINGS,
   type Terms as FullTerms,
   MAX_MESH_PARTIES,
-  PURPOSES,
   termsHash,
 } from '../keys/terms.ts';
 import { SignedChannel } from '../mpc/signed-channel.ts';
@@ -170,8 +170,8 @@ function checkName(name: string): void {
 
 function fullTerms(terms: Terms): FullTerms {
   const { holders, threshold, bits = DEFAULT_SETTINGS.bits, purpose = 'general' } = terms;
-  if (!PURPOSES.includes(purpose)) {
-    throw new KeymootError(`The purpose of a key is ${PURPOSES.join(' or ')}.`);
+  if (!KEY_PURPOSES.includes(purpose)) {
+    throw new KeymootError(`The purpose of a key is ${KEY_PURPOSES.join(' or ')}.`);
   }
   const roster = holders.map(({ name, signingKey: text }, i) => {
     checkName(name);

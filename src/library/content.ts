@@ -1,5 +1,5 @@
 import { KeymootError } from '../codec/error.ts';
-import type { Source } from '../formats/load.ts';
+import type { Source } from '../codec/source.ts';
 
 /** What a file holds, as text, as bytes, or as a browser's `File`. Never its path. */
 export type Content = string | Uint8Array | Blob;

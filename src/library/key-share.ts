@@ -1,4 +1,5 @@
-import { loadShare, type Source } from '../formats/load.ts';
+import type { Source } from '../codec/source.ts';
+import { loadShare } from '../formats/load.ts';
 import { requestFile, shareFile } from '../formats/save.ts';
 import type { RequestFacts } from '../keys/facts.ts';
 import type { KeyShare as Share } from '../keys/group-key.ts';

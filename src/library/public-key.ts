@@ -1,6 +1,7 @@
 import { equalBytes } from '../codec/bytes.ts';
 import { KeymootError } from '../codec/error.ts';
-import { loadAnyKey, loadOne, loadRequest, withFileName } from '../formats/load.ts';
+import { withFileName } from '../codec/source.ts';
+import { loadAnyKey, loadOne, loadRequest } from '../formats/load.ts';
 import { ownerKeyFile, publicKeyFile } from '../formats/save.ts';
 import { type KeyFacts, keyFacts } from '../keys/facts.ts';
 import { checkCiphertexts, encrypt, encryptWith } from '../paillier/ciphertext.ts';

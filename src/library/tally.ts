@@ -3,7 +3,9 @@
 
 import { KeymootError } from '../codec/error.ts';
 import { at } from '../codec/lists.ts';
-import { contentOf, loadKey, type Source } from '../formats/load.ts';
+import type { Source } from '../codec/source.ts';
+import { contentOf } from '../codec/source.ts';
+import { loadKey } from '../formats/load.ts';
 import { isTallyLink } from '../formats/tally/links.ts';
 import { mantissaAt, type Plain, toDecimal } from '../paillier/decimal.ts';
 import { moreNeeded } from '../paillier/parts.ts';

@@ -37,11 +37,6 @@ export function factorial(n: number): bigint {
   return product(Array.from({ length: n }, (_, i) => BigInt(i + 1)));
 }
 
-/** The polynomial with these coefficients, constant term first, at x, over the integers. */
-export function evaluate(coefficients: readonly bigint[], x: bigint): bigint {
-  return coefficients.reduceRight((value, coefficient) => value * x + coefficient, 0n);
-}
-
 /** Sliding-window exponentiation on BigInt: the reference for the kernels. Not constant-time. */
 export function modPow(base: bigint, exponent: bigint, m: bigint): bigint {
   if (exponent < 0n) throw new RangeError('modPow needs an exponent that is not negative.');

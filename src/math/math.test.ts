@@ -2,7 +2,7 @@ import { checkPrimeSync, getDiffieHellman } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { oneTo, times } from '../codec/lists.ts';
-import { lagrangeAtZero } from '../sharing/lagrange.ts';
+import { evaluate, lagrangeAtZero } from '../sharing/polynomial.ts';
 import { findPrime, seeded } from '../testing/known-factors.ts';
 import { flawInMasks } from '../testing/masks.ts';
 import { testEngine } from '../testing/parties.ts';
@@ -11,7 +11,7 @@ import { crtPair, SmallCrt } from './crt.ts';
 import { powers } from './engine.ts';
 import { gcd, invert, isUnit, jacobi } from './euclid.ts';
 import { hashBelow, hashToChallenge, hashToUnit } from './hash-to.ts';
-import { bitLength, evaluate, factorial, mod, modPow, product, sum } from './integers.ts';
+import { bitLength, factorial, mod, modPow, product, sum } from './integers.ts';
 import { crtModulus, primesBelow } from './primes.ts';
 import { trialDivide } from './trial-division.ts';
 

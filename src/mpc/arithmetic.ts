@@ -4,8 +4,9 @@ import type { Residues } from '../codec/residues.ts';
 import { bitLength, mod, twoTo } from '../math/integers.ts';
 import { crtModulus } from '../math/primes.ts';
 import type { Rng } from '../math/rng.ts';
+import { SIGMA } from '../sharing/bounds.ts';
 import type { Channel } from './channel.ts';
-import { type Multiplier, type Products, SIGMA } from './multiplier.ts';
+import type { Multiplier, Products } from './multiplier.ts';
 
 /** One party's means of computing on additive shares. */
 export interface Calculator {

@@ -1,9 +1,6 @@
 import type { Rng } from '../math/rng.ts';
 import type { Channel } from './channel.ts';
 
-/** σ: a statistical mask is 2^σ times as large as what it hides. */
-export const SIGMA = 128;
-
 /** One party's additive shares for a batch of products with one modulus. Any integers will do. */
 export interface Products {
   readonly modulus: bigint;

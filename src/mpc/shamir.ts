@@ -1,9 +1,9 @@
 import { at, oneTo, times } from '../codec/lists.ts';
 import type { Residues } from '../codec/residues.ts';
 import { gcd } from '../math/euclid.ts';
-import { evaluate, factorial, mod } from '../math/integers.ts';
+import { mod } from '../math/integers.ts';
 import type { Rng } from '../math/rng.ts';
-import { lagrangeAtZero } from '../sharing/lagrange.ts';
+import { deltaOf, evaluate, lagrangeAtZero } from '../sharing/polynomial.ts';
 import { type Channel, exchange, reduceVectors } from './channel.ts';
 import type { Multiplier, MultiplierKind, Products } from './multiplier.ts';
 import { PairStreams } from './pair-streams.ts';
@@ -33,7 +33,7 @@ class ShamirMultiplier implements Multiplier {
 
   /** Modulo a prime up to n, some party's point would be the secret itself. */
   supports(modulus: bigint): boolean {
-    return gcd(modulus, factorial(this.#channel.parties)) === 1n;
+    return gcd(modulus, deltaOf(this.#channel)) === 1n;
   }
 
   async mulOpen(tag: string, batches: readonly Products[]): Promise<bigint[][]> {

@@ -1,6 +1,7 @@
 import { KeymootError } from '../codec/error.ts';
 import { chunks, times } from '../codec/lists.ts';
-import { abs, bitLength, evaluate, twoTo } from '../math/integers.ts';
+import { abs, bitLength, twoTo } from '../math/integers.ts';
+import { evaluate } from '../sharing/polynomial.ts';
 import { type Packing, pastItsBound } from './numbers.ts';
 import type { PublicKey } from './public-key.ts';
 

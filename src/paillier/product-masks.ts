@@ -5,10 +5,11 @@ import { type Engine, type Power, powers } from '../math/engine.ts';
 import { CHALLENGE_BOUND, hashToChallenge } from '../math/hash-to.ts';
 import { productMod } from '../math/integers.ts';
 import { Rng } from '../math/rng.ts';
+import type { SecretShare } from '../sharing/polynomial.ts';
 import { unmasked } from './linear.ts';
 import type { Part } from './parts.ts';
 import { areUnitsModSquare, keyId } from './public-key.ts';
-import { modSquare, type SecretShare, type Sharing, sharingHash } from './sharing.ts';
+import { modSquare, type Sharing, sharingHash } from './sharing.ts';
 
 /** A = (1+N)^μ·r^N and B = Y^μ·t^N, with a proof that the holder knows one μ for both. */
 export interface PairMask {

@@ -10,6 +10,7 @@ import { holderLabel } from '../identity/roster.ts';
 import type { Engine } from '../math/engine.ts';
 import { invert } from '../math/euclid.ts';
 import { productMod } from '../math/integers.ts';
+import type { SecretShare } from '../sharing/polynomial.ts';
 import { type Ciphertext, sideBySide } from './ciphertext.ts';
 import { checkPlaces } from './decimal.ts';
 import { type Encoding, MAX_EXPONENT, maxValue, overflow } from './numbers.ts';
@@ -24,7 +25,7 @@ import {
 } from './product-masks.ts';
 import { keyId } from './public-key.ts';
 import { type DecryptionShare, decryptBatch, type Request, requestHash } from './reveal.ts';
-import { modSquare, type SecretShare } from './sharing.ts';
+import { modSquare } from './sharing.ts';
 import { type Batch, combinePartials, isValidPartial } from './threshold.ts';
 
 export interface ProductRequest {

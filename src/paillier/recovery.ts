@@ -1,10 +1,13 @@
 /** The holders recover a ciphertext's randomness, so that anyone can check its decryption from N. */
+
 import { hash } from '../codec/hash.ts';
 import { at, chunks } from '../codec/lists.ts';
 import { type Engine, type Power, powers } from '../math/engine.ts';
 import { invert } from '../math/euclid.ts';
-import { factorial, mod, productMod, sum } from '../math/integers.ts';
-import { lagrangeAtZero } from '../sharing/lagrange.ts';
+import { mod, productMod, sum } from '../math/integers.ts';
+import { commitmentAt } from '../sharing/commitments.ts';
+import type { SecretShare } from '../sharing/polynomial.ts';
+import { deltaOf, lagrangeAtZero } from '../sharing/polynomial.ts';
 import type { NthRoots } from './nth-roots.ts';
 import { type HeldKey, Parts } from './parts.ts';
 import { checkProof, type DecryptionProof } from './proof.ts';
@@ -15,7 +18,7 @@ import {
   type Request,
   requestHash,
 } from './reveal.ts';
-import { commitmentAt, modSquare, type SecretShare, type Sharing } from './sharing.ts';
+import { modSquare, type Sharing } from './sharing.ts';
 import { type Batch, isValidPartial } from './threshold.ts';
 
 /** A decryption share, and what splitting sⱼ = N·aⱼ + bⱼ adds to it. */
@@ -50,7 +53,7 @@ export async function randomnessShare(
   const a = (share.secret - b) / sharing.n;
   const [g, ...roots] = await powers(engine, [
     modN(sharing, sharing.generator, a),
-    ...batch.ciphertexts.map((c) => modN(sharing, c, 2n * factorial(sharing.parties) * a)),
+    ...batch.ciphertexts.map((c) => modN(sharing, c, 2n * deltaOf(sharing) * a)),
   ]);
   return { ...(await decryptBatch(engine, sharing, share, batch)), b, g, roots };
 }
@@ -70,12 +73,12 @@ async function isValidSplit(
     modSquare(sharing, generator, b),
     ...ciphertexts.flatMap((c, l) => [
       modSquare(sharing, at(roots, l), 2n * n),
-      modSquare(sharing, c, 4n * factorial(parties) * b),
+      modSquare(sharing, c, 4n * deltaOf({ parties }) * b),
     ]),
   ]);
   const square = n * n;
   const expected = [
-    commitmentAt(sharing, commitments, index),
+    commitmentAt(sharing.n ** 2n, commitments, index),
     ...values.map((c) => (c * c) % square),
   ];
   return chunks(raised, 2).every((pair, i) => productMod(pair, square) === expected[i]);
@@ -101,7 +104,7 @@ export class RandomnessCombiner extends Parts<RandomnessShare> {
   async prove(ofKey: NthRoots): Promise<DecryptionProof> {
     const [key, parts] = [this.#key, this.enough()];
     const { n, scale } = key;
-    const delta = factorial(key.parties);
+    const delta = deltaOf(key);
     const holders = parts.map(({ index }) => index);
     const lambdas = holders.map((j) => lagrangeAtZero(holders, j, delta));
     const h = (sum(parts.map(({ b }, i) => at(lambdas, i) * b)) - delta * scale) / n;

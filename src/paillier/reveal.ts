@@ -2,11 +2,12 @@ import { type Hashable, hash } from '../codec/hash.ts';
 import { readableCode } from '../identity/comparing.ts';
 import type { Engine } from '../math/engine.ts';
 import { Rng } from '../math/rng.ts';
+import type { SecretShare } from '../sharing/polynomial.ts';
 import { type Ciphertext, checkCiphertexts } from './ciphertext.ts';
 import { type HeldKey, type Part, Parts } from './parts.ts';
 import { keyId } from './public-key.ts';
 import { type Reading, type ReadOptions, readResidues, wholeNumbers } from './reading.ts';
-import type { SecretShare, Sharing } from './sharing.ts';
+import type { Sharing } from './sharing.ts';
 import {
   type Batch,
   combinePartials,

@@ -1,7 +1,9 @@
 import { hash } from '../codec/hash.ts';
 import { type Engine, type Power, powers } from '../math/engine.ts';
 import { hashToUnit } from '../math/hash-to.ts';
-import { abs, bitLength, modPow } from '../math/integers.ts';
+import { abs, bitLength } from '../math/integers.ts';
+import { commitmentAt } from '../sharing/commitments.ts';
+import type { SecretShare } from '../sharing/polynomial.ts';
 import type { PublicKey } from './public-key.ts';
 
 /** The public facts about how the secret d is shared: enough to check and combine decryptions. */
@@ -23,12 +25,6 @@ export interface Sharing extends PublicKey {
   readonly shareBound: bigint;
   /** G to the power of each coefficient of the polynomial, constant term first. */
   readonly commitments: readonly bigint[];
-}
-
-/** sⱼ, the polynomial's value at holder j's index: a signed integer that is never reduced. */
-export interface SecretShare {
-  readonly index: number;
-  readonly secret: bigint;
 }
 
 export function sharingHash(sharing: Sharing): Uint8Array {
@@ -69,12 +65,6 @@ export async function deriveGenerator(
   return ((1n + gamma * n) * mask) % (n * n);
 }
 
-/** Π A_l^(j^l) mod N²: G to the power of the committed polynomial's value at j. */
-export function commitmentAt({ n }: PublicKey, commitments: readonly bigint[], j: number): bigint {
-  const square = n * n;
-  return commitments.reduceRight((value, a) => (modPow(value, BigInt(j), square) * a) % square, 1n);
-}
-
 /** Whether the constant term is F·d for a d that decrypts: A₀ = 1 + γFN mod N². */
 export function commitsToWorkingKey({ n, gamma, scale, commitments }: Sharing): boolean {
   return commitments[0] === (1n + gamma * scale * n) % (n * n);
@@ -88,5 +78,5 @@ export async function isShareOf(
   const { index, secret } = share;
   if (index < 1 || index > sharing.parties || abs(secret) > sharing.shareBound) return false;
   const [image] = await powers(engine, [ofGenerator(sharing, secret)]);
-  return image === commitmentAt(sharing, sharing.commitments, index);
+  return image === commitmentAt(sharing.n ** 2n, sharing.commitments, index);
 }

@@ -4,18 +4,13 @@ import { at, chunks } from '../codec/lists.ts';
 import { type Engine, powers } from '../math/engine.ts';
 import { invert } from '../math/euclid.ts';
 import { CHALLENGE_BOUND, hashToChallenge } from '../math/hash-to.ts';
-import { abs, factorial, productMod, twoTo } from '../math/integers.ts';
+import { abs, productMod, twoTo } from '../math/integers.ts';
 import type { Rng } from '../math/rng.ts';
-import { lagrangeAtZero } from '../sharing/lagrange.ts';
+import { commitmentAt } from '../sharing/commitments.ts';
+import type { SecretShare } from '../sharing/polynomial.ts';
+import { deltaOf, lagrangeAtZero } from '../sharing/polynomial.ts';
 import { areUnitsModSquare, type PublicKey } from './public-key.ts';
-import {
-  commitmentAt,
-  modSquare,
-  ofGenerator,
-  type SecretShare,
-  type Sharing,
-  sharingHash,
-} from './sharing.ts';
+import { modSquare, ofGenerator, type Sharing, sharingHash } from './sharing.ts';
 
 /** What is to be decrypted, and the hash of the request that asked for it. */
 export interface Batch {
@@ -71,7 +66,7 @@ type Prover = (
 ) => Promise<Claim>;
 
 const proveMany: Prover = async (engine, sharing, { index, secret }, batch, r) => {
-  const delta = factorial(sharing.parties);
+  const delta = deltaOf(sharing);
   const values = await powers(
     engine,
     batch.ciphertexts.map((c) => modSquare(sharing, c, 2n * delta * secret)),
@@ -90,7 +85,7 @@ const proveMany: Prover = async (engine, sharing, { index, secret }, batch, r) =
  * for the weight t, and takes the SIMD lane beside the value.
  */
 const proveOne: Prover = async (engine, sharing, { index, secret }, batch, r) => {
-  const delta = factorial(sharing.parties);
+  const delta = deltaOf(sharing);
   const c = at(batch.ciphertexts, 0);
   const [[generatorNonce], [value, raised]] = await Promise.all([
     powers(engine, [ofGenerator(sharing, 2n * r)]),
@@ -116,7 +111,7 @@ export async function isValidPartial(
 
   const { context, v, weights } = statement(sharing, batch, index, values);
   const [h, y] = await Promise.all([
-    fold(engine, sharing, batch.ciphertexts, weights, 4n * factorial(sharing.parties)),
+    fold(engine, sharing, batch.ciphertexts, weights, 4n * deltaOf(sharing)),
     fold(engine, sharing, values, weights, 2n),
   ]);
   const [gz, hz, ve, ye] = await powers(engine, [
@@ -140,7 +135,7 @@ export async function combinePartials(
   if (holders.length !== threshold || new Set(holders).size !== threshold) {
     throw new RangeError('Combining takes one partial decryption from each of k holders.');
   }
-  const delta = factorial(sharing.parties);
+  const delta = deltaOf(sharing);
   const weights = holders.map((j) => 2n * lagrangeAtZero(holders, j, delta));
   const factors = await powers(
     engine,
@@ -164,7 +159,7 @@ export function statement(
   values: readonly bigint[],
 ): { context: Uint8Array; v: bigint; weights: bigint[] } {
   const { n, generator } = sharing;
-  const v = commitmentAt(sharing, sharing.commitments, index);
+  const v = commitmentAt(sharing.n ** 2n, sharing.commitments, index);
   const context = hash(
     'decryption context',
     [PROOF_VERSION, sharingHash(sharing), n, generator, v, index],

@@ -1,10 +1,11 @@
 import type { Progress } from '../ceremony/progress.ts';
 import type { Failure, NamedFailure } from '../codec/failure.ts';
+import type { NamedText } from '../codec/source.ts';
 import type { Settings } from '../keys/terms.ts';
 import type { Closure } from '../net/closure.ts';
 import type { Network, PeerId } from '../net/network.ts';
 import type { NoSeat } from '../net/signalling-messages.ts';
-import type { NamedText, Success } from './seat-worker.ts';
+import type { Success } from './seat-worker.ts';
 
 export interface Member {
   readonly id: PeerId;

@@ -1,16 +1,11 @@
 import type { Progress } from '../ceremony/progress.ts';
 import type { Failure } from '../codec/failure.ts';
+import type { NamedText } from '../codec/source.ts';
 import type { Holder } from '../identity/roster.ts';
 import type { KeyFacts } from '../keys/facts.ts';
 import type { Terms } from '../keys/terms.ts';
 import type { KernelName } from '../math/engine.ts';
 import type { HolderSignatures } from '../storage/signing-checkpoint.ts';
-
-/** A file in a form that crosses threads anywhere. */
-export interface NamedText {
-  readonly name: string;
-  readonly text: string;
-}
 
 /** What a holder has when a ceremony succeeds. The share itself is in the seat's store. */
 export interface Success {

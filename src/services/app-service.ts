@@ -1,4 +1,4 @@
-import { proxy } from 'comlink';
+import { type ProxyMarked, proxy } from 'comlink';
 import {
   type BroughtShare,
   broughtWith,
@@ -6,14 +6,8 @@ import {
   settingsOfPlan,
 } from '../ceremony/custody/plan.ts';
 import { KeymootError } from '../codec/error.ts';
-import {
-  type Kind,
-  loadAnyKey,
-  loadShare,
-  parse,
-  withFileName,
-  withoutMessage,
-} from '../formats/load.ts';
+import { withFileName } from '../codec/source.ts';
+import { type Kind, loadAnyKey, loadShare, parse, withoutMessage } from '../formats/load.ts';
 import { publicKeyFile } from '../formats/save.ts';
 import { holderLabel } from '../identity/roster.ts';
 import { Identity } from '../identity/signing.ts';
@@ -22,10 +16,8 @@ import type { Settings } from '../keys/terms.ts';
 import type { Engine } from '../math/engine.ts';
 import { keyId } from '../paillier/public-key.ts';
 import type { ScaleSettings } from '../paillier/scale.ts';
-import { startWorkerEngine } from '../platform/browser/engine.ts';
-import { newSeat, seatStore, TALLY_STORE } from '../platform/browser/seat-stores.ts';
-import { prepareSecretStore } from '../platform/browser/secret-stores.ts';
-import { type MarkedFacts, withMark } from '../storage/superseded.ts';
+import type { Databases } from '../storage/databases.ts';
+import { newSeat, TALLY_STORE } from '../storage/databases.ts';
 import {
   answerCheckUpFile,
   askCheckUp,
@@ -41,7 +33,9 @@ import {
 } from './decrypt/actions.ts';
 import { addFiles, encryptNumbers, multiplyFile } from './decrypt/arithmetic.ts';
 import { describeOther, inspect } from './inspect/inspect.ts';
-import * as kept from './seat/kept-shares.ts';
+import type { MarkedFacts } from './inspect/superseded.ts';
+import { withMark } from './inspect/superseded.ts';
+import { KeptShares } from './seat/kept-shares.ts';
 import { TallyService } from './tally/tally-service.ts';
 
 /** A signing key that stays in the app worker's thread. */
@@ -57,26 +51,29 @@ export interface SeatCard {
  * handles, so the page's own thread never reads a share.
  */
 export class AppService {
+  readonly #databases: Databases;
+  readonly #startEngine: () => Promise<Engine>;
   readonly #identities = new Map<string, Identity>();
   #started: Promise<Engine> | undefined;
 
-  readonly tallies = proxy(new TallyService(() => this.#engine()));
+  readonly kept: KeptShares & ProxyMarked;
+  readonly tallies: TallyService & ProxyMarked;
   readonly askCheckUp = askCheckUp;
   readonly describeOther = describeOther;
   readonly withoutMessage = withoutMessage;
-  readonly listKeptShares = kept.listKeptShares;
-  readonly hasUnreadableShare = kept.hasUnreadableShare;
-  readonly keptShareFile = kept.keptShareFile;
-  readonly completeKeptShare = kept.completeKeptShare;
-  readonly forgetSavedShare = kept.forgetSavedShare;
-  readonly eraseSavedShare = kept.eraseSavedShare;
-  readonly giveUpKeptShare = kept.giveUpKeptShare;
+
+  constructor(databases: Databases, startEngine: () => Promise<Engine>) {
+    this.#databases = databases;
+    this.#startEngine = startEngine;
+    this.kept = proxy(new KeptShares(databases));
+    this.tallies = proxy(new TallyService(databases, () => this.#engine()));
+  }
 
   /** Says what a file is. Refuses it unless it is of a `wanted` kind, and of the given key. */
   async inspect(file: File, wanted?: readonly Kind[], keyFile?: File): Promise<MarkedFacts> {
     if (wanted) await withFileName(file, () => parse(file, wanted));
     const facts = await inspect(await this.#engine(), file, keyFile && (await loadAnyKey(keyFile)));
-    return withMark(seatStore(TALLY_STORE), file, facts);
+    return withMark(this.#databases.open(TALLY_STORE), file, facts);
   }
 
   async encrypt(keyFile: File, typed: readonly string[], scale: ScaleSettings): Promise<File> {
@@ -148,9 +145,11 @@ export class AppService {
    */
   async takeSeat(stored: boolean, seat: string = newSeat(), file?: File): Promise<SeatCard> {
     const share = file && (await loadShare(await this.#engine(), file));
-    if (stored) await prepareSecretStore(seat);
+    if (stored) await this.#databases.prepareSealed(seat);
     const identity =
-      stored && !share ? await kept.vaultOf(seat).identity() : new Identity(share?.signingSecret);
+      stored && !share
+        ? await this.kept.vaultOf(seat).identity()
+        : new Identity(share?.signingSecret);
     this.#identities.set(seat, identity);
     return { seat, publicKey: identity.publicKey, brought: share && broughtWith(share.key) };
   }
@@ -163,11 +162,11 @@ export class AppService {
 
   async leaveSeat(seat: string): Promise<void> {
     this.#identities.delete(seat);
-    await kept.releaseSeat(seat);
+    await this.kept.releaseSeat(seat);
   }
 
   #engine(): Promise<Engine> {
-    this.#started ??= startWorkerEngine();
+    this.#started ??= this.#startEngine();
     return this.#started;
   }
 }

@@ -1,5 +1,5 @@
 import { KeymootError } from '../codec/error.ts';
-import { decodeText } from '../formats/json.ts';
+import { decodeText } from '../codec/source.ts';
 import { Archive } from './archive.ts';
 import { type HeaderTest, readDelimited } from './delimited.ts';
 import type { Sheet } from './grid.ts';

@@ -1,10 +1,8 @@
 import * as z from 'zod/mini';
 import { toBase64url } from '../codec/bytes.ts';
 import { decodeMessage, encodeMessage } from '../codec/wire.ts';
-import { loadOne, type Source } from '../formats/load.ts';
 import { keyAt } from '../keys/epochs.ts';
 import { type GroupKey, headerHash } from '../keys/group-key.ts';
-import type { FileFacts } from '../services/inspect/inspect.ts';
 import type { Store } from './store.ts';
 
 // A share's file never changes, so it is the device that remembers which have been replaced.
@@ -44,21 +42,4 @@ export async function whySuperseded(records: Store, key: GroupKey): Promise<stri
   const newest = await newestAfter(records, key).catch(() => undefined);
   if (newest === undefined) return undefined;
   return `This share is superseded: it is of epoch ${key.epoch}, and the key has since moved on to epoch ${newest}.`;
-}
-
-export interface MarkedFacts extends FileFacts {
-  readonly superseded?: string;
-}
-
-/** The facts of a checked file, which say so if it is a superseded share. */
-export async function withMark(
-  records: Store,
-  file: Source,
-  facts: FileFacts,
-): Promise<MarkedFacts> {
-  if (facts.kind !== 'key-share') return facts;
-  const superseded = await whySuperseded(records, (await loadOne(file, 'key-share')).key);
-  if (!superseded) return facts;
-  const use = `${superseded} ${OLD_SHARE_ADVICE}`;
-  return { ...facts, title: `${facts.title}, superseded`, use, superseded };
 }

@@ -6,7 +6,8 @@ import { hash } from '../codec/hash.ts';
 import { at } from '../codec/lists.ts';
 import { sum, twoTo } from '../math/integers.ts';
 import { Rng } from '../math/rng.ts';
-import type { SecretShare, Sharing } from '../paillier/sharing.ts';
+import type { Sharing } from '../paillier/sharing.ts';
+import type { SecretShare } from '../sharing/polynomial.ts';
 import { plainGcd } from './pooling.ts';
 
 export function seeded(label: string): Rng {

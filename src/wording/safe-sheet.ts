@@ -1,6 +1,7 @@
 import { at } from '../codec/lists.ts';
 import { plural } from '../codec/text.ts';
 import { describeEpoch, type KeyFacts } from '../keys/facts.ts';
+import { purposeWords } from './purposes.ts';
 
 /** The name of the self-contained page, in the build and on a holder's disk. */
 export const OFFLINE_PAGE = 'keymoot-offline.html';
@@ -29,7 +30,7 @@ export function safeSheet(key: KeyFacts, holder: number, today: Date): SafeSheet
       ...(key.renewed ? [['Epoch', describeEpoch(key)] as const] : []),
       ['To decrypt', `any ${threshold} of the ${holders.length} holders`],
       ['Key', `threshold Paillier, ${bits} bits${rehearsal ? ', for rehearsal only' : ''}`],
-      ['Decrypts', purpose === 'tallies' ? 'closed tallies only' : 'anything encrypted with it'],
+      ['Decrypts', purposeWords({ purpose })?.decrypts ?? 'nothing'],
       ['Sheet made', today.toLocaleDateString('en-GB', { dateStyle: 'long' })],
     ],
     holders,

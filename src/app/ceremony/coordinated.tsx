@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react';
+import { traitsOf } from '../../keys/purposes.ts';
 import type { PeerId } from '../../net/network.ts';
 import type { CoordinatedView, LobbyView, Seated } from '../../room/room-view.ts';
 import { namesOf } from '../../wording/names.ts';
+import { purposeWords } from '../../wording/purposes.ts';
 import { whoMustSave } from '../../wording/rooms.ts';
 import { fileOf } from '../files.ts';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';
@@ -80,7 +82,7 @@ export function CrowdReadiness({ view: { members, coordinator } }: { view: Seate
 /** The coordinator's last screen. */
 export function Coordinated({ view }: { view: CoordinatedView }): ReactNode {
   const { members, result } = view;
-  const isKey = result.key.purpose !== 'modulus';
+  const isKey = traitsOf(result.key).hasShares;
   useWakeLock();
   useLeaveQuestion(
     members.some(({ saved, gone }) => !saved && !gone)
@@ -117,9 +119,7 @@ export function Coordinated({ view }: { view: CoordinatedView }): ReactNode {
         <Card title="The key">
           <KeySummary facts={result.key} />
           <p>
-            The public key is what you need to{' '}
-            {result.key.purpose === 'tallies' ? 'start a poll or a sum' : 'encrypt'}. It is not
-            secret.
+            The public key is what you need to {purposeWords(result.key)?.use}. It is not secret.
           </p>
           {download}
         </Card>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { NamedText } from '../../room/seat-worker.ts';
+import type { NamedText } from '../../codec/source.ts';
 import { fileOf } from '../files.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Card } from '../parts/page.tsx';

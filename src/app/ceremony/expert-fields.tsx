@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { fittingMultipliers } from '../../ceremony/choice.ts';
+import { traitsOf } from '../../keys/purposes.ts';
 import {
   DEFAULT_TEST,
   MAX_MESH_PARTIES,
@@ -38,7 +39,7 @@ export function ExpertFields({ settings, change }: ExpertFieldsProps): ReactNode
         hint="A modulus is for accumulators and delay functions: a number that nobody can factor. There are no shares, and nothing can be decrypted."
         options={PRODUCTS}
         names={PRODUCT_NAMES}
-        value={settings.purpose === 'modulus' ? 'modulus' : 'key'}
+        value={traitsOf(settings).product}
         onChange={(product) =>
           change({ purpose: product === 'key' ? USUAL_PURPOSE : product, threshold: undefined })
         }

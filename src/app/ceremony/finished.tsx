@@ -1,8 +1,8 @@
 import { type ReactNode, useCallback } from 'react';
-import type { Ending } from '../../platform/browser/endings.ts';
 import { inAppWorker } from '../../platform/browser/page.ts';
 import { withReady } from '../../room/readiness.ts';
 import type { SaveView } from '../../room/room-view.ts';
+import type { Ending } from '../../services/seat/visits.ts';
 import { whoMustSave } from '../../wording/rooms.ts';
 import { OldShares } from '../custody/change-terms.tsx';
 import { useTaskResult } from '../hooks/use-task.ts';
@@ -17,7 +17,7 @@ import { Readiness } from './readiness.tsx';
 export function Finished({ seat, ending }: { seat: string; ending: Ending }): ReactNode {
   // The page may have closed in the middle of that.
   const { problem } = useTaskResult(
-    useCallback(() => inAppWorker((app) => app.eraseSavedShare(seat)), [seat]),
+    useCallback(() => inAppWorker((app) => app.kept.eraseSaved(seat)), [seat]),
   );
   const { view, ready = [] } = ending;
   const own = view?.members.filter(({ isSelf }) => isSelf).map(({ id }) => id) ?? [];

@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
+import { traitsOf } from '../../keys/purposes.ts';
 import type { KernelName } from '../../math/engine.ts';
 import type { Success } from '../../room/seat-worker.ts';
+import { purposeWords } from '../../wording/purposes.ts';
 import { changeBench } from '../bench.ts';
 import { fileOf, load } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';
@@ -29,9 +31,8 @@ export function KeyMade({ result }: { result: Success }): ReactNode {
     <Card title="The key">
       <KeySummary facts={key} />
       <p>
-        The public key is what you need to{' '}
-        {key.purpose === 'tallies' ? 'start a poll or a sum' : 'encrypt'}, and the transcript
-        records how it was made. Neither file is secret.
+        The public key is what you need to {purposeWords(key)?.use}, and the transcript records how
+        it was made. Neither file is secret.
       </p>
       <div className="actions">
         <DownloadButton file={fileOf(result.publicKey)}>Download the public key</DownloadButton>
@@ -54,7 +55,7 @@ export function KeyMade({ result }: { result: Success }): ReactNode {
 export function NextSteps({ result }: { result: Success }): ReactNode {
   const task = useTask();
   const [page, label] =
-    result.key.purpose === 'tallies'
+    traitsOf(result.key).decrypts === 'tallies'
       ? ['tallies', 'Run a poll or a sum']
       : ['encrypt', 'Encrypt numbers with this key'];
   const open = async (): Promise<void> => {

@@ -3,7 +3,8 @@ import { type Progress, typicalSecondsLeft } from '../../ceremony/progress.ts';
 import type { Stage } from '../../codec/failure.ts';
 import { STAGES } from '../../codec/failure.ts';
 import { plural } from '../../codec/text.ts';
-import type { Aim } from '../../keys/terms.ts';
+import type { Purpose } from '../../keys/purposes.ts';
+import { PURPOSES } from '../../keys/purposes.ts';
 import { describeActivity } from '../../wording/rooms.ts';
 import { useSampled } from '../hooks/use-sampled.ts';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';
@@ -27,7 +28,7 @@ const MODULUS_STAGES = STAGES.filter((stage) => stage !== 'dealing' && stage !==
 const REDRAW_MS = 1000;
 
 interface MakingProps {
-  purpose: Aim;
+  purpose: Purpose;
   progress: Progress | undefined;
   waitingFor: string;
   /** What is amiss, which stands above the rest. */
@@ -37,8 +38,7 @@ interface MakingProps {
 }
 
 export function Making({ purpose, notices, onStop, children, ...live }: MakingProps): ReactNode {
-  const isKey = purpose !== 'modulus';
-  const product = isKey ? 'key' : 'modulus';
+  const { hasShares: isKey, product } = PURPOSES[purpose];
   useWakeLock();
   useLeaveQuestion(
     `The ${product} is still being made, and leaving stops that for everyone. Leave anyway?`,

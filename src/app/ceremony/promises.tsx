@@ -2,9 +2,11 @@ import type { ReactNode } from 'react';
 import { describeCoordinatorCost, describeCost } from '../../ceremony/choice.ts';
 import { isChange, limitOnChanges } from '../../ceremony/custody/plan.ts';
 import { plural } from '../../codec/text.ts';
+import { PURPOSES, traitsOf } from '../../keys/purposes.ts';
 import { isCoordinated, type Settings } from '../../keys/terms.ts';
 import { colludersResisted } from '../../keys/trust.ts';
 import { describeOdds } from '../../wording/audits.ts';
+import { purposeWords } from '../../wording/purposes.ts';
 import { ChangeSummary } from '../custody/change-terms.tsx';
 import { describeColluders } from '../parts/key-summary.tsx';
 import { Card } from '../parts/page.tsx';
@@ -13,7 +15,7 @@ import { Card } from '../parts/page.tsx';
 export function Promises({ settings }: { settings: Settings }): ReactNode {
   if (isChange(settings)) return <ChangeSummary settings={settings} />;
   const { parties, threshold, bits, purpose } = settings;
-  const isKey = purpose !== 'modulus';
+  const { hasShares: isKey, product } = PURPOSES[purpose];
   const title = isKey
     ? `What a ${threshold}-of-${parties} key of ${bits} bits means`
     : `What a modulus of ${bits} bits from ${parties} people means`;
@@ -24,7 +26,7 @@ export function Promises({ settings }: { settings: Settings }): ReactNode {
         <dt>If holders collude</dt>
         <dd>
           {describeColluders(colludersResisted(settings))}, provided that everyone runs this page
-          unaltered while the {isKey ? 'key' : 'modulus'} is made.
+          unaltered while the {product} is made.
         </dd>
         {settings.audit && (
           <>
@@ -58,18 +60,14 @@ function KeyPromises({ settings }: { settings: Settings }): ReactNode {
   return (
     <>
       <dt>What it is for</dt>
-      <dd>
-        {purpose === 'tallies'
-          ? "Polls and sums only. Each holder's software checks the entries, and refuses to open anything but their total."
-          : "Encrypting and adding numbers. Holders cannot tell a total from one person's number, so it runs no polls or sums."}
-      </dd>
+      <dd>{purposeWords(settings)?.promise}</dd>
       <dt>Who can decrypt</dt>
       <dd>
         {spare === 0
           ? `${everyone} holders together.`
           : `Any ${threshold} of the ${parties} holders together, without asking the rest.`}{' '}
-        {purpose === 'tallies' ? 'With other software they' : 'They'} can open anything that is
-        encrypted with this key, not only totals.
+        {traitsOf({ purpose }).decrypts === 'tallies' ? 'With other software they' : 'They'} can
+        open anything that is encrypted with this key, not only totals.
       </dd>
       <dt>How many files may be lost</dt>
       <dd>

@@ -2,7 +2,9 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { settingsFor } from '../../ceremony/choice.ts';
 import type { Progress } from '../../ceremony/progress.ts';
 import { explain } from '../../codec/error.ts';
-import type { Purpose, Settings } from '../../keys/terms.ts';
+import type { KeyPurpose } from '../../keys/purposes.ts';
+import { isKeyPurpose } from '../../keys/purposes.ts';
+import type { Settings } from '../../keys/terms.ts';
 import { type RehearsedKey, rehearseHere } from '../../platform/browser/sessions.ts';
 import { changeBench } from '../bench.ts';
 import { fileOf, load } from '../files.ts';
@@ -64,7 +66,7 @@ export function Rehearsal({ settings }: { settings: Settings }): ReactNode {
         waitingFor={`${settings.parties} seats in this browser`}
       />
     );
-  if (settings.purpose === 'modulus') return <ModulusMade result={value.result} />;
+  if (!isKeyPurpose(settings.purpose)) return <ModulusMade result={value.result} />;
   return (
     <Page
       wide
@@ -91,7 +93,7 @@ export function Rehearsal({ settings }: { settings: Settings }): ReactNode {
   );
 }
 
-function OtherKind({ purpose }: { purpose: Purpose }): ReactNode {
+function OtherKind({ purpose }: { purpose: KeyPurpose }): ReactNode {
   const [other, use] =
     purpose === 'tallies' ? ['general', 'encrypting numbers'] : ['tallies', 'a poll or a sum'];
   return (

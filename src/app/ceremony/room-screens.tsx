@@ -1,11 +1,12 @@
 import { type ReactNode, useCallback, useEffect } from 'react';
+import { traitsOf } from '../../keys/purposes.ts';
 import type { Settings } from '../../keys/terms.ts';
 import type { Closure } from '../../net/closure.ts';
 import type { Invitation } from '../../net/invitation.ts';
 import { enterRoom, type RoomSession } from '../../platform/browser/sessions.ts';
-import type { Visit } from '../../platform/browser/visits.ts';
 import { withReady } from '../../room/readiness.ts';
 import type { CeremonyView } from '../../room/room-view.ts';
+import type { Visit } from '../../services/seat/visits.ts';
 import { describeClosure } from '../../wording/closures.ts';
 import { fewNames } from '../../wording/names.ts';
 import { reportOn } from '../../wording/report.ts';
@@ -125,7 +126,7 @@ function Phase({ session, hasShare, onRetry }: PhaseProps): ReactNode {
         </Making>
       );
     case 'save':
-      if (view.result.key.purpose === 'modulus') return <ModulusMade result={view.result} />;
+      if (!traitsOf(view.result.key).hasShares) return <ModulusMade result={view.result} />;
       if (view.result.index > view.members.length) return <HandedOver view={view} />;
       return <Save view={view} seat={seat} onSaved={() => room.markSaved()} />;
     case 'coordinated':

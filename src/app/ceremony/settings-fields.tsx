@@ -6,6 +6,7 @@ import {
   fittingMultipliers,
   settingsFor,
 } from '../../ceremony/choice.ts';
+import { isKeyPurpose } from '../../keys/purposes.ts';
 import {
   canAudit,
   isCoordinated,
@@ -39,7 +40,7 @@ export function SettingsFields({ settings, onChange }: SettingsFieldsProps): Rea
   const { purpose } = settings;
   return (
     <>
-      {purpose !== 'modulus' && (
+      {isKeyPurpose(purpose) && (
         <PurposeField purpose={purpose} onChange={(next) => change({ purpose: next })} />
       )}
       <Menu
@@ -53,7 +54,7 @@ export function SettingsFields({ settings, onChange }: SettingsFieldsProps): Rea
             : `Count yourself: each holder keeps one secret file, their share. With more than ${MAX_MESH_PARTIES}, everyone connects through you.`
         }
       />
-      {purpose !== 'modulus' && (
+      {isKeyPurpose(purpose) && (
         <Threshold settings={settings} onChange={(threshold) => change({ threshold })} />
       )}
       <details>

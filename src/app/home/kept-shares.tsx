@@ -20,8 +20,8 @@ async function list(): Promise<{ shares: KeptShare[]; hasUnreadable: boolean } |
   void compactOnce();
   if (!isUsed) return undefined;
   return inAppWorker(async (app) => ({
-    shares: await app.listKeptShares(),
-    hasUnreadable: await app.hasUnreadableShare(),
+    shares: await app.kept.list(),
+    hasUnreadable: await app.kept.hasUnreadable(),
   }));
 }
 
@@ -119,7 +119,7 @@ function Unsigned({ share, onChange }: KeptProps): ReactNode {
       <FileDrop
         label="Load the public key"
         onFiles={([file]) =>
-          task.run(() => inAppWorker((app) => app.completeKeptShare(share, file)).then(onChange))
+          task.run(() => inAppWorker((app) => app.kept.complete(share, file)).then(onChange))
         }
       />
       <Problem>{task.problem}</Problem>
@@ -134,8 +134,7 @@ function Unsigned({ share, onChange }: KeptProps): ReactNode {
 
 function Erase({ share, question, onChange }: KeptProps & { question: string }): ReactNode {
   const task = useTask();
-  const erase = (): Promise<void> =>
-    inAppWorker((app) => app.giveUpKeptShare(share)).then(onChange);
+  const erase = (): Promise<void> => inAppWorker((app) => app.kept.giveUp(share)).then(onChange);
   return (
     <>
       <div className="actions">

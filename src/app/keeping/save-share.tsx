@@ -26,7 +26,7 @@ export function SaveKeptShare({ place, index, onSaved }: SaveKeptShareProps): Re
   const isAtRisk = usePersistentStorage();
   return (
     <SaveShare
-      file={() => inAppWorker((app) => app.keptShareFile(place))}
+      file={() => inAppWorker((app) => app.kept.file(place))}
       lead={
         isAtRisk
           ? 'This browser has not promised to keep your share, so save it now.'
@@ -36,7 +36,7 @@ export function SaveKeptShare({ place, index, onSaved }: SaveKeptShareProps): Re
         await inAppWorker((app) => app.checkSavedShare(file, { keyId: place.keyId, index }));
         // The file counts even if this browser then fails to erase its copy.
         onSaved?.();
-        await inAppWorker((app) => app.forgetSavedShare(place));
+        await inAppWorker((app) => app.kept.forgetSaved(place));
       }}
       outcome="Your file works, and this browser's copy is erased. Your file is now the only copy, so make a backup."
     />

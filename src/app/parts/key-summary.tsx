@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { describeEpoch, type KeyFacts } from '../../keys/facts.ts';
+import { traitsOf } from '../../keys/purposes.ts';
 import { describeAudit } from '../../wording/audits.ts';
 import { CodeFact, Fact, Facts } from './facts.tsx';
 import { ManyNames } from './many-names.tsx';
@@ -22,7 +23,7 @@ export function KeySummary({ facts, children }: KeySummaryProps): ReactNode {
           Any {threshold} of <ManyNames names={holders} />
         </Fact>
         <Fact name="Strength">{describeStrength(facts)}</Fact>
-        {facts.purpose === 'tallies' && <Fact name="Made for">Polls and sums only</Fact>}
+        {traitsOf(facts).decrypts === 'tallies' && <Fact name="Made for">Polls and sums only</Fact>}
         {facts.audit && <Fact name="Audit">{describeAudit(facts.audit)}</Fact>}
         {facts.renewed && (
           <Fact name="Renewed">

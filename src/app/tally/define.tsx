@@ -1,5 +1,6 @@
 import { type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
+import { traitsOf } from '../../keys/purposes.ts';
 import { inOrganiserService } from '../../platform/browser/at-tallies.ts';
 import type { TallySpec } from '../../services/tally/define.ts';
 import { MAX_COLUMNS, MAX_OPTIONS, MIN_ENTRIES } from '../../tally/definition.ts';
@@ -41,7 +42,7 @@ function specIn(form: FormData, kind: Kind): TallySpec {
 export function Define({ kind }: { kind: Kind }): ReactNode {
   const bench = useBench();
   const key = bench.key?.facts.kind === 'public-key' ? bench.key : undefined;
-  const isGeneral = key?.facts.key?.purpose === 'general';
+  const isGeneral = !!key?.facts.key && traitsOf(key.facts.key).decrypts !== 'tallies';
   const [audience, setAudience] = useState<(typeof AUDIENCES)[number]>('invited');
   const [list, setList] = useState(NO_LIST);
   const task = useTask();

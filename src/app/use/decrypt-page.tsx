@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { traitsOf } from '../../keys/purposes.ts';
 import { useBench } from '../bench.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Notice } from '../parts/notice.tsx';
@@ -34,7 +35,9 @@ export default function DecryptPage(): ReactNode {
           </>
         )}
       </HolderSteps>
-      {share?.facts.key?.purpose === 'tallies' && <MoveRecord share={share.file} />}
+      {share?.facts.key && traitsOf(share.facts.key).decrypts === 'tallies' && (
+        <MoveRecord share={share.file} />
+      )}
     </Page>
   );
 }

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { explain } from '../../codec/error.ts';
 import { toPlainText } from '../../codec/text.ts';
+import { traitsOf } from '../../keys/purposes.ts';
 import type { ScaleSettings } from '../../paillier/scale.ts';
 import { inAppWorker } from '../../platform/browser/page.ts';
 import { addTerm, changeBench, type Loaded, useBench } from '../bench.ts';
@@ -18,7 +19,7 @@ import { TotalCard } from './total.tsx';
 
 export default function EncryptPage(): ReactNode {
   const { key, terms } = useBench();
-  const isForTallies = key?.facts.key?.purpose === 'tallies';
+  const isForTallies = !!key?.facts.key && traitsOf(key.facts.key).decrypts === 'tallies';
   return (
     <Page
       title="Encrypt and add"

@@ -14,8 +14,7 @@ import {
 } from '../../keys/audit-record.ts';
 import type { Engine } from '../../math/engine.ts';
 import { type Channel, collect, publishBytes } from '../../mpc/channel.ts';
-import { SignedChannel } from '../../mpc/signed-channel.ts';
-import { ceremonyId } from '../opening.ts';
+import { ceremonyId, isWitnessed } from '../opening.ts';
 import { type Dealt, findDealt, type Player } from '../steps.ts';
 import type { Attendee, BlameProtocol, OwnRun } from './blame-protocol.ts';
 import { isGenuine, type Testimony, testify, testimonySchema } from './evidence.ts';
@@ -49,7 +48,7 @@ export async function runAudited(
   runs: number,
 ): Promise<Dealt & { audit: Audit }> {
   const { channel } = seat;
-  if (!(channel instanceof SignedChannel)) {
+  if (!isWitnessed(channel)) {
     throw new KeymootError(
       'Audited mode needs every holder linked to every other, with no coordinator.',
     );
@@ -90,7 +89,12 @@ export async function runAudited(
     for (const [i, { run }] of discarded.entries()) {
       blame.report({ kind: 'audit-replay', number: i + 1, of: runs - 1 });
       const { engine, log } = at(sides, i);
-      const verdict = await judge(engine, { ...run, testimonies: at(opened, i), messages }, log);
+      const verdict = await judge(
+        engine,
+        findDealt,
+        { ...run, testimonies: at(opened, i), messages },
+        log,
+      );
       if (verdict) throw verdict;
     }
     const restarts = await publishAs(channel, AUDIT_TAGS.restarts, restartsSchema, [

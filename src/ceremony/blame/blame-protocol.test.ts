@@ -33,7 +33,7 @@ describe('nobody is blamed', () => {
     });
     for (const error of errors) {
       expect(error).toBeInstanceOf(Unproved);
-      expect([error.culprit, error.suspects]).toEqual([undefined, [3]]);
+      expect([error.culprit, error.failure.others]).toEqual([undefined, [3]]);
       expect(error.message).toMatch(/no seed came from Cy .* proves nothing/);
     }
   });

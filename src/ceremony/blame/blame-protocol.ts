@@ -6,11 +6,10 @@ import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
 import type { Signer } from '../../identity/signing.ts';
 import type { Engine } from '../../math/engine.ts';
 import { SEED_BYTES } from '../../math/rng.ts';
-import { StarChannel } from '../../mpc/coordinator/star-channel.ts';
-import { SignedChannel } from '../../mpc/signed-channel.ts';
-import { ceremonyId, type Opening } from '../opening.ts';
+import type { WitnessedChannel } from '../opening.ts';
+import { ceremonyId, isWitnessed, type Opening } from '../opening.ts';
 import type { Activity, Progress } from '../progress.ts';
-import type { Player } from '../steps.ts';
+import type { Player, Steps } from '../steps.ts';
 import { isGenuine, type Run, type Testimony, testify, testimonySchema } from './evidence.ts';
 import { Blame, findTwoFaced, judge } from './judge.ts';
 
@@ -42,8 +41,10 @@ export class BlameProtocol {
   /** In order. An alarm concerns the last. */
   readonly runs: OwnRun[] = [];
   readonly #seat: Attendee;
+  /** What a replay repeats. */
+  readonly #steps: Steps;
   /** Nothing behind a coordinator, where no holder sees the others' signatures. */
-  readonly #mesh: SignedChannel | undefined;
+  readonly #mesh: WitnessedChannel | undefined;
   readonly #testimonies = new Map<number, Testimony>();
   #asidesRead = 0;
   #reading: Promise<void> = Promise.resolve();
@@ -54,12 +55,13 @@ export class BlameProtocol {
   #isAlarmed = false;
   #isOver: boolean;
 
-  constructor(seat: Attendee) {
+  constructor(seat: Attendee, steps: Steps) {
     if (seat.terms.change) {
       throw new RangeError('The seeds of a refresh or a reshare give away the live key.');
     }
     this.#seat = seat;
-    this.#mesh = seat.channel instanceof SignedChannel ? seat.channel : undefined;
+    this.#steps = steps;
+    this.#mesh = isWitnessed(seat.channel) ? seat.channel : undefined;
     this.#isOver = !this.#mesh || !seat.pledge;
     if (this.#mesh) this.#mesh.witness.onAside = () => void this.#read();
   }
@@ -94,7 +96,7 @@ export class BlameProtocol {
         },
       });
     } catch (error) {
-      if (channel instanceof StarChannel) throw await channel.account(error);
+      if (channel.account) throw await channel.account(error);
       // A clean replay blames the accuser, so only what a replay would show too is worth an alarm.
       const isFailedCheck = isRefusal(error) && !engineFailed && !this.#mesh?.witness.sawMishap;
       throw await this.#explain(error, isAgreed && isFailedCheck);
@@ -190,11 +192,11 @@ export class BlameProtocol {
     const statement = { holder: mesh.self, seed, alarm, round, messages: latest };
     this.#testimonies.set(mesh.self, await testify(identity, run, statement));
     const testimonies = await this.#gather(mesh);
-    return (await judge(engine, { ...run, testimonies, messages })) ?? error;
+    return (await judge(engine, this.#steps, { ...run, testimonies, messages })) ?? error;
   }
 
   /** Passes on each testimony, so that one given to any honest holder reaches them all. */
-  async #gather({ witness, parties }: SignedChannel): Promise<Testimony[]> {
+  async #gather({ witness, parties }: WitnessedChannel): Promise<Testimony[]> {
     const passedOn = new Set<number>();
     let timer: ReturnType<typeof setTimeout> | undefined;
     await new Promise<void>((done) => {

@@ -6,6 +6,7 @@ import { hash } from '../../codec/hash.ts';
 import { signedPart } from '../../mpc/envelope.ts';
 import { cryWolf, expectBlamed, spoil, withCheater } from '../../testing/cheaters.ts';
 import { testEngine } from '../../testing/parties.ts';
+import { findDealt } from '../steps.ts';
 import { Blame, checkEvidence, judge, Unproved } from './judge.ts';
 
 const engine = await testEngine();
@@ -51,7 +52,7 @@ describe('an alarm is only reported', () => {
     );
     for (const error of errors) {
       expect(error).toBeInstanceOf(Unproved);
-      expect(error.suspects).toEqual([3]);
+      expect(error.failure.others).toEqual([3]);
       expect(error.message).toContain('does not bear out the alarm raised by Cy');
     }
   });
@@ -64,7 +65,7 @@ describe('an alarm is only reported', () => {
     const signature = disputedSignature(table.identities[2], signedPart(wrong.head, wrong.heard));
     const misled = { ...ada, alarm: true, messages: [...ada.messages, { ...wrong, signature }] };
     const testimonies = [misled, ben, { ...cy, alarm: false }];
-    expect(await judge(engine, { ...evidence, testimonies })).toMatchObject({
+    expect(await judge(engine, findDealt, { ...evidence, testimonies })).toMatchObject({
       culprit: undefined,
       failure: { others: [1] },
     });
@@ -76,13 +77,15 @@ describe('nobody is blamed', () => {
     const [{ evidence }] = (await withCheater(cryWolf('screen'))).errors;
     const opened = { alarm: false, round: 10_000, messages: [] };
     const testimonies = evidence.testimonies.map((one) => ({ ...one, ...opened }));
-    expect((await judge(engine, { ...evidence, testimonies })).failure.code).toBe('replay-differs');
+    expect((await judge(engine, findDealt, { ...evidence, testimonies })).failure.code).toBe(
+      'replay-differs',
+    );
   });
 
   test('by evidence that was trimmed or altered, but the cheater', async () => {
     const [{ evidence }] = (await withCheater(spoil(/^dealing: shares$/, 1))).errors;
     const { testimonies, messages, start } = evidence;
-    expect((await checkEvidence(engine, { ...evidence, messages: [] })).culprit).toBe(3);
+    expect((await checkEvidence(engine, findDealt, { ...evidence, messages: [] })).culprit).toBe(3);
     const forgeries = [
       { testimonies: testimonies.slice(1) },
       { testimonies: testimonies.toReversed() },
@@ -96,13 +99,13 @@ describe('nobody is blamed', () => {
       { nonces: evidence.nonces.toReversed() },
     ];
     for (const change of forgeries) {
-      await expect(checkEvidence(engine, { ...evidence, ...change })).rejects.toThrow(
+      await expect(checkEvidence(engine, findDealt, { ...evidence, ...change })).rejects.toThrow(
         'proves nothing',
       );
     }
     // Even a judge who checked no testimony finds no signature that fits a false replay.
     const framed = { ...evidence, start: { ...start, round: 1 } };
-    expect(await judge(engine, framed)).not.toBeInstanceOf(Blame);
+    expect(await judge(engine, findDealt, framed)).not.toBeInstanceOf(Blame);
   });
 
   test('by evidence from which an early fault was left out', async () => {
@@ -112,8 +115,8 @@ describe('nobody is blamed', () => {
     });
     const [{ evidence }] = errors;
     const testimonies = evidence.testimonies.map((one) => ({ ...one, alarm: true }));
-    const verdict = await judge(engine, { ...evidence, testimonies, messages: [] });
-    expect(verdict).toMatchObject({ culprit: undefined, suspects: [1, 2, 3] });
+    const verdict = await judge(engine, findDealt, { ...evidence, testimonies, messages: [] });
+    expect(verdict).toMatchObject({ culprit: undefined, failure: { others: [1, 2, 3] } });
   });
 
   test('by evidence that mixes two attempts, but the cheater', async () => {
@@ -124,7 +127,7 @@ describe('nobody is blamed', () => {
     const [one, two] = await Promise.all([1, 2].map((attempt) => withCheater(cheat, { attempt })));
     const [{ evidence }, { evidence: later }] = [one.errors[0], two.errors[0]];
     const messages = [one, two].flatMap(({ table }) => table.channels[0].witness.messagesSince(1));
-    expect((await checkEvidence(engine, { ...evidence, messages })).failure).toEqual(
+    expect((await checkEvidence(engine, findDealt, { ...evidence, messages })).failure).toEqual(
       one.errors[0].failure,
     );
     const mixtures = [
@@ -134,7 +137,7 @@ describe('nobody is blamed', () => {
       { ...later, attempt: 1 },
     ];
     for (const mixture of mixtures) {
-      await expect(checkEvidence(engine, mixture)).rejects.toThrow('proves nothing');
+      await expect(checkEvidence(engine, findDealt, mixture)).rejects.toThrow('proves nothing');
     }
   });
 });

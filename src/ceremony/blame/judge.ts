@@ -7,6 +7,7 @@ import { verifySignature } from '../../identity/signing.ts';
 import type { Engine } from '../../math/engine.ts';
 import { type SignedMessage, signedPart, transcriptHash } from '../../mpc/envelope.ts';
 import { seedCommitment } from '../opening.ts';
+import type { Steps } from '../steps.ts';
 import { type Evidence, isGenuine } from './evidence.ts';
 import { hasGrounds } from './grounds.ts';
 import { type ReplayedRound, replay } from './replay.ts';
@@ -38,6 +39,7 @@ const NOTHING_HEARD = toHex(transcriptHash([]));
  */
 export async function judge(
   engine: Engine,
+  steps: Steps,
   evidence: Evidence,
   log?: SentMessageLog,
 ): Promise<Blame | Unproved | undefined> {
@@ -53,7 +55,7 @@ export async function judge(
     );
   }
   const silent = oneTo(terms.parties).filter((j) => testimonies.every((t) => t.holder !== j));
-  if (silent.length === 0) return judgeByReplay(engine, evidence, log);
+  if (silent.length === 0) return judgeByReplay(engine, steps, evidence, log);
 
   return (await findTwoFaced(evidence)) ?? new Unproved({ code: 'seeds-missing', others: silent });
 }
@@ -81,6 +83,7 @@ export async function findTwoFaced(evidence: Evidence): Promise<Blame | undefine
 
 async function judgeByReplay(
   engine: Engine,
+  steps: Steps,
   evidence: Evidence,
   log: SentMessageLog | undefined,
 ): Promise<Blame | Unproved | undefined> {
@@ -102,7 +105,7 @@ async function judgeByReplay(
     // One round more than anyone sent shows that all checks of the last one pass.
     return !blame && round.number <= lastSent;
   };
-  const end = await replay(engine, evidence, seeds, goesOn, log);
+  const end = await replay(engine, steps, evidence, seeds, goesOn, log);
   if (blame) return blame;
   if (end === 'failed') {
     return new Unproved({ code: 'replay-fails' });
@@ -175,13 +178,17 @@ async function signedAmong(
 }
 
 /** Judges evidence that came from anywhere, and refuses it unless it convicts someone. */
-export async function checkEvidence(engine: Engine, evidence: Evidence): Promise<Blame> {
+export async function checkEvidence(
+  engine: Engine,
+  steps: Steps,
+  evidence: Evidence,
+): Promise<Blame> {
   const { terms, commitments, nonces, start, testimonies } = evidence;
   const genuine = await Promise.all(testimonies.map((one) => isGenuine(evidence, one)));
   const wellFormed =
     [commitments, nonces, start.heads].every(({ length }) => length === terms.parties) &&
     testimonies.every(({ holder }, i) => genuine[i] && holder > (testimonies[i - 1]?.holder ?? 0));
-  const verdict = wellFormed && (await judge(engine, evidence));
+  const verdict = wellFormed && (await judge(engine, steps, evidence));
   if (verdict instanceof Blame) return verdict;
   throw new KeymootError('The evidence is damaged or has been altered: it proves nothing.');
 }

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { toHex } from '../../codec/bytes.ts';
 import { hash } from '../../codec/hash.ts';
 import { transcriptHash } from '../../mpc/envelope.ts';
+import { productFor } from '../../services/products.ts';
 import { TINY_SIZE } from '../../testing/holders.ts';
 import { seatParties, testEngine } from '../../testing/parties.ts';
 import { REPLAY_VERSION } from './evidence.ts';
@@ -30,10 +31,16 @@ test.each([
     const run = { terms, attempt: 1, start: channels[0].position() };
     const seeds = channels.map(({ self }) => hash('pinned seed', self));
     let last = [];
-    const ended = await replay(engine, run, seeds, async ({ tag, heads }) => {
-      last = heads;
-      return end === 'finished' || tag !== 'screen';
-    });
+    const ended = await replay(
+      engine,
+      productFor(run.terms).steps,
+      run,
+      seeds,
+      async ({ tag, heads }) => {
+        last = heads;
+        return end === 'finished' || tag !== 'screen';
+      },
+    );
     expect(ended).toBe(end);
     expect(`${REPLAY_VERSION}:${toHex(transcriptHash(last)).slice(0, 24)}`).toBe(pinned);
   },

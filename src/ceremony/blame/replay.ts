@@ -8,7 +8,7 @@ import type { Engine } from '../../math/engine.ts';
 import { publishBytes, type Reduction, reduceVectors } from '../../mpc/channel.ts';
 import { type ChainEntry, chainHead, transcriptHash } from '../../mpc/envelope.ts';
 import type { CeremonyChannel } from '../opening.ts';
-import { findCertified, findDealt } from '../steps.ts';
+import type { Steps } from '../steps.ts';
 import type { Run } from './evidence.ts';
 import { remembering } from './remembering.ts';
 import type { SentMessageLog } from './sent-message-log.ts';
@@ -50,6 +50,7 @@ type Submit = (party: number, post: Post) => Promise<Heard>;
  */
 export function replay(
   given: Engine,
+  steps: Steps,
   run: Run,
   seeds: readonly Uint8Array[],
   goesOn: (round: ReplayedRound) => Promise<boolean>,
@@ -79,7 +80,6 @@ export function replay(
         if (waiting.size === terms.parties) finishRound().catch(reject);
       });
 
-    const steps = terms.purpose === 'modulus' ? findCertified : findDealt;
     const playing = seeds.map(async (seed, i) => {
       const channel = new ReplayChannel(run, i + 1, submit);
       if (log?.isWhole && log.holder === channel.self) return log.play(channel);
@@ -100,7 +100,6 @@ class ReplayChannel implements CeremonyChannel {
   readonly self: number;
   readonly parties: number;
   readonly attempt: number;
-  readonly #run: Run;
   readonly #submit: Submit;
   #heads: Uint8Array[];
   #ceremony: Uint8Array;
@@ -112,7 +111,6 @@ class ReplayChannel implements CeremonyChannel {
     this.self = self;
     this.parties = run.terms.parties;
     this.attempt = run.attempt;
-    this.#run = run;
     this.#submit = submit;
     this.#heads = [...run.start.heads];
     this.#ceremony = run.start.ceremony;

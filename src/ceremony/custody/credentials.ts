@@ -5,8 +5,9 @@ import type { Engine } from '../../math/engine.ts';
 import { CHALLENGE_BOUND } from '../../math/hash-to.ts';
 import { Rng } from '../../math/rng.ts';
 import { type Channel, publish } from '../../mpc/channel.ts';
-import type { SecretShare, Sharing } from '../../paillier/sharing.ts';
+import type { Sharing } from '../../paillier/sharing.ts';
 import { decryptPartially, isValidPartial, responseBound } from '../../paillier/threshold.ts';
+import type { SecretShare } from '../../sharing/polynomial.ts';
 
 /**
  * Each dealer proves that they have their share of this epoch. A seat takes only a signing key,

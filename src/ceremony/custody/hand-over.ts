@@ -2,7 +2,7 @@ import { equalBytes, randomBytes } from '../../codec/bytes.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { ProtocolError } from '../../codec/failure.ts';
 import { HASH_BYTES, hash } from '../../codec/hash.ts';
-import { at, times } from '../../codec/lists.ts';
+import { at } from '../../codec/lists.ts';
 import { hasDistinctKeys } from '../../identity/roster.ts';
 import { EXCHANGE_KEY_BYTES, ExchangeKey } from '../../identity/sealing.ts';
 import type { Identity } from '../../identity/signing.ts';
@@ -12,11 +12,12 @@ import { type GroupKey, headerHash, type KeyShare } from '../../keys/group-key.t
 import { type Terms, termsHash } from '../../keys/terms.ts';
 import { readyHash, type Transcript } from '../../keys/transcript.ts';
 import { type Engine, powers } from '../../math/engine.ts';
-import { bitLength, factorial, productMod, sum } from '../../math/integers.ts';
+import { bitLength, sum } from '../../math/integers.ts';
 import { Rng } from '../../math/rng.ts';
 import { type Channel, publishBytes } from '../../mpc/channel.ts';
-import { commitmentAt, commitsToWorkingKey, modSquare } from '../../paillier/sharing.ts';
-import { lagrangeAtZero } from '../../sharing/lagrange.ts';
+import { commitsToWorkingKey, modSquare } from '../../paillier/sharing.ts';
+import { combineCommitments, commitmentAt } from '../../sharing/commitments.ts';
+import { deltaOf, lagrangeAtZero } from '../../sharing/polynomial.ts';
 import { signAll } from '../ceremony.ts';
 import type { CeremonyChannel } from '../opening.ts';
 import { type Progress, ProgressMeter } from '../progress.ts';
@@ -137,14 +138,14 @@ async function redeal(
   const dealers = terms.change.holders.flatMap(({ role }, i) => (role === 'absent' ? [] : [i + 1]));
   const target = { ...from, ...derive(from, step), parties, threshold };
 
-  const delta = factorial(parties);
+  const delta = deltaOf({ parties });
   const weightOf = (j: number): bigint =>
-    isRefresh ? 0n : delta * lagrangeAtZero(dealers, j, factorial(from.parties));
+    isRefresh ? 0n : delta * lagrangeAtZero(dealers, j, deltaOf(from));
   // G′ to the power of dealer j's constant term is vⱼ^(Δ′²·λⱼ), since G′ = G^Δ′.
   const due = await powers(
     engine,
     dealers.map((j) =>
-      modSquare(from, commitmentAt(from, from.commitments, j), delta * weightOf(j)),
+      modSquare(from, commitmentAt(from.n ** 2n, from.commitments, j), delta * weightOf(j)),
     ),
   );
   const partyOf = (j: number): number => placeIn(terms.roster, at(from.roster, j - 1).signingKey);
@@ -172,12 +173,7 @@ async function redeal(
     ...target,
     epoch: from.epoch + 1,
     roster: terms.roster.slice(0, parties),
-    commitments: times(threshold, (l) =>
-      productMod(
-        factors.map((a) => at(a, l)),
-        from.n * from.n,
-      ),
-    ),
+    commitments: combineCommitments(from.n ** 2n, factors),
     signatures: [],
     handOver: { kind, previous: headerHash(from), dealers, signatures: [] },
     history: [...(from.history ?? []), epochOf(from)],

@@ -7,10 +7,11 @@ import { packResidues, type Residues, unpackResidues } from '../../codec/residue
 import type { Roster } from '../../identity/roster.ts';
 import { SIGNATURE_BYTES, type Signer, verifySignature } from '../../identity/signing.ts';
 import { type Engine, powers } from '../../math/engine.ts';
-import { evaluate } from '../../math/integers.ts';
 import { type Channel, collect, publish, publishBytes } from '../../mpc/channel.ts';
 import { areUnitsModSquare } from '../../paillier/public-key.ts';
-import { commitmentAt, modSquare, type Sharing } from '../../paillier/sharing.ts';
+import { modSquare, type Sharing } from '../../paillier/sharing.ts';
+import { commitmentAt } from '../../sharing/commitments.ts';
+import { evaluate } from '../../sharing/polynomial.ts';
 
 /** One dealing among a channel's parties, of whom only some deal and only the first receive. */
 export interface SubShareDealing {
@@ -149,7 +150,7 @@ async function readPiece(
   try {
     const piece = at(unpackResidues(content, like).flat(), 0) - bound;
     const [image] = await powers(engine, [modSquare(target, target.generator, piece)]);
-    return image === commitmentAt(target, commitments, to) ? piece : 'wrong';
+    return image === commitmentAt(target.n ** 2n, commitments, to) ? piece : 'wrong';
   } catch (error) {
     if (!isRefusal(error)) throw error;
     return 'wrong';

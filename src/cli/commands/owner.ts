@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
-import { loadOne, loadRequest, withFileName } from '../../formats/load.ts';
+import { withFileName } from '../../codec/source.ts';
+import { loadOne, loadRequest } from '../../formats/load.ts';
 import { ownerKeyFile, privateKeyFile, proofFile } from '../../formats/save.ts';
 import { OWNER_KEY_BITS, PrivateKey } from '../../paillier/private-key.ts';
 import { keyId } from '../../paillier/public-key.ts';

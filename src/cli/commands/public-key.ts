@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { checkWholeShare, parse, withFileName } from '../../formats/load.ts';
+import { withFileName } from '../../codec/source.ts';
+import { checkWholeShare, parse } from '../../formats/load.ts';
 import { ownerKeyFile, publicKeyFile } from '../../formats/save.ts';
 import { compute } from '../compute.ts';
 import { readFiles } from '../input.ts';

@@ -3,13 +3,13 @@ import { settingsFor } from '../../ceremony/choice.ts';
 import { explain, KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
 import { nameProblem } from '../../identity/roster.ts';
+import { KEY_PURPOSES } from '../../keys/purposes.ts';
 import {
   DEFAULT_SETTINGS,
   isCoordinated,
   KEY_SIZES,
   MAX_MESH_PARTIES,
   MULTIPLIER_NAMES,
-  PURPOSES,
   type Settings,
 } from '../../keys/terms.ts';
 import { Invitation, isLoopback } from '../../net/invitation.ts';
@@ -34,7 +34,7 @@ export function host(command: Command): void {
     .option('--bits <BITS>', `one of ${KEY_SIZES.join(', ')}`, wholeNumber, bits)
     .addOption(
       new Option('--purpose <PURPOSE>', 'what holders will decrypt')
-        .choices(PURPOSES)
+        .choices(KEY_PURPOSES)
         .default(purpose),
     )
     .addOption(

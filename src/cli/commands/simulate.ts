@@ -5,8 +5,8 @@ import { explain } from '../../codec/error.ts';
 import type { Stage } from '../../codec/failure.ts';
 import { at, oneTo } from '../../codec/lists.ts';
 import { plural } from '../../codec/text.ts';
+import { PURPOSE_NAMES, traitsOf } from '../../keys/purposes.ts';
 import {
-  AIMS,
   checkSettings,
   DEFAULT_SETTINGS,
   DEFAULT_TEST,
@@ -37,8 +37,6 @@ interface Options extends Partial<Settings>, ChangeOptions {
   readonly json?: boolean;
 }
 
-const PUBLIC_KEY = 'public-key.json';
-const MODULUS = 'modulus.json';
 const TRANSCRIPT = 'transcript.json';
 
 const STAGE_LINES: Readonly<Record<Stage, string>> = {
@@ -62,7 +60,7 @@ export function simulateCommand(command: Command): void {
       choice(
         '--purpose <PURPOSE>',
         'what holders will decrypt, or an RSA modulus alone',
-        AIMS,
+        PURPOSE_NAMES,
         purpose,
       ),
     )
@@ -104,8 +102,7 @@ function choice(flags: string, help: string, values: readonly string[], usual: s
 async function run(options: Options): Promise<void> {
   const { out, json } = options;
   const settings = settingsOf(options);
-  const isKey = settings.purpose !== 'modulus';
-  const publicName = isKey ? PUBLIC_KEY : MODULUS;
+  const { hasShares: isKey, product, publicFile: publicName } = traitsOf(settings);
   const names = [publicName, ...oneTo(isKey ? settings.parties : 0).map(shareName), TRANSCRIPT];
   prepareFolder(out, names);
   const warning = weakness(settings);
@@ -130,7 +127,7 @@ async function run(options: Options): Promise<void> {
   await startEveryRecord(tallyStore(), key);
   say(isKey ? REHEARSAL_NOTE : 'This is a rehearsal: one machine could have kept the factors.');
   const summary = [
-    `Made a rehearsal ${isKey ? 'key' : 'modulus'} in ${totalSeconds.toFixed(1)} s, and wrote ${plural(names.length, 'file')} to ${out}`,
+    `Made a rehearsal ${product} in ${totalSeconds.toFixed(1)} s, and wrote ${plural(names.length, 'file')} to ${out}`,
     ...table(
       isKey
         ? keyRows(key)
@@ -147,7 +144,10 @@ function settingsOf(options: Options): Settings {
   const { parties, threshold, bits, purpose, multiplier, test, audit } = options;
   if (parties === undefined)
     throw new UsageError('Say how many holders there are, with --parties.');
-  if (threshold === undefined && purpose !== 'modulus') {
+  if (
+    threshold === undefined &&
+    traitsOf({ purpose: purpose ?? DEFAULT_SETTINGS.purpose }).hasShares
+  ) {
     throw new UsageError('Say how many holders must agree to decrypt, with --threshold.');
   }
   const settings = settingsFor({ parties, threshold, bits, purpose, multiplier, test, audit });

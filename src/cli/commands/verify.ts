@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
-import { loadAnyKey, withFileName } from '../../formats/load.ts';
+import { withFileName } from '../../codec/source.ts';
+import { loadAnyKey } from '../../formats/load.ts';
 import { describeOther, type FileFacts, inspect } from '../../services/inspect/inspect.ts';
-import { withMark } from '../../storage/superseded.ts';
+import { withMark } from '../../services/inspect/superseded.ts';
 import { compute, numbersIn } from '../compute.ts';
 import { keyRows, rehearsalNote, requestRows, table } from '../describe.ts';
 import { readFiles } from '../input.ts';

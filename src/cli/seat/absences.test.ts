@@ -62,5 +62,5 @@ test.each([
   vi.advanceTimersByTime(TEN_MINUTES - 1);
   expect(leave).not.toHaveBeenCalled();
   vi.advanceTimersByTime(1);
-  expect(leave).toHaveBeenCalledWith(expect.stringContaining(cause));
+  expect(leave).toHaveBeenCalledWith({ code: 'refused', message: expect.stringContaining(cause) });
 });

@@ -2,12 +2,14 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { explain, KeymootError } from '../../codec/error.ts';
 import { oneTo } from '../../codec/lists.ts';
+import type { NamedText } from '../../codec/source.ts';
 import { loadShare } from '../../formats/load.ts';
 import { publicKeyFile, shareFile } from '../../formats/save.ts';
 import { keyFacts } from '../../keys/facts.ts';
 import type { KeyShare } from '../../keys/group-key.ts';
+import { PURPOSES, traitsOf } from '../../keys/purposes.ts';
 import { MAX_PARTIES } from '../../keys/terms.ts';
-import type { NamedText, Success } from '../../room/seat-worker.ts';
+import type { Success } from '../../room/seat-worker.ts';
 import { startHolderRecord } from '../../services/tally/moving-records.ts';
 import { OFFLINE_PAGE, type SafeSheet, safeSheet } from '../../wording/safe-sheet.ts';
 import { compute } from '../compute.ts';
@@ -18,8 +20,7 @@ import { tallyStore } from '../tally/working.ts';
 import { say } from '../terminal.ts';
 import type { SeatFolder } from './seats.ts';
 
-const PUBLIC_KEY = 'public-key.json';
-const MODULUS = 'modulus.json';
+const PUBLIC_KEY = PURPOSES.general.publicFile;
 const TRANSCRIPT = 'transcript.json';
 const SHEET = 'sheet-for-the-safe.txt';
 /** About what a holder's files take. Most of it is the offline page. */
@@ -39,7 +40,13 @@ export function prepareDestination(folder: string): void {
   const shares = oneTo(MAX_PARTIES).flatMap((j) => [shareName(j, false), shareName(j, true)]);
   prepareFolder(
     folder,
-    [PUBLIC_KEY, MODULUS, TRANSCRIPT, SHEET, OFFLINE_PAGE, ...shares],
+    [
+      ...new Set(Object.values(PURPOSES).map(({ publicFile }) => publicFile)),
+      TRANSCRIPT,
+      SHEET,
+      OFFLINE_PAGE,
+      ...shares,
+    ],
     HOLDER_BYTES,
   );
 }
@@ -81,7 +88,7 @@ export async function moveOut(
 
 /** For one who gets no share: they made a modulus alone, or handed a key over. Gives its path. */
 export function savePublicFiles(folder: string, { key, publicKey, transcript }: Success): string {
-  const name = key.purpose === 'modulus' ? MODULUS : PUBLIC_KEY;
+  const name = traitsOf(key).publicFile;
   writeNewFiles(folder, [
     { name, text: publicKey.text },
     { name: TRANSCRIPT, text: transcript.text },

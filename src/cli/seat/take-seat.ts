@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { explain, KeymootError } from '../../codec/error.ts';
 import { sharesIdIn } from '../../keys/facts.ts';
 import { sharesId } from '../../keys/group-key.ts';
+import { traitsOf } from '../../keys/purposes.ts';
 import { isCoordinated } from '../../keys/terms.ts';
 import { Invitation } from '../../net/invitation.ts';
 import { enterRoomInNode, type RoomEntry } from '../../platform/node/room.ts';
@@ -57,9 +58,11 @@ export async function runSeat(
       print([`Made the key, and saved its public part as ${path}`, ...table(keyRows(result.key))]);
       // Holders hear of one another through the coordinator alone, and may be slow to save.
       await stayForOthers(room, STAY_MS.asked);
-    } else if (settings.purpose === 'modulus') {
+    } else if (!traitsOf(settings).hasShares) {
       const path = savePublicFiles(options.out, result);
-      print([`Made the modulus ${result.key.fingerprint}, and saved it as ${path}`]);
+      print([
+        `Made the ${traitsOf(settings).product} ${result.key.fingerprint}, and saved it as ${path}`,
+      ]);
     } else {
       if (result.index > result.key.holders.length) {
         print([

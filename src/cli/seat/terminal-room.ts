@@ -1,6 +1,7 @@
 import { KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
 import { listed, plural } from '../../codec/text.ts';
+import { traitsOf } from '../../keys/purposes.ts';
 import type { PeerId } from '../../net/network.ts';
 import type { NoSeat } from '../../net/signalling-messages.ts';
 import type { RoomHandle } from '../../room/room-handle.ts';
@@ -213,7 +214,7 @@ export class TerminalRoom {
   #inCeremony({ settings, members, progress, waitingFor, awaitingSignatures }: CeremonyView): void {
     const doing = settings.change
       ? 'Dealing new shares'
-      : `Making the ${settings.purpose === 'modulus' ? 'modulus' : 'key'}`;
+      : `Making the ${traitsOf(settings).product}`;
     const opening = this.#hasSeenLobby
       ? `Everyone has accepted. ${doing}…`
       : 'You are back in an attempt that broke off, in case it can be finished.';

@@ -1,7 +1,8 @@
 import { describeCoordinatorCost, describeCost } from '../../ceremony/choice.ts';
 import { isChange, limitOnChanges } from '../../ceremony/custody/plan.ts';
 import { plural } from '../../codec/text.ts';
-import type { Aim } from '../../keys/terms.ts';
+import type { Purpose } from '../../keys/purposes.ts';
+import { PURPOSES } from '../../keys/purposes.ts';
 import { colludersResisted } from '../../keys/trust.ts';
 import type { LobbyView } from '../../room/room-view.ts';
 import { describeOdds } from '../../wording/audits.ts';
@@ -9,7 +10,7 @@ import { changeRows, oldSharesWarning } from '../../wording/custody.ts';
 import { partIn } from '../../wording/rooms.ts';
 import { type LabelledRow, table } from '../describe.ts';
 
-const USES: Readonly<Record<Aim, string>> = {
+const USES: Readonly<Record<Purpose, string>> = {
   general:
     "encrypting numbers, and no polls or sums: holders cannot tell a total from one person's number",
   tallies: "polls and sums only: each holder's software opens nothing but their totals",
@@ -57,7 +58,7 @@ export function termsLines({
     ),
     ['Purpose', USES[purpose]],
     ['Size', `${bits} bits`],
-    ...(purpose === 'modulus' ? [] : sharing),
+    ...(PURPOSES[purpose].hasShares ? sharing : []),
     [
       'Resists',
       `${plural(colludersResisted(settings), 'colluding holder')} (${multiplier} multiplier)`,

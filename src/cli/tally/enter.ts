@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
-import type { Source } from '../../formats/load.ts';
+import type { Source } from '../../codec/source.ts';
 import { isTallyLink } from '../../formats/tally/links.ts';
 import { enterTally, openTally } from '../../services/tally/contribute.ts';
 import type { Answers } from '../../sheets/table.ts';

@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
+import type { Source } from '../../codec/source.ts';
+import { contentOf, withFileName } from '../../codec/source.ts';
 import { plural } from '../../codec/text.ts';
-import { contentOf, type Source, withFileName } from '../../formats/load.ts';
 import { readTable } from '../../sheets/read.ts';
 import {
   type Answers,

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
+import type { Source } from '../../codec/source.ts';
 import { listed } from '../../codec/text.ts';
-import type { Source } from '../../formats/load.ts';
 import { answerTally, endorseTally, reviewTally } from '../../services/tally/hold.ts';
 import {
   exportHolderRecord,

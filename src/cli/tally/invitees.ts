@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
 import { times } from '../../codec/lists.ts';
+import type { Source } from '../../codec/source.ts';
 import { plural } from '../../codec/text.ts';
-import type { Source } from '../../formats/load.ts';
 import { type Invitee, namedApart } from '../../sheets/invitees/invitations.ts';
 import type { ListAnswers } from '../../sheets/invitees/list.ts';
 import { readInvitees } from '../../sheets/invitees/read.ts';

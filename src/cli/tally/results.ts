@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
-import type { Source } from '../../formats/load.ts';
+import type { Source } from '../../codec/source.ts';
 import { moreNeeded } from '../../paillier/parts.ts';
 import { combineTally, type TallyCombination, verifyRecord } from '../../services/tally/results.ts';
 import { findReceipt } from '../../services/tally/standing.ts';

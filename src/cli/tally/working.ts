@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
+import type { Source } from '../../codec/source.ts';
 import { plural } from '../../codec/text.ts';
-import type { Source } from '../../formats/load.ts';
 import { countingEngine } from '../../math/counting-engine.ts';
 import { startNodeEngine } from '../../platform/node/engine.ts';
 import type { Store } from '../../storage/store.ts';

@@ -1,12 +1,13 @@
 import { equalBytes } from '../../codec/bytes.ts';
 import { isRefusal, KeymootError } from '../../codec/error.ts';
+import { withFileName } from '../../codec/source.ts';
 import { toPlainText } from '../../codec/text.ts';
 import type { GroupKey } from '../../keys/group-key.ts';
 import { entryHash } from '../../tally/entry.ts';
 import { type EntryFacts, entryFacts } from '../../tally/facts.ts';
 import type { ClosedTally } from '../../tally/stages.ts';
 import { checkTally, tallyId, type WholeTally } from '../../tally/tally.ts';
-import { type Parsed, parse, withFileName } from '../load.ts';
+import { type Parsed, parse } from '../load.ts';
 import type { OrganiserSecrets } from './organiser.ts';
 import { isZip, unzipped } from './zip.ts';
 

@@ -4,7 +4,8 @@ import { isPlainText } from '../../codec/text.ts';
 import { bytesSchema } from '../../codec/wire.ts';
 import { nameSchema } from '../../identity/roster.ts';
 import { SIGNATURE_BYTES, SIGNING_KEY_BYTES } from '../../identity/signing.ts';
-import { MAX_PARTIES, PURPOSES } from '../../keys/terms.ts';
+import { KEY_PURPOSES } from '../../keys/purposes.ts';
+import { MAX_PARTIES } from '../../keys/terms.ts';
 import {
   MAX_COLUMNS,
   MAX_ENTRIES,
@@ -63,7 +64,7 @@ export const headerField = z.strictObject({
     MAX_PARTIES,
   ),
   threshold: count(1, 2 ** 16),
-  purpose: z.enum(PURPOSES),
+  purpose: z.enum(KEY_PURPOSES),
   epoch: count(0, 2 ** 16),
   rehearsal: z.boolean(),
   body: hashField,

@@ -11,7 +11,7 @@ import type { Result } from '../../tally/result.ts';
 import { type ListOutline, MARK_BYTES } from '../../tally/similar-lists.ts';
 import type { ClosedTally } from '../../tally/stages.ts';
 import { NONCE_BYTES, type WholeTally, withInvitees } from '../../tally/tally.ts';
-import { bytes, count, hashField, keyIdField, list } from '../fields.ts';
+import { absent, bytes, count, hashField, keyIdField, list } from '../fields.ts';
 import { defineFormat, embedded, type Format } from '../format.ts';
 import { publicKeyFormat } from '../keys.ts';
 import { decryptionShareFormat } from '../numbers.ts';
@@ -80,18 +80,12 @@ function plainFormat<Schema extends z.ZodMiniType>(
   noun: string,
   maxBytes: number,
   schema: Schema,
-  versions: { version: number; versionFor?(value: z.output<Schema>): number } = { version: 1 },
+  earlier: { schema: z.ZodMiniType; holds(value: z.output<Schema>): boolean }[] = [],
 ): Format<z.output<Schema>> {
   const same = (value: z.output<Schema>): z.output<Schema> => value;
-  return defineFormat({
-    kind,
-    noun,
-    maxBytes,
-    schema,
-    ...versions,
-    fromFields: same,
-    toFields: same,
-  });
+  const mapping = { fromFields: same, toFields: same };
+  const versions = earlier.map((version) => ({ ...version, ...mapping }));
+  return defineFormat({ kind, noun, maxBytes, schema, earlier: versions, ...mapping });
 }
 
 const name = plainText(MAX_LABEL_LENGTH);
@@ -103,7 +97,6 @@ const parts = list(embedded(decryptionShareFormat), 0, MAX_PARTIES);
 export const tallyFormat: Format<WholeTally> = defineFormat({
   kind: 'tally',
   noun: 'tally',
-  version: 1,
   maxBytes: 16 * MIB,
   schema: z.strictObject({
     definition: definitionField,
@@ -180,12 +173,15 @@ const marks = blob.check(
 const dealerFields = { epoch: count(0, 2 ** 16), index: count(1, MAX_PARTIES) };
 const dealerField = z.strictObject(dealerFields);
 
-export const noteField = z.strictObject({
+const plainNoteField = z.strictObject({
   tally: hashField,
   list: hashField,
   title,
   entries: count(0, MAX_ENTRIES),
   deed: z.enum(['endorsed', 'revealed', 'inherited']),
+});
+
+export const noteField = z.extend(plainNoteField, {
   outline: z.optional(z.strictObject({ subjects: marks, entrants: marks })),
   without: z.optional(list(name, 0, 4 * MAX_PARTIES)),
   endorser: z.optional(dealerField),
@@ -203,13 +199,24 @@ export const holderRecordFormat: Format<HolderRecord> = plainFormat(
     dealt: z.optional(list(z.strictObject({ ...dealerFields, to: keyIdField }), 1, MAX_NOTES)),
     signature,
   }),
-  {
-    version: 2,
-    versionFor: ({ missing, dealt, notes }) =>
-      missing || dealt || notes.some((note) => note.outline || note.without || note.endorser)
-        ? 2
-        : 1,
-  },
+  [
+    {
+      schema: z.strictObject({
+        kid: keyIdField,
+        signingKey,
+        notes: list(
+          z.extend(plainNoteField, { outline: absent, without: absent, endorser: absent }),
+          0,
+          MAX_NOTES,
+        ),
+        missing: absent,
+        dealt: absent,
+        signature,
+      }),
+      holds: ({ missing, dealt, notes }) =>
+        !missing && !dealt && !notes.some((note) => note.outline || note.without || note.endorser),
+    },
+  ],
 );
 
 export const TALLY_FORMATS = {

@@ -12,7 +12,8 @@ import { HASH_BYTES, hash } from '../../codec/hash.ts';
 import { bytesSchema, countSchema, decodeMessage, encodeMessage } from '../../codec/wire.ts';
 import { nameSchema } from '../../identity/roster.ts';
 import { SIGNATURE_BYTES, SIGNING_KEY_BYTES } from '../../identity/signing.ts';
-import { MAX_PARTIES, PURPOSES } from '../../keys/terms.ts';
+import { KEY_PURPOSES } from '../../keys/purposes.ts';
+import { MAX_PARTIES } from '../../keys/terms.ts';
 import { MAX_ENTRIES, MAX_LABEL_LENGTH } from '../../tally/definition.ts';
 import { NONCE_BYTES, type Pass, type Tally } from '../../tally/tally.ts';
 import { definitionField, plainText } from './fields.ts';
@@ -33,7 +34,7 @@ const linkSchema = z.tuple([
     bytesSchema(),
     z.array(holderSchema).check(z.maxLength(MAX_PARTIES)),
     countSchema(1, 2 ** 16),
-    z.enum(PURPOSES),
+    z.enum(KEY_PURPOSES),
     countSchema(0, 2 ** 16),
     z.boolean(),
     bytesSchema(HASH_BYTES),

@@ -1,10 +1,11 @@
 import { KeymootError } from '../../codec/error.ts';
+import type { Source } from '../../codec/source.ts';
+import { contentOf, decodeText, withFileName } from '../../codec/source.ts';
 import type { GroupKey, KeyHeader } from '../../keys/group-key.ts';
 import { checkEndorsement, type Endorsement } from '../../tally/endorsement.ts';
 import type { ClosedTally } from '../../tally/stages.ts';
 import { checkTally, type Pass, type Tally, type WholeTally } from '../../tally/tally.ts';
-import { decodeText } from '../json.ts';
-import { contentOf, namesKind, parse, type Source, withFileName } from '../load.ts';
+import { namesKind, parse } from '../load.ts';
 import { isTallyLink, readLink } from './links.ts';
 
 /** A file this small may be a link that someone saved as text. */

@@ -61,7 +61,6 @@ const secret = bytes(SIGNING_KEY_BYTES);
 export const organiserFormat: Format<OrganiserSecrets> = defineFormat({
   kind: 'tally-organiser',
   noun: "tally organiser's secret file",
-  version: 1,
   maxBytes: 32 * 2 ** 20,
   schema: z.strictObject({
     tally: hashField,

@@ -1,8 +1,8 @@
 import { type UnzipFileInfo, unzipSync, zipSync } from 'fflate';
 import { unshared } from '../../codec/bytes.ts';
 import { isRefusal, KeymootError } from '../../codec/error.ts';
+import { contentOf, withFileName } from '../../codec/source.ts';
 import { MAX_ENTRIES } from '../../tally/definition.ts';
-import { contentOf, withFileName } from '../load.ts';
 
 /** Packed or unpacked. It has room for the largest closed tally, with its key and parts. */
 export const MAX_ZIP_BYTES = 512 * 2 ** 20;

@@ -14,13 +14,17 @@ import {
   FLOOD_WORDS,
   MAX_LATTICE_PARTIES,
   maskBound,
-  noiseBound,
   P,
   PRIMES,
   SCALE,
 } from './parameters.ts';
 import { loadRings } from './ring.ts';
 import { bucketModuli } from './stock.ts';
+
+/** β: before flooding, no coefficient of a product's noise is larger, whatever anyone drew. */
+function noiseBound(parties) {
+  return 11n * BigInt(parties * parties * DEGREE) * P;
+}
 
 const seeded = (label) => new Rng(hash('lattice test', label));
 const centred = (x, m) => (2n * x > m ? x - m : x);

@@ -33,11 +33,6 @@ export const FLOOD_BOUND: bigint = twoTo(32 * FLOOD_WORDS - 1);
 /** A mask is at least 2^80 times what it hides, and so is the flooding over a whole ring element. */
 const HIDING_BITS = 80;
 
-/** β: before flooding, no coefficient of a product's noise is larger, whatever anyone drew. */
-export function noiseBound(parties: number): bigint {
-  return 11n * BigInt(parties * parties * DEGREE) * P;
-}
-
 /** Z: each party's mask in a slot is below this, so that n of them and a product stay below P. */
 export function maskBound(parties: number): bigint {
   return twoTo(bitLength(P / BigInt(parties + 1)) - 1);

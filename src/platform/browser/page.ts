@@ -1,5 +1,4 @@
 import { type Remote, wrap } from 'comlink';
-import type { PassphraseWorker } from '../../../workers/passphrase.browser.ts';
 import type { AppService } from '../../services/app-service.ts';
 import type { HubThread } from '../../services/seat/hub.ts';
 import type { SeatThread } from '../../services/seat/seat.ts';
@@ -62,6 +61,11 @@ export function inAppWorker<T>(ask: (app: Remote<AppService>) => Promise<T>): Pr
   );
   return appWorker.call(ask);
 }
+
+export type PassphraseWorker = Pick<
+  typeof import('../../formats/locked.ts'),
+  'isLocked' | 'lock' | 'unlock'
+>;
 
 let passphraseWorker: Thread<PassphraseWorker> | undefined;
 

@@ -1,32 +1,22 @@
 import { deleteDB, type IDBPDatabase, openDB } from 'idb';
-import { randomBytes, toHex } from '../../codec/bytes.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { times } from '../../codec/lists.ts';
 import type { Store } from '../../storage/store.ts';
 
-// Each seat has an IndexedDB database of its own, named by when the seat was made.
+// A `Store` in an IndexedDB database.
 
-const PREFIX = 'keymoot-seat-';
 const TABLE = 'entries';
 const SCRATCH = 'keymoot-scratch';
 /** LevelDB merges a file into the level below once about 100 look-ups have had to pass it by. */
 const LOOK_UPS = 150;
 const LEVELS = 2;
 
-/** Not a seat's: the browser's one store for tallies, with the record of what was revealed. */
-export const TALLY_STORE = 'keymoot-tallies';
-
-export function newSeat(): string {
-  return `${PREFIX}${Date.now()}-${toHex(randomBytes(8))}`;
+export async function databaseNames(): Promise<string[]> {
+  return (await indexedDB.databases()).map(({ name }) => name ?? '');
 }
 
-export function madeAt(seat: string): number {
-  return Number.parseInt(seat.slice(PREFIX.length), 10);
-}
-
-export async function allSeats(): Promise<string[]> {
-  const names = (await indexedDB.databases()).map(({ name }) => name ?? '');
-  return names.filter((name) => name.startsWith(PREFIX));
+export async function heldLocks(): Promise<string[]> {
+  return ((await navigator.locks.query()).held ?? []).map(({ name }) => name ?? '');
 }
 
 export async function eraseSeat(seat: string): Promise<void> {

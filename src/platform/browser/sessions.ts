@@ -4,6 +4,7 @@ import type { Progress } from '../../ceremony/progress.ts';
 import { explain } from '../../codec/error.ts';
 import { at, times } from '../../codec/lists.ts';
 import type { Signer } from '../../identity/signing.ts';
+import { traitsOf } from '../../keys/purposes.ts';
 import type { Settings } from '../../keys/terms.ts';
 import { type ConnectionResult, checkConnection } from '../../net/connection-check.ts';
 import { Invitation } from '../../net/invitation.ts';
@@ -16,13 +17,15 @@ import type { Success } from '../../room/seat-worker.ts';
 import type { SeatCard } from '../../services/app-service.ts';
 import { rehearse } from '../../services/seat/rehearsal.ts';
 import type { SeatThread } from '../../services/seat/seat.ts';
+import type { Visit } from '../../services/seat/visits.ts';
+import { forgetVisit, keepEnding, keepVisit } from '../../services/seat/visits.ts';
+import { TALLY_STORE } from '../../storage/databases.ts';
 import { hubHandle } from '../hub-handle.ts';
 import { seatHandle, warmSeat } from '../seat-handle.ts';
 import type { Thread } from '../thread.ts';
-import { keepEnding } from './endings.ts';
 import { inAppWorker, startHubThread, startSeatThread } from './page.ts';
-import { seatStore, TALLY_STORE } from './seat-stores.ts';
-import { forgetVisit, keepVisit, occupy, type Visit } from './visits.ts';
+import { seatStore } from './seat-stores.ts';
+import { occupy } from './visits.ts';
 
 // Wires the room layer to this browser's workers, storage and network.
 
@@ -109,8 +112,7 @@ export async function enterRoom(
     remember(memory) {
       hasSeat = true;
       write(() =>
-        keepVisit({
-          seat,
+        keepVisit(seatStore(seat), {
           fragment: invitation.fragment,
           name,
           memory,
@@ -141,17 +143,17 @@ export async function enterRoom(
     const isReplaced = view.phase === 'outside' && view.why === 'namesake';
     if (!isReplaced && (view.phase !== 'closed' || view.closure.code !== 'removed')) return;
     hasSeat = false;
-    write(() => forgetVisit(seat));
+    write(() => forgetVisit(seatStore(seat)));
   });
   let { view: lastScreen, ready = [] } = earlier?.ending ?? {};
   live.subscribe(() => {
     const view = live.view();
     if (view.phase === 'save' && !lastScreen) {
       lastScreen = view;
-      write(() => keepEnding(seat, 'view', view));
+      write(() => keepEnding(seatStore(seat), 'view', view));
     }
     const heard = [...new Set([...ready, ...readyIn(view)])];
-    if (heard.length > ready.length) write(() => keepEnding(seat, 'ready', heard));
+    if (heard.length > ready.length) write(() => keepEnding(seatStore(seat), 'ready', heard));
     ready = heard;
   });
   const end = (): void => {
@@ -200,8 +202,8 @@ export async function rehearseHere(
   });
   try {
     const result = at(await Promise.race([rehearse(settings, seats, onProgress), aborted]), 0);
-    const fetching = (settings.purpose === 'modulus' ? [] : cards).map(({ seat }) =>
-      inAppWorker((app) => app.keptShareFile({ seat, keyId: result.key.id })),
+    const fetching = (traitsOf(settings).hasShares ? cards : []).map(({ seat }) =>
+      inAppWorker((app) => app.kept.file({ seat, keyId: result.key.id })),
     );
     return { result, shares: await Promise.all(fetching) };
   } finally {

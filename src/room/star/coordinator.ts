@@ -2,6 +2,7 @@ import { KeymootError } from '../../codec/error.ts';
 import type { Failure, NamedFailure } from '../../codec/failure.ts';
 import { HUB, withNames } from '../../codec/failure.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
+import { traitsOf } from '../../keys/purposes.ts';
 import type { Settings } from '../../keys/terms.ts';
 import type { Closure } from '../../net/closure.ts';
 import { closureOf, RoomClosed } from '../../net/closure.ts';
@@ -206,7 +207,7 @@ export class Coordinator extends Observable<RoomView> {
       const { accepted, stopped, finished, saved } = this.#standings.get(id) ?? {};
       const { linked, silent } = this.#network.contacts.get(id) ?? {};
       // A modulus leaves nothing to save.
-      const isSaved = key && (key.purpose === 'modulus' ? finished : saved === key.fingerprint);
+      const isSaved = key && (traitsOf(key).hasShares ? saved === key.fingerprint : finished);
       return (
         (this.#roster.isAbsent(id) ? Mark.gone : 0) |
         (linked ? 0 : Mark.unlinked) |

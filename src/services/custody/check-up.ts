@@ -5,9 +5,11 @@ import {
   newCheckUp,
 } from '../../ceremony/custody/check-up.ts';
 import { isRefusal } from '../../codec/error.ts';
+import type { Source } from '../../codec/source.ts';
+import { withFileName } from '../../codec/source.ts';
 import { plural } from '../../codec/text.ts';
 import { checkUpAnswerFormat, checkUpFormat } from '../../formats/check-up.ts';
-import { loadKey, loadOne, loadShare, type Source, withFileName } from '../../formats/load.ts';
+import { loadKey, loadOne, loadShare } from '../../formats/load.ts';
 import { toFile } from '../../formats/save.ts';
 import { type KeyFacts, keyFacts } from '../../keys/facts.ts';
 import type { Engine } from '../../math/engine.ts';

@@ -7,8 +7,10 @@ import {
 import { type Plan, settingsOfPlan } from '../../ceremony/custody/plan.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { at, times } from '../../codec/lists.ts';
+import type { Source } from '../../codec/source.ts';
+import { withFileName } from '../../codec/source.ts';
 import { listed } from '../../codec/text.ts';
-import { loadShare, type Source, withFileName } from '../../formats/load.ts';
+import { loadShare } from '../../formats/load.ts';
 import { holderLabel } from '../../identity/roster.ts';
 import { Identity } from '../../identity/signing.ts';
 import { inTurn, type Role } from '../../keys/change.ts';

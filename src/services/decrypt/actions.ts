@@ -1,7 +1,10 @@
 import { KeymootError } from '../../codec/error.ts';
-import { loadKey, loadShare, type Source, withFileName } from '../../formats/load.ts';
+import type { Source } from '../../codec/source.ts';
+import { withFileName } from '../../codec/source.ts';
+import { loadKey, loadShare } from '../../formats/load.ts';
 import { type KeyFacts, keyFacts, type RequestFacts } from '../../keys/facts.ts';
 import type { KeyShare } from '../../keys/group-key.ts';
+import { traitsOf } from '../../keys/purposes.ts';
 import type { Engine } from '../../math/engine.ts';
 import { UNNAMED_KEY } from '../../paillier/ciphertext.ts';
 import { keyId } from '../../paillier/public-key.ts';
@@ -49,7 +52,7 @@ async function loadBoth(
     if (asked.keyId !== UNNAMED_KEY && asked.keyId !== keyId(share.key)) {
       throw new KeymootError('This share belongs to another key than the request does.');
     }
-    if (share.key.purpose === 'tallies') {
+    if (traitsOf(share.key).decrypts !== 'numbers') {
       throw new KeymootError(
         'This key is for tallies only, so its holders do not decrypt bare ciphertexts.',
       );

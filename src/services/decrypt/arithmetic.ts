@@ -1,17 +1,12 @@
 // What anyone with a public key does, from files to files.
+
 import { KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
+import type { Source } from '../../codec/source.ts';
+import { contentOf, decodeText, withFileName } from '../../codec/source.ts';
 import { plural, toPlainText } from '../../codec/text.ts';
 import { MAX_PACKED_VALUES } from '../../formats/fields.ts';
-import { decodeText } from '../../formats/json.ts';
-import {
-  contentOf,
-  loadAnyKey,
-  loadKey,
-  loadRequest,
-  type Source,
-  withFileName,
-} from '../../formats/load.ts';
+import { loadAnyKey, loadKey, loadRequest } from '../../formats/load.ts';
 import { checkFitsFile } from '../../formats/numbers.ts';
 import {
   productRequestFile,
@@ -19,6 +14,7 @@ import {
   randomnessRequestFile,
   requestFile,
 } from '../../formats/save.ts';
+import { traitsOf } from '../../keys/purposes.ts';
 import type { Engine } from '../../math/engine.ts';
 import {
   type AddOptions,
@@ -126,7 +122,7 @@ export async function exportFile(keyFile: Source, file: Source): Promise<File> {
 async function loadGeneralKey(keyFile: Source): ReturnType<typeof loadKey> {
   const key = await loadKey(keyFile);
   return withFileName(keyFile, () => {
-    if (key.purpose === 'general') return key;
+    if (traitsOf(key).decrypts === 'numbers') return key;
     throw new KeymootError('This key is for tallies only, so its holders would refuse.');
   });
 }

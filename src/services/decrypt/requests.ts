@@ -2,14 +2,9 @@
 // the answers make. `share`, `combine` and their pages work on all of them alike.
 
 import { at } from '../../codec/lists.ts';
-import {
-  loadDecryptionShare,
-  loadOne,
-  type Parsed,
-  parse,
-  type Source,
-  withFileName,
-} from '../../formats/load.ts';
+import type { Source } from '../../codec/source.ts';
+import { withFileName } from '../../codec/source.ts';
+import { loadDecryptionShare, loadOne, type Parsed, parse } from '../../formats/load.ts';
 import {
   decryptionShareFile,
   maskedProductFile,

@@ -1,16 +1,8 @@
 import { KeymootError } from '../../codec/error.ts';
+import type { Source } from '../../codec/source.ts';
+import { withFileName } from '../../codec/source.ts';
 import { listed } from '../../codec/text.ts';
-import { examineEvidence } from '../../formats/evidence.ts';
-import {
-  checkWholeShare,
-  KINDS,
-  type Kind,
-  parse,
-  type Source,
-  type ValueOf,
-  withFileName,
-} from '../../formats/load.ts';
-import { examineModulus } from '../../formats/modulus.ts';
+import { checkWholeShare, KINDS, type Kind, parse, type ValueOf } from '../../formats/load.ts';
 import { otherFileIn } from '../../formats/other-files.ts';
 import { holderLabel } from '../../identity/roster.ts';
 import { signersOf } from '../../keys/epochs.ts';
@@ -22,6 +14,8 @@ import type { Engine } from '../../math/engine.ts';
 import { keyId, type PublicKey } from '../../paillier/public-key.ts';
 import { auditFindings, messageFindings, transcriptLimits } from '../../wording/audits.ts';
 import { CHECK_UP_DESCRIBERS, checkNotStale, historyOf } from './custody.ts';
+import { examineEvidence } from './evidence.ts';
+import { examineModulus } from './modulus.ts';
 import { NUMBER_DESCRIBERS } from './numbers.ts';
 import { TALLY_DESCRIBERS } from './tally.ts';
 

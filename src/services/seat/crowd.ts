@@ -1,8 +1,9 @@
 import type { Progress } from '../../ceremony/progress.ts';
+import type { NamedText } from '../../codec/source.ts';
 import type { Holder } from '../../identity/roster.ts';
 import type { Terms } from '../../keys/terms.ts';
 import type { Engine } from '../../math/engine.ts';
-import type { AttemptFailure, NamedText, SeatListener, Success } from '../../room/seat-worker.ts';
+import type { AttemptFailure, SeatListener, Success } from '../../room/seat-worker.ts';
 import { memoryStore } from '../../storage/store.ts';
 import { Vault } from '../../storage/vault.ts';
 import { SeatThread } from './seat.ts';

@@ -1,20 +1,15 @@
-import { checkModulus } from '../../ceremony/modulus.ts';
 import { equalBytes } from '../../codec/bytes.ts';
 import { isRefusal } from '../../codec/error.ts';
 import type { Failure } from '../../codec/failure.ts';
 import { failureOf, HUB } from '../../codec/failure.ts';
 import { hash } from '../../codec/hash.ts';
-import { loadKey, loadOne } from '../../formats/load.ts';
-import { modulusFile } from '../../formats/modulus.ts';
-import { publicKeyFile } from '../../formats/save.ts';
-import { type Roster, rosterParts } from '../../identity/roster.ts';
-import { createEngine } from '../../kernel/index.ts';
-import { keyFacts } from '../../keys/facts.ts';
+import { rosterParts } from '../../identity/roster.ts';
+import { traitsOf } from '../../keys/purposes.ts';
 import type { Terms } from '../../keys/terms.ts';
 import { Hub } from '../../mpc/coordinator/hub.ts';
 import type { HubListener, PublicPart } from '../../room/star/hub-worker.ts';
 import type { Vault } from '../../storage/vault.ts';
-import { namedText } from './results.ts';
+import { productFor } from '../products.ts';
 import { throttled, WAITING_REPORT_MS } from './throttled.ts';
 
 /** The inside of a `HubWorker`. Its vault holds the coordinator's signing key, and no share. */
@@ -53,7 +48,9 @@ export class HubThread {
 
   async check(terms: Terms, publicKey: string): Promise<PublicPart | undefined> {
     try {
-      const { roster, ...made } = await read(terms, new File([publicKey], 'The public key'));
+      const { roster, ...made } = await productFor(terms).read(
+        new File([publicKey], 'The public key'),
+      );
       const { bits, threshold, purpose } = made.key;
       const fits =
         equalBytes(
@@ -62,21 +59,11 @@ export class HubThread {
         ) &&
         bits === terms.bits &&
         purpose === terms.purpose &&
-        (purpose === 'modulus' || threshold === terms.threshold);
+        (!traitsOf(terms).hasShares || threshold === terms.threshold);
       return fits ? made : undefined;
     } catch (error) {
       if (isRefusal(error)) return undefined;
       throw error;
     }
   }
-}
-
-async function read({ purpose }: Terms, file: File): Promise<PublicPart & { roster: Roster }> {
-  if (purpose === 'modulus') {
-    const modulus = await loadOne(file, 'modulus');
-    await checkModulus(await createEngine(), modulus);
-    return { roster: modulus.roster, ...modulusFile(modulus) };
-  }
-  const key = await loadKey(file);
-  return { roster: key.roster, key: keyFacts(key), publicKey: await namedText(publicKeyFile(key)) };
 }

@@ -1,57 +1,28 @@
 import { Blame, Unproved } from '../../ceremony/blame/judge.ts';
-import { type CeremonySeat, runCeremony } from '../../ceremony/ceremony.ts';
 import { type ChangeSeat, runChange } from '../../ceremony/custody/hand-over.ts';
-import { runModulusCeremony } from '../../ceremony/modulus.ts';
 import { equalBytes } from '../../codec/bytes.ts';
-import { failureOf, withNames } from '../../codec/failure.ts';
-import { at } from '../../codec/lists.ts';
 import { evidenceText } from '../../formats/evidence.ts';
-import { modulusResult } from '../../formats/modulus.ts';
-import { publicKeyFile, transcriptFile } from '../../formats/save.ts';
 import { type Identity, verifySignature } from '../../identity/signing.ts';
 import { placeIn } from '../../keys/change.ts';
-import { signaturesOf, signersOf, withSignatures } from '../../keys/epochs.ts';
-import { keyFacts } from '../../keys/facts.ts';
+import { signersOf, withSignatures } from '../../keys/epochs.ts';
 import { type GroupKey, headerHash, sharesId } from '../../keys/group-key.ts';
 import { type Terms, termsHash } from '../../keys/terms.ts';
-import { readyHash, type Transcript } from '../../keys/transcript.ts';
-import type { AttemptFailure, NamedText, Success, Unfinished } from '../../room/seat-worker.ts';
+import { readyHash } from '../../keys/transcript.ts';
+import type { AttemptFailure, Success, Unfinished } from '../../room/seat-worker.ts';
 import type { HolderSignatures } from '../../storage/signing-checkpoint.ts';
 import type { Store } from '../../storage/store.ts';
 import { supersedeEarlier } from '../../storage/superseded.ts';
 import type { Vault } from '../../storage/vault.ts';
-import { describeFailure } from '../../wording/failures.ts';
 import { brief, type ReshareInputs } from '../custody/briefing.ts';
-
-export async function namedText(file: File): Promise<NamedText> {
-  return { name: file.name, text: await file.text() };
-}
-
-type Made = Pick<Success, 'key' | 'publicKey' | 'transcript' | 'endorsements'>;
-
-/** Runs the ceremony that the terms ask for, and gives its public facts and files. */
-export async function runKeygen(given: CeremonySeat, { pledges: conduct }: Vault): Promise<Made> {
-  const seat: CeremonySeat = {
-    ...given,
-    pledge: (ceremony, deed) => conduct.pledge(ceremony, deed),
-  };
-  if (seat.terms.purpose === 'modulus') return modulusResult(await runModulusCeremony(seat));
-  const restarts = seat.terms.audit ? await conduct.beginAudit() : undefined;
-  const { transcript } = await runCeremony({ ...seat, restarts }).catch(async (error) => {
-    // The key will record it as a sentence.
-    const reason = describeFailure(withNames(failureOf(error), seat.terms.roster));
-    if (restarts) await conduct.failAudit(restarts, reason);
-    throw error;
-  });
-  return publicPart(transcript);
-}
+import type { Made } from '../products.ts';
+import { publicPart } from '../products.ts';
 
 export function suspicionIn(error: unknown): Pick<AttemptFailure, 'suspects' | 'evidence'> {
   if (error instanceof Blame) return { suspects: [error.culprit], evidence: evidenceText(error) };
   return error instanceof Unproved ? { suspects: error.failure.others } : {};
 }
 
-/** The same for a refresh or a reshare. */
+/** Runs a refresh or a reshare, and gives its public facts and files. */
 export async function runReshare(
   seat: Omit<ChangeSeat, 'share' | 'brief'>,
   inputs: ReshareInputs,
@@ -63,20 +34,6 @@ export async function runReshare(
   });
   await supersedeEarlier(inputs.records, transcript.key);
   return publicPart(transcript);
-}
-
-async function publicPart(transcript: Transcript): Promise<Made> {
-  const { key } = transcript;
-  return {
-    key: keyFacts(key),
-    publicKey: await namedText(publicKeyFile(key)),
-    transcript: await namedText(transcriptFile(transcript)),
-    endorsements: signaturesOf(key).map((signature, i) => ({
-      holder: i + 1,
-      ready: at(transcript.ready, i),
-      signature,
-    })),
-  };
 }
 
 /**

@@ -3,6 +3,8 @@ import type { Progress } from '../../ceremony/progress.ts';
 import { KeymootError } from '../../codec/error.ts';
 import type { Failure } from '../../codec/failure.ts';
 import { failureOf, ProtocolError } from '../../codec/failure.ts';
+import type { NamedText } from '../../codec/source.ts';
+import { namedText } from '../../codec/source.ts';
 import { loadShare } from '../../formats/load.ts';
 import { shareFile } from '../../formats/save.ts';
 import type { Holder } from '../../identity/roster.ts';
@@ -11,20 +13,15 @@ import { type Settings, type Terms, termsHash } from '../../keys/terms.ts';
 import type { Engine } from '../../math/engine.ts';
 import { StarChannel } from '../../mpc/coordinator/star-channel.ts';
 import { SignedChannel, type SignedChannelOptions } from '../../mpc/signed-channel.ts';
-import type {
-  AttemptFailure,
-  NamedText,
-  SeatListener,
-  Success,
-  Unfinished,
-} from '../../room/seat-worker.ts';
+import type { AttemptFailure, SeatListener, Success, Unfinished } from '../../room/seat-worker.ts';
 import type { CeremonyFigures, HolderSignatures } from '../../storage/signing-checkpoint.ts';
 import { memoryStore, type Store } from '../../storage/store.ts';
 import { whySuperseded } from '../../storage/superseded.ts';
 import type { Vault } from '../../storage/vault.ts';
 import type { ReshareInputs } from '../custody/briefing.ts';
+import { runKeygen } from '../products.ts';
 import { SeatKeeper } from './keeper.ts';
-import { finishStored, namedText, runKeygen, runReshare, suspicionIn } from './results.ts';
+import { finishStored, runReshare, suspicionIn } from './results.ts';
 import { throttled, WAITING_REPORT_MS } from './throttled.ts';
 import { warmUp } from './warm-up.ts';
 
@@ -127,7 +124,7 @@ export class SeatThread {
             { ...seat, terms, keeper: keeper.succession },
             await this.#currentInputs(),
           )
-        : await runKeygen({ ...seat, terms, keeper }, this.#vault);
+        : await runKeygen({ ...seat, terms, keeper }, this.#vault.pledges);
       const result: Success = { ok: true, index: channel.self, ...made, ...(await figures()) };
       await this.#vault.checkpoint.endorse(made.endorsements ?? []);
       await channel.flush();

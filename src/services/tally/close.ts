@@ -1,7 +1,8 @@
 import { isRefusal } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
+import type { Source } from '../../codec/source.ts';
 import { toPlainText } from '../../codec/text.ts';
-import { loadOne, type Source } from '../../formats/load.ts';
+import { loadOne } from '../../formats/load.ts';
 import { loadClosedTally, loadEndorsement, loadTally } from '../../formats/tally/loading.ts';
 import { closedTallyFile } from '../../formats/tally/saving.ts';
 import type { GroupKey } from '../../keys/group-key.ts';

@@ -1,9 +1,12 @@
 import { KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
-import { loadKey, type Source, withFileName } from '../../formats/load.ts';
+import type { Source } from '../../codec/source.ts';
+import { withFileName } from '../../codec/source.ts';
+import { loadKey } from '../../formats/load.ts';
 import { fragmentFor } from '../../formats/tally/links.ts';
 import { tallyFile } from '../../formats/tally/saving.ts';
 import { headerOf } from '../../keys/group-key.ts';
+import { traitsOf } from '../../keys/purposes.ts';
 import { checkLayout } from '../../sheets/headers.ts';
 import { type Invitee, namedApart, type PersonalLink } from '../../sheets/invitees/invitations.ts';
 import { columnFromBounds } from '../../tally/decimals.ts';
@@ -84,7 +87,7 @@ export async function defineTally(keyFile: Source, spec: TallySpec): Promise<New
   checkAudience(spec);
   const header = headerOf(await loadKey(keyFile));
   await withFileName(keyFile, async () => {
-    if (header.purpose !== 'tallies') throw new KeymootError(GENERAL_KEY);
+    if (traitsOf(header).decrypts !== 'tallies') throw new KeymootError(GENERAL_KEY);
   });
   const invitees = namedApart((spec.invitees ?? []).map(inviteeOf));
   const names = spec.invitees && invitees.map(({ name }) => name);

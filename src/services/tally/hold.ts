@@ -1,6 +1,8 @@
 import { toHex } from '../../codec/bytes.ts';
 import { isRefusal, KeymootError } from '../../codec/error.ts';
-import { loadShare, type Source, withFileName } from '../../formats/load.ts';
+import type { Source } from '../../codec/source.ts';
+import { withFileName } from '../../codec/source.ts';
+import { loadShare } from '../../formats/load.ts';
 import { decryptionShareFile } from '../../formats/save.ts';
 import type { HolderNote } from '../../formats/tally/formats.ts';
 import { loadClosedTally, loadEndorsement } from '../../formats/tally/loading.ts';

@@ -1,7 +1,8 @@
 import { explain, isRefusal, KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
+import { withFileName } from '../../codec/source.ts';
 import { toPlainText } from '../../codec/text.ts';
-import { loadKey, loadOne, parse, withFileName } from '../../formats/load.ts';
+import { loadKey, loadOne, parse } from '../../formats/load.ts';
 import { publicKeyFile } from '../../formats/save.ts';
 import type { Bundle } from '../../formats/tally/bundle.ts';
 import { loadClosedTally, loadTally } from '../../formats/tally/loading.ts';

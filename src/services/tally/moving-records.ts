@@ -4,12 +4,15 @@ import { equalBytes, toHex } from '../../codec/bytes.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { type Hashable, hash } from '../../codec/hash.ts';
 import { at } from '../../codec/lists.ts';
-import { loadOne, loadShare, type Source, withFileName } from '../../formats/load.ts';
+import type { Source } from '../../codec/source.ts';
+import { withFileName } from '../../codec/source.ts';
+import { loadOne, loadShare } from '../../formats/load.ts';
 import type { HolderNote, HolderRecord } from '../../formats/tally/formats.ts';
 import { holderRecordFile } from '../../formats/tally/saving.ts';
 import { Identity, verifySignature } from '../../identity/signing.ts';
 import type { KeyFacts } from '../../keys/facts.ts';
 import type { KeyShare } from '../../keys/group-key.ts';
+import { traitsOf } from '../../keys/purposes.ts';
 import type { Engine } from '../../math/engine.ts';
 import { keyId } from '../../paillier/public-key.ts';
 import { HolderLog, type RecordContent } from '../../storage/holder-record.ts';
@@ -25,7 +28,7 @@ export function shareSigningKey({ key, index }: KeyShare): Uint8Array {
  * to note that must not lose the share, and only means that its holder is asked later.
  */
 export async function startHolderRecord(store: Store, share: KeyShare): Promise<void> {
-  if (share.key.purpose !== 'tallies') return;
+  if (traitsOf(share.key).decrypts !== 'tallies') return;
   await new HolderLog(store, keyId(share.key)).cover(shareSigningKey(share)).catch(() => {});
 }
 
@@ -34,7 +37,8 @@ export async function startEveryRecord(
   store: Store,
   { id, purpose }: Pick<KeyFacts, 'id' | 'purpose'>,
 ): Promise<void> {
-  if (purpose === 'tallies') await new HolderLog(store, id).cover('all').catch(() => {});
+  if (traitsOf({ purpose }).decrypts === 'tallies')
+    await new HolderLog(store, id).cover('all').catch(() => {});
 }
 
 function dealerParts({ epoch, index }: Dealer): Hashable[] {

@@ -4,7 +4,7 @@ import { publicKeyFile } from '../../formats/save.ts';
 import { bundleOf, unpacked } from '../../formats/tally/bundle.ts';
 import { Identity } from '../../identity/signing.ts';
 import { newAddress } from '../../net/address.ts';
-import { eraseSeat, seatStore } from '../../platform/browser/seat-stores.ts';
+import type { Databases } from '../../storage/databases.ts';
 import type { Turn } from '../../storage/turn.ts';
 import type { TallyFacts } from '../../tally/facts.ts';
 import { tallyId } from '../../tally/tally.ts';
@@ -40,10 +40,6 @@ export interface Listed extends Pick<Cover, 'id' | 'title' | 'startedAt'> {
   readonly state: 'open' | 'closed' | 'revealed' | 'moved' | 'waiting';
 }
 
-function keptAs(id: string): KeptTally {
-  return new KeptTally(seatStore(PREFIX + id));
-}
-
 function stateOf({ ledger, turn }: TallyState): Listed['state'] {
   if (ledger.result) return 'revealed';
   if (turn.role === 'collecting') return ledger.asking ? 'closed' : 'open';
@@ -52,19 +48,21 @@ function stateOf({ ledger, turn }: TallyState): Listed['state'] {
 
 /** The organiser's side of the app worker. */
 export class OrganiserService {
+  readonly #databases: Databases;
   readonly #work: (report: ProgressListener) => Promise<Work>;
 
-  constructor(work: (report: ProgressListener) => Promise<Work>) {
+  constructor(databases: Databases, work: (report: ProgressListener) => Promise<Work>) {
+    this.#databases = databases;
     this.#work = work;
   }
 
   /** The newest first. */
   async list(): Promise<Listed[]> {
-    const names = (await indexedDB.databases()).map(({ name }) => name ?? '');
+    const names = await this.#databases.names();
     const listing = names
       .filter((name) => name.startsWith(PREFIX))
       .map(async (name): Promise<Listed[]> => {
-        const { id, title, startedAt } = await keptAs(name.slice(PREFIX.length)).cover();
+        const { id, title, startedAt } = await this.#kept(name.slice(PREFIX.length)).cover();
         return [{ id, title, startedAt, state: stateOf(await this.progress(id)) }];
       });
     // One tally that cannot be read must not hide the others.
@@ -74,7 +72,7 @@ export class OrganiserService {
 
   async define(key: File, spec: TallySpec): Promise<string> {
     const made = await defineTally(key, spec);
-    await keptAs(made.tally.id).start(key, made, newAddress());
+    await this.#kept(made.tally.id).start(key, made, newAddress());
     return made.tally.id;
   }
 
@@ -102,7 +100,7 @@ export class OrganiserService {
   }
 
   async open(id: string): Promise<Organised> {
-    const kept = keptAs(id);
+    const kept = this.#kept(id);
     const { secret, adopted = false } = await kept.cover();
     return {
       tally: await kept.inbox.facts(),
@@ -114,29 +112,29 @@ export class OrganiserService {
   }
 
   async sign(id: string, message: Uint8Array): Promise<Uint8Array> {
-    return new Identity(fromBase64url((await keptAs(id).cover()).secret)).sign(message);
+    return new Identity(fromBase64url((await this.#kept(id).cover()).secret)).sign(message);
   }
 
   async progress(id: string): Promise<TallyState> {
-    const kept = keptAs(id);
+    const kept = this.#kept(id);
     return { turn: await kept.turn(), ledger: await kept.inbox.ledger() };
   }
 
   /** The same, once a change that another tab has begun is over. */
   settled(id: string): Promise<TallyState> {
-    return navigator.locks.request(PREFIX + id, () => this.progress(id));
+    return this.#databases.lock(PREFIX + id, () => this.progress(id));
   }
 
   file(id: string, which: 'tally' | 'record'): Promise<File> {
-    return keptAs(id).inbox[which]();
+    return this.#kept(id).inbox[which]();
   }
 
   request(id: string, code: string): Promise<File> {
-    return keptAs(id).inbox.request(code);
+    return this.#kept(id).inbox.request(code);
   }
 
   endorsement(id: string, holder: number): Promise<File> {
-    return keptAs(id).inbox.endorsement(holder);
+    return this.#kept(id).inbox.endorsement(holder);
   }
 
   copy(id: string): Promise<File> {
@@ -183,7 +181,11 @@ export class OrganiserService {
   }
 
   erase(id: string): Promise<void> {
-    return this.#change(id, undefined, () => eraseSeat(PREFIX + id));
+    return this.#change(id, undefined, () => this.#databases.erase(PREFIX + id));
+  }
+
+  #kept(id: string): KeptTally {
+    return new KeptTally(this.#databases.open(PREFIX + id));
   }
 
   #collect<T>(
@@ -201,6 +203,6 @@ export class OrganiserService {
     change: (kept: KeptTally, work: Work) => Promise<T>,
   ): Promise<T> {
     const work = await this.#work(report);
-    return navigator.locks.request(PREFIX + id, () => change(keptAs(id), work));
+    return this.#databases.lock(PREFIX + id, () => change(this.#kept(id), work));
   }
 }

@@ -1,12 +1,7 @@
 import { at } from '../../codec/lists.ts';
-import {
-  loadDecryptionShare,
-  loadKey,
-  loadOne,
-  parse,
-  type Source,
-  withFileName,
-} from '../../formats/load.ts';
+import type { Source } from '../../codec/source.ts';
+import { withFileName } from '../../codec/source.ts';
+import { loadDecryptionShare, loadKey, loadOne, parse } from '../../formats/load.ts';
 import { loadClosedTally } from '../../formats/tally/loading.ts';
 import { closedTallyFile, recordFile } from '../../formats/tally/saving.ts';
 import type { GroupKey } from '../../keys/group-key.ts';

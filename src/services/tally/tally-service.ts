@@ -1,8 +1,8 @@
-import { proxy } from 'comlink';
+import { type ProxyMarked, proxy } from 'comlink';
 import { KeymootError } from '../../codec/error.ts';
-import { type Kind, parse, withFileName } from '../../formats/load.ts';
+import { withFileName } from '../../codec/source.ts';
+import { type Kind, parse } from '../../formats/load.ts';
 import type { Engine } from '../../math/engine.ts';
-import { seatStore, TALLY_STORE } from '../../platform/browser/seat-stores.ts';
 import type { ListAnswers, ListReading } from '../../sheets/invitees/list.ts';
 import { readInvitees } from '../../sheets/invitees/read.ts';
 import { readTable } from '../../sheets/read.ts';
@@ -14,6 +14,9 @@ import {
   type TableReading,
 } from '../../sheets/table.ts';
 import { template, toCsv } from '../../sheets/write.ts';
+import type { Databases } from '../../storage/databases.ts';
+import { TALLY_STORE } from '../../storage/databases.ts';
+import type { Store } from '../../storage/store.ts';
 import { TypedStore } from '../../storage/typed-store.ts';
 import type { Contribution } from '../../tally/contribution.ts';
 import type { EntryFacts, TallyFacts } from '../../tally/facts.ts';
@@ -35,14 +38,19 @@ export interface HolderRequest extends HolderInputs {
 
 /** The part of the app worker that does polls and sums. */
 export class TallyService {
-  readonly organiser = proxy(new OrganiserService((report) => this.#work(report)));
+  readonly organiser: OrganiserService & ProxyMarked;
+  readonly #databases: Databases;
   readonly #engine: () => Promise<Engine>;
   readonly #proved = new Set<string>();
   /** Holders' records, and what lets a contributor replace an entry and find its receipt. */
-  readonly #store = seatStore(TALLY_STORE);
-  readonly #values = new TypedStore(this.#store);
+  readonly #store: Store;
+  readonly #values: TypedStore;
 
-  constructor(engine: () => Promise<Engine>) {
+  constructor(databases: Databases, engine: () => Promise<Engine>) {
+    this.organiser = proxy(new OrganiserService(databases, (report) => this.#work(report)));
+    this.#databases = databases;
+    this.#store = databases.open(TALLY_STORE);
+    this.#values = new TypedStore(this.#store);
     this.#engine = engine;
   }
 
@@ -103,7 +111,7 @@ export class TallyService {
 
   async #changeReceipts(id: string, change: (kept: EntryFacts[]) => EntryFacts[]): Promise<void> {
     const slot = `receipts.${id}`;
-    await navigator.locks.request(slot, async () =>
+    await this.#databases.lock(slot, async () =>
       this.#values.put(slot, change(await this.madeHere(id))),
     );
   }

@@ -1,15 +1,16 @@
 import { checkPrimeSync } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { dropSmallFactors, passesGcdTest, screen } from '../ceremony/filters.ts';
-import { shareSecret } from '../ceremony/inversion.ts';
 import { hash } from '../codec/hash.ts';
+import { challengesFor, flawInCertificate } from '../keys/certificate.ts';
 import { invert } from '../math/euclid.ts';
 import { product, sum } from '../math/integers.ts';
 import { candidateOf, findPrime, N, P, partnerOf, Q } from '../testing/known-factors.ts';
 import { flipped, meddle } from '../testing/meddling.ts';
 import { attemptSteps, failures, runSteps, testEngine } from '../testing/parties.ts';
 import { plainGcd, plainPow } from '../testing/pooling.ts';
-import { certify, challengesFor, flawInCertificate } from './certificate.ts';
+import { certify } from './certify.ts';
+import { dropSmallFactors, passesGcdTest, screen } from './filters.ts';
+import { shareSecret } from './inversion.ts';
 
 const engine = await testEngine();
 const ceremony = hash('ceremony');

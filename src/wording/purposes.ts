@@ -1,0 +1,38 @@
+import type { KeyPurpose, Purpose } from '../keys/purposes.ts';
+import { isKeyPurpose } from '../keys/purposes.ts';
+
+interface PurposeWords {
+  readonly name: string;
+  /** For whoever chooses it. */
+  readonly hint: string;
+  /** For whoever is about to hold it. */
+  readonly promise: string;
+  /** As in "It decrypts …". */
+  readonly decrypts: string;
+  /** As in "You need the public key to …". */
+  readonly use: string;
+}
+
+/** In the order in which they are offered: a key for tallies cannot be turned against one person's entry. */
+export const PURPOSE_WORDS: Readonly<Record<KeyPurpose, PurposeWords>> = {
+  tallies: {
+    name: 'Polls and sums',
+    hint: "People vote or give figures by a link. Holders reveal the total, and refuse to open one person's entry.",
+    promise:
+      "Polls and sums only. Each holder's software checks the entries, and refuses to open anything but their total.",
+    decrypts: 'closed tallies only',
+    use: 'start a poll or a sum',
+  },
+  general: {
+    name: 'Encrypting numbers',
+    hint: "You encrypt and add numbers yourself. Holders can open any of them, even one person's, so this key runs no polls or sums.",
+    promise:
+      "Encrypting and adding numbers. Holders cannot tell a total from one person's number, so it runs no polls or sums.",
+    decrypts: 'anything encrypted with it',
+    use: 'encrypt',
+  },
+};
+
+export function purposeWords({ purpose }: { readonly purpose: Purpose }): PurposeWords | undefined {
+  return isKeyPurpose(purpose) ? PURPOSE_WORDS[purpose] : undefined;
+}
