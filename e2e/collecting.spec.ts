@@ -52,7 +52,7 @@ test('a check-up keeps its answers and its link over Back, Forward and a reload'
 
   const holder = await person({ path: link });
   await load(holder, 'Load your share', sample('share-1.secret'));
-  await expect(holder.getByText('your answer is delivered')).toBeVisible();
+  await expect(holder.getByText('The asker has checked your answer')).toBeVisible();
   await expect(asker.getByText('1 of 3 holders has proved')).toBeVisible();
   await asker.reload();
   await expect(asker.getByText('1 of 3 holders has proved')).toBeVisible();

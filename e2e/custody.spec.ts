@@ -18,7 +18,7 @@ test('a check-up is answered by link and by file', async ({ person }, info) => {
   await press(organiser, 'Make a check-up link');
   const holder = await person({ path: await organiser.getByLabel('Check-up link').inputValue() });
   await load(holder, 'Load your share', share(1));
-  await expect(holder.getByText('your answer is delivered')).toBeVisible();
+  await expect(holder.getByText('The asker has checked your answer')).toBeVisible();
   await expect(organiser.getByText('1 of 3 holders has proved')).toBeVisible();
 
   const checkUp = await download(organiser, 'Download the check-up', info.outputPath());

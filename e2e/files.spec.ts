@@ -141,7 +141,7 @@ test('a part that does not reach the asker is called undelivered, and can be sen
   await load(holder, 'Load your share', sample('share-2.secret'));
   await holder.evaluate(() => window.holdNow());
   await press(holder, 'Decrypt share');
-  await expect(holder.getByText('Computed. Sending…')).toBeVisible();
+  await expect(holder.getByText('Sending your part…')).toBeVisible();
   await press(asker, 'Close the link');
   await expect(holder.getByRole('alert')).toContainText('Computed, not delivered.');
   await load(

@@ -1,4 +1,5 @@
 import { useSyncExternalStore } from 'react';
+import { ObservableValue } from '../net/observable.ts';
 import type { MarkedFacts } from '../services/inspect/superseded.ts';
 
 /** A file that the app worker has checked. */
@@ -26,12 +27,10 @@ export interface Bench {
   readonly rehearsal?: { readonly keyId: string; readonly shares: readonly File[] };
 }
 
-const listeners = new Set<() => void>();
-let bench: Bench = { terms: [], parts: [] };
+const bench = new ObservableValue<Bench>({ terms: [], parts: [] });
 
 export function changeBench(change: (now: Bench) => Partial<Bench>): void {
-  bench = { ...bench, ...change(bench) };
-  for (const listener of listeners) listener();
+  bench.set({ ...bench.view(), ...change(bench.view()) });
 }
 
 /** A new request makes the parts collected for the old one useless. */
@@ -47,16 +46,13 @@ export function setRequest(request: Loaded | undefined): void {
 
 /** Says whether it was new: the same ciphertext taken twice would make a wrong total. */
 export function addTerm(term: Loaded): boolean {
-  const isNew = bench.terms.every(({ facts }) => facts.request?.code !== term.facts.request?.code);
+  const isNew = bench
+    .view()
+    .terms.every(({ facts }) => facts.request?.code !== term.facts.request?.code);
   if (isNew) changeBench(({ terms }) => ({ terms: [...terms, term] }));
   return isNew;
 }
 
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
-
 export function useBench(): Bench {
-  return useSyncExternalStore(subscribe, () => bench);
+  return useSyncExternalStore(bench.subscribe, bench.view);
 }

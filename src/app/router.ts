@@ -1,4 +1,5 @@
 import { useEffect, useSyncExternalStore } from 'react';
+import { ObservableValue } from '../net/observable.ts';
 
 export interface Route {
   /** The fragment's first part: `room` in `#/room/…`. */
@@ -8,14 +9,13 @@ export interface Route {
   readonly visit: number;
 }
 
-const listeners = new Set<() => void>();
 const leaveQuestions = new Set<string>();
 
 function readRoute(visit: number): Route {
   return { page: location.hash.split('/')[1] ?? '', fragment: location.hash, visit };
 }
 
-let route = readRoute(0);
+const route = new ObservableValue(readRoute(0));
 
 addEventListener('hashchange', ({ oldURL }) => {
   const [question] = leaveQuestions;
@@ -23,21 +23,15 @@ addEventListener('hashchange', ({ oldURL }) => {
     history.pushState(null, '', oldURL);
     return;
   }
-  route = readRoute(route.visit + 1);
-  for (const listener of listeners) listener();
+  route.set(readRoute(route.view().visit + 1));
 });
 
 addEventListener('beforeunload', (event) => {
   if (leaveQuestions.size > 0) event.preventDefault();
 });
 
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
-
 export function useRoute(): Route {
-  return useSyncExternalStore(subscribe, () => route);
+  return useSyncExternalStore(route.subscribe, route.view);
 }
 
 export function go(page: string): void {

@@ -24,7 +24,7 @@ export function Arriving({ link, children }: { link: string; children: Show }): 
 
 function Look({ invitation, show }: { invitation: Invitation; show: Show }): ReactNode {
   const [arrive, setArrive] = useState(() => () => arriveAt(invitation));
-  const { value, problem } = useTaskResult(arrive);
+  const { value, problem } = useTaskResult(() => arrive(), [arrive]);
   const retry = (): void => setArrive(() => () => arriveAt(invitation));
   if (problem) return <DeadEnd message={problem} onRetry={retry} />;
   if (value?.visit?.ending.saved) return <Finished {...value.visit} />;

@@ -3,6 +3,7 @@ import type { CeremonyView } from '../../room/room-view.ts';
 import { fewNames } from '../../wording/names.ts';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';
 import { usePersistentStorage } from '../keeping/persistent-storage.tsx';
+import { Action } from '../parts/button.tsx';
 import { Badge } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { Crowd } from './crowd.tsx';
@@ -46,14 +47,11 @@ export function Awaiting({ view, onGiveUp }: AwaitingProps): ReactNode {
           {coordinator?.isSelf ? 'Their shares are safe' : 'Your share is safe in this browser'}, so
           you may also close this page and all come back to the link later.
         </p>
-        <div className="actions">
-          <button
-            type="button"
-            onClick={() => confirm(coordinator?.isSelf ? GIVE_UP_FOR_ALL : GIVE_UP) && onGiveUp()}
-          >
-            Start again instead
-          </button>
-        </div>
+        <Action
+          onClick={() => confirm(coordinator?.isSelf ? GIVE_UP_FOR_ALL : GIVE_UP) && onGiveUp()}
+        >
+          Start again instead
+        </Action>
       </Card>
     </Page>
   );

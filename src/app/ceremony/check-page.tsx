@@ -3,9 +3,10 @@ import type { ConnectionResult } from '../../net/connection-check.ts';
 import { APP_VERSION } from '../../net/version.ts';
 import { checkThisBrowser } from '../../platform/browser/sessions.ts';
 import { useTask } from '../hooks/use-task.ts';
+import { Button } from '../parts/button.tsx';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Badge, Busy, Problem } from '../parts/notice.tsx';
-import { Card, Page } from '../parts/page.tsx';
+import { Card, Folded, Page } from '../parts/page.tsx';
 
 const TONES = { works: 'good', fails: 'bad', 'not set up': 'warning' } as const;
 const STATES = { works: 'Works', fails: 'Does not work', 'not set up': 'Not set up' } as const;
@@ -26,12 +27,9 @@ export default function CheckPage(): ReactNode {
 /** The check and the report, folded away under a room's screen. */
 export function Help({ open, report }: { open?: boolean; report?(): string[] }): ReactNode {
   return (
-    <details className="card" open={open}>
-      <summary>Trouble? Check your connection, or save a report</summary>
-      <div className="stack">
-        <Check report={report} />
-      </div>
-    </details>
+    <Folded className="card" open={open} title="Trouble? Check your connection, or save a report">
+      <Check report={report} />
+    </Folded>
   );
 }
 
@@ -45,9 +43,9 @@ function Check({ report }: { report?(): string[] }): ReactNode {
   return (
     <>
       <div className="actions">
-        <button type="button" disabled={task.busy} onClick={() => task.run(check)}>
+        <Button disabled={task.busy} onClick={() => task.run(check)}>
           Check my connection
-        </button>
+        </Button>
         <DownloadButton file={async () => reportFile(findings, report?.() ?? [])}>
           Save a report
         </DownloadButton>

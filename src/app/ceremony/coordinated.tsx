@@ -7,7 +7,7 @@ import { purposeWords } from '../../wording/purposes.ts';
 import { whoMustSave } from '../../wording/rooms.ts';
 import { fileOf } from '../files.ts';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';
-import { DownloadButton } from '../parts/download-button.tsx';
+import { DownloadAction } from '../parts/download-button.tsx';
 import { ReadableCode } from '../parts/facts.tsx';
 import { KeySummary } from '../parts/key-summary.tsx';
 import { Notice } from '../parts/notice.tsx';
@@ -90,11 +90,9 @@ export function Coordinated({ view }: { view: CoordinatedView }): ReactNode {
       : undefined,
   );
   const download = (
-    <div className="actions">
-      <DownloadButton kind="primary" file={fileOf(result.publicKey)}>
-        {isKey ? 'Download the public key' : 'Download the modulus'}
-      </DownloadButton>
-    </div>
+    <DownloadAction kind="primary" file={fileOf(result.publicKey)}>
+      {isKey ? 'Download the public key' : 'Download the modulus'}
+    </DownloadAction>
   );
   if (!isKey) {
     return (

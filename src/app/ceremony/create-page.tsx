@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { settingsFor } from '../../ceremony/choice.ts';
 import { isCoordinated } from '../../keys/terms.ts';
+import { Button } from '../parts/button.tsx';
 import { NameField, nameIn } from '../parts/name-field.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import type { Route } from '../router.ts';
@@ -34,13 +35,11 @@ export default function CreatePage({ route }: { route: Route }): ReactNode {
             />
             <SettingsFields settings={settings} onChange={setSettings} />
             <div className="actions">
-              <button type="submit" className="primary">
+              <Button type="submit" kind="primary">
                 Open a room
-              </button>
+              </Button>
               {!isCoordinated(settings) && (
-                <button type="button" onClick={() => setRehearsing(true)}>
-                  Try it alone first
-                </button>
+                <Button onClick={() => setRehearsing(true)}>Try it alone first</Button>
               )}
             </div>
           </form>

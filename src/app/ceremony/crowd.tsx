@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { MAX_MESH_PARTIES } from '../../keys/terms.ts';
 import type { PeerId } from '../../net/network.ts';
 import type { Member } from '../../room/room-view.ts';
+import { Button } from '../parts/button.tsx';
 import { Icon } from '../parts/icons.tsx';
 import './crowd.css';
 
@@ -51,14 +52,13 @@ export function Crowd(props: CrowdProps): ReactNode {
               </span>
             </span>
             {onRemove && member.removable && (
-              <button
-                type="button"
+              <Button
                 aria-label={`Remove ${member.name}`}
                 title="Remove"
                 onClick={() => confirm(`Remove ${member.name}?`) && onRemove(member.id)}
               >
                 <Icon name="cross" />
-              </button>
+              </Button>
             )}
           </li>
         ))}

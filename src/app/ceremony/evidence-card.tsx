@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { NamedText } from '../../codec/source.ts';
 import { fileOf } from '../files.ts';
-import { DownloadButton } from '../parts/download-button.tsx';
+import { DownloadAction } from '../parts/download-button.tsx';
 import { Card } from '../parts/page.tsx';
 
 /** The proof that a holder cheated in the last attempt. */
@@ -13,9 +13,7 @@ export function EvidenceCard({ evidence }: { evidence: NamedText }): ReactNode {
         the home page, or with “keymoot verify”. It cannot tell cheating from a faulty computer. To
         go on without that holder, press Remove beside their name and invite someone else.
       </p>
-      <div className="actions">
-        <DownloadButton file={fileOf(evidence)}>Download the evidence</DownloadButton>
-      </div>
+      <DownloadAction file={fileOf(evidence)}>Download the evidence</DownloadAction>
     </Card>
   );
 }

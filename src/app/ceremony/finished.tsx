@@ -1,4 +1,4 @@
-import { type ReactNode, useCallback } from 'react';
+import type { ReactNode } from 'react';
 import { inAppWorker } from '../../platform/browser/page.ts';
 import { withReady } from '../../room/readiness.ts';
 import type { SaveView } from '../../room/room-view.ts';
@@ -16,9 +16,7 @@ import { Readiness } from './readiness.tsx';
 /** For a holder who comes back after saving. Their seat's signing key was erased with the share. */
 export function Finished({ seat, ending }: { seat: string; ending: Ending }): ReactNode {
   // The page may have closed in the middle of that.
-  const { problem } = useTaskResult(
-    useCallback(() => inAppWorker((app) => app.kept.eraseSaved(seat)), [seat]),
-  );
+  const { problem } = useTaskResult(() => inAppWorker((app) => app.kept.eraseSaved(seat)), [seat]);
   const { view, ready = [] } = ending;
   const own = view?.members.filter(({ isSelf }) => isSelf).map(({ id }) => id) ?? [];
   return (

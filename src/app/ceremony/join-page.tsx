@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { listed } from '../../codec/text.ts';
+import { Button } from '../parts/button.tsx';
 import { NameField, nameIn } from '../parts/name-field.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
@@ -33,9 +34,9 @@ function Join({ invitation, visit, inOtherTabs, retry }: ArrivalProps): ReactNod
         <form className="stack loose" action={(form) => setName(nameIn(form))}>
           <NameField hint="The other holders see it, and it is written into the public key." />
           <div className="actions">
-            <button type="submit" className="primary">
+            <Button type="submit" kind="primary">
               Join
-            </button>
+            </Button>
             <span className="hint">
               You will see the people and the terms before you agree to anything.
             </span>

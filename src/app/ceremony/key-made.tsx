@@ -6,6 +6,7 @@ import { purposeWords } from '../../wording/purposes.ts';
 import { changeBench } from '../bench.ts';
 import { fileOf, load } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';
+import { Button } from '../parts/button.tsx';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { KeySummary } from '../parts/key-summary.tsx';
 import { Problem } from '../parts/notice.tsx';
@@ -65,9 +66,9 @@ export function NextSteps({ result }: { result: Success }): ReactNode {
   };
   return (
     <div className="actions">
-      <button type="button" className="primary" onClick={() => task.run(open)}>
+      <Button kind="primary" onClick={() => task.run(open)}>
         {label}
-      </button>
+      </Button>
       <Problem>{task.problem}</Problem>
     </div>
   );

@@ -7,6 +7,7 @@ import { fewNames, namesOf } from '../../wording/names.ts';
 import { reportOn } from '../../wording/report.ts';
 import { partIn, whoCanJoin, yetToCome } from '../../wording/rooms.ts';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';
+import { Button } from '../parts/button.tsx';
 import { Badge, Busy } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { ShareLink } from '../parts/share-link.tsx';
@@ -100,14 +101,13 @@ function Holders({ view, room }: LobbyProps): ReactNode {
           <>
             {member.accepted && <Badge tone="good">Accepted</Badge>}
             {member.removable && (
-              <button
-                type="button"
-                className="small"
+              <Button
+                kind="small"
                 aria-label={`Remove ${member.name}`}
                 onClick={() => room.remove(member.id)}
               >
                 Remove
-              </button>
+              </Button>
             )}
           </>
         )}
@@ -154,14 +154,9 @@ function Accept({ view, room }: LobbyProps): ReactNode {
         </Busy>
       ) : (
         <div className="actions">
-          <button
-            type="button"
-            className="primary"
-            disabled={!offer}
-            onClick={() => offer && room.accept(offer)}
-          >
+          <Button kind="primary" disabled={!offer} onClick={() => offer && room.accept(offer)}>
             The words match: accept
-          </button>
+          </Button>
           <span className="hint">You accept these holders and these settings.</span>
         </div>
       )}

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { NoSeat } from '../../net/signalling-messages.ts';
+import { Action } from '../parts/button.tsx';
 import { Page } from '../parts/page.tsx';
 
 const WAIT = 'Keep this page open, and you will get any seat that comes free.';
@@ -56,11 +57,7 @@ export function Outside({ why, isChange, hasShare, onBack }: OutsideProps): Reac
   return (
     <Page title={title} lead={lead}>
       {canMend && (
-        <div className="actions">
-          <button type="button" onClick={onBack}>
-            {isChange ? 'Go back' : 'Join under another name'}
-          </button>
-        </div>
+        <Action onClick={onBack}>{isChange ? 'Go back' : 'Join under another name'}</Action>
       )}
     </Page>
   );

@@ -3,6 +3,7 @@ import type { RoomHandle } from '../../room/room-handle.ts';
 import { type CeremonyView, cutOff, type LobbyView, participants } from '../../room/room-view.ts';
 import { namesOf } from '../../wording/names.ts';
 import { describeNamesake, SERVER_LOST } from '../../wording/rooms.ts';
+import { Action } from '../parts/button.tsx';
 import { Notice } from '../parts/notice.tsx';
 
 /** Anyone with the link can knock, and must not be able to bury the page. */
@@ -29,23 +30,18 @@ export function RoomNotices({ view, room }: RoomNoticesProps): ReactNode {
       )}
       {view.serverLost && <Notice tone="warning">{SERVER_LOST}</Notice>}
       {namesakes.slice(0, MAX_NAMESAKES).map(({ seat, ...namesake }) => (
-        <Notice key={namesake.id} tone="warning">
-          <div className="stack">
-            <p>{describeNamesake({ ...namesake, seat })}</p>
-            {seat && (
-              <div className="actions">
-                <button
-                  type="button"
-                  onClick={() => {
-                    room.stop();
-                    room.remove(seat);
-                  }}
-                >
-                  {isRunning ? 'Start again, and give' : 'Give'} them the seat
-                </button>
-              </div>
-            )}
-          </div>
+        <Notice key={namesake.id} tone="warning" stacked>
+          <p>{describeNamesake({ ...namesake, seat })}</p>
+          {seat && (
+            <Action
+              onClick={() => {
+                room.stop();
+                room.remove(seat);
+              }}
+            >
+              {isRunning ? 'Start again, and give' : 'Give'} them the seat
+            </Action>
+          )}
         </Notice>
       ))}
     </>

@@ -1,4 +1,4 @@
-import { type ReactNode, useCallback, useEffect } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { traitsOf } from '../../keys/purposes.ts';
 import type { Settings } from '../../keys/terms.ts';
 import type { Closure } from '../../net/closure.ts';
@@ -38,12 +38,10 @@ interface RoomScreensProps {
 }
 
 export function RoomScreens({ name, where, earlier, share, onRetry }: RoomScreensProps): ReactNode {
-  const { value: session, problem } = useSession(
-    useCallback(() => {
-      const old = share && { file: share.file, allowSuperseded: !!share.facts.superseded };
-      return enterRoom(name, where, earlier, old);
-    }, [name, where, earlier, share]),
-  );
+  const { value: session, problem } = useSession(() => {
+    const old = share && { file: share.file, allowSuperseded: !!share.facts.superseded };
+    return enterRoom(name, where, earlier, old);
+  }, [name, where, earlier, share]);
   if (problem)
     return <DeadEnd title="You cannot take a seat" message={problem} onRetry={onRetry} />;
   return session ? (

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { type Loaded, useBench } from '../bench.ts';
 import { type ArrivalProps, Arriving } from '../ceremony/arriving.tsx';
 import { RoomScreens } from '../ceremony/room-screens.tsx';
+import { Action } from '../parts/button.tsx';
 import { NameField, nameIn } from '../parts/name-field.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import type { Route } from '../router.ts';
@@ -35,24 +36,16 @@ function Join({ invitation, visit, retry }: ArrivalProps): ReactNode {
     >
       <ShareStep title="If you hold a share of it now">
         {share && (
-          <div className="actions">
-            <button
-              type="button"
-              className="primary"
-              onClick={() => setEntry({ name: nameOn(share), share })}
-            >
-              Join as {nameOn(share)}
-            </button>
-          </div>
+          <Action kind="primary" onClick={() => setEntry({ name: nameOn(share), share })}>
+            Join as {nameOn(share)}
+          </Action>
         )}
       </ShareStep>
       {!visit && (
         <Card title="If you are new, or have lost your share">
           <form className="stack loose" action={(form) => setEntry({ name: nameIn(form) })}>
             <NameField hint="The other holders see it, and it is written into the public key." />
-            <div className="actions">
-              <button type="submit">Join with no share</button>
-            </div>
+            <Action type="submit">Join with no share</Action>
           </form>
         </Card>
       )}

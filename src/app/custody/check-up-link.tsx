@@ -12,7 +12,7 @@ interface LinkProps {
 
 export default function CheckUpLink({ keyFile, checkUp, onAnswers }: LinkProps): ReactNode {
   // It is short, and holds a nonce.
-  const { value: code } = useTaskResult(useMemo(() => () => checkUp.text(), [checkUp]));
+  const { value: code } = useTaskResult(() => checkUp.text(), [checkUp]);
   const onPart = useMemo(() => {
     const heard = new Set<number>();
     return async (sent: File): Promise<string | undefined> => {

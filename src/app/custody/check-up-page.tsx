@@ -1,9 +1,10 @@
-import { lazy, type ReactNode, Suspense, useCallback } from 'react';
+import { lazy, type ReactNode, Suspense } from 'react';
 import { inAppWorker } from '../../platform/browser/page.ts';
 import type { CheckUpReport } from '../../services/custody/check-up.ts';
 import { type Bench, changeBench, useBench } from '../bench.ts';
 import { useTask, useTaskResult } from '../hooks/use-task.ts';
 import { OFFLINE } from '../offline.ts';
+import { Action, Button } from '../parts/button.tsx';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Badge, Busy, Notice, Problem } from '../parts/notice.tsx';
@@ -63,26 +64,16 @@ export default function CheckUpPage(): ReactNode {
               </p>
               <div className="actions">
                 <DownloadButton file={checkUp.file}>Download the check-up</DownloadButton>
-                <button
-                  type="button"
-                  className="small"
-                  onClick={() => changeBench(() => ({ checkUp: undefined }))}
-                >
+                <Button kind="small" onClick={() => changeBench(() => ({ checkUp: undefined }))}>
                   Start again
-                </button>
+                </Button>
               </div>
             </>
           ) : (
             <>
-              <div className="actions">
-                <button
-                  type="button"
-                  className="primary"
-                  onClick={() => task.run(() => start(keyFile))}
-                >
-                  Start a check-up
-                </button>
-              </div>
+              <Action kind="primary" onClick={() => task.run(() => start(keyFile))}>
+                Start a check-up
+              </Action>
               <Problem>{task.problem}</Problem>
               <CheckUpDrop label="Or load one that you started earlier" />
             </>
@@ -102,10 +93,8 @@ function Answers({
   checkUp: NonNullable<Bench['checkUp']>;
 }): ReactNode {
   const { value: report, problem } = useTaskResult(
-    useCallback(
-      () => inAppWorker((app) => app.reportOnCheckUp(keyFile, checkUp.file, checkUp.answers)),
-      [keyFile, checkUp],
-    ),
+    () => inAppWorker((app) => app.reportOnCheckUp(keyFile, checkUp.file, checkUp.answers)),
+    [keyFile, checkUp],
   );
   return (
     <Card step={3} done={report?.answered.every(Boolean)} title="Who has answered">

@@ -1,10 +1,10 @@
-import { type ReactNode, useEffect, useMemo } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { inAppWorker } from '../../platform/browser/page.ts';
 import { changeBench, useBench } from '../bench.ts';
 import { load } from '../files.ts';
-import { useTask, useTaskResult } from '../hooks/use-task.ts';
-import { DownloadButton } from '../parts/download-button.tsx';
-import { FileDrop } from '../parts/file-drop.tsx';
+import { useTaskResult } from '../hooks/use-task.ts';
+import { DownloadAction } from '../parts/download-button.tsx';
+import { LoadFile } from '../parts/file-drop.tsx';
 import { Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { ShareStep } from './share-step.tsx';
@@ -32,17 +32,11 @@ export default function ProvePage(): ReactNode {
 }
 
 export function CheckUpDrop({ label }: { label: string }): ReactNode {
-  const task = useTask();
   const take = async (chosen: File): Promise<void> => {
     const { file } = await load(chosen, ['check-up']);
     changeBench(() => ({ checkUp: { file, answers: [] } }));
   };
-  return (
-    <>
-      <FileDrop label={label} onFiles={([file]) => task.run(() => take(file))} />
-      <Problem>{task.problem}</Problem>
-    </>
-  );
+  return <LoadFile label={label} take={take} />;
 }
 
 interface ProvingProps {
@@ -56,26 +50,23 @@ interface ProvingProps {
 /** Steps 2 and 3 for a holder, however the check-up arrived. */
 export function Proving({ checkUp, onAnswer, children }: ProvingProps): ReactNode {
   const { share } = useBench();
-  const work = useMemo(
-    () => share && checkUp && (() => inAppWorker((app) => app.answerCheckUp(share.file, checkUp))),
+  const { value: answer, problem } = useTaskResult(
+    () => share && checkUp && inAppWorker((app) => app.answerCheckUp(share.file, checkUp)),
     [share, checkUp],
   );
-  const { value: answer, problem } = useTaskResult(work);
   useEffect(() => {
     if (answer) onAnswer?.(answer);
   }, [answer, onAnswer]);
   return (
     <>
       <ShareStep step={2}>
-        {work && !answer && !problem && <Busy>Proving…</Busy>}
+        {share && checkUp && !answer && !problem && <Busy>Proving…</Busy>}
         <Problem>{problem}</Problem>
       </ShareStep>
       {answer && (
         <Card step={3} done title="Your answer">
           {children}
-          <div className="actions">
-            <DownloadButton file={answer}>Download my answer</DownloadButton>
-          </div>
+          <DownloadAction file={answer}>Download my answer</DownloadAction>
         </Card>
       )}
     </>

@@ -6,11 +6,12 @@ import { ROLES, type Role } from '../../keys/change.ts';
 import type { KeyFacts } from '../../keys/facts.ts';
 import { MAX_MESH_PARTIES, type Settings } from '../../keys/terms.ts';
 import { inAppWorker } from '../../platform/browser/page.ts';
-import { checkRoomSettings } from '../../room/mesh/seating.ts';
+import { checkRoomSettings } from '../../room/seat-rules.ts';
 import { oldSharesWarning } from '../../wording/custody.ts';
 import { type Loaded, useBench } from '../bench.ts';
 import { RoomScreens } from '../ceremony/room-screens.tsx';
 import { useTask } from '../hooks/use-task.ts';
+import { Action } from '../parts/button.tsx';
 import { between, Menu } from '../parts/fields.tsx';
 import { KeySummary } from '../parts/key-summary.tsx';
 import { Notice, Problem } from '../parts/notice.tsx';
@@ -56,15 +57,12 @@ export default function RenewPage(): ReactNode {
               reshare instead and let that holder join as new, since a stolen file can still take
               their seat.
             </p>
-            <div className="actions">
-              <button
-                type="button"
-                disabled={refreshing.busy}
-                onClick={() => refreshing.run(() => open({ kind: 'refresh' }))}
-              >
-                Open a room to refresh
-              </button>
-            </div>
+            <Action
+              disabled={refreshing.busy}
+              onClick={() => refreshing.run(() => open({ kind: 'refresh' }))}
+            >
+              Open a room to refresh
+            </Action>
             <Problem>{refreshing.problem}</Problem>
           </Card>
           <Card title="Reshare: change the holders, or replace a lost share">
@@ -133,14 +131,9 @@ function ReshareForm({ facts, holder, onPlan }: ReshareFormProps): ReactNode {
         value={threshold}
         onChange={(chosen) => setWanted({ parties, threshold: chosen })}
       />
-      <div className="actions">
-        <button
-          type="button"
-          onClick={() => onPlan({ kind: 'reshare', roles, newcomers, threshold })}
-        >
-          Open a room to reshare
-        </button>
-      </div>
+      <Action onClick={() => onPlan({ kind: 'reshare', roles, newcomers, threshold })}>
+        Open a room to reshare
+      </Action>
     </div>
   );
 }

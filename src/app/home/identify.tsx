@@ -6,6 +6,7 @@ import { load } from '../files.ts';
 import { useTaskResult } from '../hooks/use-task.ts';
 import { ForTheSafe } from '../keeping/for-the-safe.tsx';
 import { setShare } from '../keeping/loaded-share.ts';
+import { Button } from '../parts/button.tsx';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { CodeFact, Facts } from '../parts/facts.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
@@ -29,12 +30,10 @@ export function Identify(): ReactNode {
     },
     [],
   );
-  const { value: sorted } = useTaskResult(
-    useMemo(() => {
-      const [first, ...rest] = files.map(({ file }) => file);
-      return first && (async () => ({ copy: await copyAmong([first, ...rest]) }));
-    }, [files]),
-  );
+  const { value: sorted } = useTaskResult(() => {
+    const [first, ...rest] = files.map(({ file }) => file);
+    return first && copyAmong([first, ...rest]).then((copy) => ({ copy }));
+  }, [files]);
   useEffect(() => {
     const onDrop = (event: DragEvent): void => {
       if (!event.defaultPrevented) take([...(event.dataTransfer?.files ?? [])]);
@@ -69,7 +68,7 @@ async function identify(file: File): Promise<OtherFacts | Loaded> {
 }
 
 function Report({ file }: { file: File }): ReactNode {
-  const { value: found, problem } = useTaskResult(useMemo(() => () => identify(file), [file]));
+  const { value: found, problem } = useTaskResult(() => identify(file), [file]);
   if (!found) return problem ? <Problem>{problem}</Problem> : <Busy>Checking {file.name}…</Busy>;
   if ('facts' in found) return <Checked loaded={found} />;
   return <Named name={file.name} facts={found} />;
@@ -128,15 +127,14 @@ function Checked({ loaded }: { loaded: Loaded }): ReactNode {
 
 function Uses({ loaded }: { loaded: Loaded }): ReactNode {
   const use = (page: string, label: string, place: () => void): ReactNode => (
-    <button
-      type="button"
+    <Button
       onClick={() => {
         place();
         go(page);
       }}
     >
       {label}
-    </button>
+    </Button>
   );
   const asKey = (): void => changeBench(() => ({ key: loaded }));
   const asRequest = (): void => setRequest(loaded);

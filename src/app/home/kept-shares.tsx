@@ -8,6 +8,7 @@ import { useTask, useTaskResult } from '../hooks/use-task.ts';
 import { ForTheSafe } from '../keeping/for-the-safe.tsx';
 import { usePersistentStorage } from '../keeping/persistent-storage.tsx';
 import { SaveKeptShare } from '../keeping/save-share.tsx';
+import { Action } from '../parts/button.tsx';
 import { Fact } from '../parts/facts.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { KeySummary } from '../parts/key-summary.tsx';
@@ -28,7 +29,7 @@ async function list(): Promise<{ shares: KeptShare[]; hasUnreadable: boolean } |
 /** Shares that ceremonies have left in this browser, so that a closed tab loses no key. */
 export function KeptShares(): ReactNode {
   const [listing, setListing] = useState(() => list);
-  const { value: found } = useTaskResult(listing);
+  const { value: found } = useTaskResult(() => listing?.(), [listing]);
   const refresh = (): void => setListing(() => () => list());
   return (
     <>
@@ -137,11 +138,9 @@ function Erase({ share, question, onChange }: KeptProps & { question: string }):
   const erase = (): Promise<void> => inAppWorker((app) => app.kept.giveUp(share)).then(onChange);
   return (
     <>
-      <div className="actions">
-        <button type="button" onClick={() => confirm(question) && task.run(erase)}>
-          Erase it from this browser
-        </button>
-      </div>
+      <Action onClick={() => confirm(question) && task.run(erase)}>
+        Erase it from this browser
+      </Action>
       <Problem>{task.problem}</Problem>
     </>
   );

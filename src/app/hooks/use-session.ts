@@ -1,11 +1,16 @@
-import { useEffect, useState, useSyncExternalStore } from 'react';
+import { type DependencyList, useCallback, useEffect, useState, useSyncExternalStore } from 'react';
 import { explain } from '../../codec/error.ts';
 import type { Observable } from '../../net/observable.ts';
 import type { Session } from '../../platform/browser/sessions.ts';
 import type { TaskResult } from './use-task.ts';
 
-/** Keeps a session open for as long as the component is shown and the memoised `open` is the same. */
-export function useSession<S extends Session<unknown>>(open: () => Promise<S>): TaskResult<S> {
+/** Keeps a session open for as long as the component is shown and its inputs are the same. */
+export function useSession<S extends Session<unknown>>(
+  start: () => Promise<S>,
+  inputs: DependencyList,
+): TaskResult<S> {
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each caller's list is checked
+  const open = useCallback(start, inputs);
   const [outcome, setOutcome] = useState<TaskResult<S>>({});
   useEffect(() => {
     let current = true;

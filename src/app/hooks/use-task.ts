@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react';
+import { type DependencyList, useCallback, useEffect, useState } from 'react';
 import { explain } from '../../codec/error.ts';
 
 export interface Task {
@@ -31,14 +31,19 @@ export interface TaskResult<T> {
 }
 
 /**
- * The result of a memoised piece of work, run whenever it changes. A result is never shown for
- * inputs that have since changed.
+ * The result of work that starts whenever its inputs change, unless `start` gives no promise. A
+ * result is never shown for inputs that have since changed.
  */
-export function useTaskResult<T>(work: (() => Promise<T>) | undefined): TaskResult<T> {
+export function useTaskResult<T>(
+  start: () => Promise<T> | undefined,
+  inputs: DependencyList,
+): TaskResult<T> {
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each caller's list is checked
+  const work = useCallback(start, inputs);
   const [last, setLast] = useState<TaskResult<T> & { work: unknown }>();
   useEffect(() => {
     let current = true;
-    work?.().then(
+    work()?.then(
       (value) => current && setLast({ work, value }),
       (error) => current && setLast({ work, problem: explain(error) }),
     );

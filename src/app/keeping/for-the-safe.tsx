@@ -3,6 +3,7 @@ import { createPortal, flushSync } from 'react-dom';
 import type { KeyFacts } from '../../keys/facts.ts';
 import { OFFLINE_PAGE, type SafeSheet, safeSheet } from '../../wording/safe-sheet.ts';
 import { OFFLINE } from '../offline.ts';
+import { Button } from '../parts/button.tsx';
 import { Icon } from '../parts/icons.tsx';
 import './keeping.css';
 
@@ -27,10 +28,10 @@ export function ForTheSafe({ facts, holder }: { facts: KeyFacts; holder: number 
         {OFFLINE ? 'It is not secret.' : 'Neither is secret.'}
       </p>
       <div className="actions">
-        <button type="button" onClick={printSheet}>
+        <Button onClick={printSheet}>
           <Icon name="file" />
           Print a sheet for the safe
-        </button>
+        </Button>
         {!OFFLINE && (
           <a className="button" href={OFFLINE_PAGE} download>
             <Icon name="download" />

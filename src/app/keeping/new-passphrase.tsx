@@ -1,5 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { suggestPassphrase } from '../../formats/passphrase.ts';
+import { Button } from '../parts/button.tsx';
 import { FormField } from '../parts/fields.tsx';
 
 interface NewPassphraseProps {
@@ -47,12 +48,12 @@ export function NewPassphrase({ value, onChange }: NewPassphraseProps): ReactNod
         }
       </FormField>
       <div className="actions">
-        <button type="button" className="small" onClick={suggest}>
+        <Button kind="small" onClick={suggest}>
           Suggest another
-        </button>
-        <button type="button" className="small" onClick={() => setShown(!shown)}>
+        </Button>
+        <Button kind="small" onClick={() => setShown(!shown)}>
           {shown ? 'Hide it' : 'Show it'}
-        </button>
+        </Button>
       </div>
     </>
   );

@@ -27,11 +27,9 @@ interface PersistentStorageProps {
 export function PersistentStorage({ what, children }: PersistentStorageProps): ReactNode {
   return (
     usePersistentStorage() && (
-      <Notice tone="info">
-        <div className="stack">
-          <p>This browser has not promised to keep {what}, so save a copy.</p>
-          {children && <div className="actions">{children}</div>}
-        </div>
+      <Notice tone="info" stacked>
+        <p>This browser has not promised to keep {what}, so save a copy.</p>
+        {children && <div className="actions">{children}</div>}
       </Notice>
     )
   );

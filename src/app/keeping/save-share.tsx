@@ -4,6 +4,7 @@ import { inAppWorker, inPassphraseWorker } from '../../platform/browser/page.ts'
 import type { SharePlace } from '../../services/seat/kept-shares.ts';
 import { download } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';
+import { Button } from '../parts/button.tsx';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { TaskForm } from '../parts/fields.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
@@ -151,10 +152,10 @@ function Download({
         <Notice tone="warning">Anyone who gets the file, or a backup of it, has your share.</Notice>
       )}
       <div className="actions">
-        <button type="submit" className="primary">
+        <Button type="submit" kind="primary">
           <Icon name="download" />
           Download my share
-        </button>
+        </Button>
         {task.busy && locking && <Busy>Locking…</Busy>}
       </div>
       <Problem>{task.problem}</Problem>
@@ -173,9 +174,9 @@ function Downloaded({ file, onStartAgain }: { file: File; onStartAgain(): void }
         <DownloadButton kind="small" file={file}>
           Download it again
         </DownloadButton>
-        <button type="button" className="small" onClick={onStartAgain}>
+        <Button kind="small" onClick={onStartAgain}>
           Start again with a new passphrase
-        </button>
+        </Button>
       </div>
     </Focused>
   );

@@ -4,6 +4,7 @@ import { KeymootError } from '../../codec/error.ts';
 import { toPlainText } from '../../codec/text.ts';
 import { inPassphraseWorker } from '../../platform/browser/page.ts';
 import { useTask } from '../hooks/use-task.ts';
+import { Button } from '../parts/button.tsx';
 import { TaskForm } from '../parts/fields.tsx';
 import { Busy, Problem } from '../parts/notice.tsx';
 import './keeping.css';
@@ -64,12 +65,10 @@ function UnlockDialog({ file, onEnd }: { file: File; onEnd(opened?: File): void 
           <input name="passphrase" type="password" required autoComplete="current-password" />
         </label>
         <div className="actions">
-          <button type="submit" className="primary" disabled={task.busy}>
+          <Button type="submit" kind="primary" disabled={task.busy}>
             Open
-          </button>
-          <button type="button" onClick={close}>
-            Cancel
-          </button>
+          </Button>
+          <Button onClick={close}>Cancel</Button>
           {task.busy && <Busy>Opening…</Busy>}
         </div>
         <Problem>{task.problem}</Problem>

@@ -1,7 +1,7 @@
 import { type ReactNode, useCallback, useRef, useState } from 'react';
 import type { Handover, TransferClient } from '../../net/transfer-client.ts';
 import type { Pin } from '../../net/transfer-host.ts';
-import { visitHost } from '../../platform/browser/tally-sessions.ts';
+import { visitHost } from '../../platform/browser/transfer-sessions.ts';
 import { describeClosure } from '../../wording/closures.ts';
 import { useView } from '../hooks/use-session.ts';
 import { Connecting, DeadEnd, Visiting } from './invited.tsx';

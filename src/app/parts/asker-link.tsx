@@ -1,12 +1,13 @@
-import { type ReactNode, useCallback, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import * as z from 'zod/mini';
 import type { TakeFile } from '../../net/transfer-host.ts';
 import { MAX_NOTE_LENGTH, type TransferHost } from '../../net/transfer-host.ts';
-import { askerAddress, openAsk } from '../../platform/browser/ask-sessions.ts';
 import { note as keep, noted } from '../../platform/browser/tab-storage.ts';
+import { askerAddress, openAsk } from '../../platform/browser/transfer-sessions.ts';
 import { describeClosure } from '../../wording/closures.ts';
 import { useOneTab } from '../hooks/use-one-tab.ts';
 import { useSession, useView } from '../hooks/use-session.ts';
+import { Action } from './button.tsx';
 import { NameField, nameIn } from './name-field.tsx';
 import { Busy, Notice, Problem } from './notice.tsx';
 import { describeVisitors, ShareLink } from './share-link.tsx';
@@ -54,11 +55,9 @@ export function AskerLink(props: AskerLinkProps): ReactNode {
     return (
       <>
         <InOneTab {...props} link={link} />
-        <div className="actions">
-          <button type="button" className="small" onClick={() => change(undefined)}>
-            Close the link
-          </button>
-        </div>
+        <Action kind="small" onClick={() => change(undefined)}>
+          Close the link
+        </Action>
       </>
     );
   }
@@ -75,9 +74,7 @@ export function AskerLink(props: AskerLinkProps): ReactNode {
           <input name="note" maxLength={MAX_NOTE_LENGTH} autoComplete="off" />
         </label>
       )}
-      <div className="actions">
-        <button type="submit">Make a {LABELS[occasion].toLowerCase()}</button>
-      </div>
+      <Action type="submit">Make a {LABELS[occasion].toLowerCase()}</Action>
     </form>
   );
 }
@@ -99,21 +96,15 @@ function InOneTab(props: OpenProps): ReactNode {
   return (
     <>
       <Notice tone="info">The link is open in another tab, which gets the answers.</Notice>
-      <div className="actions">
-        <button type="button" onClick={takeBack}>
-          Get them here
-        </button>
-      </div>
+      <Action onClick={takeBack}>Get them here</Action>
     </>
   );
 }
 
 function Open({ occasion, request, link, onPart }: OpenProps): ReactNode {
   const { value, problem } = useSession(
-    useCallback(
-      async () => openAsk(link, link.name, { file: request, note: link.note }, onPart),
-      [request, link, onPart],
-    ),
+    async () => openAsk(link, link.name, { file: request, note: link.note }, onPart),
+    [request, link, onPart],
   );
   if (!value) return <Problem>{problem}</Problem>;
   return <Opened label={LABELS[occasion]} host={value.live} />;

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { download } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';
+import { Button } from './button.tsx';
 import { Icon } from './icons.tsx';
 import { Problem } from './notice.tsx';
 
@@ -27,11 +28,20 @@ export function DownloadButton({
   };
   return (
     <>
-      <button type="button" className={kind} aria-label={label} onClick={() => task.run(save)}>
+      <Button kind={kind} aria-label={label} onClick={() => task.run(save)}>
         <Icon name="download" />
         {children}
-      </button>
+      </Button>
       <Problem>{task.problem}</Problem>
     </>
+  );
+}
+
+/** On a row of its own. */
+export function DownloadAction(props: DownloadButtonProps): ReactNode {
+  return (
+    <div className="actions">
+      <DownloadButton {...props} />
+    </div>
   );
 }

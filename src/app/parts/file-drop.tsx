@@ -1,6 +1,8 @@
 import { type ReactNode, useState } from 'react';
+import { useTask } from '../hooks/use-task.ts';
 import { CopyOffer, copyAmong, type DroppedCopy } from '../tally/copy-offer.tsx';
 import { Icon } from './icons.tsx';
+import { Busy, Problem } from './notice.tsx';
 
 interface FileDropProps {
   label: string;
@@ -58,6 +60,24 @@ export function FileDrop({
         />
       </label>
       {copy && <CopyOffer copy={copy} />}
+    </>
+  );
+}
+
+/** A place for one file that is checked as it arrives. It says why `take` refuses it. */
+export function LoadFile({
+  label,
+  take,
+}: {
+  label: string;
+  take(file: File): Promise<unknown>;
+}): ReactNode {
+  const task = useTask();
+  return (
+    <>
+      <FileDrop label={label} onFiles={([file]) => task.run(() => take(file))} />
+      {task.busy && <Busy>Checking…</Busy>}
+      <Problem>{task.problem}</Problem>
     </>
   );
 }

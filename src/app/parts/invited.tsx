@@ -1,8 +1,9 @@
-import { type ReactNode, useCallback, useMemo } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { explain } from '../../codec/error.ts';
 import { Invitation } from '../../net/invitation.ts';
 import type { Session } from '../../platform/browser/sessions.ts';
 import { useSession } from '../hooks/use-session.ts';
+import { Button } from './button.tsx';
 import { Problem } from './notice.tsx';
 import { Page } from './page.tsx';
 
@@ -45,7 +46,7 @@ function Joined<T>({
   join,
   children,
 }: Visit<T> & { invitation: Invitation }): ReactNode {
-  const { value, problem } = useSession(useCallback(() => join(invitation), [join, invitation]));
+  const { value, problem } = useSession(() => join(invitation), [join, invitation]);
   if (problem) return <DeadEnd message={problem} />;
   return value ? children(value.live) : <Connecting />;
 }
@@ -62,11 +63,7 @@ export function DeadEnd({ title, message, onRetry }: DeadEndProps): ReactNode {
     <Page title={title ?? 'You are not connected'}>
       <Problem>{message}</Problem>
       <div className="actions">
-        {onRetry && (
-          <button type="button" onClick={onRetry}>
-            Try again
-          </button>
-        )}
+        {onRetry && <Button onClick={onRetry}>Try again</Button>}
         {!title && <a href="#/check">Check your connection</a>}
         <a href="#/">Go to the home page</a>
       </div>

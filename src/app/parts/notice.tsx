@@ -11,11 +11,18 @@ const ICONS: Readonly<Record<Tone, IconName>> = {
 };
 const ROLES: Readonly<Partial<Record<Tone, string>>> = { good: 'status', bad: 'alert' };
 
-export function Notice({ tone, children }: { tone: Tone; children: ReactNode }): ReactNode {
+interface NoticeProps {
+  tone: Tone;
+  /** Its children stand one below another. */
+  stacked?: boolean;
+  children: ReactNode;
+}
+
+export function Notice({ tone, stacked, children }: NoticeProps): ReactNode {
   return (
     <div className={`notice ${tone}`} role={ROLES[tone]}>
       <Icon name={ICONS[tone]} />
-      <div>{children}</div>
+      <div className={stacked ? 'stack' : undefined}>{children}</div>
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useId, useRef } from 'react';
+import { type ComponentProps, type ReactNode, useEffect, useId, useRef } from 'react';
 import { Icon } from './icons.tsx';
 
 interface PageProps {
@@ -58,5 +58,15 @@ export function Step({ number, done }: { number: number; done?: boolean }): Reac
     <span className={done ? 'step done' : 'step'} aria-hidden="true">
       {done ? <Icon name="check" /> : number}
     </span>
+  );
+}
+
+/** A part of a card that is folded away until asked for. */
+export function Folded({ title, children, ...rest }: ComponentProps<'details'>): ReactNode {
+  return (
+    <details {...rest}>
+      <summary>{title}</summary>
+      <div className="stack">{children}</div>
+    </details>
   );
 }

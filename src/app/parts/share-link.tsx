@@ -3,6 +3,7 @@ import { encode } from 'uqr';
 import { plural } from '../../codec/text.ts';
 import { isLoopback } from '../../net/invitation.ts';
 import { useCopy } from '../hooks/use-copy.ts';
+import { Button } from './button.tsx';
 import { Notice } from './notice.tsx';
 
 /** A longer link makes a code too fine for a camera. */
@@ -28,15 +29,14 @@ export function ShareLink({ label, link, crossesNetworks }: ShareLinkProps): Rea
             <input ref={field} readOnly value={link} onFocus={({ target }) => target.select()} />
           </label>
           <div className="actions">
-            <button
-              type="button"
+            <Button
               onClick={() => {
                 field.current?.select();
                 copy();
               }}
             >
               Copy link
-            </button>
+            </Button>
             <span className="hint" role="status">
               {outcome === 'copied' && 'Copied.'}
               {outcome === 'refused' && 'The link is selected: copy it with your keyboard or menu.'}

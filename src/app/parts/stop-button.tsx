@@ -1,15 +1,10 @@
 import type { ReactNode } from 'react';
+import { Action } from './button.tsx';
 
 export function StopButton({ onStop }: { onStop(): void }): ReactNode {
   return (
-    <div className="actions">
-      <button
-        type="button"
-        className="small"
-        onClick={() => confirm('Stop, for everyone?') && onStop()}
-      >
-        Stop
-      </button>
-    </div>
+    <Action kind="small" onClick={() => confirm('Stop, for everyone?') && onStop()}>
+      Stop
+    </Action>
   );
 }

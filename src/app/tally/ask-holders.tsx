@@ -1,7 +1,7 @@
-import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
+import { type ReactNode, useCallback, useEffect, useState } from 'react';
 import type { Handover } from '../../net/transfer-client.ts';
 import type { Pin } from '../../net/transfer-host.ts';
-import { inOrganiserService } from '../../platform/browser/at-tallies.ts';
+import { inOrganiserService } from '../../platform/browser/page.ts';
 import type { Asking, Ledger } from '../../services/tally/inbox.ts';
 import type { Organised } from '../../services/tally/organiser-service.ts';
 import { linkAt } from '../../sheets/invitees/invitations.ts';
@@ -10,6 +10,7 @@ import { endorsementsNeeded } from '../../tally/endorsement.ts';
 import { bringIntoView } from '../focus.ts';
 import { useTask, useTaskResult } from '../hooks/use-task.ts';
 import { OFFLINE } from '../offline.ts';
+import { Button } from '../parts/button.tsx';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { ReadableCode } from '../parts/facts.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
@@ -36,7 +37,8 @@ function usePins(
   { code, endorsers }: Asking,
 ): { request?: File; endorsements: File[] } {
   const { value: request } = useTaskResult(
-    useMemo(() => () => inOrganiserService((organiser) => organiser.request(id, code)), [id, code]),
+    () => inOrganiserService((organiser) => organiser.request(id, code)),
+    [id, code],
   );
   const [endorsements, setEndorsements] = useState<File[]>([]);
   const next = endorsers[endorsements.length];
@@ -130,11 +132,7 @@ export function AskHoldersStep({ organised, ledger, asking, change }: AskHolders
           >
             Download the request
           </DownloadButton>
-          {!holding && (
-            <button type="button" onClick={() => setHolding(true)}>
-              I hold a share myself
-            </button>
-          )}
+          {!holding && <Button onClick={() => setHolding(true)}>I hold a share myself</Button>}
         </div>
       </Card>
       <Card title="Their answers">

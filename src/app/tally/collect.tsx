@@ -6,6 +6,7 @@ import { standing } from '../../services/tally/standing.ts';
 import type { EntryFacts, TallyFacts } from '../../tally/facts.ts';
 import { entryCount } from '../../tally/list.ts';
 import { useTask } from '../hooks/use-task.ts';
+import { Button } from '../parts/button.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
@@ -83,14 +84,13 @@ export function Collect({ tally, ledger, copied, change, post }: CollectProps): 
                 </span>
               </span>
               {invited === 0 && (
-                <button
-                  type="button"
-                  className="small"
+                <Button
+                  kind="small"
                   aria-label={`Leave out ${entry.name}`}
                   onClick={() => leaveOut(entry)}
                 >
                   Leave out
-                </button>
+                </Button>
               )}
             </>
           )}
@@ -153,22 +153,17 @@ function Close({
         </Notice>
       )}
       <div className="actions">
-        <button
-          type="button"
-          disabled={count < minimum || task.busy}
-          onClick={() => setAsking(!asking)}
-        >
+        <Button disabled={count < minimum || task.busy} onClick={() => setAsking(!asking)}>
           {asking ? 'Keep it open' : `Close the ${kind}…`}
-        </button>
+        </Button>
         {asking && (
-          <button
-            type="button"
-            className="primary"
+          <Button
+            kind="primary"
             disabled={task.busy}
             onClick={() => task.run(() => change((organiser) => organiser.close(id, report)))}
           >
             Close it for good
-          </button>
+          </Button>
         )}
       </div>
       {task.busy && <ProgressBar fraction={fraction}>Closing…</ProgressBar>}

@@ -1,12 +1,13 @@
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { listed } from '../../codec/text.ts';
-import { inTallyService } from '../../platform/browser/at-tallies.ts';
+import { inTallyService } from '../../platform/browser/page.ts';
 import type { Entered } from '../../services/tally/contribute.ts';
 import type { TableFigures as Read } from '../../sheets/table.ts';
 import type { Contribution } from '../../tally/contribution.ts';
 import { MAX_LABEL_LENGTH } from '../../tally/definition.ts';
 import type { EntryFacts, TallyFacts } from '../../tally/facts.ts';
 import { useTask, useTaskResult } from '../hooks/use-task.ts';
+import { Action } from '../parts/button.tsx';
 import { ReadableCode } from '../parts/facts.tsx';
 import { FormField, TaskForm } from '../parts/fields.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
@@ -26,16 +27,13 @@ export default function ContributePage({ route }: { route: Route }): ReactNode {
   const link = route.fragment.startsWith('#/tally/') ? route.fragment : undefined;
   const [file, setFile] = useState(useHanded()?.file);
   const source = link ?? file;
-  const { value, problem } = useTaskResult(
-    useMemo(() => {
-      if (!source) return undefined;
-      return () =>
-        inTallyService(async (tallies) => {
-          const tally = await tallies.open(source);
-          return { tally, earlier: await tallies.madeHere(tally.id) };
-        });
-    }, [source]),
-  );
+  const { value, problem } = useTaskResult(() => {
+    if (!source) return undefined;
+    return inTallyService(async (tallies) => {
+      const tally = await tallies.open(source);
+      return { tally, earlier: await tallies.madeHere(tally.id) };
+    });
+  }, [source]);
   if (source && value) return <Contribute source={source} {...value} />;
   if (link && !problem) return <Page title="Opening…" />;
   return (
@@ -154,11 +152,9 @@ function Contribute({ source, tally, earlier }: ContributeProps): ReactNode {
               )}
             </FormField>
           )}
-          <div className="actions">
-            <button type="submit" className="primary" disabled={!contribution || task.busy}>
-              Send my {noun}
-            </button>
-          </div>
+          <Action type="submit" kind="primary" disabled={!contribution || task.busy}>
+            Send my {noun}
+          </Action>
         </TaskForm>
         {task.busy && (
           <ProgressBar

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { inOrganiserService } from '../../platform/browser/at-tallies.ts';
+import { inOrganiserService } from '../../platform/browser/page.ts';
+import { Action } from '../parts/button.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { handOverCopy } from './hand-over.tsx';
 
@@ -20,17 +21,13 @@ export async function copyAmong(files: DroppedCopy['files']): Promise<DroppedCop
 
 export function CopyOffer({ copy: { files, title, kind } }: { copy: DroppedCopy }): ReactNode {
   return (
-    <Notice tone="info">
-      <div className="stack">
-        <p>
-          This is the organiser's copy of the {kind} “<bdi>{title}</bdi>”. Keep it to yourself.
-        </p>
-        <div className="actions">
-          <button type="button" className="primary" onClick={() => handOverCopy(files)}>
-            Carry on with it here
-          </button>
-        </div>
-      </div>
+    <Notice tone="info" stacked>
+      <p>
+        This is the organiser's copy of the {kind} “<bdi>{title}</bdi>”. Keep it to yourself.
+      </p>
+      <Action kind="primary" onClick={() => handOverCopy(files)}>
+        Carry on with it here
+      </Action>
     </Notice>
   );
 }

@@ -1,8 +1,9 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import type { Handover } from '../../net/transfer-client.ts';
-import { inTallyService } from '../../platform/browser/at-tallies.ts';
+import { inTallyService } from '../../platform/browser/page.ts';
 import { type Consent, type Deed, stopsOf } from '../../services/tally/stops.ts';
 import { useTask, useTaskResult } from '../hooks/use-task.ts';
+import { Action } from '../parts/button.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
@@ -56,10 +57,8 @@ export function HolderDecision(props: DecisionProps): ReactNode {
   );
   const [fraction, report] = useProgress();
   const { value, problem } = useTaskResult(
-    useMemo(
-      () => () => inTallyService((tallies) => tallies.review(asked, report)),
-      [asked, report],
-    ),
+    () => inTallyService((tallies) => tallies.review(asked, report)),
+    [asked, report],
   );
   // The page holds still while a new endorsement is checked. The worker checks all again anyway.
   const [question, setQuestion] = useState(value);
@@ -83,16 +82,13 @@ export function HolderDecision(props: DecisionProps): ReactNode {
     if (send) show(await send(file));
   };
   const button = (deed: Deed, label: string, primary: boolean): ReactNode => (
-    <div className="actions">
-      <button
-        type="button"
-        className={primary ? 'primary' : undefined}
-        disabled={task.busy}
-        onClick={() => task.run(() => make(deed))}
-      >
-        {label}
-      </button>
-    </div>
+    <Action
+      kind={primary ? 'primary' : undefined}
+      disabled={task.busy}
+      onClick={() => task.run(() => make(deed))}
+    >
+      {label}
+    </Action>
   );
   const sent = (deed: Deed, noun: 'part' | 'endorsement'): ReactNode =>
     made[deed] && (
@@ -179,11 +175,7 @@ function Stopped({ title, message, advice, pass, onPassed, children }: StoppedPr
       <Notice tone="warning">{message}</Notice>
       <p>{advice}</p>
       {children}
-      <div className="actions">
-        <button type="button" onClick={onPassed}>
-          {pass}
-        </button>
-      </div>
+      <Action onClick={onPassed}>{pass}</Action>
     </Card>
   );
 }

@@ -1,11 +1,12 @@
 import { type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { traitsOf } from '../../keys/purposes.ts';
-import { inOrganiserService } from '../../platform/browser/at-tallies.ts';
+import { inOrganiserService } from '../../platform/browser/page.ts';
 import type { TallySpec } from '../../services/tally/define.ts';
 import { MAX_COLUMNS, MAX_OPTIONS, MIN_ENTRIES } from '../../tally/definition.ts';
 import { useBench } from '../bench.ts';
 import { useTask } from '../hooks/use-task.ts';
+import { Action, Button } from '../parts/button.tsx';
 import { Choice, FormField, TaskForm } from '../parts/fields.tsx';
 import { Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
@@ -117,9 +118,9 @@ export function Define({ kind }: { kind: Kind }): ReactNode {
         </Card>
         <Problem>{task.problem}</Problem>
         <div className="actions">
-          <button type="submit" className="primary" disabled={!key || isGeneral || task.busy}>
+          <Button type="submit" kind="primary" disabled={!key || isGeneral || task.busy}>
             Create the {kind}
-          </button>
+          </Button>
           {task.busy ? (
             <Busy>Working…</Busy>
           ) : (
@@ -173,9 +174,7 @@ function SumFields(): ReactNode {
             {input('Lowest', 'low', '0.00')}
             {input('Highest', 'high', '500000.00')}
             {columns.length > 1 && (
-              <button type="button" onClick={() => show(columns.toSpliced(place, 1), place)}>
-                Remove
-              </button>
+              <Button onClick={() => show(columns.toSpliced(place, 1), place)}>Remove</Button>
             )}
           </fieldset>
         ))}
@@ -184,16 +183,13 @@ function SumFields(): ReactNode {
           one employee. Write them with the decimal places that figures may have: 0.00 allows cents,
           and 0 only whole numbers.
         </p>
-        <div className="actions">
-          <button
-            type="button"
-            className="small"
-            disabled={columns.length >= MAX_COLUMNS}
-            onClick={() => show([...columns, Math.max(...columns) + 1], columns.length)}
-          >
-            Add a column
-          </button>
-        </div>
+        <Action
+          kind="small"
+          disabled={columns.length >= MAX_COLUMNS}
+          onClick={() => show([...columns, Math.max(...columns) + 1], columns.length)}
+        >
+          Add a column
+        </Action>
       </div>
       <CountField
         label={ROWS}

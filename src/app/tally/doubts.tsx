@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { plural } from '../../codec/text.ts';
 import type { Answers, Doubts } from '../../sheets/table.ts';
+import { Action, Button } from '../parts/button.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { LongList } from './lists.tsx';
 
@@ -19,9 +20,9 @@ export function Ask({ text, choices }: AskProps): ReactNode {
       <legend>{text}</legend>
       <div className="choices">
         {choices.map(([label, choose]) => (
-          <button key={label} type="button" onClick={({ detail }) => detail < 2 && choose()}>
+          <Button key={label} onClick={({ detail }) => detail < 2 && choose()}>
             {label}
-          </button>
+          </Button>
         ))}
       </div>
     </fieldset>
@@ -46,17 +47,15 @@ export function TableDoubts(props: TableDoubtsProps): ReactNode {
   return (
     <>
       {problemCount > 0 && (
-        <Notice tone="bad">
-          <div className="stack">
-            <strong>
-              {plural(problemCount, 'cell')} to look at
-              {isFile && '. Mend the spreadsheet and load it again'}
-              {questions.length > 0 && ', or answer below'}.
-            </strong>
-            <LongList items={problems} className="points" first={20}>
-              {({ text }) => worded(text)}
-            </LongList>
-          </div>
+        <Notice tone="bad" stacked>
+          <strong>
+            {plural(problemCount, 'cell')} to look at
+            {isFile && '. Mend the spreadsheet and load it again'}
+            {questions.length > 0 && ', or answer below'}.
+          </strong>
+          <LongList items={problems} className="points" first={20}>
+            {({ text }) => worded(text)}
+          </LongList>
         </Notice>
       )}
       {questions.map(({ topic, text, choices }) => (
@@ -102,11 +101,9 @@ export function TakeBackAnswers({
 }): ReactNode {
   return (
     Object.keys(answers).length > 0 && (
-      <div className="actions">
-        <button type="button" className="small" onClick={onClick}>
-          Take back my answers
-        </button>
-      </div>
+      <Action kind="small" onClick={onClick}>
+        Take back my answers
+      </Action>
     )
   );
 }

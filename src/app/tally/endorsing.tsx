@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { TallyQuestion } from '../../services/tally/question.ts';
 import { Notice } from '../parts/notice.tsx';
+import { Folded } from '../parts/page.tsx';
 import { LongList } from './lists.tsx';
 
 interface AwaitedProps {
@@ -25,30 +26,26 @@ export function AwaitedEndorsements({ question, without, onChange }: AwaitedProp
     <>
       {refusal && <Notice tone="info">{refusal}</Notice>}
       {!tally.definition.strict && (
-        <details>
-          <summary>Someone has lost their share, or cannot be reached</summary>
-          <div className="stack">
-            <p className="hint">
-              Make sure of it yourself. If they are shown another list and reveal that, the
-              difference could give away one person's entry. The tally's record names whom you went
-              without.
-            </p>
-            <LongList items={awaited} className="rows" first={20}>
-              {({ number, name }) => (
-                <label className="tick">
-                  <input
-                    type="checkbox"
-                    checked={without.includes(number)}
-                    onChange={() => toggle(number)}
-                  />
-                  <span>
-                    Go without <bdi>{name}</bdi>
-                  </span>
-                </label>
-              )}
-            </LongList>
-          </div>
-        </details>
+        <Folded title="Someone has lost their share, or cannot be reached">
+          <p className="hint">
+            Make sure of it yourself. If they are shown another list and reveal that, the difference
+            could give away one person's entry. The tally's record names whom you went without.
+          </p>
+          <LongList items={awaited} className="rows" first={20}>
+            {({ number, name }) => (
+              <label className="tick">
+                <input
+                  type="checkbox"
+                  checked={without.includes(number)}
+                  onChange={() => toggle(number)}
+                />
+                <span>
+                  Go without <bdi>{name}</bdi>
+                </span>
+              </label>
+            )}
+          </LongList>
+        </Folded>
       )}
     </>
   );

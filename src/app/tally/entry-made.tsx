@@ -1,9 +1,10 @@
 import { type ReactNode, useCallback, useEffect, useState } from 'react';
-import { inTallyService } from '../../platform/browser/at-tallies.ts';
+import { inTallyService } from '../../platform/browser/page.ts';
 import type { Entered } from '../../services/tally/contribute.ts';
 import type { EntryFacts, TallyFacts } from '../../tally/facts.ts';
 import { download } from '../files.ts';
-import { DownloadButton } from '../parts/download-button.tsx';
+import { Button } from '../parts/button.tsx';
+import { DownloadAction, DownloadButton } from '../parts/download-button.tsx';
 import { ReadableCode } from '../parts/facts.tsx';
 import { Busy, Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
@@ -75,9 +76,7 @@ export function EntryMade({ source, tally, entered, earlier, noun }: EntryMadePr
           <div className="actions">
             <DownloadButton file={file}>Download it again</DownloadButton>
             {state === 'undelivered' && (
-              <button type="button" onClick={() => void send()}>
-                Try the organiser's page again
-              </button>
+              <Button onClick={() => void send()}>Try the organiser's page again</Button>
             )}
           </div>
         </Card>
@@ -93,9 +92,7 @@ export function EntryMade({ source, tally, entered, earlier, noun }: EntryMadePr
             not show what you entered. To change your {noun} before the tally closes, open your link
             again{tally.me ? '' : ' in this browser, and give the same name'}.
           </p>
-          <div className="actions">
-            <DownloadButton file={receipt}>Download my receipt</DownloadButton>
-          </div>
+          <DownloadAction file={receipt}>Download my receipt</DownloadAction>
         </Card>
       )}
     </Page>

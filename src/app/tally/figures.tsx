@@ -1,12 +1,13 @@
-import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
+import { type ReactNode, useCallback, useEffect, useState } from 'react';
 import { listed, plural } from '../../codec/text.ts';
-import { inTallyService } from '../../platform/browser/at-tallies.ts';
+import { inTallyService } from '../../platform/browser/page.ts';
 import { headersOf } from '../../sheets/headers.ts';
 import { rowsTable, totalsTable } from '../../sheets/preview.ts';
 import type { Answers, TableFigures as Read, TableReading } from '../../sheets/table.ts';
 import { rowCount } from '../../tally/contribution.ts';
 import type { Sum } from '../../tally/definition.ts';
 import { useTaskResult } from '../hooks/use-task.ts';
+import { Action } from '../parts/button.tsx';
 import { Choice, FormField, TaskForm } from '../parts/fields.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Busy, Notice, Problem } from '../parts/notice.tsx';
@@ -36,15 +37,12 @@ export function FiguresStep({ sum, onFigures }: FiguresProps): ReactNode {
     setSource(next);
     setAnswers({});
   };
-  const { value: reading, problem } = useTaskResult(
-    useMemo(() => {
-      const layout = { ...sum, typed: way === 'type' };
-      return source
-        ? () =>
-            inTallyService<TableReading>((tallies) => tallies.readTable(source, layout, answers))
-        : undefined;
-    }, [source, sum, answers, way]),
-  );
+  const { value: reading, problem } = useTaskResult(() => {
+    const layout = { ...sum, typed: way === 'type' };
+    return source
+      ? inTallyService<TableReading>((tallies) => tallies.readTable(source, layout, answers))
+      : undefined;
+  }, [source, sum, answers, way]);
   const worded = useCallback(
     (text: string): string => (way === 'type' ? withFieldNames(sum, typed, text) : text),
     [way, sum, typed],
@@ -118,9 +116,7 @@ export function FiguresStep({ sum, onFigures }: FiguresProps): ReactNode {
               read(undefined);
             }}
           />
-          <div className="actions">
-            <button type="submit">Check my figures</button>
-          </div>
+          <Action type="submit">Check my figures</Action>
         </TaskForm>
       )}
       {source && !reading && !problem && <Busy>Reading…</Busy>}
@@ -165,13 +161,11 @@ export function Preview({ sum, figures }: { sum: Sum; figures: Read }): ReactNod
         rows={totalsTable(sum, subtotals)}
       />
       {leftOut.length + notes.length > 0 && (
-        <Notice tone="info">
-          <div className="stack">
-            {leftOut.length > 0 && <strong>Left out</strong>}
-            {points(leftOut)}
-            {notes.length > 0 && <strong>How it was read</strong>}
-            {points(notes)}
-          </div>
+        <Notice tone="info" stacked>
+          {leftOut.length > 0 && <strong>Left out</strong>}
+          {points(leftOut)}
+          {notes.length > 0 && <strong>How it was read</strong>}
+          {points(notes)}
         </Notice>
       )}
     </>

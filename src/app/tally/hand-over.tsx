@@ -1,7 +1,8 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import type { Kind } from '../../formats/load.ts';
-import { inTallyService } from '../../platform/browser/at-tallies.ts';
+import { inTallyService } from '../../platform/browser/page.ts';
 import type { Loaded } from '../bench.ts';
+import { Button } from '../parts/button.tsx';
 import { go } from '../router.ts';
 
 export type TallyPage = 'tally' | 'tallies' | 'hold' | 'record';
@@ -61,8 +62,8 @@ export async function divertClosedTally(file: File, page: 'hold' | 'tallies'): P
 /** What can be done with a file, if it is one of a tally's. */
 export function TallyUses({ loaded: { file, facts } }: { loaded: Loaded }): ReactNode {
   return USES[facts.kind]?.map(([page, label]) => (
-    <button key={page} type="button" onClick={() => handOver(page, { file, kind: facts.kind })}>
+    <Button key={page} onClick={() => handOver(page, { file, kind: facts.kind })}>
       {label}
-    </button>
+    </Button>
   ));
 }

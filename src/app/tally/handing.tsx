@@ -1,16 +1,18 @@
 import type { ReactNode } from 'react';
 import { Invitation } from '../../net/invitation.ts';
 import type { Handover } from '../../net/transfer-client.ts';
-import { visitHost } from '../../platform/browser/tally-sessions.ts';
+import { visitHost } from '../../platform/browser/transfer-sessions.ts';
 import { OFFLINE } from '../offline.ts';
+import { Button } from '../parts/button.tsx';
 import { DownloadButton } from '../parts/download-button.tsx';
-import { Busy, Notice } from '../parts/notice.tsx';
+import { HandoverNotice } from '../parts/handover-notice.tsx';
+import { Notice } from '../parts/notice.tsx';
 
 /** A file for the organiser, and what has become of it. */
 export interface Sent {
   readonly file: File;
   /** `by-file` where there is no link to try. */
-  readonly handover: Handover | { readonly state: 'sending' | 'by-file' };
+  readonly handover: Handover | { readonly state: 'sending' } | { readonly state: 'by-file' };
 }
 
 /** Takes an entry to the organiser's page, if the link names one and it is open. */
@@ -35,33 +37,22 @@ interface SentNoticeProps {
 
 export function SentNotice({ sent, noun, onRetry }: SentNoticeProps): ReactNode {
   const { file, handover } = sent;
-  if (handover.state === 'sending') return <Busy>Sending your {noun}…</Busy>;
-  if (handover.state === 'delivered') {
-    return <Notice tone="good">Delivered. The organiser has checked your {noun}.</Notice>;
-  }
+  const notice =
+    handover.state === 'by-file' ? (
+      <Notice tone="good">Your {noun} is made. Send this file to the organiser.</Notice>
+    ) : (
+      <HandoverNotice handover={handover} noun={noun} to="organiser" />
+    );
+  if (handover.state === 'sending' || handover.state === 'delivered') return notice;
   return (
     <>
-      {handover.state === 'by-file' && (
-        <Notice tone="good">Your {noun} is made. Send this file to the organiser.</Notice>
-      )}
-      {handover.state === 'undelivered' && (
-        <Notice tone="bad">
-          Computed, not delivered. Download your {noun} and send it to the organiser yourself.
-        </Notice>
-      )}
-      {handover.state === 'rejected' && (
-        <Notice tone="bad">
-          The organiser refused your {noun}, saying: {handover.message}
-        </Notice>
-      )}
+      {notice}
       <div className="actions">
         <DownloadButton kind="primary" file={file}>
           Download my {noun}
         </DownloadButton>
         {handover.state === 'undelivered' && (
-          <button type="button" onClick={onRetry}>
-            Send my {noun} again
-          </button>
+          <Button onClick={onRetry}>Send my {noun} again</Button>
         )}
       </div>
     </>

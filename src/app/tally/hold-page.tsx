@@ -1,8 +1,9 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import type { TransferClient } from '../../net/transfer-client.ts';
-import { visitHost } from '../../platform/browser/tally-sessions.ts';
+import { visitHost } from '../../platform/browser/transfer-sessions.ts';
 import { useView } from '../hooks/use-session.ts';
 import { OFFLINE } from '../offline.ts';
+import { Action, Button } from '../parts/button.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Connecting, DeadEnd, Visiting } from '../parts/invited.tsx';
 import { Busy, Notice } from '../parts/notice.tsx';
@@ -33,9 +34,9 @@ function ByFile(): ReactNode {
         {request ? (
           <ul className="rows">
             <FileRow name={request.name} detail="From the organiser">
-              <button type="button" className="small" onClick={() => setRequest(undefined)}>
+              <Button kind="small" onClick={() => setRequest(undefined)}>
                 Load another request
-              </button>
+              </Button>
             </FileRow>
           </ul>
         ) : (
@@ -68,15 +69,11 @@ function ByLink({ client }: { client: TransferClient }): ReactNode {
   }
   if (!request && !fetching) return <Connecting />;
   const next = request && latest !== request && (
-    <Notice tone="info">
-      <div className="stack">
-        The group sizes are out, and the organiser now asks for the totals.
-        <div className="actions">
-          <button type="button" className="primary" onClick={() => setRequest(latest)}>
-            Go on to the second stage
-          </button>
-        </div>
-      </div>
+    <Notice tone="info" stacked>
+      The group sizes are out, and the organiser now asks for the totals.
+      <Action kind="primary" onClick={() => setRequest(latest)}>
+        Go on to the second stage
+      </Action>
     </Notice>
   );
   return (

@@ -1,10 +1,11 @@
-import { type ReactNode, useMemo, useState } from 'react';
-import { inTallyService } from '../../platform/browser/at-tallies.ts';
-import { useTask, useTaskResult } from '../hooks/use-task.ts';
+import { type ReactNode, useState } from 'react';
+import { inTallyService } from '../../platform/browser/page.ts';
+import { useTaskResult } from '../hooks/use-task.ts';
 import { PersistentStorage } from '../keeping/persistent-storage.tsx';
 import { DownloadButton } from '../parts/download-button.tsx';
-import { FileDrop } from '../parts/file-drop.tsx';
-import { Notice, Problem } from '../parts/notice.tsx';
+import { LoadFile } from '../parts/file-drop.tsx';
+import { Notice } from '../parts/notice.tsx';
+import { Folded } from '../parts/page.tsx';
 
 interface RecordProps {
   share: File;
@@ -17,16 +18,15 @@ export function ImportRecord({
   onImported,
 }: RecordProps & { label: string }): ReactNode {
   const [imported, setImported] = useState<number>();
-  const task = useTask();
   const take = async (file: File): Promise<void> => {
+    setImported(undefined);
     setImported(await inTallyService((tallies) => tallies.importRecord(share, file)));
     onImported?.();
   };
   return (
     <>
-      <FileDrop label={label} onFiles={([file]) => task.run(() => take(file))} />
-      <Problem>{task.problem}</Problem>
-      {imported !== undefined && !task.problem && (
+      <LoadFile label={label} take={take} />
+      {imported !== undefined && (
         <Notice tone="good">
           Imported, with {imported} {imported === 1 ? 'tally' : 'tallies'}.
         </Notice>
@@ -60,26 +60,24 @@ export function MoveRecord(props: RecordProps): ReactNode {
   const { share } = props;
   const [isOpen, setOpen] = useState(false);
   const { value: isHere } = useTaskResult(
-    useMemo(
-      () => (isOpen ? () => inTallyService((tallies) => tallies.hasRecord(share)) : undefined),
-      [isOpen, share],
-    ),
+    () => (isOpen ? inTallyService((tallies) => tallies.hasRecord(share)) : undefined),
+    [isOpen, share],
   );
   return (
-    <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-      <summary>Your record of what you have revealed</summary>
-      <div className="stack">
-        <p className="hint">
-          With it, a browser refuses a second total. It moves with your share: download it where you
-          last used the share, and import it where you use it next.
-        </p>
-        <ImportRecord label="Import my record" {...props} />
-        {isHere && (
-          <div className="actions">
-            <DownloadRecord share={share} />
-          </div>
-        )}
-      </div>
-    </details>
+    <Folded
+      onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
+      title="Your record of what you have revealed"
+    >
+      <p className="hint">
+        With it, a browser refuses a second total. It moves with your share: download it where you
+        last used the share, and import it where you use it next.
+      </p>
+      <ImportRecord label="Import my record" {...props} />
+      {isHere && (
+        <div className="actions">
+          <DownloadRecord share={share} />
+        </div>
+      )}
+    </Folded>
   );
 }

@@ -3,6 +3,7 @@ import { useBench } from '../bench.ts';
 import { load } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';
 import { setShare } from '../keeping/loaded-share.ts';
+import { Button } from '../parts/button.tsx';
 import { Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 import { ShareSlot } from '../use/file-slot.tsx';
@@ -31,14 +32,9 @@ export function HolderStep(props: HolderProps): ReactNode {
         {rehearsal && (
           <div className="actions">
             {rehearsal.shares.map((file, i) => (
-              <button
-                key={file.name}
-                type="button"
-                className="small"
-                onClick={() => task.run(() => take(file))}
-              >
+              <Button key={file.name} kind="small" onClick={() => task.run(() => take(file))}>
                 Play holder {i + 1}
-              </button>
+              </Button>
             ))}
           </div>
         )}

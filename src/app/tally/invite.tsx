@@ -4,6 +4,7 @@ import type { Organised } from '../../services/tally/organiser-service.ts';
 import { type Invitee, invitationRows, linkAt } from '../../sheets/invitees/invitations.ts';
 import { useCopy } from '../hooks/use-copy.ts';
 import { OFFLINE } from '../offline.ts';
+import { Button } from '../parts/button.tsx';
 import { ReadableCode } from '../parts/facts.tsx';
 import { Card } from '../parts/page.tsx';
 import { LinkReach, ShareLink } from '../parts/share-link.tsx';
@@ -74,9 +75,9 @@ function Personal({ name, email, link }: Invitee & { link: string }): ReactNode 
         {outcome === 'copied' && 'Copied.'}
         {outcome === 'refused' && 'Not copied: download all links instead.'}
       </span>
-      <button type="button" className="small" aria-label={`Copy link for ${name}`} onClick={copy}>
+      <Button kind="small" aria-label={`Copy link for ${name}`} onClick={copy}>
         Copy link
-      </button>
+      </Button>
     </>
   );
 }

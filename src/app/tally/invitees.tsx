@@ -1,10 +1,11 @@
 import { type ReactNode, useMemo, useRef, useState } from 'react';
 import { KeymootError } from '../../codec/error.ts';
 import { plural } from '../../codec/text.ts';
-import { inTallyService } from '../../platform/browser/at-tallies.ts';
+import { inTallyService } from '../../platform/browser/page.ts';
 import { type Invitee, namedApart } from '../../sheets/invitees/invitations.ts';
 import { type ListAnswers, type ListReading, withAnswers } from '../../sheets/invitees/list.ts';
 import { useTaskResult } from '../hooks/use-task.ts';
+import { Button } from '../parts/button.tsx';
 import { FormField } from '../parts/fields.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Busy, Problem } from '../parts/notice.tsx';
@@ -37,9 +38,7 @@ interface InviteesFieldProps {
 
 export function InviteesField({ list, onChange }: InviteesFieldProps): ReactNode {
   const { source, answers } = list;
-  const outcome = useTaskResult(
-    useMemo(() => (list.source === '' ? undefined : () => read(list)), [list]),
-  );
+  const outcome = useTaskResult(() => (list.source === '' ? undefined : read(list)), [list]);
   // The last reading stays while the next is made, or the page would jump at every key.
   const [last, setLast] = useState(outcome);
   if ((outcome.value || outcome.problem) && outcome !== last) setLast(outcome);
@@ -76,13 +75,9 @@ export function InviteesField({ list, onChange }: InviteesFieldProps): ReactNode
       ) : (
         <ul className="rows">
           <FileRow name={source.name} detail="Your list of people">
-            <button
-              type="button"
-              className="small"
-              onClick={() => refocus({ source: typed, answers: {} })}
-            >
+            <Button kind="small" onClick={() => refocus({ source: typed, answers: {} })}>
               Type names instead
-            </button>
+            </Button>
           </FileRow>
         </ul>
       )}

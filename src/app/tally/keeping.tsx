@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
-import { inOrganiserService } from '../../platform/browser/at-tallies.ts';
+import { inOrganiserService } from '../../platform/browser/page.ts';
 import type { TallyState } from '../../services/tally/organiser-service.ts';
 import type { TallyFacts } from '../../tally/facts.ts';
 import { useTask } from '../hooks/use-task.ts';
 import { PersistentStorage } from '../keeping/persistent-storage.tsx';
+import { Button } from '../parts/button.tsx';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
@@ -26,11 +27,7 @@ export function Keeping({ tally, ledger, turn, change }: KeepingProps): ReactNod
     await inOrganiserService((organiser) => organiser.erase(id));
     go('tallies');
   };
-  const remove = (
-    <button type="button" onClick={() => task.run(erase)}>
-      Remove from this browser
-    </button>
-  );
+  const remove = <Button onClick={() => task.run(erase)}>Remove from this browser</Button>;
   // A copy from here would lack all that has happened since the move.
   if (turn.role === 'stopped' && !turn.unsent && !ledger.result) {
     return (

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { Action } from '../parts/button.tsx';
 import { Notice } from '../parts/notice.tsx';
 
 interface LongListProps<T> {
@@ -20,11 +21,9 @@ export function LongList<T>({ items, className, first, children }: LongListProps
         ))}
       </ul>
       {!whole && items.length > first && (
-        <div className="actions">
-          <button type="button" className="small" onClick={() => setWhole(true)}>
-            Show all {items.length.toLocaleString('en')}
-          </button>
-        </div>
+        <Action kind="small" onClick={() => setWhole(true)}>
+          Show all {items.length.toLocaleString('en')}
+        </Action>
       )}
     </>
   );
@@ -41,12 +40,10 @@ export function Names({ names }: { names: readonly string[] }): ReactNode {
 export function Warnings({ warnings }: { warnings: readonly string[] }): ReactNode {
   if (warnings.length === 0) return null;
   return (
-    <Notice tone="warning">
-      <div className="stack">
-        {warnings.map((warning) => (
-          <p key={warning}>{warning}</p>
-        ))}
-      </div>
+    <Notice tone="warning" stacked>
+      {warnings.map((warning) => (
+        <p key={warning}>{warning}</p>
+      ))}
     </Notice>
   );
 }

@@ -1,10 +1,11 @@
 import { type ReactNode, useMemo } from 'react';
 import { type Collectors, type CollectorsView, collectorName } from '../../net/collectors.ts';
-import { joinCollectors } from '../../platform/browser/tally-sessions.ts';
+import { joinCollectors } from '../../platform/browser/transfer-sessions.ts';
 import type { Organised, TallyState } from '../../services/tally/organiser-service.ts';
 import { standing } from '../../services/tally/standing.ts';
 import type { Turn } from '../../storage/turn.ts';
 import { useTask } from '../hooks/use-task.ts';
+import { Action } from '../parts/button.tsx';
 import { Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 import { Count } from './collect.tsx';
@@ -73,14 +74,11 @@ function Waiting({ organised: { tally, adopted }, ledger, isMet, change }: Movin
             ? 'If that browser is gone, or this began in a terminal, go on without it. Entries made with its links then come as files.'
             : 'If that browser is gone, go on without it. Any entries that only it has will be missing.'}
         </p>
-        <div className="actions">
-          <button
-            type="button"
-            onClick={() => task.run(() => change((o) => o.changeTurn(tally.id, 'stopWaiting')))}
-          >
-            Collect here without it
-          </button>
-        </div>
+        <Action
+          onClick={() => task.run(() => change((o) => o.changeTurn(tally.id, 'stopWaiting')))}
+        >
+          Collect here without it
+        </Action>
         <Problem>{task.problem}</Problem>
       </Card>
       <Card title="What is here">
@@ -121,11 +119,7 @@ function Moved({ organised: { tally }, turn, isMet, change }: MovingProps): Reac
           </Notice>
         </>
       )}
-      <div className="actions">
-        <button type="button" onClick={() => task.run(moveBack)}>
-          Move it back here
-        </button>
-      </div>
+      <Action onClick={() => task.run(moveBack)}>Move it back here</Action>
       <Problem>{task.problem}</Problem>
     </Card>
   );

@@ -1,6 +1,6 @@
 import type { Remote } from 'comlink';
-import { type ReactNode, useCallback, useMemo, useState } from 'react';
-import { inOrganiserService } from '../../platform/browser/at-tallies.ts';
+import { type ReactNode, useCallback, useState } from 'react';
+import { inOrganiserService } from '../../platform/browser/page.ts';
 import type {
   Organised,
   OrganiserService,
@@ -8,7 +8,8 @@ import type {
 } from '../../services/tally/organiser-service.ts';
 import { useOneTab } from '../hooks/use-one-tab.ts';
 import { useTaskResult } from '../hooks/use-task.ts';
-import { DownloadButton } from '../parts/download-button.tsx';
+import { Action } from '../parts/button.tsx';
+import { DownloadAction } from '../parts/download-button.tsx';
 import { Busy, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { AskHoldersStep } from './ask-holders.tsx';
@@ -30,25 +31,21 @@ export function Organise({ id }: { id: string }): ReactNode {
       title="This tally is open in another tab"
       lead="That tab has all the entries, and takes new ones. This one goes on when it is closed."
     >
-      <div className="actions">
-        <button type="button" className="primary" onClick={takeBack}>
-          Use this tab instead
-        </button>
-      </div>
+      <Action kind="primary" onClick={takeBack}>
+        Use this tab instead
+      </Action>
     </Page>
   );
 }
 
 function Opened({ id }: { id: string }): ReactNode {
   const { value, problem } = useTaskResult(
-    useMemo(
-      () => () =>
-        inOrganiserService(async (organiser) => ({
-          organised: await organiser.open(id),
-          first: await organiser.settled(id),
-        })),
-      [id],
-    ),
+    () =>
+      inOrganiserService(async (organiser) => ({
+        organised: await organiser.open(id),
+        first: await organiser.settled(id),
+      })),
+    [id],
   );
   if (value) return <Overview {...value} />;
   return (
@@ -117,14 +114,12 @@ function Overview({ organised, first }: { organised: Organised; first: TallyStat
               <a href="#/record">check it</a> and find their receipts in it. It names who entered,
               and what each one entered stays locked.
             </p>
-            <div className="actions">
-              <DownloadButton
-                kind="primary"
-                file={() => inOrganiserService((o) => o.file(id, 'record'))}
-              >
-                Download the record
-              </DownloadButton>
-            </div>
+            <DownloadAction
+              kind="primary"
+              file={() => inOrganiserService((o) => o.file(id, 'record'))}
+            >
+              Download the record
+            </DownloadAction>
           </Card>
         </>
       )}
@@ -180,14 +175,12 @@ function About({
               The tally's file is for those who enter from a terminal or the offline page. It is no
               copy: it holds no entry and no link.
             </p>
-            <div className="actions">
-              <DownloadButton
-                kind="small"
-                file={() => inOrganiserService((o) => o.file(tally.id, 'tally'))}
-              >
-                Download the tally's file
-              </DownloadButton>
-            </div>
+            <DownloadAction
+              kind="small"
+              file={() => inOrganiserService((o) => o.file(tally.id, 'tally'))}
+            >
+              Download the tally's file
+            </DownloadAction>
           </>
         )}
       </div>

@@ -1,11 +1,12 @@
-import { type ReactNode, useMemo, useState } from 'react';
-import { inTallyService } from '../../platform/browser/at-tallies.ts';
+import { type ReactNode, useState } from 'react';
+import { inTallyService } from '../../platform/browser/page.ts';
 import type { VerifiedRecord } from '../../services/tally/results.ts';
 import { findReceipt, namesakeWarnings } from '../../services/tally/standing.ts';
 import type { EntryFacts } from '../../tally/facts.ts';
 import { entryCount } from '../../tally/list.ts';
 import { type Fate, fatesOf } from '../../wording/receipts.ts';
 import { useTaskResult } from '../hooks/use-task.ts';
+import { Button } from '../parts/button.tsx';
 import { ReadableCode } from '../parts/facts.tsx';
 import { FormField } from '../parts/fields.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
@@ -22,10 +23,8 @@ export default function RecordPage(): ReactNode {
   const [file, setFile] = useState(handed?.kind === 'tally-record' ? handed.file : undefined);
   const [fraction, report] = useProgress();
   const { value: record, problem } = useTaskResult(
-    useMemo(
-      () => file && (() => inTallyService((tallies) => tallies.verify(file, report))),
-      [file, report],
-    ),
+    () => file && inTallyService((tallies) => tallies.verify(file, report)),
+    [file, report],
   );
   if (!record) {
     return (
@@ -76,14 +75,13 @@ function Receipts({
   const { tally, entries } = record;
   const [given, setGiven] = useState<File | string | undefined>(first);
   const { value: madeHere = [] } = useTaskResult(
-    useMemo(() => () => inTallyService((tallies) => tallies.madeHere(tally.id)), [tally]),
+    () => inTallyService((tallies) => tallies.madeHere(tally.id)),
+    [tally],
   );
   const { value: receipt, problem } = useTaskResult(
-    useMemo(
-      () => async () =>
-        given instanceof File ? inTallyService((tallies) => tallies.receiptIn(given)) : given,
-      [given],
-    ),
+    async () =>
+      given instanceof File ? inTallyService((tallies) => tallies.receiptIn(given)) : given,
+    [given],
   );
   return (
     <Card title="Were you counted?">
@@ -101,7 +99,7 @@ function Receipts({
             <input {...ties} name="receipt" required autoComplete="off" spellCheck={false} />
           )}
         </FormField>
-        <button type="submit">Find it</button>
+        <Button type="submit">Find it</Button>
       </form>
       <FileDrop label="Or load your receipt's file" onFiles={([file]) => setGiven(file)} />
     </Card>

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { plural } from '../../codec/text.ts';
 import type { OrganiserService } from '../../services/tally/organiser-service.ts';
 import { useTask } from '../hooks/use-task.ts';
+import { Action } from '../parts/button.tsx';
 import { Notice, Problem } from '../parts/notice.tsx';
 import { LongList } from './lists.tsx';
 
@@ -21,23 +22,18 @@ export function Rejections({ id, rejections, change }: RejectionsProps): ReactNo
   const task = useTask();
   if (rejections.length === 0) return null;
   return (
-    <Notice tone="bad">
-      <div className="stack">
-        <strong>{plural(rejections.length, 'file')} not counted</strong>
-        <LongList items={rejections} className="points" first={10}>
-          {(reason) => reason}
-        </LongList>
-        <div className="actions">
-          <button
-            type="button"
-            className="small"
-            onClick={() => task.run(() => change((organiser) => organiser.clearRejections(id)))}
-          >
-            Clear this list
-          </button>
-        </div>
-        <Problem>{task.problem}</Problem>
-      </div>
+    <Notice tone="bad" stacked>
+      <strong>{plural(rejections.length, 'file')} not counted</strong>
+      <LongList items={rejections} className="points" first={10}>
+        {(reason) => reason}
+      </LongList>
+      <Action
+        kind="small"
+        onClick={() => task.run(() => change((organiser) => organiser.clearRejections(id)))}
+      >
+        Clear this list
+      </Action>
+      <Problem>{task.problem}</Problem>
     </Notice>
   );
 }

@@ -1,5 +1,5 @@
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
-import { inTallyService } from '../../platform/browser/at-tallies.ts';
+import { inTallyService } from '../../platform/browser/page.ts';
 import type { OutputCell } from '../../sheets/table.ts';
 import { DownloadButton } from '../parts/download-button.tsx';
 

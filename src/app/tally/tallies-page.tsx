@@ -1,8 +1,9 @@
-import { type ReactNode, useMemo, useState } from 'react';
-import { inOrganiserService } from '../../platform/browser/at-tallies.ts';
+import { type ReactNode, useState } from 'react';
+import { inOrganiserService } from '../../platform/browser/page.ts';
 import { useBench } from '../bench.ts';
 import { useTaskResult } from '../hooks/use-task.ts';
 import { OFFLINE } from '../offline.ts';
+import { Action } from '../parts/button.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Badge, Problem } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
@@ -69,7 +70,8 @@ export default function TalliesPage({ route }: { route: Route }): ReactNode {
 
 function Overview({ onFiles }: { onFiles(files: File[]): void }): ReactNode {
   const { value: mine = [] } = useTaskResult(
-    useMemo(() => () => inOrganiserService((organiser) => organiser.list()), []),
+    () => inOrganiserService((organiser) => organiser.list()),
+    [],
   );
   return (
     <Page
@@ -112,18 +114,11 @@ function Restore({ files, onBack }: { files: readonly File[]; onBack(): void }):
   const [fraction, report] = useProgress();
   // Only once it is known that the files bring none, so that a key is asked for only if it is needed.
   const keyFile = lacksKey ? key?.file : undefined;
-  const { problem } = useTaskResult(
-    useMemo(
-      () => async () => {
-        const id = await inOrganiserService((organiser) =>
-          organiser.restore(files, keyFile, report),
-        );
-        if (id) location.replace(`#/tallies/${id}`);
-        else setLacksKey(true);
-      },
-      [files, keyFile, report],
-    ),
-  );
+  const { problem } = useTaskResult(async () => {
+    const id = await inOrganiserService((organiser) => organiser.restore(files, keyFile, report));
+    if (id) location.replace(`#/tallies/${id}`);
+    else setLacksKey(true);
+  }, [files, keyFile, report]);
   return (
     <Page
       title="Carry on with a tally"
@@ -134,13 +129,7 @@ function Restore({ files, onBack }: { files: readonly File[]; onBack(): void }):
         <ProgressBar fraction={fraction}>Checking…</ProgressBar>
       )}
       <Problem>{problem}</Problem>
-      {problem && (
-        <div className="actions">
-          <button type="button" onClick={onBack}>
-            Choose another file
-          </button>
-        </div>
-      )}
+      {problem && <Action onClick={onBack}>Choose another file</Action>}
     </Page>
   );
 }

@@ -4,6 +4,7 @@ import { headersOf } from '../../sheets/headers.ts';
 import { GROUP_HEADER } from '../../sheets/table.ts';
 import { decimalText } from '../../tally/decimals.ts';
 import type { Sum } from '../../tally/definition.ts';
+import { Button } from '../parts/button.tsx';
 import { FormField } from '../parts/fields.tsx';
 import { spaced } from './table.tsx';
 
@@ -87,18 +88,17 @@ export function TypedRows({ sum, typed, onChange }: TypedRowsProps): ReactNode {
       })}
       {maxRows > 1 && (
         <div className="actions">
-          <button
-            type="button"
-            className="small"
+          <Button
+            kind="small"
             disabled={typed.length >= maxRows}
             onClick={() => onChange([...typed, blankRow(sum)])}
           >
             Add a row
-          </button>
+          </Button>
           {typed.length > 1 && (
-            <button type="button" className="small" onClick={() => onChange(typed.slice(0, -1))}>
+            <Button kind="small" onClick={() => onChange(typed.slice(0, -1))}>
               Remove the last row
-            </button>
+            </Button>
           )}
         </div>
       )}

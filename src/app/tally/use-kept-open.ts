@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useState, useSyncExternalStore } from 'react';
+import { useEffect, useState, useSyncExternalStore } from 'react';
 import { KeymootError } from '../../codec/error.ts';
 import type { Network } from '../../net/network.ts';
 import type { Observable } from '../../net/observable.ts';
@@ -23,11 +23,11 @@ export function useKeptOpen<Live extends Observable<View>, View extends Presence
 ): [Live | undefined, View] {
   const [attempt, setAttempt] = useState(0);
   // biome-ignore lint/correctness/useExhaustiveDependencies: each attempt opens it afresh
-  const opening = useCallback(async () => {
+  const { value } = useSession(async () => {
     if (OFFLINE || !open) throw new KeymootError('There is no room to open.');
     return open();
   }, [open, attempt]);
-  const live = useSession(opening).value?.live;
+  const live = value?.live;
   const view = useSyncExternalStore(live?.subscribe ?? never, live?.view ?? (() => connecting));
   // Links that are up do not need the server, and may be in the middle of a file.
   const isDown = view.server !== 'connecting' && view.server !== 'joined' && view.visitors === 0;

@@ -1,15 +1,9 @@
 import { useCallback } from 'react';
 import type { TakeFile, TransferHost, TransferHostView } from '../../net/transfer-host.ts';
-import { openTransferHost } from '../../platform/browser/tally-sessions.ts';
+import { CONNECTING } from '../../net/transfer-host.ts';
+import { openTransferHost } from '../../platform/browser/transfer-sessions.ts';
 import type { Organised } from '../../services/tally/organiser-service.ts';
 import { useKeptOpen } from './use-kept-open.ts';
-
-const CONNECTING: TransferHostView = {
-  server: 'connecting',
-  link: '',
-  crossesNetworks: false,
-  visitors: 0,
-};
 
 export interface OpenTransferHost extends TransferHostView {
   readonly host: TransferHost | undefined;

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import type { AskedByLink } from '../parts/asked-by-link.tsx';
 import { WhenAsked } from '../parts/asked-by-link.tsx';
-import { DownloadButton } from '../parts/download-button.tsx';
+import { DownloadAction } from '../parts/download-button.tsx';
 import { Fact, Facts } from '../parts/facts.tsx';
-import { Busy, Notice } from '../parts/notice.tsx';
+import { HandoverNotice } from '../parts/handover-notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import type { Route } from '../router.ts';
 import { HolderSteps } from './holder-steps.tsx';
@@ -29,34 +29,11 @@ function Answer({ asker, request, handover, send }: AskedByLink): ReactNode {
       <HolderSteps request={request.file} onPart={async (part) => send(part)}>
         {(part) => (
           <>
-            <DeliveryNotice handover={handover} />
-            <div className="actions">
-              <DownloadButton file={part}>Download my part</DownloadButton>
-            </div>
+            <HandoverNotice handover={handover} noun="part" to="asker" />
+            <DownloadAction file={part}>Download my part</DownloadAction>
           </>
         )}
       </HolderSteps>
     </Page>
   );
-}
-
-function DeliveryNotice({ handover }: Pick<AskedByLink, 'handover'>): ReactNode {
-  switch (handover.state) {
-    case 'sending':
-      return <Busy>Computed. Sending…</Busy>;
-    case 'delivered':
-      return (
-        <Notice tone="good">
-          Delivered. The asker has checked your part, and you can close this page.
-        </Notice>
-      );
-    case 'undelivered':
-      return (
-        <Notice tone="bad">
-          Computed, not delivered. Download your part and send it to the asker yourself.
-        </Notice>
-      );
-    case 'rejected':
-      return <Notice tone="bad">The asker refused your part, saying: {handover.message}</Notice>;
-  }
 }

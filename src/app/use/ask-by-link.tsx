@@ -3,6 +3,7 @@ import { at } from '../../codec/lists.ts';
 import { inAppWorker } from '../../platform/browser/page.ts';
 import { changeBench } from '../bench.ts';
 import { AskerLink, keptLink } from '../parts/asker-link.tsx';
+import { Folded } from '../parts/page.tsx';
 
 /** Past this, whoever sends more is not a holder, and each part costs time to check again. */
 const MAX_PARTS_KEPT = 64;
@@ -29,11 +30,8 @@ export function AskByLink({ keyFile, request, code }: AskProps): ReactNode {
     [keyFile, request],
   );
   return (
-    <details open={startsOpen}>
-      <summary>Ask by link, while the holders are online</summary>
-      <div className="stack">
-        <AskerLink occasion="ask" request={request} code={code} onPart={onPart} />
-      </div>
-    </details>
+    <Folded open={startsOpen} title="Ask by link, while the holders are online">
+      <AskerLink occasion="ask" request={request} code={code} onPart={onPart} />
+    </Folded>
   );
 }

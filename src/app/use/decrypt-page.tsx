@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { traitsOf } from '../../keys/purposes.ts';
 import { useBench } from '../bench.ts';
-import { DownloadButton } from '../parts/download-button.tsx';
+import { DownloadAction } from '../parts/download-button.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { Card, Page } from '../parts/page.tsx';
 import { MoveRecord } from '../tally/holder-record.tsx';
@@ -27,11 +27,9 @@ export default function DecryptPage(): ReactNode {
             <Notice tone="good">
               Your part is made, with its proof. Send this file to whoever asked.
             </Notice>
-            <div className="actions">
-              <DownloadButton kind="primary" file={part}>
-                Download my part
-              </DownloadButton>
-            </div>
+            <DownloadAction kind="primary" file={part}>
+              Download my part
+            </DownloadAction>
           </>
         )}
       </HolderSteps>

@@ -8,6 +8,7 @@ import { addTerm, changeBench, type Loaded, useBench } from '../bench.ts';
 import { load, REQUEST_KINDS } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';
 import { OFFLINE } from '../offline.ts';
+import { Button } from '../parts/button.tsx';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Busy, Notice, Problem } from '../parts/notice.tsx';
@@ -74,9 +75,9 @@ function EncryptForm({ keyFile }: { keyFile: File }): ReactNode {
         // A second press would put the number into the total twice.
         onSubmit={() => task.busy || task.run(encrypt)}
       >
-        <button type="submit" className="primary">
+        <Button type="submit" kind="primary">
           Encrypt
-        </button>
+        </Button>
       </NumberForm>
       <p className="hint">Such as 42 or -80.10.</p>
       <ScaleFields value={scale} onChange={setScale} />
@@ -105,9 +106,9 @@ function Terms({ terms }: { terms: readonly Loaded[] }): ReactNode {
                 Download
               </DownloadButton>
             )}
-            <button type="button" className="small" aria-label={`Remove ${name}`} onClick={remove}>
+            <Button kind="small" aria-label={`Remove ${name}`} onClick={remove}>
               Remove
-            </button>
+            </Button>
           </FileRow>
         );
       })}

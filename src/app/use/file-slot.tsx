@@ -3,13 +3,12 @@ import type { Kind } from '../../formats/load.ts';
 import { ASKED_KINDS } from '../../services/decrypt/kinds.ts';
 import { changeBench, type Loaded, setRequest, useBench } from '../bench.ts';
 import { load } from '../files.ts';
-import { useTask } from '../hooks/use-task.ts';
 import { setShare } from '../keeping/loaded-share.ts';
 import { SupersededShare } from '../keeping/superseded-share.tsx';
-import { FileDrop } from '../parts/file-drop.tsx';
+import { Button } from '../parts/button.tsx';
+import { LoadFile } from '../parts/file-drop.tsx';
 import { Icon } from '../parts/icons.tsx';
 import { KeySummary } from '../parts/key-summary.tsx';
-import { Busy, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
 import { divertClosedTally } from '../tally/hand-over.tsx';
 
@@ -25,7 +24,6 @@ interface FileSlotProps {
 
 /** A place for one file, which is checked as it arrives. */
 function FileSlot({ noun, kinds, loaded, tallyPage, onChange }: FileSlotProps): ReactNode {
-  const task = useTask();
   const take = async (file: File): Promise<void> => {
     if (!tallyPage || !(await divertClosedTally(file, tallyPage)))
       onChange(await load(file, kinds));
@@ -34,25 +32,14 @@ function FileSlot({ noun, kinds, loaded, tallyPage, onChange }: FileSlotProps): 
     return (
       <ul className="rows">
         <FileRow name={loaded.label ?? loaded.file.name} detail={loaded.facts.title}>
-          <button
-            type="button"
-            className="small"
-            aria-label={`Change ${noun}`}
-            onClick={() => onChange(undefined)}
-          >
+          <Button kind="small" aria-label={`Change ${noun}`} onClick={() => onChange(undefined)}>
             Change
-          </button>
+          </Button>
         </FileRow>
       </ul>
     );
   }
-  return (
-    <>
-      <FileDrop label={`Load ${noun}`} onFiles={([file]) => task.run(() => take(file))} />
-      {task.busy && <Busy>Checking…</Busy>}
-      <Problem>{task.problem}</Problem>
-    </>
-  );
+  return <LoadFile label={`Load ${noun}`} take={take} />;
 }
 
 export function FileRow({

@@ -1,10 +1,11 @@
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { plural } from '../../codec/text.ts';
 import { inAppWorker } from '../../platform/browser/page.ts';
 import type { Question } from '../../services/decrypt/actions.ts';
 import { isMultiplying, SERVICE_EFFECTS } from '../../services/decrypt/kinds.ts';
 import { useBench } from '../bench.ts';
 import { useTask, useTaskResult } from '../hooks/use-task.ts';
+import { Button } from '../parts/button.tsx';
 import { CodeFact } from '../parts/facts.tsx';
 import { KeySummary } from '../parts/key-summary.tsx';
 import { Busy, Notice, Problem } from '../parts/notice.tsx';
@@ -24,10 +25,8 @@ export function HolderSteps({ request, onPart, children }: HolderStepsProps): Re
   const [last, setLast] = useState<{ question: Question; part: File }>();
   const task = useTask();
   const { value: question, problem } = useTaskResult(
-    useMemo(
-      () => share && request && (() => inAppWorker((app) => app.review(share.file, request))),
-      [share, request],
-    ),
+    () => share && request && inAppWorker((app) => app.review(share.file, request)),
+    [share, request],
   );
   const part = last?.question === question ? last?.part : undefined;
 
@@ -54,14 +53,9 @@ export function HolderSteps({ request, onPart, children }: HolderStepsProps): Re
             children(part)
           ) : (
             <div className="actions">
-              <button
-                type="button"
-                className="primary"
-                disabled={task.busy}
-                onClick={() => task.run(decrypt)}
-              >
+              <Button kind="primary" disabled={task.busy} onClick={() => task.run(decrypt)}>
                 Decrypt share
-              </button>
+              </Button>
               {task.busy && <Busy>Working…</Busy>}
             </div>
           )}

@@ -1,10 +1,11 @@
-import { type ReactNode, useMemo } from 'react';
+import type { ReactNode } from 'react';
 import { inAppWorker } from '../../platform/browser/page.ts';
 import type { PartVerdict } from '../../services/decrypt/parts.ts';
 import { changeBench, type Loaded, useBench } from '../bench.ts';
 import { useTask, useTaskResult } from '../hooks/use-task.ts';
 import { OFFLINE } from '../offline.ts';
-import { DownloadButton } from '../parts/download-button.tsx';
+import { Button } from '../parts/button.tsx';
+import { DownloadAction } from '../parts/download-button.tsx';
 import { CodeFact, Facts } from '../parts/facts.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { Busy, Notice, Problem, type Tone } from '../parts/notice.tsx';
@@ -77,10 +78,8 @@ function Collect({ loadedKey, asked }: { loadedKey: Loaded; asked: Loaded }): Re
   const { code = '', service } = asked.facts.request ?? {};
   const byLink = !OFFLINE && !service;
   const { value: combination, problem } = useTaskResult(
-    useMemo(
-      () => () => inAppWorker((app) => app.combine(keyFile, request, parts)),
-      [keyFile, request, parts],
-    ),
+    () => inAppWorker((app) => app.combine(keyFile, request, parts)),
+    [keyFile, request, parts],
   );
   return (
     <>
@@ -93,9 +92,7 @@ function Collect({ loadedKey, asked }: { loadedKey: Loaded; asked: Loaded }): Re
           {byLink ? 'Or send' : 'Send'} them the request as a file. They load it under “Decrypt”,
           and each sends a part back.
         </p>
-        <div className="actions">
-          <DownloadButton file={request}>Download the request</DownloadButton>
-        </div>
+        <DownloadAction file={request}>Download the request</DownloadAction>
         <FileDrop multiple label="Load the holders' parts" onFiles={addParts} />
         {combination?.parts.map(({ status, message }, i) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: parts are only ever appended
@@ -127,14 +124,9 @@ function PlayHolders({ shares, request }: { shares: readonly File[]; request: Fi
       <p>In this rehearsal you play every holder.</p>
       <div className="actions">
         {shares.map((share, i) => (
-          <button
-            key={share.name}
-            type="button"
-            className="primary"
-            onClick={() => task.run(() => answer(share))}
-          >
+          <Button key={share.name} kind="primary" onClick={() => task.run(() => answer(share))}>
             Decrypt share as Holder {i + 1}
-          </button>
+          </Button>
         ))}
       </div>
       <Problem>{task.problem}</Problem>

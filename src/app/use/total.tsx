@@ -5,6 +5,7 @@ import { inAppWorker } from '../../platform/browser/page.ts';
 import { type Loaded, setRequest } from '../bench.ts';
 import { load } from '../files.ts';
 import { useTask } from '../hooks/use-task.ts';
+import { Button } from '../parts/button.tsx';
 import { DownloadButton } from '../parts/download-button.tsx';
 import { Busy, Notice, Problem } from '../parts/notice.tsx';
 import { Card } from '../parts/page.tsx';
@@ -47,13 +48,9 @@ export function TotalCard({
           </>
         ) : (
           <div className="actions">
-            <button
-              type="button"
-              disabled={terms.length < 2 || task.busy}
-              onClick={() => task.run(add)}
-            >
+            <Button disabled={terms.length < 2 || task.busy} onClick={() => task.run(add)}>
               Add them up
-            </button>
+            </Button>
             <span className="hint">
               {terms.length < 2 ? 'It takes at least two numbers.' : 'Nothing is decrypted.'}
             </span>
@@ -103,7 +100,7 @@ function Multiply({ loadedKey, subject, noun }: MultiplyProps): ReactNode {
         onChange={setFactor}
         onSubmit={() => task.busy || task.run(multiply)}
       >
-        <button type="submit">Multiply</button>
+        <Button type="submit">Multiply</Button>
       </NumberForm>
       {task.busy && <Busy>Multiplying…</Busy>}
       <Problem>{task.problem}</Problem>
@@ -144,9 +141,9 @@ function Uses({ loadedKey, result, noun, reveal }: UsesProps): ReactNode {
     <div className="actions">
       <DownloadButton file={result.file}>Download the {noun}</DownloadButton>
       {loadedKey.facts.key ? (
-        <button type="button" className="primary" onClick={ask}>
+        <Button kind="primary" onClick={ask}>
           {reveal}
-        </button>
+        </Button>
       ) : (
         <span className="hint">Send it to the key's owner, who can decrypt it.</span>
       )}
