@@ -1,5 +1,6 @@
 import { runCeremony } from '../ceremony/ceremony.ts';
 import { settingsFor } from '../ceremony/choice.ts';
+import { NO_KEEPER } from '../ceremony/signing.ts';
 import { fromBase64url, toBase64url } from '../codec/bytes.ts';
 import { KeymootError } from '../codec/error.ts';
 import type { Stage } from '../codec/failure.ts';
@@ -65,12 +66,15 @@ export interface MadeKey {
   readonly transcript: string;
 }
 
-/** Twelve words that stand for the terms. If two holders see the same, nobody stands between them. */
+/**
+ * Twelve words that stand for `terms`. If two holders see the same, nobody stands between them.
+ * @throws KeymootError if no key can be made on those terms.
+ */
 export function safetyWords(terms: Terms): string[] {
   return wordsFor(termsHash(fullTerms(terms)));
 }
 
-/** A new identity, for one ceremony. */
+/** A new identity, for one ceremony. @throws KeymootError if `name` is empty, long or not plain. */
 export function takeSeat(name: string): Seat {
   return new Seat(name);
 }
@@ -85,7 +89,11 @@ export class Seat {
     this.holder = { name, signingKey: toBase64url((this.#identity as Identity).publicKey) };
   }
 
-  /** This holder's side of the ceremony. Every holder calls it, with the same terms. */
+  /**
+   * This holder's side of the ceremony. Every holder calls it, with the same `terms`.
+   * @throws KeymootError if the terms are bad, the seat is used, or a holder fails, who is then
+   * the `culprit` if that is known. An error of `channel` or `signal` passes through.
+   */
   async makeKey(
     terms: Terms,
     channel: Channel,
@@ -102,8 +110,7 @@ export class Seat {
         identity,
         channel: signed,
         engine,
-        // The caller keeps the share, once the ceremony has given it.
-        keeper: { keep: async () => {}, discard: async () => {} },
+        keeper: NO_KEEPER,
         onProgress: ({ stage, funnel }) => onProgress?.(stage, funnel.opened),
       }).catch(rethrowWorded(agreed.roster));
       await signed.flush();

@@ -6,15 +6,12 @@ import {
   randomnessRequestFile,
   requestFile,
 } from '../formats/save.ts';
-import type { Engine } from '../math/engine.ts';
 import { add, type Ciphertext } from '../paillier/ciphertext.ts';
 import type { Plain } from '../paillier/decimal.ts';
-import type { Masks } from '../paillier/masks.ts';
 import { countNumbers } from '../paillier/numbers.ts';
 import { addPlain, dot, multiply, negate, rerandomise, subtract } from '../paillier/operations.ts';
 import { exportCiphertext } from '../paillier/other-tools.ts';
 import { askProduct } from '../paillier/product.ts';
-import type { PublicKey } from '../paillier/public-key.ts';
 import type { Reading, ReadOptions } from '../paillier/reading.ts';
 import { requestCode, requestHash } from '../paillier/reveal.ts';
 import type { ScaleSettings } from '../paillier/scale.ts';
@@ -37,13 +34,13 @@ export interface AddOptions extends Working {
   readonly allowRepeats?: boolean;
 }
 
-type Operation = (
-  engine: Engine,
-  key: PublicKey,
-  supply: { masks: Masks },
-) => Promise<Ciphertext[]>;
+type Operation = typeof negate;
 
-/** One encrypted number or a vector of them. Every operation gives a new, re-randomised one. */
+/**
+ * One encrypted number or a vector of them. Every operation gives a new, re-randomised one. Each
+ * throws a `KeymootError` if its operands differ in key or length, or the result could pass its
+ * bound.
+ */
 export class Encrypted {
   /** @internal */
   readonly ciphertexts: readonly Ciphertext[];
@@ -65,66 +62,66 @@ export class Encrypted {
     return requestCode(requestHash(this.ciphertexts));
   }
 
-  /** Adds place by place. A list of any length costs one re-randomisation. */
+  /**
+   * Adds `others` place by place, at the cost of one re-randomisation for any number of them.
+   * @throws KeymootError if a ciphertext is given twice, without `allowRepeats`.
+   */
   add(others: Encrypted | readonly Encrypted[], options?: AddOptions): Promise<Encrypted> {
-    return this.#derive(options, (engine, key, supply) =>
-      add(engine, key, [this, others].flat().map(ciphertextsOf), { ...options, ...supply }),
+    return this.#derive(options, (engine, key, ours, all) =>
+      add(engine, key, [ours, ...[others].flat().map(ciphertextsOf)], all),
     );
   }
 
+  /** Takes `other` from this, place by place. */
   subtract(other: Encrypted, options?: Working): Promise<Encrypted> {
-    return this.#derive(options, (engine, key, supply) =>
-      subtract(engine, key, this.ciphertexts, ciphertextsOf(other), supply),
+    return this.#derive(options, (engine, key, ours, all) =>
+      subtract(engine, key, ours, ciphertextsOf(other), all),
     );
   }
 
+  /** Changes the sign of every number. */
   negate(options?: Working): Promise<Encrypted> {
-    return this.#derive(options, (engine, key, supply) =>
-      negate(engine, key, this.ciphertexts, supply),
-    );
+    return this.#derive(options, negate);
   }
 
+  /** The same numbers, in ciphertexts that cannot be linked to these. */
   rerandomise(options?: Working): Promise<Encrypted> {
-    return this.#derive(options, (engine, key, supply) =>
-      rerandomise(engine, key, this.ciphertexts, supply),
-    );
+    return this.#derive(options, rerandomise);
   }
 
   /** Adds one plain number to every place, or a list place by place. */
   addPlain(plain: Plain | readonly Plain[], options?: PlainOptions): Promise<Encrypted> {
-    return this.#derive(options, (engine, key, supply) =>
-      addPlain(engine, key, this.ciphertexts, plain, { ...options, ...supply }),
+    return this.#derive(options, (engine, key, ours, all) =>
+      addPlain(engine, key, ours, plain, all),
     );
   }
 
   /** Multiplies every place by one plain number, or by a list place by place. */
   multiply(factor: Plain | readonly Plain[], options?: PlainOptions): Promise<Encrypted> {
-    return this.#derive(options, (engine, key, supply) =>
-      multiply(engine, key, this.ciphertexts, factor, { ...options, ...supply }),
+    return this.#derive(options, (engine, key, ours, all) =>
+      multiply(engine, key, ours, factor, all),
     );
   }
 
   /** The sum of each number times its plain weight. */
   dot(weights: readonly Plain[], options?: PlainOptions): Promise<Encrypted> {
-    return this.#derive(options, (engine, key, supply) =>
-      dot(engine, key, this.ciphertexts, weights, { ...options, ...supply }),
-    );
+    return this.#derive(options, (engine, key, ours, all) => dot(engine, key, ours, weights, all));
   }
 
-  /** Checks the parts that holders made for this, and gives its numbers. */
+  /** The numbers, from the holders' `parts`. @throws KeymootError if too few of those are good. */
   async reveal(parts: readonly Content[], options?: Working & ReadOptions): Promise<Revealed> {
     const combination = await this.#context.combine(requestFile(this.ciphertexts), parts, options);
     const { values = [], exact = [], notes = [] } = combination;
     const bad = combination.parts.filter(({ status }) => status === 'bad');
-    return {
-      values,
-      exact,
-      notes,
-      rejected: bad.map(({ holder, message }) => ({ holder, message })),
-    };
+    const rejected = bad.map(({ holder, message }) => ({ holder, message }));
+    return { values, exact, notes, rejected };
   }
 
-  /** Multiplies place by place, in two rounds with exactly as many `holders` as the threshold. */
+  /**
+   * Multiplies by `other` place by place, in two rounds of `ask`.
+   * @throws KeymootError if `holders` are not as many as the threshold, or one gives no good
+   * answer.
+   */
   async multiplyEncrypted(
     other: Encrypted,
     holders: readonly number[],
@@ -138,7 +135,10 @@ export class Encrypted {
     return new Encrypted(this.#context, await loadRequest(product, key));
   }
 
-  /** Has the holders recover the randomness. The proof shows the numbers to anyone with the key. */
+  /**
+   * Has the holders recover the randomness. The proof shows the numbers to anyone with the key.
+   * @throws KeymootError if the key has no holders, or `ask` brings too few good parts.
+   */
   async prove(ask: AskHolders, options?: ReadOptions): Promise<string> {
     this.#context.held();
     return (await this.#round(randomnessRequestFile(this.ciphertexts), ask, options)).text();
@@ -152,15 +152,15 @@ export class Encrypted {
     ).text();
   }
 
-  /** As other libraries take ciphertexts. Decimal places and packed vectors are refused. */
+  /** As other libraries take them. @throws KeymootError for decimal places or a packed vector. */
   toBigInts(): { value: bigint; exponent: number }[] {
     return this.ciphertexts.map(exportCiphertext);
   }
 
-  async #derive(working: Working | undefined, operation: Operation): Promise<Encrypted> {
-    const [context, engine] = [this.#context, engineFor(working)];
-    const supply = { masks: context.masks(engine) };
-    return new Encrypted(context, await operation(engine, context.key, supply));
+  async #derive(options: Working | undefined, operation: Operation): Promise<Encrypted> {
+    const [context, engine] = [this.#context, engineFor(options)];
+    const all = { ...options, masks: context.masks(engine) };
+    return new Encrypted(context, await operation(engine, context.key, this.ciphertexts, all));
   }
 
   async #round(request: File, ask: AskHolders, options?: ReadOptions): Promise<File> {

@@ -57,6 +57,7 @@ function held<T>(work: Promise<T>): Promise<T> {
 /**
  * Starts the engine ahead of need, and says what it runs on. Left alone, it starts on first use,
  * with a thread for each core. With `threads: 1` it computes on the calling thread.
+ * @throws KeymootError if `threads` is not a count, or is given once the engine has started.
  */
 export async function startEngine({ threads }: { threads?: number } = {}): Promise<EngineFacts> {
   if (threads !== undefined && (!Number.isInteger(threads) || threads < 1)) {

@@ -7,6 +7,7 @@ import { moreNeeded } from '../paillier/parts.ts';
 import type { PublicKey } from '../paillier/public-key.ts';
 import type { ReadOptions } from '../paillier/reading.ts';
 import { type Combination, combineFiles } from '../services/decrypt/actions.ts';
+import type { Collected } from '../services/decrypt/requests.ts';
 import { type Content, sourceOf } from './content.ts';
 import { engineFor, type Working } from './engine.ts';
 
@@ -66,13 +67,14 @@ export class KeyContext {
       options,
     );
     if (combination.missing === 0) return combination;
-    const faults = combination.parts.filter(({ status }) => status !== 'good');
-    const sentences = faults.map(({ message }) => message);
-    throw new KeymootError(
-      [moreNeeded(combination.missing, key.threshold), ...sentences].join(' '),
-      {
-        culprit: faults.find(({ status }) => status === 'bad')?.holder,
-      },
-    );
+    throw tooFewParts(combination, key.threshold);
   }
+}
+
+/** The refusal for too few good parts, which says what was wrong with the others. */
+export function tooFewParts({ parts, missing }: Collected, threshold: number): KeymootError {
+  const faults = parts.filter(({ status }) => status !== 'good');
+  const sentences = [moreNeeded(missing, threshold), ...faults.map(({ message }) => message)];
+  const culprit = faults.find(({ status }) => status === 'bad')?.holder;
+  return new KeymootError(sentences.join(' '), { culprit });
 }

@@ -10,7 +10,10 @@ import { engineFor, type Working } from './engine.ts';
 import { KeyContext } from './key-context.ts';
 import { PublicKey } from './public-key.ts';
 
-/** Reads a share file, and checks the share and the key inside it. */
+/**
+ * Reads a share file, and checks the share and the key inside it.
+ * @throws KeymootError if either is damaged, or the `passphrase` is missing or wrong.
+ */
 export async function loadKeyShare(content: Content, options: Locked = {}): Promise<KeyShare> {
   return new KeyShare(
     await loadShare(engineFor(), await openSecret(content, 'The share', options)),
@@ -37,14 +40,15 @@ export class KeyShare {
   }
 
   /**
-   * This holder's part for a request, with its proof. Nothing shows that a request is a total, so
+   * This holder's part for `request`, with its proof. Nothing shows that a request is a total, so
    * whoever can call this on enough shares can decrypt anything.
+   * @throws KeymootError if the request is damaged or of another key, or the key is for tallies.
    */
   async answer(request: Content | Encrypted, options?: Working): Promise<string> {
     return (await answerRequest(engineFor(options), this.#file, sourceOfRequest(request))).text();
   }
 
-  /** The content of its secret file. */
+  /** Its secret file. @throws KeymootError if a `passphrase` is given and too short. */
   save(options: Locked = {}): Promise<string> {
     return saveSecret(this.#file, options);
   }

@@ -10,12 +10,15 @@ import { engineFor, type Working } from './engine.ts';
 import { KeyContext } from './key-context.ts';
 import { type EncryptOptions, PublicKey } from './public-key.ts';
 
-/** A key that one owner holds whole, of 2048, 3072 or 4096 bits. */
+/** A key that one owner holds whole. @throws KeymootError unless `bits` is 2048, 3072 or 4096. */
 export async function generatePrivateKey({ bits }: { bits?: number } = {}): Promise<PrivateKey> {
   return new PrivateKey(await Factors.generate(engineFor(), bits));
 }
 
-/** Reads a private key file of Keymoot or python-paillier, or takes the two primes. */
+/**
+ * Reads `key`: a private key file of Keymoot or python-paillier, or the two primes.
+ * @throws KeymootError if it is damaged, or its `passphrase` is missing or wrong.
+ */
 export async function loadPrivateKey(
   key: Content | { p: bigint; q: bigint },
   options: Locked = {},
@@ -48,6 +51,7 @@ export class PrivateKey {
     return this.#ownersKey.encrypt(plain, options);
   }
 
+  /** Its numbers. @throws KeymootError if `encrypted` is of another key or past its bound. */
   async decrypt(encrypted: Encrypted, options?: Working & ReadOptions): Promise<Reading> {
     return this.#factors.decrypt(engineFor(options), ciphertextsOf(encrypted), options);
   }
@@ -58,7 +62,7 @@ export class PrivateKey {
     return proofFile(this.#factors.publicKey, proof).text();
   }
 
-  /** The content of its secret file. */
+  /** Its secret file. @throws KeymootError if a `passphrase` is given and too short. */
   save(options: Locked = {}): Promise<string> {
     return saveSecret(privateKeyFile(this.#factors), options);
   }

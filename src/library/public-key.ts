@@ -25,7 +25,10 @@ export interface EncryptOptions extends Working, ScaleSettings {
   readonly randomness?: readonly bigint[];
 }
 
-/** Reads and checks a key file of Keymoot or python-paillier, or takes paillier-bigint's key. */
+/**
+ * Reads and checks `key`: a file of Keymoot or python-paillier, or paillier-bigint's numbers.
+ * @throws KeymootError if it is damaged, unsigned or no public key, or `g` is not n + 1.
+ */
 export async function loadPublicKey(key: Content | { n: bigint; g?: bigint }): Promise<PublicKey> {
   const isNumbers =
     typeof key === 'object' && key !== null && 'n' in key && typeof key.n === 'bigint';
@@ -48,6 +51,11 @@ export class PublicKey {
     this.#context = context;
   }
 
+  /**
+   * Encrypts `plain`, which is one number or a vector.
+   * @throws KeymootError if the list is empty, or a number is malformed or passes its places or
+   * limit.
+   */
   async encrypt(plain: Plain | readonly Plain[], options: EncryptOptions = {}): Promise<Encrypted> {
     const { places, limit, pack, fixedBase, randomness } = options;
     const [context, engine, values] = [this.#context, engineFor(options), [plain].flat()];
@@ -59,18 +67,21 @@ export class PublicKey {
     return new Encrypted(context, ciphertexts);
   }
 
-  /** Does now nearly all the work of that many later ciphertexts. Each piece is used once. */
+  /** Does now nearly all the work of `count` later ciphertexts. Each piece is used once. */
   precompute(count: number): Promise<void> {
     return this.#context.precompute(count);
   }
 
-  /** Reads a ciphertext file of Keymoot or python-paillier, and refuses one of another key. */
+  /** Reads a ciphertext file. @throws KeymootError if it is damaged or of another key. */
   async load(content: Content): Promise<Encrypted> {
     const ciphertexts = await loadRequest(sourceOf(content, 'The ciphertext'), this.#context.key);
     return new Encrypted(this.#context, ciphertexts);
   }
 
-  /** Takes paillier-bigint's ciphertexts, or python-paillier's with their exponent. */
+  /**
+   * Takes paillier-bigint's `values`, or python-paillier's with their `exponent`.
+   * @throws KeymootError if there are none, or one cannot be a ciphertext of this key.
+   */
   fromBigInts(values: readonly bigint[], exponent = 0): Encrypted {
     const { key } = this.#context;
     if (values.length === 0 || values.some((value) => typeof value !== 'bigint')) {
@@ -81,7 +92,7 @@ export class PublicKey {
     return new Encrypted(this.#context, ciphertexts);
   }
 
-  /** The numbers in `encrypted`, if the proof shows them, and a refusal if not. */
+  /** The numbers in `encrypted`. @throws KeymootError unless the proof in `content` shows them. */
   async checkProof(
     encrypted: Encrypted,
     content: Content,

@@ -8,7 +8,6 @@ import { contentOf } from '../codec/source.ts';
 import { loadKey } from '../formats/load.ts';
 import { isTallyLink } from '../formats/tally/links.ts';
 import { mantissaAt, type Plain, toDecimal } from '../paillier/decimal.ts';
-import { moreNeeded } from '../paillier/parts.ts';
 import { attachEndorsements, closeTally } from '../services/tally/close.ts';
 import { enterTally, openTally } from '../services/tally/contribute.ts';
 import { defineTally, type NewTally, type TallySpec } from '../services/tally/define.ts';
@@ -34,6 +33,7 @@ import type { Result } from '../tally/result.ts';
 import type { Work } from '../tally/work.ts';
 import { type Content, type Locked, openSecret, sourceOf } from './content.ts';
 import { engineFor, type Working } from './engine.ts';
+import { tooFewParts } from './key-context.ts';
 
 export type { TableAnswers };
 
@@ -118,7 +118,10 @@ function contributionOf(definition: Definition, input: Input): Contribution {
   );
 }
 
-/** A link is the app's address followed by a fragment. The personal ones are secret. */
+/**
+ * Makes a tally. A link is the app's address followed by a fragment. The personal ones are secret.
+ * @throws KeymootError if `publicKey` is not for tallies, or `spec` passes a limit.
+ */
 export async function define(
   publicKey: Content,
   spec: TallySpec,
@@ -127,12 +130,16 @@ export async function define(
   return { tally: await made.file.text(), fragment: made.fragment, invitations: made.invitations };
 }
 
-/** What to show a contributor, from the tally or a link to it. */
+/** What to show a contributor. @throws KeymootError unless `tally` is a whole file or link. */
 export async function open(tally: Content): Promise<TallyFacts> {
   return openTally(linkOrFile(tally));
 }
 
-/** Reads a spreadsheet for a sum. Once nothing is in doubt, the result is an input for `enter`. */
+/**
+ * Reads `table` for a sum. Once `answers` leave nothing in doubt, the result is an input for
+ * `enter`.
+ * @throws KeymootError if the tally is a poll, or the table cannot be read or lacks its headers.
+ */
 export async function readTable(
   tally: Content,
   table: Content,
@@ -154,6 +161,7 @@ export async function readTable(
   return { ...reading, totals };
 }
 
+/** Encrypts and proves `input`. @throws KeymootError if it breaks the rules of `tally`. */
 export async function enter(
   tally: Content,
   input: Input,
@@ -166,7 +174,7 @@ export async function enter(
   return { entry: await file.text(), receipt: entry.receipt };
 }
 
-/** Leaves bad entries out, with a sentence for each. Refuses if too few are left. */
+/** Lists the good `entries`, and says why any is bad. @throws KeymootError if too few are good. */
 export async function close(
   tally: Content,
   entries: readonly Content[],
@@ -182,7 +190,10 @@ export async function close(
   return { ...standing, request: await request.text(), rejected };
 }
 
-/** The same request, with these endorsements added. After a reshare it takes the new key's file. */
+/**
+ * The same `request`, with `endorsements` added. After a reshare, `key` is the new key's file.
+ * @throws KeymootError if one is not a holder's signature on this list of entries.
+ */
 export async function attach(
   request: Content,
   endorsements: readonly Content[],
@@ -193,7 +204,12 @@ export async function attach(
   return (await attachEndorsements(asked, numbered(endorsements, 'Endorsement'), holders)).text();
 }
 
-/** `store` is the holder's record of what they revealed. A second total is refused only while it lasts. */
+/**
+ * `store` is the holder's record of what they revealed. A second total is refused only while it
+ * lasts.
+ * @throws KeymootError if the `passphrase` is wrong. Each step throws one for a bad share or
+ * request, and `endorse` and `answer` at any of the `stops` that `review` gives.
+ */
 export async function holder(
   share: Content,
   store: Store,
@@ -219,7 +235,10 @@ export async function holder(
   };
 }
 
-/** Gives the result and its record, or after a first stage the `next` request for the holders. */
+/**
+ * Gives the result and its record, or after a first stage the `next` request for the holders.
+ * @throws KeymootError if `request` is bad or of another key, or too few `parts` are good.
+ */
 export async function combine(
   publicKey: Content,
   request: Content,
@@ -234,12 +253,10 @@ export async function combine(
   );
   const { tally, missing, result, record, next } = combination;
   if (missing === 0) return { result, record: await record?.text(), next: await next?.text() };
-  const faults = combination.parts.filter(({ status }) => status !== 'good');
-  const sentences = [moreNeeded(missing, tally.key.threshold), ...faults.map((f) => f.message)];
-  throw new KeymootError(sentences.join(' '));
+  throw tooFewParts(combination, tally.key.threshold);
 }
 
-/** Rechecks everything in a record, and gives its result and receipts. */
+/** Rechecks `record`, and gives its result and receipts. @throws KeymootError at any flaw. */
 export async function verify(record: Content, options?: Working): Promise<VerifiedRecord> {
   return verifyRecord(workFor(options), sourceOf(record, 'The record'));
 }
