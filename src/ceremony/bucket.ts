@@ -1,3 +1,4 @@
+// The sieve's work for one product of small primes (Chen et al., Figure 2).
 import { at } from '../codec/lists.ts';
 import { idempotents, SmallCrt } from '../math/crt.ts';
 import { mod } from '../math/integers.ts';

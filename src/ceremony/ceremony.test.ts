@@ -14,6 +14,7 @@ import { seeded } from '../testing/known-factors.ts';
 import { flipped, meddle } from '../testing/meddling.ts';
 import { attemptCeremony, failures, makeKey, runSteps, testEngine } from '../testing/parties.ts';
 import { factorByPooling } from '../testing/pooling.ts';
+import { wholeNumbers } from '../testing/readings.ts';
 
 // Seeded, so that every run takes as long. Other seeds give the same results.
 const seed = 's7';
@@ -92,7 +93,7 @@ describe.each(SHAPES)('$threshold of $parties', ({ parties, threshold }) => {
     for (const order of parties <= 5 ? sets.flatMap(orders) : sets.filter((_, i) => i % 8 === 2)) {
       const combiner = new Combiner(engine, key, total);
       for (const part of order) await combiner.add(part);
-      expect(await combiner.reveal()).toEqual([41n]);
+      expect(wholeNumbers(await combiner.read())).toEqual([41n]);
     }
   });
 });
@@ -165,7 +166,7 @@ describe("Ada's share", () => {
       async keep(kept) {
         await new Promise((resolve) => setTimeout(resolve));
         await keep();
-        expect(kept.secret).toBe(share.secret);
+        expect(kept.share.secret).toBe(share.secret);
         events.push(`keep with ${kept.key.signatures.length} signatures`);
       },
       discard: async () => events.push('discard'),

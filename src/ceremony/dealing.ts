@@ -1,3 +1,4 @@
+// From additive shares of d to verifiable k-of-n shares (Veugen, Attema and Spini, section 2).
 import { equalBytes } from '../codec/bytes.ts';
 import { fault, ProtocolError } from '../codec/failure.ts';
 import { hash } from '../codec/hash.ts';
@@ -5,8 +6,9 @@ import { at, oneTo } from '../codec/lists.ts';
 import { powers } from '../math/engine.ts';
 import { sum } from '../math/integers.ts';
 import type { BoundedShare } from '../mpc/arithmetic.ts';
+import type { Channel } from '../mpc/channel.ts';
 import { exchange, publish, publishBytes } from '../mpc/channel.ts';
-import { isUnitModSquare } from '../paillier/public-key.ts';
+import { areUnitsModSquare } from '../paillier/public-key.ts';
 import {
   commitsToWorkingKey,
   deriveGenerator,
@@ -39,11 +41,11 @@ export async function deal(
 
   const polynomial = [delta * d.share, ...rng.manyBelow(bounds.coefficient, threshold - 1)];
   const ours = await imagesOf(polynomial);
-  const byDealer = await (isCrowd(party) ? multiplyCommitments : publishCommitments)(
-    party,
-    n,
-    ours,
-  );
+  const round = { domain: 'dealing promise', prefix: 'dealing: ', id: ceremony };
+  // A crowd sees only the product of everyone's commitments, as though one dealer had made it.
+  const byDealer = await (isCrowd(party)
+    ? channel.reduce('dealing: commitments', 'product', [{ modulus: n * n, values: ours }])
+    : publishCommitments(channel, round, n, ours));
   const pieces = await exchangePieces(party, polynomial, bounds.piece);
   const secret = sum(pieces);
 
@@ -72,35 +74,29 @@ export async function deal(
   return { sharing, share: { index: channel.self, secret } };
 }
 
-/** The product of everyone's commitments, as though one dealer had made it. */
-function multiplyCommitments(
-  { channel }: Party,
+/**
+ * A hash goes first, so that no dealer can fit its commitments to those of the others. A party that
+ * is not among the `dealers` takes part with anything, and is not checked.
+ */
+export async function publishCommitments(
+  channel: Channel,
+  { domain, prefix, id }: { domain: string; prefix: string; id: Uint8Array },
   n: bigint,
   ours: readonly bigint[],
+  dealers: Iterable<number> = oneTo(channel.parties),
 ): Promise<bigint[][]> {
-  return channel.reduce('dealing: commitments', 'product', [{ modulus: n * n, values: ours }]);
-}
-
-/** A hash goes first, so that no dealer can fit its commitments to those of the others. */
-async function publishCommitments(
-  { ceremony, channel }: Party,
-  n: bigint,
-  ours: readonly bigint[],
-): Promise<bigint[][]> {
-  const promiseOf = (dealer: number, commitments: readonly bigint[]): Uint8Array =>
-    hash('dealing promise', ceremony, dealer, commitments);
-  const promises = await publishBytes(channel, 'dealing: promise', promiseOf(channel.self, ours));
-  const everyone = (
-    await publish(channel, 'dealing: commitments', [{ modulus: n * n, values: ours }])
-  ).flat();
-  for (const dealer of oneTo(channel.parties)) {
-    const commitments = at(everyone, dealer - 1);
-    if (!equalBytes(promiseOf(dealer, commitments), at(promises, dealer - 1))) {
-      throw fault(dealer, 'broken-promise');
-    }
-    if (!commitments.every((a) => isUnitModSquare({ n }, a))) {
-      throw fault(dealer, 'bad-commitment');
-    }
+  const promises = await publishBytes(
+    channel,
+    `${prefix}promise`,
+    hash(domain, id, channel.self, ours),
+  );
+  const sent = await publish(channel, `${prefix}commitments`, [{ modulus: n * n, values: ours }]);
+  const everyone = sent.flat();
+  for (const dealer of dealers) {
+    const theirs = at(everyone, dealer - 1);
+    const isPromised = equalBytes(hash(domain, id, dealer, theirs), at(promises, dealer - 1));
+    if (!isPromised) throw fault(dealer, 'broken-promise');
+    if (!areUnitsModSquare({ n }, theirs)) throw fault(dealer, 'bad-commitment');
   }
   return everyone;
 }

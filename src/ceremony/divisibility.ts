@@ -1,3 +1,4 @@
+// Whether one shared number divides another (Burkhardt et al., Figure 5.1).
 import { ProtocolError } from '../codec/failure.ts';
 import { at, times } from '../codec/lists.ts';
 import type { Engine } from '../math/engine.ts';

@@ -1,3 +1,4 @@
+// The quick tests that reject a candidate (Veugen, Attema and Spini, 3.2 and 3.3).
 import { at, times } from '../codec/lists.ts';
 import { powerOfTwo } from '../math/engine.ts';
 import { gcd } from '../math/euclid.ts';

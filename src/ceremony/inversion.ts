@@ -1,3 +1,4 @@
+// Shares of the secret d, from shares of φ (Veugen, Attema and Spini, 3.4 and 3.5).
 import { at } from '../codec/lists.ts';
 import { secretLimit } from '../keys/bounds.ts';
 import { invert, isUnit } from '../math/euclid.ts';

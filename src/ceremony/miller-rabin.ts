@@ -1,11 +1,10 @@
+// The distributed Miller–Rabin test of Burkhardt, Damgård, Frederiksen, Ghosh and Orlandi.
 import { at, chunks, times } from '../codec/lists.ts';
 import { MAX_MESSAGE_BYTES } from '../codec/wire.ts';
 import { hashToUnit } from '../math/hash-to.ts';
 import { multiplyDown } from '../mpc/arithmetic.ts';
 import { dividesNeighbour, divisibilityFields } from './divisibility.ts';
 import type { Candidate, Party } from './party.ts';
-
-// The distributed Miller–Rabin test of Burkhardt, Damgård, Frederiksen, Ghosh and Orlandi.
 
 /** A search ends on a composite factor with a chance below 2 to the minus this. */
 const ERROR_BITS = 80;

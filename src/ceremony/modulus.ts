@@ -1,3 +1,4 @@
+// A ceremony that stops at the certificate. See "A modulus alone" in docs/protocol/ceremony.md.
 import { KeymootError } from '../codec/error.ts';
 import { hash } from '../codec/hash.ts';
 import { listed } from '../codec/text.ts';
@@ -12,8 +13,9 @@ import { MULTIPLIERS } from '../keys/trust.ts';
 import type { Engine } from '../math/engine.ts';
 import { bitLength } from '../math/integers.ts';
 import { BlameProtocol } from './blame/blame-protocol.ts';
-import { type CeremonySeat, signAll } from './ceremony.ts';
+import type { CeremonySeat } from './ceremony.ts';
 import { agreeOnTranscript } from './party.ts';
+import { signAll } from './signing.ts';
 import { findCertified } from './steps.ts';
 
 /** An RSA modulus whose factors nobody knows, for accumulators and delay functions. */

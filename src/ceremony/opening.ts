@@ -1,3 +1,4 @@
+// The first rounds, which fix the id and the seeds. See "Randomness" in docs/protocol/ceremony.md.
 import { hash } from '../codec/hash.ts';
 import { EXCHANGE_KEY_BYTES, ExchangeKey } from '../identity/sealing.ts';
 import { type Terms, termsHash } from '../keys/terms.ts';

@@ -1,3 +1,4 @@
+// The search for a modulus, in batches (Veugen, Attema and Spini, 3.2; Chen et al., Figure 3).
 import { ProtocolError } from '../codec/failure.ts';
 import { at } from '../codec/lists.ts';
 import { DEFAULT_TEST, type TestName } from '../keys/terms.ts';

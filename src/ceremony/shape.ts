@@ -1,3 +1,4 @@
+// The ranges and moduli in which p and q are drawn (Veugen, Attema and Spini, 3.1).
 import { twoTo } from '../math/integers.ts';
 import { crtModulus, primesBelow } from '../math/primes.ts';
 

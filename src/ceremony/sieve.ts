@@ -1,3 +1,4 @@
+// Shares of p and q that have no small factor (Chen et al., Figures 2 and 3).
 import { at, times } from '../codec/lists.ts';
 import { idempotents } from '../math/crt.ts';
 import { type Calculator, drawFactors } from '../mpc/arithmetic.ts';

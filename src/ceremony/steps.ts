@@ -1,3 +1,4 @@
+// The steps from the opening to tried shares. See "Making a key" in docs/protocol/ceremony.md.
 import { ProtocolError } from '../codec/failure.ts';
 import type { Certificate } from '../keys/certificate.ts';
 import type { Terms } from '../keys/terms.ts';

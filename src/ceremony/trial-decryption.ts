@@ -1,3 +1,4 @@
+// Every new share is tried before any is kept. See "Making a key" in docs/protocol/ceremony.md.
 import { fault, ProtocolError } from '../codec/failure.ts';
 import { at, oneTo } from '../codec/lists.ts';
 import { powers } from '../math/engine.ts';

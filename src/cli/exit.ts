@@ -58,3 +58,12 @@ export function untilStopped(): Promise<void> {
     process.off('SIGINT', interrupt);
   });
 }
+
+/** Whatever `check` refuses is wrong in the command line. */
+export function asUsage<T>(check: () => T): T {
+  try {
+    return check();
+  } catch (error) {
+    throw new UsageError(explain(error));
+  }
+}

@@ -137,3 +137,9 @@ export async function lockedText(secret: File, passphrase: string | undefined): 
   }
   return locked.text();
 }
+
+export function takingShare(command: Command): Command {
+  return command
+    .requiredOption('--share <SHARE>', 'your secret key share file')
+    .addOption(passphraseOption());
+}

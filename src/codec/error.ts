@@ -23,6 +23,12 @@ export function isRefusal(error: unknown): error is KeymootError {
   return error instanceof Error && error.name === 'KeymootError';
 }
 
+/** For a `catch` that has an answer to a refusal, and none to a bug. */
+export function refusalIn(error: unknown): KeymootError {
+  if (isRefusal(error)) return error;
+  throw error;
+}
+
 /** The sentence to show. A bug's own message is withheld, since it could quote a secret. */
 export function explain(error: unknown): string {
   if (isRefusal(error)) return error.message;

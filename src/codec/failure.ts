@@ -38,27 +38,6 @@ export const CODES = [
 ] as const;
 export type FailureCode = (typeof CODES)[number];
 
-export interface Failure {
-  readonly code: FailureCode;
-  /** Who did it, if that is known. */
-  readonly culprit?: number;
-  readonly stage?: Stage;
-  /** Who found it, if this device did not. */
-  readonly reporter?: number;
-  /** It came by way of the coordinator, who could have made it up. */
-  readonly hearsay?: boolean;
-  /** Any other parties that it concerns. */
-  readonly others?: readonly number[];
-  /** The round's tag and number, and the tag that was due in its place. */
-  readonly tag?: string;
-  readonly round?: number;
-  readonly due?: string;
-  /** What a reader of bytes or files objected to. It names nobody. */
-  readonly detail?: string;
-  /** What kept a star's sums from being checked afterwards. */
-  readonly hindrance?: Omit<Failure, 'hindrance'>;
-}
-
 /** A failure with the names that its numbers stood for, which outlast a change of roster. */
 export interface NamedFailure {
   readonly failure: Failure;
@@ -74,20 +53,29 @@ const party = countSchema(HUB, 2 ** 16);
 const line = z.string().check(z.maxLength(MAX_DETAIL_LENGTH), z.refine(isPlainText));
 const plainFailure = z.strictObject({
   code: z.enum(CODES),
+  /** Who did it, if that is known. */
   culprit: z.optional(party),
   stage: z.optional(z.enum(STAGES)),
+  /** Who found it, if this device did not. */
   reporter: z.optional(party),
+  /** It came by way of the coordinator, who could have made it up. */
   hearsay: z.optional(z.boolean()),
-  others: z.optional(z.array(party).check(z.maxLength(MAX_OTHERS))),
+  /** Any other parties that it concerns. */
+  others: z.optional(z.readonly(z.array(party).check(z.maxLength(MAX_OTHERS)))),
+  /** The round's tag and number, and the tag that was due in its place. */
   tag: z.optional(tagSchema),
   round: z.optional(countSchema(0, 2 ** 32)),
   due: z.optional(tagSchema),
+  /** What a reader of bytes or files objected to. It names nobody. */
   detail: z.optional(line),
 });
 
-export const failureSchema: z.ZodMiniType<Failure> = z.extend(plainFailure, {
+export const failureSchema = z.extend(plainFailure, {
+  /** What kept a star's sums from being checked afterwards. */
   hindrance: z.optional(plainFailure),
 });
+
+export type Failure = z.infer<typeof failureSchema>;
 
 export const namedFailureSchema: z.ZodMiniType<NamedFailure> = z.strictObject({
   failure: failureSchema,

@@ -1,5 +1,5 @@
 import { concatBytes } from './bytes.ts';
-import { isRefusal, KeymootError } from './error.ts';
+import { isRefusal, KeymootError, refusalIn } from './error.ts';
 import { toPlainText } from './text.ts';
 
 /** A file to read. A browser's `File` is one. */
@@ -68,8 +68,8 @@ export async function withFileName<T>(
   try {
     return await work();
   } catch (error) {
-    if (!isRefusal(error)) throw error;
-    throw new KeymootError(`${toPlainText(name)}: ${error.message}`, error);
+    const refusal = refusalIn(error);
+    throw new KeymootError(`${toPlainText(name)}: ${refusal.message}`, refusal);
   }
 }
 

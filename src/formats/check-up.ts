@@ -5,7 +5,7 @@ import {
   type CheckUpAnswer,
 } from '../ceremony/custody/check-up.ts';
 import { bytes } from './fields.ts';
-import { defineFormat, type Format } from './format.ts';
+import { byKid, defineFormat, type Format } from './format.ts';
 import { decryptionShareFields, partFields } from './numbers.ts';
 
 const MAX_BYTES = 2 ** 16;
@@ -20,8 +20,7 @@ export const checkUpFormat: Format<CheckUp> = defineFormat({
     date: z.iso.date(),
     nonce: bytes(CHECK_UP_NONCE_BYTES),
   }),
-  fromFields: ({ kid, ...same }): CheckUp => ({ ...same, keyId: kid }),
-  toFields: ({ keyId, ...same }: CheckUp) => ({ ...same, kid: keyId }),
+  ...byKid<CheckUp>(),
 });
 
 export const checkUpAnswerFormat: Format<CheckUpAnswer> = defineFormat({
@@ -29,8 +28,7 @@ export const checkUpAnswerFormat: Format<CheckUpAnswer> = defineFormat({
   noun: 'check-up answer',
   maxBytes: MAX_BYTES,
   schema: z.strictObject({ ...partFields, proof: decryptionShareFields.proof }),
-  fromFields: ({ kid, ...same }): CheckUpAnswer => ({ ...same, keyId: kid }),
-  toFields: ({ keyId, ...same }: CheckUpAnswer) => ({ ...same, kid: keyId }),
+  ...byKid<CheckUpAnswer>(),
 });
 
 export const CHECK_UP_FORMATS = {

@@ -5,7 +5,7 @@ import { Rng } from '../math/rng.ts';
 import { combineFiles } from '../services/decrypt/actions.ts';
 import { inspect } from '../services/inspect/inspect.ts';
 import { refusal, sample, sampleJson, sampleText, sampleWith } from '../testing/samples.ts';
-import { loadDecryptionShare, loadKey, loadRequest, loadShare } from './load.ts';
+import { loadKey, loadOne, loadRequest, loadShare } from './load.ts';
 
 const engine = await createEngine();
 const key = sample('public-key.json');
@@ -137,7 +137,7 @@ test('a share with one byte changed is refused, blaming nobody and quoting no se
 });
 
 test('a share given in place of any other file is called secret, and not quoted', async () => {
-  for (const load of [loadKey, loadRequest, loadDecryptionShare]) {
+  for (const load of [loadKey, loadRequest, (file) => loadOne(file, 'decryption-share')]) {
     const { message } = await refusal(load(sample('share-2.secret.json')));
     expect(message).toMatch(/this is a secret key share/);
     expect(quotesSecret(message)).toBe(false);

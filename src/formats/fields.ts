@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { bigintToBytes, bytesToBigint, fromBase64url, toBase64url } from '../codec/bytes.ts';
 import { HASH_BYTES } from '../codec/hash.ts';
-import { bytesSchema } from '../codec/wire.ts';
+import { bytesSchema, countSchema } from '../codec/wire.ts';
 
 /** Enough for a share of the largest key after many reshares, and still instant to parse. */
 const MAX_DIGITS = 20_000;
@@ -58,9 +58,7 @@ export const hashField = bytes(HASH_BYTES);
 
 export const keyIdField = z.string().check(z.regex(/^[\w-]{22}$/));
 
-export function count(min: number, max: number): Field<number, number> {
-  return z.int().check(z.minimum(min), z.maximum(max));
-}
+export const count = countSchema as (min: number, max: number) => Field<number, number>;
 
 /** The length is checked first, so that a huge list is refused without reading its items. */
 export function list<T, Stored>(

@@ -94,3 +94,21 @@ export function embedded<T>(format: Format<T>): z.ZodMiniType<T, Json> {
     encode: (value) => format.write(value),
   });
 }
+
+type Mapping<T, Fields> = { fromFields(fields: Fields): T; toFields(value: T): Fields };
+
+/** For a file whose fields are its value's. */
+export function asIs<T>(): Mapping<T, T> {
+  return { fromFields: (fields) => fields, toFields: (value) => value };
+}
+
+/** The same, but for the key's id, which a file calls `kid`. */
+export function byKid<T extends { keyId: string }>(): Mapping<
+  T,
+  Omit<T, 'keyId'> & { kid: string }
+> {
+  return {
+    fromFields: ({ kid, ...same }) => ({ ...same, keyId: kid }) as unknown as T,
+    toFields: ({ keyId, ...same }) => ({ ...same, kid: keyId }),
+  };
+}

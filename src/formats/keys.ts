@@ -69,23 +69,17 @@ const epochSchema = z.strictObject({
 type EpochFields = z.output<typeof epochSchema>;
 type Renamed = 'roster' | 'scale' | 'generator' | 'shareBound';
 
-function fromEpochFields<T extends EpochFields>({
-  holders,
-  F,
-  G,
-  S,
-  ...same
-}: T): Omit<T, 'holders' | 'F' | 'G' | 'S'> & Pick<Epoch, Renamed> {
+function fromEpochFields<T extends EpochFields>(
+  fields: T,
+): Omit<T, 'holders' | 'F' | 'G' | 'S'> & Pick<Epoch, Renamed> {
+  const { holders, F, G, S, ...same } = fields;
   return { ...same, roster: holders, scale: F, generator: G, shareBound: S };
 }
 
-function toEpochFields<T extends Epoch>({
-  roster,
-  scale,
-  generator,
-  shareBound,
-  ...same
-}: T): Omit<T, Renamed> & Pick<EpochFields, 'holders' | 'F' | 'G' | 'S'> {
+function toEpochFields<T extends Epoch>(
+  fields: T,
+): Omit<T, Renamed> & Pick<EpochFields, 'holders' | 'F' | 'G' | 'S'> {
+  const { roster, scale, generator, shareBound, ...same } = fields;
   return { ...same, holders: roster, F: scale, G: generator, S: shareBound };
 }
 

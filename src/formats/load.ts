@@ -5,7 +5,7 @@ import { checkKey, checkShare, nonSigners } from '../keys/key-checks.ts';
 import type { Engine } from '../math/engine.ts';
 import { checkCiphertexts } from '../paillier/ciphertext.ts';
 import type { PublicKey } from '../paillier/public-key.ts';
-import type { DecryptionShare, Request } from '../paillier/reveal.ts';
+import type { Request } from '../paillier/reveal.ts';
 import { isAge } from './age.ts';
 import { CHECK_UP_FORMATS } from './check-up.ts';
 import { evidenceFormat } from './evidence.ts';
@@ -13,22 +13,10 @@ import type { Format, Json } from './format.ts';
 import { NOT_KEYMOOT, objectIn, parseJson } from './json.ts';
 import { keyShareFormat, publicKeyFormat, transcriptFormat } from './keys.ts';
 import { modulusFormat, modulusTranscriptFormat } from './modulus.ts';
-import {
-  ciphertextFormat,
-  ciphertextListFormat,
-  decryptionShareFormat,
-  MAX_LIST_BYTES,
-  proofFormat,
-} from './numbers.ts';
+import * as numbers from './numbers.ts';
 import { otherFileIn } from './other-files.ts';
 import { ownerKeyFormat, privateKeyFormat } from './owner-keys.ts';
-import {
-  maskedProductFormat,
-  productMaskFormat,
-  productRequestFormat,
-  randomnessRequestFormat,
-  randomnessShareFormat,
-} from './products.ts';
+import * as products from './products.ts';
 import { pythonReader } from './python-paillier.ts';
 import { SMALL_FILE_BYTES, surveyOf } from './survey.ts';
 import { TALLY_FORMATS } from './tally/formats.ts';
@@ -38,17 +26,17 @@ const FORMATS = {
   'key-share': keyShareFormat,
   transcript: transcriptFormat,
   evidence: evidenceFormat,
-  ciphertext: ciphertextFormat,
-  'ciphertext-list': ciphertextListFormat,
-  'decryption-share': decryptionShareFormat,
+  ciphertext: numbers.ciphertextFormat,
+  'ciphertext-list': numbers.ciphertextListFormat,
+  'decryption-share': numbers.decryptionShareFormat,
   'owner-key': ownerKeyFormat,
   'private-key': privateKeyFormat,
-  'decryption-proof': proofFormat,
-  'randomness-request': randomnessRequestFormat,
-  'randomness-share': randomnessShareFormat,
-  'product-request': productRequestFormat,
-  'product-mask': productMaskFormat,
-  'masked-product': maskedProductFormat,
+  'decryption-proof': numbers.proofFormat,
+  'randomness-request': products.randomnessRequestFormat,
+  'randomness-share': products.randomnessShareFormat,
+  'product-request': products.productRequestFormat,
+  'product-mask': products.productMaskFormat,
+  'masked-product': products.maskedProductFormat,
   modulus: modulusFormat,
   'modulus-transcript': modulusTranscriptFormat,
   ...TALLY_FORMATS,
@@ -123,7 +111,7 @@ async function recognise(
 /** A few kinds may be very large, which is no reason to read a very large file of any other. */
 export function limitOfKinds(named: ReadonlySet<string>): number {
   const limits = KINDS.filter((kind) => named.has(kind)).map((kind) => FORMATS[kind].maxBytes);
-  return Math.max(MAX_LIST_BYTES, ...limits);
+  return Math.max(numbers.MAX_LIST_BYTES, ...limits);
 }
 
 /** Whether it is or holds a file of that kind, without parsing it. Loading it says what is wrong. */
@@ -141,11 +129,7 @@ export async function withoutMessage(file: File): Promise<File> {
 }
 
 export function loadKey(source: Source): Promise<GroupKey> {
-  return withFileName(source, async () => {
-    const { value: key } = await parse(source, ['public-key']);
-    await checkKey(key);
-    return key;
-  });
+  return loadOne(source, 'public-key', checkKey);
 }
 
 /** A key to encrypt with: that of a ceremony, of a single owner or from python-paillier. */
@@ -158,11 +142,7 @@ export function loadAnyKey(source: Source): Promise<GroupKey | PublicKey> {
 }
 
 export function loadShare(engine: Engine, source: Source): Promise<KeyShare> {
-  return withFileName(source, async () => {
-    const { value: share } = await parse(source, ['key-share']);
-    await checkWholeShare(engine, share);
-    return share;
-  });
+  return loadOne(source, 'key-share', (share) => checkWholeShare(engine, share));
 }
 
 /** Checks a share and the key inside it. */
@@ -188,11 +168,15 @@ export function loadRequest(source: Source, key?: PublicKey): Promise<Request> {
   });
 }
 
-/** The content of a file of one kind, with its shape checked and nothing else. */
-export function loadOne<K extends Kind>(source: Source, kind: K): Promise<ValueOf<K>> {
-  return withFileName(source, async () => (await parse(source, [kind])).value as ValueOf<K>);
-}
-
-export function loadDecryptionShare(source: Source): Promise<DecryptionShare> {
-  return loadOne(source, 'decryption-share');
+/** The content of a file of one kind. Beyond its shape, only `check` checks it. */
+export function loadOne<K extends Kind>(
+  source: Source,
+  kind: K,
+  check?: (value: ValueOf<K>) => unknown,
+): Promise<ValueOf<K>> {
+  return withFileName(source, async () => {
+    const value = (await parse(source, [kind])).value as ValueOf<K>;
+    await check?.(value);
+    return value;
+  });
 }

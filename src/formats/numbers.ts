@@ -23,7 +23,7 @@ import {
   natural,
   packedNatural,
 } from './fields.ts';
-import { damagedField, defineFormat, type Format } from './format.ts';
+import { byKid, damagedField, defineFormat, type Format } from './format.ts';
 
 export const MAX_LIST_BYTES = 64 * 2 ** 20;
 
@@ -134,17 +134,6 @@ export const decryptionShareFields = {
 /** Present and earlier holders, of whom a key that has changed hands may have more than a roster. */
 const holderNumbersField = list(count(1, 4 * MAX_PARTIES), 1, 4 * MAX_PARTIES);
 
-const decryptionShareMapping = {
-  fromFields: ({
-    kid,
-    ...same
-  }: Omit<DecryptionShare, 'keyId'> & { kid: string }): DecryptionShare => ({
-    ...same,
-    keyId: kid,
-  }),
-  toFields: ({ keyId, ...same }: DecryptionShare) => ({ ...same, kid: keyId }),
-};
-
 export const decryptionShareFormat: Format<DecryptionShare> = defineFormat({
   kind: 'decryption-share',
   noun: 'decryption share',
@@ -153,11 +142,11 @@ export const decryptionShareFormat: Format<DecryptionShare> = defineFormat({
     {
       schema: z.strictObject({ ...decryptionShareFields, without: absent }),
       holds: ({ without }: DecryptionShare) => !without,
-      ...decryptionShareMapping,
+      ...byKid<DecryptionShare>(),
     },
   ],
   schema: z.strictObject({ ...decryptionShareFields, without: z.optional(holderNumbersField) }),
-  ...decryptionShareMapping,
+  ...byKid<DecryptionShare>(),
 });
 
 /** It carries N, so that it can be checked by itself. */

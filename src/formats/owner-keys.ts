@@ -7,7 +7,7 @@ import { keyId, type PublicKey } from '../paillier/public-key.ts';
 import { keyIdField, packedNatural } from './fields.ts';
 import { defineFormat, embedded, type Format } from './format.ts';
 
-const common = { version: 1, maxBytes: 2 ** 16 };
+const MAX_BYTES = 2 ** 16;
 
 /** The fields that make a public key one of python-paillier's too. */
 export const pythonKeyFields = {
@@ -28,7 +28,7 @@ function checkId(kid: string, key: PublicKey): void {
 }
 
 export const ownerKeyFormat: Format<PublicKey> = defineFormat({
-  ...common,
+  maxBytes: MAX_BYTES,
   kind: 'owner-key',
   noun: "single owner's public key",
   schema: z.strictObject(pythonKeyFields),
@@ -47,7 +47,7 @@ export function privateKeyOf(p: bigint, q: bigint, { n }: PublicKey): PrivateKey
 }
 
 export const privateKeyFormat: Format<PrivateKey> = defineFormat({
-  ...common,
+  maxBytes: MAX_BYTES,
   kind: 'private-key',
   noun: 'private key',
   schema: z.strictObject({

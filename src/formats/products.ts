@@ -1,4 +1,5 @@
 // The files by which holders multiply ciphertexts and recover randomness.
+
 import * as z from 'zod/mini';
 import { MAX_PARTIES } from '../keys/terms.ts';
 import type { MaskedProduct, ProductRequest } from '../paillier/product.ts';
@@ -6,13 +7,11 @@ import type { ProductMask } from '../paillier/product-masks.ts';
 import type { RandomnessShare } from '../paillier/recovery.ts';
 import type { Request } from '../paillier/reveal.ts';
 import { count, hashField, keyIdField, list, MAX_VALUES, natural } from './fields.ts';
-import { defineFormat, embedded, type Format } from './format.ts';
+import { byKid, defineFormat, embedded, type Format } from './format.ts';
 import { decryptionShareFields, MAX_LIST_BYTES, partFields, vectorField } from './numbers.ts';
 
 /** The second round's request holds every holder's masks, at several kilobytes for each pair. */
 const MAX_PAIRS = 1000;
-
-const common = { version: 1, maxBytes: MAX_LIST_BYTES };
 
 const productFields = {
   kid: keyIdField,
@@ -22,27 +21,12 @@ const productFields = {
   y: vectorField(MAX_PAIRS),
 };
 
-function withKeyId<T extends { kid: string }>({
-  kid,
-  ...same
-}: T): Omit<T, 'kid'> & { keyId: string } {
-  return { ...same, keyId: kid };
-}
-
-function withKid<T extends { keyId: string }>({
-  keyId,
-  ...same
-}: T): Omit<T, 'keyId'> & { kid: string } {
-  return { ...same, kid: keyId };
-}
-
 export const productRequestFormat: Format<ProductRequest> = defineFormat({
-  ...common,
+  maxBytes: MAX_LIST_BYTES,
   kind: 'product-request',
   noun: 'request to multiply',
   schema: z.strictObject(productFields),
-  fromFields: (fields): ProductRequest => withKeyId(fields),
-  toFields: (request: ProductRequest) => withKid(request),
+  ...byKid<ProductRequest>(),
 });
 
 const pairMask = z.strictObject({
@@ -55,28 +39,26 @@ const pairMask = z.strictObject({
 });
 
 export const productMaskFormat: Format<ProductMask> = defineFormat({
-  ...common,
+  maxBytes: MAX_LIST_BYTES,
   kind: 'product-mask',
   noun: 'mask for multiplying',
   schema: z.strictObject({ ...partFields, pairs: list(pairMask, 1, MAX_PAIRS) }),
-  fromFields: (fields): ProductMask => withKeyId(fields),
-  toFields: (mask: ProductMask) => withKid(mask),
+  ...byKid<ProductMask>(),
 });
 
 export const maskedProductFormat: Format<MaskedProduct> = defineFormat({
-  ...common,
+  maxBytes: MAX_LIST_BYTES,
   kind: 'masked-product',
   noun: 'second request to multiply',
   schema: z.strictObject({
     ...productFields,
     masks: list(embedded(productMaskFormat), 1, MAX_PARTIES),
   }),
-  fromFields: (fields): MaskedProduct => withKeyId(fields),
-  toFields: (request: MaskedProduct) => withKid(request),
+  ...byKid<MaskedProduct>(),
 });
 
 export const randomnessRequestFormat: Format<Request> = defineFormat({
-  ...common,
+  maxBytes: MAX_LIST_BYTES,
   kind: 'randomness-request',
   noun: 'request for randomness',
   schema: z.strictObject({ ciphertexts: vectorField() }),
@@ -85,7 +67,7 @@ export const randomnessRequestFormat: Format<Request> = defineFormat({
 });
 
 export const randomnessShareFormat: Format<RandomnessShare> = defineFormat({
-  ...common,
+  maxBytes: MAX_LIST_BYTES,
   kind: 'randomness-share',
   noun: 'randomness share',
   schema: z.strictObject({
@@ -94,6 +76,5 @@ export const randomnessShareFormat: Format<RandomnessShare> = defineFormat({
     g: natural,
     roots: list(natural, 1, MAX_VALUES),
   }),
-  fromFields: (fields): RandomnessShare => withKeyId(fields),
-  toFields: (share: RandomnessShare) => withKid(share),
+  ...byKid<RandomnessShare>(),
 });

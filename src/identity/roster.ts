@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
-import { toHex } from '../codec/bytes.ts';
+import { equalBytes, toHex } from '../codec/bytes.ts';
 import type { Hashable } from '../codec/hash.ts';
+import { hash } from '../codec/hash.ts';
 import { isPlainText } from '../codec/text.ts';
 
 export const MAX_NAME_LENGTH = 40;
@@ -40,4 +41,13 @@ export function labelFor(index: number, name = `Holder ${index}`): string {
 
 export function holderLabel(roster: Roster, index: number): string {
   return labelFor(index, roster[index - 1]?.name);
+}
+
+/** Where a signing key stands in a roster, counted from 1, or 0 if it is not there. */
+export function placeIn(roster: Roster, signingKey: Uint8Array): number {
+  return roster.findIndex((holder) => equalBytes(holder.signingKey, signingKey)) + 1;
+}
+
+export function areSameHolders(a: Roster, b: Roster): boolean {
+  return equalBytes(hash('roster', rosterParts(a)), hash('roster', rosterParts(b)));
 }

@@ -1,3 +1,4 @@
+// Checks that N is a product of two primes (Boneh and Franklin; Veugen, Attema and Spini, 3.3).
 import { at, times } from '../codec/lists.ts';
 import { type Engine, type Power, powers } from '../math/engine.ts';
 import { jacobi } from '../math/euclid.ts';

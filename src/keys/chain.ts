@@ -1,7 +1,6 @@
 import { equalBytes } from '../codec/bytes.ts';
-import { hash } from '../codec/hash.ts';
 import { at } from '../codec/lists.ts';
-import { hasDistinctKeys, rosterParts } from '../identity/roster.ts';
+import { areSameHolders, hasDistinctKeys } from '../identity/roster.ts';
 import { derive, keyAt } from './epochs.ts';
 import { type GroupKey, headerHash } from './group-key.ts';
 import { MAX_MESH_PARTIES } from './terms.ts';
@@ -17,8 +16,6 @@ export function follows(key: GroupKey, from: GroupKey): boolean {
   const { handOver, parties, threshold, roster } = key;
   if (!handOver || !equalBytes(handOver.previous, headerHash(from))) return false;
   const { kind, dealers, signatures } = handOver;
-  const peopleOf = (one: GroupKey): Uint8Array =>
-    hash('holders', rosterParts(one.roster), one.threshold);
   const isWellFormed =
     parties <= MAX_MESH_PARTIES &&
     threshold >= 2 &&
@@ -27,7 +24,7 @@ export function follows(key: GroupKey, from: GroupKey): boolean {
     dealers.length >= (kind === 'refresh' ? from.parties : from.threshold) &&
     dealers.every((j, i) => j > (i > 0 ? at(dealers, i - 1) : 0) && j <= from.parties) &&
     signatures.length <= dealers.length &&
-    (kind === 'reshare' || equalBytes(peopleOf(key), peopleOf(from)));
+    (kind === 'reshare' || (areSameHolders(roster, from.roster) && threshold === from.threshold));
   if (!isWellFormed) return false;
   const due = derive(from, { kind, parties, threshold, dealers: dealers.length });
   return Object.entries(due).every(([name, value]) => key[name as keyof typeof due] === value);

@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
-import { equalBytes } from '../codec/bytes.ts';
 import { HASH_BYTES, type Hashable } from '../codec/hash.ts';
 import { bytesSchema, countSchema } from '../codec/wire.ts';
-import { type Holder, nameSchema, type Roster } from '../identity/roster.ts';
+import { type Holder, nameSchema, placeIn, type Roster } from '../identity/roster.ts';
 import { SIGNING_KEY_BYTES } from '../identity/signing.ts';
 
 /** A refresh gives the same holders new shares. A reshare hands the key to any roster. */
@@ -13,26 +12,12 @@ export const ROLES = ['stays', 'leaves', 'absent'] as const;
 export type ChangeKind = (typeof CHANGE_KINDS)[number];
 export type Role = (typeof ROLES)[number];
 
-/** What everyone is told of the key that is to change hands. It is checked against the key itself. */
-export interface Change {
-  readonly kind: ChangeKind;
-  /** The hash of the header of the epoch that is to end. */
-  readonly from: Uint8Array;
-  readonly keyId: string;
-  readonly fingerprint: string;
-  readonly epoch: number;
-  readonly threshold: number;
-  readonly colluders: number;
-  readonly rehearsal: boolean;
-  /** That epoch's roster. */
-  readonly holders: readonly (Holder & { readonly role: Role })[];
-}
-
 const count = countSchema(0, 2 ** 16);
 const code = z.string().check(z.regex(/^[\w-]{1,64}$/));
 
-export const changeSchema: z.ZodMiniType<Change> = z.strictObject({
+export const changeSchema = z.strictObject({
   kind: z.enum(CHANGE_KINDS),
+  /** The hash of the header of the epoch that is to end. */
   from: bytesSchema(HASH_BYTES),
   keyId: code,
   fingerprint: code,
@@ -40,6 +25,7 @@ export const changeSchema: z.ZodMiniType<Change> = z.strictObject({
   threshold: count,
   colluders: count,
   rehearsal: z.boolean(),
+  /** That epoch's roster. */
   holders: z.array(
     z.strictObject({
       name: nameSchema,
@@ -48,6 +34,9 @@ export const changeSchema: z.ZodMiniType<Change> = z.strictObject({
     }),
   ),
 });
+
+/** What everyone is told of the key that is to change hands. It is checked against the key itself. */
+export type Change = z.infer<typeof changeSchema>;
 
 export function changeParts(change: Change): Hashable {
   const { kind, from, keyId, fingerprint, epoch, threshold, colluders, rehearsal } = change;
@@ -59,11 +48,6 @@ export function holdersWho({ holders }: Change, ...roles: Role[]): Holder[] {
   return holders
     .filter(({ role }) => roles.includes(role))
     .map(({ name, signingKey }) => ({ name, signingKey }));
-}
-
-/** Where a signing key stands in a roster, counted from 1, or 0 if it is not there. */
-export function placeIn(roster: Roster, signingKey: Uint8Array): number {
-  return roster.findIndex((holder) => equalBytes(holder.signingKey, signingKey)) + 1;
 }
 
 /**

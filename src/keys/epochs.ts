@@ -1,11 +1,13 @@
+// How one set of shares follows from the last. See "The chain of epochs" in docs/protocol/ceremony.md.
 import { at } from '../codec/lists.ts';
 import type { Roster } from '../identity/roster.ts';
+import { placeIn } from '../identity/roster.ts';
 import { modPow } from '../math/integers.ts';
 import type { DealingBounds } from '../sharing/bounds.ts';
 import { dealingBounds } from '../sharing/bounds.ts';
 import { deltaOf } from '../sharing/polynomial.ts';
 import { secretShareBound } from './bounds.ts';
-import { type ChangeKind, placeIn } from './change.ts';
+import type { ChangeKind } from './change.ts';
 import type { Epoch, GroupKey } from './group-key.ts';
 
 /** The key as it was in an earlier epoch, or in its own. */

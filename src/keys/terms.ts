@@ -3,8 +3,7 @@ import { KeymootError } from '../codec/error.ts';
 import { hash } from '../codec/hash.ts';
 import { countSchema } from '../codec/wire.ts';
 import { hasDistinctKeys, type Roster, rosterParts } from '../identity/roster.ts';
-import { type Change, changeParts, changeSchema } from './change.ts';
-import type { Purpose } from './purposes.ts';
+import { changeParts, changeSchema } from './change.ts';
 import { PURPOSE_NAMES, traitsOf } from './purposes.ts';
 
 export const MIN_PARTIES = 2;
@@ -33,41 +32,31 @@ export const SERVES: Readonly<Record<MultiplierName, readonly [number, number]>>
   lattice: [2, MAX_PARTIES],
 };
 
-/** What the host chooses. */
-export interface Settings {
-  readonly parties: number;
-  /** k: how many holders must agree to decrypt. */
-  readonly threshold: number;
-  readonly bits: number;
-  readonly purpose: Purpose;
-  readonly multiplier: MultiplierName;
-  /** How candidates are tested, if not by `DEFAULT_TEST`. */
-  readonly test?: TestName;
-  /** J, for audited mode: so many ceremonies are run, and all but one are opened and replayed. */
-  readonly audit?: number;
-  /** Present if no key is to be made, but an old one is to get new shares. */
-  readonly change?: Change;
-  /** Asks for a coordinator, though the holders are few enough for a mesh. */
-  readonly coordinated?: boolean;
-}
-
 /** A refresh or a reshare is always a mesh. */
 export function isCoordinated({ parties, change, coordinated }: Settings): boolean {
   return !change && (coordinated === true || parties > MAX_MESH_PARTIES);
 }
 
 /** The shape of settings from a peer. `checkSettings` then gives the reason for a bad value. */
-export const settingsSchema: z.ZodMiniType<Settings> = z.strictObject({
+export const settingsSchema = z.strictObject({
   parties: countSchema(0, 2 ** 16),
+  /** k: how many holders must agree to decrypt. */
   threshold: countSchema(0, 2 ** 16),
   bits: countSchema(0, 2 ** 16),
   purpose: z.enum(PURPOSE_NAMES),
   multiplier: z.enum(MULTIPLIER_NAMES),
+  /** How candidates are tested, if not by `DEFAULT_TEST`. */
   test: z.optional(z.enum(TEST_NAMES)),
+  /** J, for audited mode: so many ceremonies are run, and all but one are opened and replayed. */
   audit: z.optional(countSchema(0, 2 ** 16)),
+  /** Present if no key is to be made, but an old one is to get new shares. */
   change: z.optional(changeSchema),
+  /** Asks for a coordinator, though the holders are few enough for a mesh. */
   coordinated: z.optional(z.boolean()),
 });
+
+/** What the host chooses. */
+export type Settings = Readonly<z.infer<typeof settingsSchema>>;
 
 /** What every holder accepts before a ceremony starts. */
 export interface Terms extends Settings {

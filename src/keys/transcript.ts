@@ -1,3 +1,4 @@
+// The public record of a ceremony. See "Checking a transcript" in docs/protocol/cheaters.md.
 import { equalBytes } from '../codec/bytes.ts';
 import { KeymootError } from '../codec/error.ts';
 import { hash } from '../codec/hash.ts';

@@ -1,3 +1,4 @@
+// Products and quotients of shares. See "Arithmetic on shares" in docs/protocol/ceremony.md.
 import { ProtocolError } from '../codec/failure.ts';
 import { at, times } from '../codec/lists.ts';
 import type { Residues } from '../codec/residues.ts';

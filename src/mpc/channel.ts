@@ -1,4 +1,5 @@
-import { isRefusal, KeymootError } from '../codec/error.ts';
+// How protocols talk, in rounds. See "Channels" in docs/protocol/ceremony.md.
+import { KeymootError, refusalIn } from '../codec/error.ts';
 import { detailOf, fault } from '../codec/failure.ts';
 import { at, oneTo } from '../codec/lists.ts';
 import { packResidues, type Residues, unpackResidues } from '../codec/residues.ts';
@@ -46,8 +47,7 @@ export function collect<T>(
     try {
       return read(body, from);
     } catch (error) {
-      if (!isRefusal(error)) throw error;
-      throw fault(from, 'malformed', { tag, detail: detailOf(error) });
+      throw fault(from, 'malformed', { tag, detail: detailOf(refusalIn(error)) });
     }
   });
   return Promise.all(receiving);

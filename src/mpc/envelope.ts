@@ -1,3 +1,4 @@
+// The frame and the hash chain of a message. See "A mesh" in docs/protocol/ceremony.md.
 import * as z from 'zod/mini';
 import { tagSchema } from '../codec/failure.ts';
 import { HASH_BYTES, hash } from '../codec/hash.ts';

@@ -11,6 +11,7 @@ const EXTRA_PATIENCE = 0.1;
 /** One acknowledgement covers a few rounds, or else half of all frames would be acknowledgements. */
 const ACKNOWLEDGE_EVERY = 3;
 const ACKNOWLEDGE_AFTER_MS = 500;
+const FLUSH_MS = 5_000;
 
 export interface MailboxOptions {
   readonly attempt: number;
@@ -99,7 +100,7 @@ export class Mailbox {
   }
 
   /** Waits until the peer has everything, has failed, or has had `limitMs` to say so. */
-  flush(limitMs: number): Promise<void> {
+  flush(limitMs = FLUSH_MS): Promise<void> {
     this.settleUp();
     return this.#until(() => this.#unacknowledged.size === 0, limitMs);
   }

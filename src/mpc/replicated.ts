@@ -1,3 +1,4 @@
+// The multiplier for three parties (Burkhardt et al., section 7).
 import { at } from '../codec/lists.ts';
 import { packResidues, type Residues, unpackResidues } from '../codec/residues.ts';
 import { mod } from '../math/integers.ts';

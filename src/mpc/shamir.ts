@@ -1,3 +1,4 @@
+// The multiplier for an honest majority (Veugen, Attema and Spini, 3.2, with masked points).
 import { at, oneTo, times } from '../codec/lists.ts';
 import type { Residues } from '../codec/residues.ts';
 import { gcd } from '../math/euclid.ts';

@@ -1,3 +1,5 @@
+// A channel on which everyone hears everyone. See "A mesh" in docs/protocol/ceremony.md.
+
 import { equalBytes } from '../codec/bytes.ts';
 import type { FailureCode } from '../codec/failure.ts';
 import { fault, ProtocolError } from '../codec/failure.ts';
@@ -5,15 +7,10 @@ import { digest } from '../codec/hash.ts';
 import { at, oneTo } from '../codec/lists.ts';
 import type { Residues } from '../codec/residues.ts';
 import type { Roster } from '../identity/roster.ts';
-import { type ExchangeKey, OneWayCipher } from '../identity/sealing.ts';
+import { placeIn } from '../identity/roster.ts';
+import type { ExchangeKey } from '../identity/sealing.ts';
 import { type Signer, verifySignature } from '../identity/signing.ts';
-import {
-  type Channel,
-  type Delivery,
-  publishBytes,
-  type Reduction,
-  reduceByBroadcast,
-} from './channel.ts';
+import { type Channel, type Delivery, type Reduction, reduceByBroadcast } from './channel.ts';
 import {
   type ChainEntry,
   chainHead,
@@ -27,11 +24,12 @@ import {
   transcriptHash,
 } from './envelope.ts';
 import { Mailbox } from './mailbox.ts';
+import type { PairCiphers } from './pair-ciphers.ts';
+import { agreeCiphers } from './pair-ciphers.ts';
 import { Witness } from './witness.ts';
 
 /** Long enough for a sleeping laptop or a slow phone, and the end of any wait. */
 const PATIENCE_MS = 10 * 60_000;
-const FLUSH_MS = 5_000;
 
 export interface SignedChannelOptions {
   readonly roster: Roster;
@@ -52,7 +50,6 @@ interface Peer {
   readonly chain: ChainEntry[];
   head: Uint8Array;
   signature?: Uint8Array;
-  ciphers?: { readonly to: OneWayCipher; readonly from: OneWayCipher };
 }
 
 /**
@@ -70,6 +67,7 @@ export class SignedChannel implements Channel {
   readonly #peers: readonly Peer[];
   readonly #awaited = new Set<number>();
   #ceremony: Uint8Array;
+  #ciphers: readonly PairCiphers[] = [];
   #sent = { sequence: 0, head: EMPTY_CHAIN };
   /** What this party echoed in this round and in the one before. The first round echoes nothing. */
   #heard: Echo[] = [];
@@ -77,7 +75,7 @@ export class SignedChannel implements Channel {
 
   constructor(options: SignedChannelOptions) {
     const { roster, signer, attempt, patienceMs = PATIENCE_MS } = options;
-    this.self = roster.findIndex((holder) => equalBytes(holder.signingKey, signer.publicKey)) + 1;
+    this.self = placeIn(roster, signer.publicKey);
     if (this.self === 0) throw new RangeError('The signer is not on the roster.');
     this.parties = roster.length;
     this.attempt = attempt;
@@ -99,21 +97,13 @@ export class SignedChannel implements Channel {
   /** Moves to the ceremony's real id and agrees the keys that `send` encrypts with. */
   async secure(ceremony: Uint8Array, ours: ExchangeKey): Promise<void> {
     this.#ceremony = ceremony;
-    const keys = await publishBytes(this, 'exchange key', ours.publicKey);
-    for (const party of oneTo(this.parties)) {
-      const shared = ours.sharedWith(at(keys, party - 1));
-      this.#peer(party).ciphers = {
-        to: new OneWayCipher(shared, [ceremony, this.self, party]),
-        from: new OneWayCipher(shared, [ceremony, party, this.self]),
-      };
-    }
+    this.#ciphers = await agreeCiphers(this, ceremony, ours);
   }
 
   async send(tag: string, bodyFor: (party: number) => Uint8Array): Promise<void> {
-    const sealing = this.#peers.map(({ ciphers }, i) => {
-      if (!ciphers) throw new RangeError('The channel is not secure yet.');
-      return ciphers.to.encrypt(this.#sent.sequence + 1, bodyFor(i + 1));
-    });
+    if (this.#ciphers.length === 0) throw new RangeError('The channel is not secure yet.');
+    const sequence = this.#sent.sequence + 1;
+    const sealing = this.#ciphers.map(({ to }, i) => to.encrypt(sequence, bodyFor(i + 1)));
     await this.#post(tag, await Promise.all(sealing));
   }
 
@@ -122,14 +112,14 @@ export class SignedChannel implements Channel {
   }
 
   async receive(tag: string, from: number, delivery: Delivery): Promise<Uint8Array> {
-    const { mailbox, ciphers, chain } = this.#peer(from);
+    const { mailbox, chain } = this.#peer(from);
     if (chain.length >= this.#sent.sequence) throw new RangeError('Send before receiving.');
     this.#setAwaited(from, true);
     const envelope = await mailbox.take().catch((error) => this.witness.mishap(error));
     this.#setAwaited(from, false);
     await this.#accept(envelope, from, tag, delivery);
     if (delivery === 'broadcast') return envelope.body;
-    const body = await ciphers?.from.decrypt(envelope.sequence, envelope.body);
+    const body = await this.#ciphers[from - 1]?.from.decrypt(envelope.sequence, envelope.body);
     if (!body) throw fault(from, 'undecryptable', { tag });
     return body;
   }
@@ -172,7 +162,7 @@ export class SignedChannel implements Channel {
 
   /** Gives the others a moment to acknowledge the last messages, since closing a link loses them. */
   async flush(): Promise<void> {
-    await Promise.all(this.#peers.map((peer) => peer.mailbox.flush(FLUSH_MS)));
+    await Promise.all(this.#peers.map((peer) => peer.mailbox.flush()));
   }
 
   /** Ends every wait. */

@@ -19,3 +19,8 @@ export class Observable<View> {
     for (const listener of [...this.#listeners]) listener();
   }
 }
+
+/** One whose view anyone may set. */
+export class ObservableValue<View> extends Observable<View> {
+  readonly set = (view: View): void => this.show(view);
+}

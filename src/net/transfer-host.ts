@@ -81,6 +81,13 @@ export interface TransferHostView {
  */
 export type TakeFile = (file: File) => Promise<string | undefined>;
 
+export const CONNECTING: TransferHostView = {
+  server: 'connecting',
+  link: '',
+  crossesNetworks: false,
+  visitors: 0,
+};
+
 export class TransferHost extends Observable<TransferHostView> {
   readonly #network: Network;
   readonly #take: TakeFile;
@@ -88,7 +95,7 @@ export class TransferHost extends Observable<TransferHostView> {
   readonly #use = new Map<PeerId, { files: number; unchecked: number; pieces: number }>();
 
   constructor(openNetwork: OpenNetwork, take: TakeFile, pins: readonly Pin[] = []) {
-    super({ server: 'connecting', link: '', crossesNetworks: false, visitors: 0 });
+    super(CONNECTING);
     this.#take = take;
     this.#add(pins);
     this.#network = openNetwork({

@@ -1,3 +1,4 @@
+// Encrypting and adding numbers that carry public bounds (Dahl's primer).
 import { KeymootError } from '../codec/error.ts';
 import { at } from '../codec/lists.ts';
 import type { Engine } from '../math/engine.ts';

@@ -1,3 +1,4 @@
+// The r^N of a ciphertext: fresh, pooled or from a fixed base (Dahl's efficient implementation).
 import { KeymootError } from '../codec/error.ts';
 import { at } from '../codec/lists.ts';
 import type { Engine } from '../math/engine.ts';

@@ -1,3 +1,4 @@
+// Dahl's operations on ciphertexts. Each works place by place on a vector, and gives a re-randomised one.
 import { KeymootError } from '../codec/error.ts';
 import { at } from '../codec/lists.ts';
 import type { Engine } from '../math/engine.ts';
@@ -7,8 +8,6 @@ import { MINUS, type OperationOptions, PLUS, type Weight, weightedSums } from '.
 import { countNumbers, ORDINARY_FACTOR_BOUND } from './numbers.ts';
 import type { PublicKey } from './public-key.ts';
 import { atScale, type ScaleSettings } from './scale.ts';
-
-// Each works place by place on a vector, and gives a re-randomised one.
 
 type Vector = readonly Ciphertext[];
 

@@ -1,3 +1,4 @@
+// A key that one owner holds whole, used modulo its factors (Dahl's efficient implementation).
 import { KeymootError } from '../codec/error.ts';
 import { HASH_BYTES } from '../codec/hash.ts';
 import { at, chunks, times } from '../codec/lists.ts';

@@ -1,3 +1,4 @@
+// A decryption that anyone can check. See "Proving a decryption" in docs/protocol/ceremony.md.
 import { KeymootError } from '../codec/error.ts';
 import { at } from '../codec/lists.ts';
 import type { Engine } from '../math/engine.ts';

@@ -56,14 +56,6 @@ export function readResidues(
   return { values, exact, notes: [...notes] };
 }
 
-/** The values as BigInts. Refuses a fraction. */
-export function wholeNumbers({ exact }: Reading): bigint[] {
-  return exact.map((text) => {
-    if (/\.\d*[1-9]/.test(text)) throw new KeymootError('The result is not a whole number.');
-    return BigInt(text.replace(/\..*/, ''));
-  });
-}
-
 function mantissasOf(key: PublicKey, encoding: Encoding, residue: bigint): bigint[] {
   const { bound, origin, packing } = encoding;
   if (packing) return unpack(signedValue(key, residue, key.n), packing, bound);

@@ -6,7 +6,7 @@ import type { SecretShare } from '../sharing/polynomial.ts';
 import { type Ciphertext, checkCiphertexts } from './ciphertext.ts';
 import { type HeldKey, type Part, Parts } from './parts.ts';
 import { keyId } from './public-key.ts';
-import { type Reading, type ReadOptions, readResidues, wholeNumbers } from './reading.ts';
+import { type Reading, type ReadOptions, readResidues } from './reading.ts';
 import type { Sharing } from './sharing.ts';
 import {
   type Batch,
@@ -86,10 +86,5 @@ export class Combiner extends Parts<DecryptionShare> {
   async read(options?: ReadOptions): Promise<Reading> {
     const residues = await combinePartials(this.#engine, this.#key, this.enough());
     return readResidues(this.#key, this.#request, residues, options);
-  }
-
-  /** As `read`, for whole numbers. */
-  async reveal(): Promise<bigint[]> {
-    return wholeNumbers(await this.read());
   }
 }

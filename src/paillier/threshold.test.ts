@@ -6,6 +6,7 @@ import { dealKnownKey, N, P, Q, seeded } from '../testing/known-factors.ts';
 import { flawInMasks } from '../testing/masks.ts';
 import { flipped } from '../testing/meddling.ts';
 import { runSteps, seatParties, testEngine } from '../testing/parties.ts';
+import { wholeNumbers } from '../testing/readings.ts';
 import { encrypt, encryptResidues } from './ciphertext.ts';
 import { Combiner, decryptShare } from './reveal.ts';
 import { isShareOf } from './sharing.ts';
@@ -177,10 +178,10 @@ describe('revealing', () => {
   test('takes k different holders', async () => {
     const combiner = new Combiner(engine, key, request);
     expect([await combiner.add(cy), await combiner.add(cy)]).toEqual([true, false]);
-    await expect(combiner.reveal()).rejects.toThrow('one more needed');
+    await expect(combiner.read()).rejects.toThrow('one more needed');
     await combiner.add(ada);
     await combiner.add(ben);
-    expect(await combiner.reveal()).toEqual([-41n, 0n]);
+    expect(wholeNumbers(await combiner.read())).toEqual([-41n, 0n]);
   });
 
   test.each([
@@ -197,6 +198,6 @@ describe('revealing', () => {
     expect([error.message, error.culprit]).toEqual([expect.stringContaining(cause), culprit]);
     expect(combiner.missing).toBe(1);
     await combiner.add(cy);
-    expect(await combiner.reveal()).toEqual([-41n, 0n]);
+    expect(wholeNumbers(await combiner.read())).toEqual([-41n, 0n]);
   });
 });

@@ -1,3 +1,4 @@
+// Decryption shares (Veugen, Attema and Spini, 3.6), with the proofs of Friedman et al.
 import { KeymootError } from '../codec/error.ts';
 import { hash } from '../codec/hash.ts';
 import { at, chunks } from '../codec/lists.ts';

@@ -6,15 +6,15 @@ import type { Thread } from './thread.ts';
 
 /** The outside of a coordinator's thread. */
 export function hubHandle(thread: Thread<HubThread>): HubWorker {
-  // A thread that cannot take these fails to serve, which reports the cause.
-  const ignore = (): undefined => undefined;
   return {
     serve: (terms, attempt, listener) =>
       thread.call((hub) => hub.serve(terms, attempt, proxy(listener))).catch(failureOf),
-    deliver: (from, frame) => void thread.call((hub) => hub.deliver(from, frame)).catch(ignore),
-    resend: (to) => void thread.call((hub) => hub.resend(to)).catch(ignore),
+    deliver: (from, frame) => thread.tell((hub) => hub.deliver(from, frame)),
+    resend: (to) => thread.tell((hub) => hub.resend(to)),
     check: (terms, publicKey) =>
-      thread.call<PublicPart | undefined>((hub) => hub.check(terms, publicKey)).catch(ignore),
+      thread
+        .call<PublicPart | undefined>((hub) => hub.check(terms, publicKey))
+        .catch(() => undefined),
     end: thread.terminate,
   };
 }

@@ -7,8 +7,6 @@ import type { Thread } from './thread.ts';
 
 /** The outside of a seat's thread. */
 export function seatHandle(thread: Thread<SeatThread>): SeatWorker {
-  // A thread that cannot take these fails its run, which reports the cause.
-  const ignore = (): void => {};
   return {
     run: (terms, attempt, listener, coordinator) =>
       thread
@@ -16,9 +14,9 @@ export function seatHandle(thread: Thread<SeatThread>): SeatWorker {
           seat.run(terms, attempt, proxy(listener), coordinator),
         )
         .catch((error) => ({ ok: false, failure: failureOf(error), signed: false })),
-    deliver: (from, frame) => void thread.call((seat) => seat.deliver(from, frame)).catch(ignore),
-    resend: (to) => void thread.call((seat) => seat.resend(to)).catch(ignore),
-    drop: (party, failure) => void thread.call((seat) => seat.drop(party, failure)).catch(ignore),
+    deliver: (from, frame) => thread.tell((seat) => seat.deliver(from, frame)),
+    resend: (to) => thread.tell((seat) => seat.resend(to)),
+    drop: (party, failure) => thread.tell((seat) => seat.drop(party, failure)),
     finish: (terms, attempt, offered) =>
       thread.call<Success | Unfinished | undefined>((seat) => seat.finish(terms, attempt, offered)),
     end: thread.terminate,

@@ -28,6 +28,11 @@ export class Thread<T> {
     });
   }
 
+  /** For a call whose failure needs no report, since the thread's main work fails with it. */
+  tell(ask: (remote: Remote<T>) => Promise<unknown>): void {
+    this.call(ask).catch(() => {});
+  }
+
   get isDead(): boolean {
     return this.#dead;
   }

@@ -1,5 +1,9 @@
+import { checkChange, isChange } from '../ceremony/custody/plan.ts';
+import { KeymootError } from '../codec/error.ts';
 import { holdersWho } from '../keys/change.ts';
 import type { Settings } from '../keys/terms.ts';
+import { checkAudit, checkSettings, isCoordinated, MAX_MESH_PARTIES } from '../keys/terms.ts';
+import { weakness } from '../keys/trust.ts';
 import { type PeerId, peerId } from '../net/network.ts';
 import type { Verdict } from '../net/signalling-messages.ts';
 import { type Named, namesakeIn } from './namesakes.ts';
@@ -40,3 +44,21 @@ export function verdictOn(one: Person, settings: Settings, seats: readonly Perso
   if (holderNamedLike(one, settings, seats)) return 'namesake';
   return !isNewcomer(one.id, settings) || freeSeats(settings, seats) > 0 ? 'admitted' : 'full';
 }
+
+/** Refuses what the create page would not offer, in case the host's page is not that page. */
+export function checkRoomSettings(settings: Settings, hasCoordinator = false): void {
+  checkAudit(settings);
+  if (isChange(settings)) checkChange(settings);
+  else checkSettings(settings, false);
+  if (hasCoordinator && !isCoordinated(settings))
+    throw new KeymootError('These settings are for a room with no coordinator.');
+  if (!hasCoordinator && settings.parties > MAX_MESH_PARTIES)
+    throw new KeymootError(`A room with no coordinator seats at most ${MAX_MESH_PARTIES} holders.`);
+  const weak = !settings.change && weakness(settings);
+  if (weak) throw new KeymootError(weak);
+}
+
+/** Until the roster is agreed, a seat whose holder is away for this long goes to one who needs it. */
+export const SEAT_KEPT_MS = 60_000;
+/** Far past any honest count, and short of what a message can carry. */
+export const MAX_ATTEMPT = 2 ** 30;

@@ -15,22 +15,10 @@ import { sharesId } from '../keys/group-key.ts';
 import type { Settings } from '../keys/terms.ts';
 import type { Engine } from '../math/engine.ts';
 import { keyId } from '../paillier/public-key.ts';
-import type { ScaleSettings } from '../paillier/scale.ts';
 import type { Databases } from '../storage/databases.ts';
 import { newSeat, TALLY_STORE } from '../storage/databases.ts';
-import {
-  answerCheckUpFile,
-  askCheckUp,
-  type CheckUpReport,
-  reportOnCheckUp,
-} from './custody/check-up.ts';
-import {
-  answerRequest,
-  type Combination,
-  combineFiles,
-  type Question,
-  reviewRequest,
-} from './decrypt/actions.ts';
+import { answerCheckUpFile, askCheckUp, reportOnCheckUp } from './custody/check-up.ts';
+import { answerRequest, combineFiles, reviewRequest } from './decrypt/actions.ts';
 import { addFiles, encryptNumbers, multiplyFile } from './decrypt/arithmetic.ts';
 import { describeOther, inspect } from './inspect/inspect.ts';
 import type { MarkedFacts } from './inspect/superseded.ts';
@@ -58,6 +46,14 @@ export class AppService {
 
   readonly kept: KeptShares & ProxyMarked;
   readonly tallies: TallyService & ProxyMarked;
+  readonly encrypt = this.#withEngine(encryptNumbers);
+  readonly add = this.#withEngine(addFiles);
+  readonly multiply = this.#withEngine(multiplyFile);
+  readonly review = this.#withEngine(reviewRequest);
+  readonly answer = this.#withEngine(answerRequest);
+  readonly combine = this.#withEngine(combineFiles);
+  readonly answerCheckUp = this.#withEngine(answerCheckUpFile);
+  readonly reportOnCheckUp = this.#withEngine(reportOnCheckUp);
   readonly askCheckUp = askCheckUp;
   readonly describeOther = describeOther;
   readonly withoutMessage = withoutMessage;
@@ -74,42 +70,6 @@ export class AppService {
     if (wanted) await withFileName(file, () => parse(file, wanted));
     const facts = await inspect(await this.#engine(), file, keyFile && (await loadAnyKey(keyFile)));
     return withMark(this.#databases.open(TALLY_STORE), file, facts);
-  }
-
-  async encrypt(keyFile: File, typed: readonly string[], scale: ScaleSettings): Promise<File> {
-    return encryptNumbers(await this.#engine(), keyFile, typed, scale);
-  }
-
-  async add(keyFile: File, files: readonly File[]): Promise<File> {
-    return addFiles(await this.#engine(), keyFile, files);
-  }
-
-  async multiply(keyFile: File, file: File, typed: string, scale: ScaleSettings): Promise<File> {
-    return multiplyFile(await this.#engine(), keyFile, file, typed, scale);
-  }
-
-  async review(share: File, request: File): Promise<Question> {
-    return reviewRequest(await this.#engine(), share, request);
-  }
-
-  async answer(share: File, request: File): Promise<File> {
-    return answerRequest(await this.#engine(), share, request);
-  }
-
-  async combine(keyFile: File, request: File, parts: readonly File[]): Promise<Combination> {
-    return combineFiles(await this.#engine(), keyFile, request, parts);
-  }
-
-  async answerCheckUp(share: File, checkUp: File): Promise<File> {
-    return answerCheckUpFile(await this.#engine(), share, checkUp);
-  }
-
-  async reportOnCheckUp(
-    keyFile: File,
-    checkUp: File,
-    answers: readonly File[],
-  ): Promise<CheckUpReport> {
-    return reportOnCheckUp(await this.#engine(), keyFile, checkUp, answers);
   }
 
   /** The settings of a room for a refresh or a reshare. */
@@ -163,6 +123,12 @@ export class AppService {
   async leaveSeat(seat: string): Promise<void> {
     this.#identities.delete(seat);
     await this.kept.releaseSeat(seat);
+  }
+
+  #withEngine<A extends unknown[], R>(
+    use: (engine: Engine, ...given: A) => Promise<R>,
+  ): (...given: A) => Promise<R> {
+    return async (...given) => use(await this.#engine(), ...given);
   }
 
   #engine(): Promise<Engine> {

@@ -1,4 +1,3 @@
-import type { ShareKeeper } from '../ceremony/ceremony.ts';
 import { parse } from '../formats/load.ts';
 import { shareFile } from '../formats/save.ts';
 import { Identity } from '../identity/signing.ts';
@@ -15,7 +14,7 @@ export function isShareEntry(name: string): boolean {
 }
 
 /** One seat's secrets in its store: who it is, and its shares in the format of a share file. */
-export class Vault implements ShareKeeper {
+export class Vault {
   readonly checkpoint: SigningCheckpoint;
   readonly pledges: PledgeLog;
   readonly #store: Store;

@@ -2,7 +2,7 @@
 
 import { KeymootError } from '../codec/error.ts';
 import { oneTo, times } from '../codec/lists.ts';
-import { placeIn } from '../keys/change.ts';
+import { placeIn } from '../identity/roster.ts';
 import { dealersOf, keyAt } from '../keys/epochs.ts';
 import { fingerprint, type GroupKey } from '../keys/group-key.ts';
 import { endorsementsNeeded, everyHolder, recordsNeeded } from './endorsement.ts';

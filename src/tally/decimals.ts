@@ -1,4 +1,4 @@
-import { isRefusal, KeymootError } from '../codec/error.ts';
+import { KeymootError, refusalIn } from '../codec/error.ts';
 import { toPlainText } from '../codec/text.ts';
 import { abs } from '../math/integers.ts';
 import { formatDecimal, onOneScale, tenTo } from '../paillier/decimal.ts';
@@ -29,7 +29,6 @@ export function columnFromBounds(name: string, lowest: string, highest: string):
     const [low, high] = mantissas as [bigint, bigint];
     return { name, low, high, places };
   } catch (error) {
-    if (!isRefusal(error)) throw error;
-    throw new KeymootError(`The bounds of "${toPlainText(name)}": ${error.message}`);
+    throw new KeymootError(`The bounds of "${toPlainText(name)}": ${refusalIn(error).message}`);
   }
 }

@@ -1,9 +1,9 @@
+// A holder's promise to reveal one list only. See "Endorsements" in docs/protocol/tallies.md.
 import { equalBytes, toHex } from '../codec/bytes.ts';
 import { KeymootError } from '../codec/error.ts';
 import { hash } from '../codec/hash.ts';
-import { type Holder, holderLabel, type Roster } from '../identity/roster.ts';
+import { type Holder, holderLabel, placeIn, type Roster } from '../identity/roster.ts';
 import { Identity, verifySignature } from '../identity/signing.ts';
-import { placeIn } from '../keys/change.ts';
 import type { GroupKey, KeyHeader, KeyShare } from '../keys/group-key.ts';
 
 /** A holder's signed word that they will reveal this tally over this list of entries and no other. */

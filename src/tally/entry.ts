@@ -1,3 +1,4 @@
+// A signed vote or set of figures. See "An entry" in docs/protocol/tallies.md.
 import { digest, hash } from '../codec/hash.ts';
 import { at, times } from '../codec/lists.ts';
 import { packResidues, unpackResidues } from '../codec/residues.ts';

@@ -47,11 +47,8 @@ export async function judgeEntries(
     if (flaw || proved?.has(toHex(hash))) return { entry, hash, flaw };
     const context = await contextOf(entry, entry.ciphertexts);
     try {
-      return {
-        entry,
-        hash,
-        numbers: { context, ciphertexts: cellsOf(key, shape, entry), proofs: entry.proofs },
-      };
+      const ciphertexts = cellsOf(key, shape, entry);
+      return { entry, hash, numbers: { context, ciphertexts, proofs: entry.proofs } };
     } catch (error) {
       if (!isRefusal(error)) throw error;
       return { entry, hash, flaw: BAD_PROOF };

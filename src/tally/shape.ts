@@ -1,3 +1,4 @@
+// The cells and claims of each kind of question. See "An entry" in docs/protocol/tallies.md.
 import { at, times } from '../codec/lists.ts';
 import { bitLength, sum, twoTo } from '../math/integers.ts';
 import type { PublicKey } from '../paillier/public-key.ts';

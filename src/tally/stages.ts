@@ -1,3 +1,4 @@
+// From a list of entries to a result. See "What a holder decrypts" in docs/protocol/tallies.md.
 import { KeymootError } from '../codec/error.ts';
 import { hash } from '../codec/hash.ts';
 import { at } from '../codec/lists.ts';

@@ -1,5 +1,6 @@
-import { type ChangeOutcome, runChange } from '../ceremony/custody/hand-over.ts';
+import { runChange } from '../ceremony/custody/hand-over.ts';
 import type { Plan } from '../ceremony/custody/plan.ts';
+import type { SignedKeyAndShare } from '../ceremony/signing.ts';
 import { at } from '../codec/lists.ts';
 import type { KeyShare } from '../keys/group-key.ts';
 import {
@@ -25,7 +26,7 @@ export async function attemptChange(
   shares: readonly KeyShare[],
   plan: Plan,
   alter: (seat: RehearsalChangeSeat, party: number) => RehearsalChangeSeat | undefined,
-): Promise<PromiseSettledResult<ChangeOutcome>[]> {
+): Promise<PromiseSettledResult<SignedKeyAndShare>[]> {
   const seats = seatChange(await testEngine(), shares, plan).map(
     (seat, i) => alter(seat, i + 1) ?? seat,
   );

@@ -1,5 +1,5 @@
 import type { Activity } from '../ceremony/progress.ts';
-import { placeIn } from '../keys/change.ts';
+import { placeIn } from '../identity/roster.ts';
 import type { Settings } from '../keys/terms.ts';
 import { signingKeyOf } from '../net/network.ts';
 import { namesakeIn } from '../room/namesakes.ts';

@@ -1,3 +1,4 @@
+// Cut and choose over whole ceremonies. See "Audited mode" in docs/protocol/cheaters.md.
 import * as z from 'zod/mini';
 import { equalBytes, randomBytes } from '../../codec/bytes.ts';
 import { KeymootError } from '../../codec/error.ts';

@@ -1,3 +1,4 @@
+// From an alarm to opened seeds. See "Blame by replay" in docs/protocol/cheaters.md.
 import { randomBytes } from '../../codec/bytes.ts';
 import { isRefusal } from '../../codec/error.ts';
 import { ProtocolError } from '../../codec/failure.ts';
@@ -35,7 +36,7 @@ export interface OwnRun {
 
 /**
  * Watches over the steps before READY. When a check fails, here or for anyone, it abandons the
- * attempt, opens the seed, and throws the verdict of a replay. See docs/protocol/cheaters.md.
+ * attempt, opens the seed, and throws the verdict of a replay.
  */
 export class BlameProtocol {
   /** In order. An alarm concerns the last. */

@@ -1,3 +1,4 @@
+// What holders sign when they open a seed. See "The evidence" in docs/protocol/cheaters.md.
 import * as z from 'zod/mini';
 import { HASH_BYTES, hash } from '../../codec/hash.ts';
 import { bytesSchema, countSchema } from '../../codec/wire.ts';
@@ -25,19 +26,6 @@ export interface Run extends Opening {
   readonly start: Position;
 }
 
-/** A holder's seed, opened under their signature. */
-export interface Testimony {
-  readonly holder: number;
-  readonly seed: Uint8Array;
-  /** They say that a check failed, and do not merely answer someone who says so. */
-  readonly alarm: boolean;
-  /** The last round in which they sent anything. */
-  readonly round: number;
-  /** All that they got in that round and the one before, where views can differ. */
-  readonly messages: readonly SignedMessage[];
-  readonly signature: Uint8Array;
-}
-
 /** It holds no message's content, so it is small under every multiplier. */
 export interface Evidence extends Run {
   readonly testimonies: readonly Testimony[];
@@ -46,23 +34,31 @@ export interface Evidence extends Run {
 
 const holder = countSchema(1, MAX_MESH_PARTIES);
 
-export const testimonySchema: z.ZodMiniType<Testimony> = z.strictObject({
+export const testimonySchema = z.strictObject({
   holder,
   seed: bytesSchema(SEED_BYTES),
+  /** They say that a check failed, and do not merely answer someone who says so. */
   alarm: z.boolean(),
+  /** The last round in which they sent anything. */
   round: countSchema(0, MAX_ROUND),
-  messages: z
-    .array(
-      z.strictObject({
-        from: holder,
-        heard: bytesSchema(HASH_BYTES),
-        head: bytesSchema(HASH_BYTES),
-        signature: bytesSchema(SIGNATURE_BYTES),
-      }),
-    )
-    .check(z.maxLength(MAX_MESSAGES)),
+  /** All that they got in that round and the one before, where views can differ. */
+  messages: z.readonly(
+    z
+      .array(
+        z.strictObject({
+          from: holder,
+          heard: bytesSchema(HASH_BYTES),
+          head: bytesSchema(HASH_BYTES),
+          signature: bytesSchema(SIGNATURE_BYTES),
+        }),
+      )
+      .check(z.maxLength(MAX_MESSAGES)),
+  ),
   signature: bytesSchema(SIGNATURE_BYTES),
 });
+
+/** A holder's seed, opened under their signature. */
+export type Testimony = z.infer<typeof testimonySchema>;
 
 type Statement = Omit<Testimony, 'signature'>;
 

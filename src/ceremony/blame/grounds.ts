@@ -1,3 +1,4 @@
+// Whether an alarm could be honest. See "False alarms" in docs/protocol/cheaters.md.
 import { ed25519 } from '@noble/curves/ed25519.js';
 import { equalBytes, toHex } from '../../codec/bytes.ts';
 import { at } from '../../codec/lists.ts';

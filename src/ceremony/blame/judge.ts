@@ -1,3 +1,4 @@
+// The verdict on a run. See "Blame by replay" in docs/protocol/cheaters.md.
 import { equalBytes, toHex } from '../../codec/bytes.ts';
 import { KeymootError } from '../../codec/error.ts';
 import type { Failure } from '../../codec/failure.ts';

@@ -1,12 +1,15 @@
+// Every party played from its seed. See "Blame by replay" in docs/protocol/cheaters.md.
 import { isRefusal } from '../../codec/error.ts';
 import type { Stage } from '../../codec/failure.ts';
 import { digest } from '../../codec/hash.ts';
 import { at, oneTo } from '../../codec/lists.ts';
 import { packResidues, type Residues, unpackResidues } from '../../codec/residues.ts';
-import { type ExchangeKey, OneWayCipher } from '../../identity/sealing.ts';
+import type { ExchangeKey } from '../../identity/sealing.ts';
 import type { Engine } from '../../math/engine.ts';
-import { publishBytes, type Reduction, reduceVectors } from '../../mpc/channel.ts';
+import { type Reduction, reduceVectors } from '../../mpc/channel.ts';
 import { type ChainEntry, chainHead, transcriptHash } from '../../mpc/envelope.ts';
+import type { PairCiphers } from '../../mpc/pair-ciphers.ts';
+import { agreeCiphers } from '../../mpc/pair-ciphers.ts';
 import type { CeremonyChannel } from '../opening.ts';
 import type { Steps } from '../steps.ts';
 import type { Run } from './evidence.ts';
@@ -104,7 +107,7 @@ class ReplayChannel implements CeremonyChannel {
   #heads: Uint8Array[];
   #ceremony: Uint8Array;
   #sequence: number;
-  #ciphers: readonly OneWayCipher[] = [];
+  #ciphers: readonly PairCiphers[] = [];
   #heard: Promise<Heard> = Promise.resolve({ posts: [] });
 
   constructor(run: Run, self: number, submit: Submit) {
@@ -119,15 +122,14 @@ class ReplayChannel implements CeremonyChannel {
 
   async secure(ceremony: Uint8Array, ours: ExchangeKey): Promise<void> {
     this.#ceremony = ceremony;
-    const keys = await publishBytes(this, 'exchange key', ours.publicKey);
-    this.#ciphers = keys.map(
-      (key, i) => new OneWayCipher(ours.sharedWith(key), [ceremony, this.self, i + 1]),
-    );
+    this.#ciphers = await agreeCiphers(this, ceremony, ours);
   }
 
   async send(tag: string, bodyFor: (party: number) => Uint8Array): Promise<void> {
     const bodies = oneTo(this.parties).map((party) => new Uint8Array(bodyFor(party)));
-    const sealing = bodies.map((body, i) => at(this.#ciphers, i).encrypt(this.#sequence + 1, body));
+    const sealing = bodies.map((body, i) =>
+      at(this.#ciphers, i).to.encrypt(this.#sequence + 1, body),
+    );
     await this.#post(tag, bodies, await Promise.all(sealing));
   }
 

@@ -1,3 +1,4 @@
+// A proof of having a share, which decrypts nothing. See "Decryption" in docs/protocol/ceremony.md.
 import { randomBytes } from '../../codec/bytes.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { hash } from '../../codec/hash.ts';

@@ -1,3 +1,4 @@
+// Dealers prove their old shares. See "Refresh and reshare" in docs/protocol/ceremony.md.
 import { fault } from '../../codec/failure.ts';
 import { hash } from '../../codec/hash.ts';
 import { at } from '../../codec/lists.ts';

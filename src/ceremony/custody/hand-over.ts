@@ -1,16 +1,16 @@
+// New shares of an old key. See "Refresh and reshare" in docs/protocol/ceremony.md.
 import { equalBytes, randomBytes } from '../../codec/bytes.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { ProtocolError } from '../../codec/failure.ts';
 import { HASH_BYTES, hash } from '../../codec/hash.ts';
 import { at } from '../../codec/lists.ts';
-import { hasDistinctKeys } from '../../identity/roster.ts';
+import { hasDistinctKeys, placeIn } from '../../identity/roster.ts';
 import { EXCHANGE_KEY_BYTES, ExchangeKey } from '../../identity/sealing.ts';
 import type { Identity } from '../../identity/signing.ts';
-import { holdersWho, inTurn, placeIn } from '../../keys/change.ts';
-import { boundsFor, derive, epochOf, withSignatures } from '../../keys/epochs.ts';
+import { holdersWho, inTurn } from '../../keys/change.ts';
+import { boundsFor, derive, epochOf } from '../../keys/epochs.ts';
 import { type GroupKey, headerHash, type KeyShare } from '../../keys/group-key.ts';
 import { type Terms, termsHash } from '../../keys/terms.ts';
-import { readyHash, type Transcript } from '../../keys/transcript.ts';
 import { type Engine, powers } from '../../math/engine.ts';
 import { bitLength, sum } from '../../math/integers.ts';
 import { Rng } from '../../math/rng.ts';
@@ -18,9 +18,10 @@ import { type Channel, publishBytes } from '../../mpc/channel.ts';
 import { commitsToWorkingKey, modSquare } from '../../paillier/sharing.ts';
 import { combineCommitments, commitmentAt } from '../../sharing/commitments.ts';
 import { deltaOf, lagrangeAtZero } from '../../sharing/polynomial.ts';
-import { signAll } from '../ceremony.ts';
 import type { CeremonyChannel } from '../opening.ts';
 import { type Progress, ProgressMeter } from '../progress.ts';
+import type { KeyAndShare, ShareKeeper, SignedKeyAndShare } from '../signing.ts';
+import { signKey } from '../signing.ts';
 import { provedTrialDecryption } from '../trial-decryption.ts';
 import {
   broughtWith,
@@ -36,18 +37,6 @@ import { dealSubShares } from './sub-shares.ts';
 /** Its roster is everyone who takes part, `inTurn`. */
 export type ChangeTerms = Terms & ChangeSettings;
 
-/** The next epoch, and this party's share of it unless they leave. */
-export interface Succession {
-  readonly key: GroupKey;
-  readonly share: KeyShare | undefined;
-}
-
-/** As a ceremony's `ShareKeeper`. The old share is never given to it, and so never touched. */
-export interface SuccessionKeeper {
-  keep(next: Succession): Promise<void>;
-  discard(next: Succession): Promise<void>;
-}
-
 export interface ChangeSeat {
   readonly terms: ChangeTerms;
   readonly identity: Identity;
@@ -55,21 +44,18 @@ export interface ChangeSeat {
   readonly engine: Engine;
   /** The old share, already checked. A newcomer has none. */
   readonly share: KeyShare | undefined;
-  readonly keeper: SuccessionKeeper;
+  /** It is never given the old share, which so is never touched. */
+  readonly keeper: ShareKeeper;
   /** Rounds in which the dealers prove their shares and pass on what newcomers lack. Gives the old key, checked. */
   brief(channel: Channel): Promise<GroupKey>;
   onProgress?(progress: Progress): void;
 }
 
-export interface ChangeOutcome extends Succession {
-  readonly transcript: Transcript;
-}
-
 /**
- * One party's side of a refresh or a reshare. See docs/protocol/ceremony.md. Its randomness would give away
+ * One party's side of a refresh or a reshare. Its randomness would give away
  * the live key, so it is committed to nowhere, and no caller can supply it or get at it.
  */
-export async function runChange(seat: ChangeSeat): Promise<ChangeOutcome> {
+export async function runChange(seat: ChangeSeat): Promise<SignedKeyAndShare> {
   const { terms, channel, engine } = seat;
   const meter = new ProgressMeter(0, seat.onProgress);
   const rng = new Rng();
@@ -89,7 +75,7 @@ export async function runChange(seat: ChangeSeat): Promise<ChangeOutcome> {
   await provedTrialDecryption({ ceremony: id, channel, engine, rng }, dealt, share);
 
   meter.enter('signing');
-  return sign(seat, { ...dealt, transcript: channel.transcript() }, share);
+  return signKey(seat, { key: { ...dealt, transcript: channel.transcript() }, share });
 }
 
 function checkSeat({ terms, identity, share }: ChangeSeat): void {
@@ -129,7 +115,7 @@ async function redeal(
   id: Uint8Array,
   rng: Rng,
   from: GroupKey,
-): Promise<Succession> {
+): Promise<KeyAndShare> {
   const { terms, channel, engine, identity, share: old } = seat;
   const step = stepOf(terms);
   const { kind, parties, threshold } = step;
@@ -185,23 +171,4 @@ async function redeal(
     key,
     share: { index: channel.self, secret, key, signingSecret: identity.exportSecret() },
   };
-}
-
-/** Nobody signs until every new share is stored, so a signed epoch has all of its shares. */
-async function sign(
-  seat: ChangeSeat,
-  unsigned: GroupKey,
-  share?: KeyShare,
-): Promise<ChangeOutcome> {
-  const { channel, keeper } = seat;
-  const of = (key: GroupKey): Succession => ({ key, share: share && { ...share, key } });
-  const chains = channel.chains();
-  await keeper.keep(of(unsigned));
-  const ready = await signAll(seat, 'ready', readyHash(unsigned)).catch(async (error) => {
-    await keeper.discard(of(unsigned));
-    throw error;
-  });
-  const key = withSignatures(unsigned, await signAll(seat, 'sign', headerHash(unsigned)));
-  await keeper.keep(of(key));
-  return { ...of(key), transcript: { key, attempt: channel.attempt, chains, ready } };
 }

@@ -1,4 +1,5 @@
-import { concatBytes, equalBytes } from '../../codec/bytes.ts';
+// Dealing with complaints. See "Refresh and reshare" in docs/protocol/ceremony.md.
+import { concatBytes } from '../../codec/bytes.ts';
 import { isRefusal } from '../../codec/error.ts';
 import { fault, ProtocolError } from '../../codec/failure.ts';
 import { hash } from '../../codec/hash.ts';
@@ -7,11 +8,11 @@ import { packResidues, type Residues, unpackResidues } from '../../codec/residue
 import type { Roster } from '../../identity/roster.ts';
 import { SIGNATURE_BYTES, type Signer, verifySignature } from '../../identity/signing.ts';
 import { type Engine, powers } from '../../math/engine.ts';
-import { type Channel, collect, publish, publishBytes } from '../../mpc/channel.ts';
-import { areUnitsModSquare } from '../../paillier/public-key.ts';
+import { type Channel, collect } from '../../mpc/channel.ts';
 import { modSquare, type Sharing } from '../../paillier/sharing.ts';
 import { commitmentAt } from '../../sharing/commitments.ts';
 import { evaluate } from '../../sharing/polynomial.ts';
+import { publishCommitments } from '../dealing.ts';
 
 /** One dealing among a channel's parties, of whom only some deal and only the first receive. */
 export interface SubShareDealing {
@@ -45,7 +46,7 @@ export async function dealSubShares(
 ): Promise<SubShares> {
   const { channel, target, constants } = dealing;
   const { self } = channel;
-  const everyone = await publishCommitments(dealing, polynomial);
+  const everyone = await commit(dealing, polynomial);
   const dealers = [...constants.keys()];
 
   const sealing = oneTo(target.parties).map((to) =>
@@ -73,8 +74,7 @@ export async function dealSubShares(
   };
 }
 
-/** A hash goes first, so that no dealer can fit its commitments to those of the others. */
-async function publishCommitments(
+async function commit(
   { id, channel, engine, target, constants }: SubShareDealing,
   polynomial: readonly bigint[] | undefined,
 ): Promise<bigint[][]> {
@@ -85,18 +85,10 @@ async function publishCommitments(
         polynomial.map((a) => modSquare(target, generator, a)),
       )
     : new Array<bigint>(threshold).fill(1n);
-  const promiseOf = (dealer: number, commitments: readonly bigint[]): Uint8Array =>
-    hash('change promise', id, dealer, commitments);
-  const promises = await publishBytes(channel, 'promise', promiseOf(channel.self, ours));
-  const everyone = (
-    await publish(channel, 'commitments', [{ modulus: n * n, values: ours }])
-  ).flat();
+  const round = { domain: 'change promise', prefix: '', id };
+  const everyone = await publishCommitments(channel, round, n, ours, constants.keys());
   for (const [dealer, constant] of constants) {
-    const theirs = at(everyone, dealer - 1);
-    const isPromised = equalBytes(promiseOf(dealer, theirs), at(promises, dealer - 1));
-    if (!isPromised) throw fault(dealer, 'broken-promise');
-    if (!areUnitsModSquare(target, theirs)) throw fault(dealer, 'bad-commitment');
-    if (theirs[0] !== constant) throw fault(dealer, 'wrong-secret');
+    if (everyone[dealer - 1]?.[0] !== constant) throw fault(dealer, 'wrong-secret');
   }
   return everyone;
 }

@@ -1,13 +1,12 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { suggestedThreshold } from '../../ceremony/choice.ts';
 import { type Plan, settingsOfPlan } from '../../ceremony/custody/plan.ts';
-import { explain, KeymootError } from '../../codec/error.ts';
+import { KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
 import type { Role } from '../../keys/change.ts';
 import type { KeyShare } from '../../keys/group-key.ts';
-import type { Settings } from '../../keys/terms.ts';
-import { checkRoomSettings } from '../../room/mesh/seating.ts';
-import { UsageError } from '../exit.ts';
+import { checkRoomSettings } from '../../room/seat-rules.ts';
+import { asUsage } from '../exit.ts';
 import { wholeNumber } from '../options.ts';
 import { reshareInputsFrom } from '../seat/reshare-inputs.ts';
 import { runSeat, type SeatOptions } from '../seat/take-seat.ts';
@@ -62,13 +61,8 @@ function hosting(command: Command, plan: (share: KeyShare, options: Options) => 
   withSeatOptions(command).action(async (server: string, options: Options) => {
     const inputs = await reshareInputsFrom(options);
     const share = inputs.share as KeyShare;
-    let where: Settings;
-    try {
-      where = settingsOfPlan(share.key, plan(share, options));
-      checkRoomSettings(where);
-    } catch (error) {
-      throw new UsageError(explain(error));
-    }
+    const where = asUsage(() => settingsOfPlan(share.key, plan(share, options)));
+    asUsage(() => checkRoomSettings(where));
     const { name } = at(share.key.roster, share.index - 1);
     return runSeat({ server, where, inputs }, { ...options, name });
   });

@@ -5,7 +5,7 @@ import { compute } from '../compute.ts';
 import { table } from '../describe.ts';
 import { readFiles } from '../input.ts';
 import { keyOption } from '../options.ts';
-import { type PassphraseOptions, passphraseOption, unlocked } from '../passphrase.ts';
+import { type PassphraseOptions, takingShare, unlocked } from '../passphrase.ts';
 import { tellIfSuperseded } from '../superseded.ts';
 import { print, printFile, say } from '../terminal.ts';
 
@@ -19,11 +19,8 @@ export function checkUp(command: Command): void {
       const [key] = await readFiles([options.key]);
       await printFile(await askCheckUp(key));
     });
-  command
-    .command('answer')
+  takingShare(command.command('answer'))
     .description('print your proof that you have your share')
-    .requiredOption('--share <SHARE>', 'your secret key share file')
-    .addOption(passphraseOption())
     .argument('<CHECK-UP>', 'from "keymoot check-up new"')
     .action(async (path: string, options: { share: string } & PassphraseOptions) => {
       const [given, request] = await readFiles([options.share, path]);

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { settingsFor } from '../../ceremony/choice.ts';
-import { explain, KeymootError } from '../../codec/error.ts';
+import { KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
 import { nameProblem } from '../../identity/roster.ts';
 import { KEY_PURPOSES } from '../../keys/purposes.ts';
@@ -13,9 +13,9 @@ import {
   type Settings,
 } from '../../keys/terms.ts';
 import { Invitation, isLoopback } from '../../net/invitation.ts';
-import { checkRoomSettings } from '../../room/mesh/seating.ts';
+import { checkRoomSettings } from '../../room/seat-rules.ts';
 import { requireAgreement } from '../confirm.ts';
-import { UsageError } from '../exit.ts';
+import { asUsage, UsageError } from '../exit.ts';
 import { wholeNumber } from '../options.ts';
 import { withLockingOptions } from '../passphrase.ts';
 import { reshareInputsFrom } from '../seat/reshare-inputs.ts';
@@ -127,11 +127,7 @@ function settingsOf(options: HostOptions): Settings {
     audit,
     coordinated,
   });
-  try {
-    checkRoomSettings(settings, isCoordinated(settings));
-  } catch (error) {
-    throw new UsageError(explain(error));
-  }
+  asUsage(() => checkRoomSettings(settings, isCoordinated(settings)));
   return settings;
 }
 

@@ -9,29 +9,27 @@ import { confirm, requireAgreement } from '../confirm.ts';
 import { rehearsalNote, requestRows, table } from '../describe.ts';
 import { isStandardInput, readFiles } from '../input.ts';
 import { wholeNumber } from '../options.ts';
-import { passphraseOption, unlocked } from '../passphrase.ts';
+import { takingShare, unlocked } from '../passphrase.ts';
 import { tellIfSuperseded } from '../superseded.ts';
-import { type HolderOptions, shareForTally, takingConsent } from '../tally/hold.ts';
+import { askHolder, type HolderOptions, takingConsent } from '../tally/hold.ts';
 import { printFile, say } from '../terminal.ts';
 
 export function share(command: Command): void {
-  takingConsent(command)
+  takingConsent(takingShare(command))
     .description('print your decryption share for a request')
-    .requiredOption('--share <SHARE>', 'your secret key share file')
     .option('--yes', 'skip the question, but none of the checks')
     .option(
       '--without <INDEX>',
       'answer a tally although that holder has not endorsed it; repeat it for each',
       (typed, earlier: number[] = []) => [...earlier, wholeNumber(typed)],
     )
-    .addOption(passphraseOption())
     .argument('<REQUEST>', 'a ciphertext, a list of them, a closed tally, or a request from ask')
     .action(async (path: string, options: HolderOptions) => {
       const paths = [options.share, path] as const;
       requireAgreement(options.yes, paths.some(isStandardInput));
       const [given, request] = await readFiles(paths);
       const keyShare = await unlocked(given, options);
-      if (await isClosedTally(request)) return shareForTally(keyShare, request, options);
+      if (await isClosedTally(request)) return askHolder('answer', keyShare, request, options);
       const question = await compute({ doing: 'Checking' }, (engine) =>
         reviewRequest(engine, keyShare, request),
       );

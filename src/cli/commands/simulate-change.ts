@@ -1,7 +1,5 @@
 import { suggestedThreshold } from '../../ceremony/choice.ts';
-import { explain } from '../../codec/error.ts';
-import { at, oneTo } from '../../codec/lists.ts';
-import { plural } from '../../codec/text.ts';
+import { at } from '../../codec/lists.ts';
 import { publicKeyFile, shareFile, transcriptFile } from '../../formats/save.ts';
 import { keyFacts } from '../../keys/facts.ts';
 import type { GroupKey } from '../../keys/group-key.ts';
@@ -16,9 +14,9 @@ import {
 import { oldSharesWarning } from '../../wording/custody.ts';
 import { compute } from '../compute.ts';
 import { keyRows, REHEARSAL_NOTE, table } from '../describe.ts';
-import { UsageError } from '../exit.ts';
+import { asUsage, UsageError } from '../exit.ts';
 import { readFiles } from '../input.ts';
-import { prepareFolder, writeNewFiles } from '../output-folder.ts';
+import { prepareRehearsalFolder } from '../rehearsal-folder.ts';
 import { tallyStore } from '../tally/working.ts';
 import { print, say } from '../terminal.ts';
 
@@ -46,12 +44,7 @@ export async function simulateChange(
     const { threshold = usual } = options;
     checkOptions(old, typed, refresh ? 'refresh' : 'reshare', parties, threshold);
     const plan = refresh ? planRefresh(shares) : planReshare(shares, parties, threshold);
-    const names = [
-      'public-key.json',
-      ...oneTo(parties).map((j) => `share-${j}.secret.json`),
-      'transcript.json',
-    ];
-    prepareFolder(out, names);
+    const write = prepareRehearsalFolder(out, { ...old, parties });
 
     const started = performance.now();
     const { outcomes, bytesSentPerParty } = await rehearseChange(engine, shares, plan, tallyStore);
@@ -62,11 +55,7 @@ export async function simulateChange(
       ...outcomes.flatMap(({ share }) => (share ? [shareFile(share)] : [])),
       transcriptFile(transcript),
     ];
-    const texts = await Promise.all(made.map((file) => file.text()));
-    writeNewFiles(
-      out,
-      names.map((name, i) => ({ name, text: at(texts, i), secret: name.includes('.secret') })),
-    );
+    const wrote = write(await Promise.all(made.map((file) => file.text())));
 
     say(REHEARSAL_NOTE, oldSharesWarning(old));
     const figures = {
@@ -77,7 +66,7 @@ export async function simulateChange(
       kernel: engine.kernel,
     };
     const summary = [
-      `${refresh ? 'Refreshed' : 'Reshared'} the key in ${totalSeconds.toFixed(1)} s, and wrote ${plural(names.length, 'file')} to ${out}`,
+      `${refresh ? 'Refreshed' : 'Reshared'} the key in ${totalSeconds.toFixed(1)} s, and ${wrote}`,
       ...table(keyRows(keyFacts(key))),
     ];
     print(options.json ? [JSON.stringify(figures)] : summary);
@@ -111,9 +100,5 @@ function checkOptions(
       `A ${kind} gives shares to at most ${MAX_MESH_PARTIES} holders, not ${parties}.`,
     );
   }
-  try {
-    checkThreshold(parties, threshold);
-  } catch (error) {
-    throw new UsageError(explain(error));
-  }
+  asUsage(() => checkThreshold(parties, threshold));
 }

@@ -1,9 +1,8 @@
 import { type Command, Option } from 'commander';
 import { describeCost, settingsFor } from '../../ceremony/choice.ts';
 import { type Progress, typicalSecondsLeft } from '../../ceremony/progress.ts';
-import { explain } from '../../codec/error.ts';
 import type { Stage } from '../../codec/failure.ts';
-import { at, oneTo } from '../../codec/lists.ts';
+import { at } from '../../codec/lists.ts';
 import { plural } from '../../codec/text.ts';
 import { PURPOSE_NAMES, traitsOf } from '../../keys/purposes.ts';
 import {
@@ -24,10 +23,10 @@ import { startEveryRecord } from '../../services/tally/moving-records.ts';
 import { describeOdds } from '../../wording/audits.ts';
 import { describeActivity } from '../../wording/rooms.ts';
 import { keyRows, REHEARSAL_NOTE, table } from '../describe.ts';
-import { UsageError } from '../exit.ts';
+import { asUsage, UsageError } from '../exit.ts';
 import { wholeNumber } from '../options.ts';
-import { prepareFolder, writeNewFiles } from '../output-folder.ts';
 import { progressLine } from '../progress.ts';
+import { prepareRehearsalFolder } from '../rehearsal-folder.ts';
 import { tallyStore } from '../tally/working.ts';
 import { print, say } from '../terminal.ts';
 import { type ChangeOptions, simulateChange } from './simulate-change.ts';
@@ -36,8 +35,6 @@ interface Options extends Partial<Settings>, ChangeOptions {
   readonly out: string;
   readonly json?: boolean;
 }
-
-const TRANSCRIPT = 'transcript.json';
 
 const STAGE_LINES: Readonly<Record<Stage, string>> = {
   opening: 'Starting the ceremony',
@@ -102,9 +99,8 @@ function choice(flags: string, help: string, values: readonly string[], usual: s
 async function run(options: Options): Promise<void> {
   const { out, json } = options;
   const settings = settingsOf(options);
-  const { hasShares: isKey, product, publicFile: publicName } = traitsOf(settings);
-  const names = [publicName, ...oneTo(isKey ? settings.parties : 0).map(shareName), TRANSCRIPT];
-  prepareFolder(out, names);
+  const { hasShares: isKey, product } = traitsOf(settings);
+  const write = prepareRehearsalFolder(out, settings);
   const warning = weakness(settings);
   if (warning) say(`Warning: ${warning}`);
   if (settings.audit) say(describeOdds(settings.audit));
@@ -119,15 +115,12 @@ async function run(options: Options): Promise<void> {
   const totalSeconds = (performance.now() - started) / 1000;
 
   const { key, publicKey, transcript } = at(simulation.results, 0);
-  writeNewFiles(out, [
-    { name: publicName, text: publicKey.text },
-    ...simulation.shares.map(({ text }, i) => ({ name: shareName(i + 1), text, secret: true })),
-    { name: TRANSCRIPT, text: transcript.text },
-  ]);
+  const wrote = write([publicKey, ...simulation.shares, transcript].map(({ text }) => text));
+
   await startEveryRecord(tallyStore(), key);
   say(isKey ? REHEARSAL_NOTE : 'This is a rehearsal: one machine could have kept the factors.');
   const summary = [
-    `Made a rehearsal ${product} in ${totalSeconds.toFixed(1)} s, and wrote ${plural(names.length, 'file')} to ${out}`,
+    `Made a rehearsal ${product} in ${totalSeconds.toFixed(1)} s, and ${wrote}`,
     ...table(
       isKey
         ? keyRows(key)
@@ -144,23 +137,12 @@ function settingsOf(options: Options): Settings {
   const { parties, threshold, bits, purpose, multiplier, test, audit } = options;
   if (parties === undefined)
     throw new UsageError('Say how many holders there are, with --parties.');
-  if (
-    threshold === undefined &&
-    traitsOf({ purpose: purpose ?? DEFAULT_SETTINGS.purpose }).hasShares
-  ) {
+  if (threshold === undefined && traitsOf(settingsFor({ purpose })).hasShares) {
     throw new UsageError('Say how many holders must agree to decrypt, with --threshold.');
   }
   const settings = settingsFor({ parties, threshold, bits, purpose, multiplier, test, audit });
-  try {
-    checkSettings(settings, true);
-  } catch (error) {
-    throw new UsageError(explain(error));
-  }
+  asUsage(() => checkSettings(settings, true));
   return settings;
-}
-
-function shareName(index: number): string {
-  return `share-${index}.secret.json`;
 }
 
 function describe(progress: Progress): string {

@@ -10,14 +10,15 @@ import {
   importHolderRecord,
 } from '../../services/tally/moving-records.ts';
 import type { TallyQuestion } from '../../services/tally/question.ts';
-import { type Deed, type Stop, someNames, stopsOf } from '../../services/tally/stops.ts';
+import { type Deed, type Stop, stopsOf } from '../../services/tally/stops.ts';
 import { entryCount } from '../../tally/list.ts';
+import { someNames } from '../../wording/names.ts';
 import { compute } from '../compute.ts';
 import { canAsk, confirm } from '../confirm.ts';
 import { table } from '../describe.ts';
 import { UsageError } from '../exit.ts';
 import { isStandardInput, readFiles } from '../input.ts';
-import { type PassphraseOptions, passphraseOption, unlocked } from '../passphrase.ts';
+import { type PassphraseOptions, takingShare, unlocked } from '../passphrase.ts';
 import { checkNotSuperseded, type SupersededOptions, supersededOption } from '../superseded.ts';
 import { printFile, say } from '../terminal.ts';
 import { tallyRows, warningLines } from './showing.ts';
@@ -75,7 +76,7 @@ function checkNotStopped(deed: Deed, question: TallyQuestion): void {
 }
 
 /** Shows the holder what they are asked, and does `deed` if they agree. */
-async function ask(
+export async function askHolder(
   deed: Deed,
   share: Source,
   request: Source,
@@ -100,27 +101,12 @@ async function ask(
   });
 }
 
-/** What `keymoot share` does with a closed tally. */
-export function shareForTally(
-  share: Source,
-  request: Source,
-  options: HolderOptions,
-): Promise<void> {
-  return ask('answer', share, request, options);
-}
-
 /** The steps past what stops a holder from both endorsing and answering. */
 export function takingConsent(command: Command): Command {
   return command
     .option('--have-no-record', 'for a tally: say that you have no record of this share to import')
     .option('--allow-similar-list', 'go on although another tally asked nearly the same people')
     .addOption(supersededOption());
-}
-
-function takingShare(command: Command): Command {
-  return command
-    .requiredOption('--share <SHARE>', 'your secret key share file')
-    .addOption(passphraseOption());
 }
 
 export function endorse(command: Command): void {
@@ -134,7 +120,7 @@ export function endorse(command: Command): void {
         throw new UsageError('There is no terminal to ask on, so pass --yes to endorse.');
       }
       const [share, request] = await readFiles(paths);
-      await ask('endorse', await unlocked(share, options), request, options);
+      await askHolder('endorse', await unlocked(share, options), request, options);
     });
 }
 

@@ -1,5 +1,5 @@
 import { equalBytes } from '../../codec/bytes.ts';
-import { isRefusal, KeymootError } from '../../codec/error.ts';
+import { KeymootError, refusalIn } from '../../codec/error.ts';
 import { withFileName } from '../../codec/source.ts';
 import { toPlainText } from '../../codec/text.ts';
 import type { GroupKey } from '../../keys/group-key.ts';
@@ -52,8 +52,7 @@ export async function bundleOf(files: readonly File[]): Promise<Bundle> {
   const bundle: Bundle = { entries: [], answers: [], strays: [] };
   for (const file of await unpacked(files)) {
     const parsed = await withFileName(file, () => parse(file, KINDS)).catch((error) => {
-      if (!isRefusal(error)) throw error;
-      bundle.strays.push({ file, reason: error.message });
+      bundle.strays.push({ file, reason: refusalIn(error).message });
     });
     if (parsed) await add(bundle, file, parsed);
   }

@@ -10,7 +10,7 @@ import { memoryStore } from '../../storage/store.ts';
 import { refusal, sample as sampleOfKey } from '../../testing/samples.ts';
 import { alone, edited, work } from '../../testing/tally-scene.ts';
 import { formatJson } from '../json.ts';
-import { KINDS, loadDecryptionShare, loadOne, parse } from '../load.ts';
+import { KINDS, loadOne, parse } from '../load.ts';
 import { decryptionShareFile } from '../save.ts';
 import { TALLY_FORMATS } from './formats.ts';
 import { holderRecordFile } from './saving.ts';
@@ -125,7 +125,7 @@ test('the samples of version 2 open, are written back as they are, and are signe
     [1, 2].map((j) => `Holder ${j} answered without the endorsement of Holder 3.`),
   );
   const written = [
-    decryptionShareFile(await loadDecryptionShare(part)),
+    decryptionShareFile(await loadOne(part, 'decryption-share')),
     holderRecordFile(await loadOne(own, 'holder-record'), 1),
   ];
   for (const [i, file] of [part, own].entries())

@@ -1,18 +1,15 @@
 import * as z from 'zod/mini';
 import { SIGNATURE_BYTES, SIGNING_KEY_BYTES } from '../../identity/signing.ts';
-import type { GroupKey } from '../../keys/group-key.ts';
 import { MAX_PARTIES } from '../../keys/terms.ts';
-import type { DecryptionShare } from '../../paillier/reveal.ts';
 import type { Dealer } from '../../tally/backing.ts';
 import { MAX_ENTRIES, MAX_LABEL_LENGTH, MAX_TITLE_LENGTH } from '../../tally/definition.ts';
 import type { Endorsement } from '../../tally/endorsement.ts';
 import type { Entry } from '../../tally/entry.ts';
-import type { Result } from '../../tally/result.ts';
-import { type ListOutline, MARK_BYTES } from '../../tally/similar-lists.ts';
+import { MARK_BYTES } from '../../tally/similar-lists.ts';
 import type { ClosedTally } from '../../tally/stages.ts';
 import { NONCE_BYTES, type WholeTally, withInvitees } from '../../tally/tally.ts';
 import { absent, bytes, count, hashField, keyIdField, list } from '../fields.ts';
-import { defineFormat, embedded, type Format } from '../format.ts';
+import { asIs, defineFormat, embedded, type Format } from '../format.ts';
 import { publicKeyFormat } from '../keys.ts';
 import { decryptionShareFormat } from '../numbers.ts';
 import { blob, definitionField, headerField, plainText, resultField } from './fields.ts';
@@ -24,38 +21,6 @@ const MAX_CLOSED_BYTES = 384 * MIB;
 
 /** More tallies than a holder will ever answer with one key. */
 const MAX_NOTES = 100_000;
-
-/** A finished tally, with all that is needed to check it. */
-export interface TallyRecord {
-  readonly key: GroupKey;
-  readonly request: ClosedTally;
-  readonly parts: readonly DecryptionShare[];
-  readonly result: Result;
-}
-
-/** What a contributor keeps. It says nothing of what they entered. */
-export interface Receipt {
-  readonly title: string;
-  readonly name: string;
-  readonly tally: Uint8Array;
-  readonly entry: Uint8Array;
-}
-
-/** That a holder is bound to one list of entries for a tally. */
-export interface HolderNote {
-  readonly tally: Uint8Array;
-  readonly list: Uint8Array;
-  readonly title: string;
-  readonly entries: number;
-  /** `inherited` is another holder's deed, handed over in a reshare. It forbids and never permits. */
-  readonly deed: 'endorsed' | 'revealed' | 'inherited';
-  /** Version 1 has none of the rest. */
-  readonly outline?: ListOutline | undefined;
-  /** The holders whose endorsement it was revealed without, by name. */
-  readonly without?: readonly string[] | undefined;
-  /** Of an inherited note: the dealer whose it was, if they had only endorsed the list. */
-  readonly endorser?: Dealer | undefined;
-}
 
 /** That a holder has passed their record on in a reshare, whether or not that was completed. */
 export interface DealingNote extends Dealer {
@@ -72,20 +37,6 @@ export interface HolderRecord {
   readonly missing?: readonly Dealer[] | undefined;
   readonly dealt?: readonly DealingNote[] | undefined;
   readonly signature: Uint8Array;
-}
-
-/** For a file whose fields are its value's. */
-function plainFormat<Schema extends z.ZodMiniType>(
-  kind: string,
-  noun: string,
-  maxBytes: number,
-  schema: Schema,
-  earlier: { schema: z.ZodMiniType; holds(value: z.output<Schema>): boolean }[] = [],
-): Format<z.output<Schema>> {
-  const same = (value: z.output<Schema>): z.output<Schema> => value;
-  const mapping = { fromFields: same, toFields: same };
-  const versions = earlier.map((version) => ({ ...version, ...mapping }));
-  return defineFormat({ kind, noun, maxBytes, schema, earlier: versions, ...mapping });
 }
 
 const name = plainText(MAX_LABEL_LENGTH);
@@ -113,11 +64,11 @@ export const tallyFormat: Format<WholeTally> = defineFormat({
   }),
 });
 
-export const entryFormat: Format<Entry> = plainFormat(
-  'tally-entry',
-  'tally entry',
-  48 * MIB,
-  z.strictObject({
+export const entryFormat: Format<Entry> = defineFormat({
+  kind: 'tally-entry',
+  noun: 'tally entry',
+  maxBytes: 48 * MIB,
+  schema: z.strictObject({
     tally: hashField,
     name,
     author: signingKey,
@@ -126,45 +77,60 @@ export const entryFormat: Format<Entry> = plainFormat(
     ciphertexts: blob,
     proofs: blob,
   }),
-);
+  ...asIs<Entry>(),
+});
 
-export const receiptFormat: Format<Receipt> = plainFormat(
-  'tally-receipt',
-  'receipt',
-  2 ** 16,
-  z.strictObject({ title, name, tally: hashField, entry: hashField }),
-);
+const receiptSchema = z.strictObject({ title, name, tally: hashField, entry: hashField });
 
-export const endorsementFormat: Format<Endorsement> = plainFormat(
-  'tally-endorsement',
-  "holder's endorsement",
-  2 ** 16,
-  z.strictObject({ index: count(1, MAX_PARTIES), list: hashField, signature }),
-);
+/** What a contributor keeps. It says nothing of what they entered. */
+export type Receipt = z.output<typeof receiptSchema>;
 
-export const requestFormat: Format<ClosedTally> = plainFormat(
-  'tally-request',
-  'closed tally',
-  MAX_CLOSED_BYTES,
-  z.strictObject({
+export const receiptFormat: Format<Receipt> = defineFormat({
+  kind: 'tally-receipt',
+  noun: 'receipt',
+  maxBytes: 2 ** 16,
+  schema: receiptSchema,
+  ...asIs<Receipt>(),
+});
+
+export const endorsementFormat: Format<Endorsement> = defineFormat({
+  kind: 'tally-endorsement',
+  noun: "holder's endorsement",
+  maxBytes: 2 ** 16,
+  schema: z.strictObject({ index: count(1, MAX_PARTIES), list: hashField, signature }),
+  ...asIs<Endorsement>(),
+});
+
+export const requestFormat: Format<ClosedTally> = defineFormat({
+  kind: 'tally-request',
+  noun: 'closed tally',
+  maxBytes: MAX_CLOSED_BYTES,
+  schema: z.strictObject({
     tally: embedded(tallyFormat),
     entries: list(embedded(entryFormat), 0, MAX_ENTRIES),
     endorsements: list(embedded(endorsementFormat), 0, MAX_PARTIES),
     firstStage: parts,
   }),
-);
+  ...asIs<ClosedTally>(),
+});
 
-export const recordFormat: Format<TallyRecord> = plainFormat(
-  'tally-record',
-  "tally's record",
-  MAX_CLOSED_BYTES,
-  z.strictObject({
-    result: resultField,
-    request: embedded(requestFormat),
-    parts,
-    key: embedded(publicKeyFormat),
-  }),
-);
+const recordSchema = z.strictObject({
+  result: resultField,
+  request: embedded(requestFormat),
+  parts,
+  key: embedded(publicKeyFormat),
+});
+
+/** A finished tally, with all that is needed to check it. */
+export type TallyRecord = z.output<typeof recordSchema>;
+
+export const recordFormat: Format<TallyRecord> = defineFormat({
+  kind: 'tally-record',
+  noun: "tally's record",
+  maxBytes: MAX_CLOSED_BYTES,
+  schema: recordSchema,
+  ...asIs<TallyRecord>(),
+});
 
 const marks = blob.check(
   z.refine(({ length }) => length % MARK_BYTES === 0 && length <= MARK_BYTES * MAX_ENTRIES),
@@ -178,20 +144,27 @@ const plainNoteField = z.strictObject({
   list: hashField,
   title,
   entries: count(0, MAX_ENTRIES),
+  /** `inherited` is another holder's deed, handed over in a reshare. It forbids and never permits. */
   deed: z.enum(['endorsed', 'revealed', 'inherited']),
 });
 
 export const noteField = z.extend(plainNoteField, {
+  /** Version 1 has none of the rest. */
   outline: z.optional(z.strictObject({ subjects: marks, entrants: marks })),
+  /** The holders whose endorsement it was revealed without, by name. */
   without: z.optional(list(name, 0, 4 * MAX_PARTIES)),
+  /** Of an inherited note: the dealer whose it was, if they had only endorsed the list. */
   endorser: z.optional(dealerField),
 });
 
-export const holderRecordFormat: Format<HolderRecord> = plainFormat(
-  'holder-record',
-  "holder's record",
-  64 * MIB,
-  z.strictObject({
+/** That a holder is bound to one list of entries for a tally. */
+export type HolderNote = Readonly<z.output<typeof noteField>>;
+
+export const holderRecordFormat: Format<HolderRecord> = defineFormat({
+  kind: 'holder-record',
+  noun: "holder's record",
+  maxBytes: 64 * MIB,
+  schema: z.strictObject({
     kid: keyIdField,
     signingKey,
     notes: list(noteField, 0, MAX_NOTES),
@@ -199,8 +172,9 @@ export const holderRecordFormat: Format<HolderRecord> = plainFormat(
     dealt: z.optional(list(z.strictObject({ ...dealerFields, to: keyIdField }), 1, MAX_NOTES)),
     signature,
   }),
-  [
+  earlier: [
     {
+      ...asIs<HolderRecord>(),
       schema: z.strictObject({
         kid: keyIdField,
         signingKey,
@@ -213,11 +187,12 @@ export const holderRecordFormat: Format<HolderRecord> = plainFormat(
         dealt: absent,
         signature,
       }),
-      holds: ({ missing, dealt, notes }) =>
+      holds: ({ missing, dealt, notes }: HolderRecord) =>
         !missing && !dealt && !notes.some((note) => note.outline || note.without || note.endorser),
     },
   ],
-);
+  ...asIs<HolderRecord>(),
+});
 
 export const TALLY_FORMATS = {
   tally: tallyFormat,

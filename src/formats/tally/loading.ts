@@ -5,27 +5,19 @@ import type { GroupKey, KeyHeader } from '../../keys/group-key.ts';
 import { checkEndorsement, type Endorsement } from '../../tally/endorsement.ts';
 import type { ClosedTally } from '../../tally/stages.ts';
 import { checkTally, type Pass, type Tally, type WholeTally } from '../../tally/tally.ts';
-import { namesKind, parse } from '../load.ts';
+import { loadOne, namesKind } from '../load.ts';
 import { isTallyLink, readLink } from './links.ts';
 
 /** A file this small may be a link that someone saved as text. */
 const MAX_LINK_FILE_BYTES = 2 ** 20;
 
 export function loadTally(source: Source): Promise<WholeTally> {
-  return withFileName(source, async () => {
-    const { value: tally } = await parse(source, ['tally']);
-    await checkTally(tally);
-    return tally;
-  });
+  return loadOne(source, 'tally', checkTally);
 }
 
 /** Checks the tally in it, but not yet its entries. */
 export function loadClosedTally(source: Source): Promise<ClosedTally> {
-  return withFileName(source, async () => {
-    const { value: closed } = await parse(source, ['tally-request']);
-    await checkTally(closed.tally);
-    return closed;
-  });
+  return loadOne(source, 'tally-request', ({ tally }) => checkTally(tally));
 }
 
 export function loadEndorsement(
@@ -33,11 +25,7 @@ export function loadEndorsement(
   key: KeyHeader | GroupKey,
   list: Uint8Array,
 ): Promise<Endorsement> {
-  return withFileName(source, async () => {
-    const { value: endorsement } = await parse(source, ['tally-endorsement']);
-    await checkEndorsement(key, list, endorsement);
-    return endorsement;
-  });
+  return loadOne(source, 'tally-endorsement', (one) => checkEndorsement(key, list, one));
 }
 
 /** Tells a closed tally from other requests, without parsing a hundred megabytes twice. */

@@ -5,7 +5,6 @@ import { hash } from '../../codec/hash.ts';
 import { SIGNING_KEY_BYTES } from '../../identity/signing.ts';
 import { MAX_EMAIL_LENGTH } from '../../sheets/invitees/invitations.ts';
 import { MAX_ENTRIES, MAX_LABEL_LENGTH } from '../../tally/definition.ts';
-import type { Pass } from '../../tally/tally.ts';
 import { bytes, count, hashField, list } from '../fields.ts';
 import { defineFormat, type Format } from '../format.ts';
 import { plainText } from './fields.ts';
@@ -20,24 +19,6 @@ export interface OrganiserAddress {
   /** The invitations by which entries, and holders, reach it. */
   readonly post: string;
   readonly hold: string;
-}
-
-interface Invited extends Pass {
-  readonly email?: string | undefined;
-  readonly sharedName?: string | undefined;
-}
-
-/** What only a tally's organiser has. */
-export interface OrganiserSecrets extends OrganiserAddress {
-  readonly tally: Uint8Array;
-  readonly startedAt: number;
-  /** Whether the tally came from a file without its links, and was given new ones. */
-  readonly adopted: boolean;
-  /** Of the browser that wrote it, as in `Turn`. */
-  readonly term: number;
-  readonly invitations: readonly Invited[];
-  /** As in `Ledger`. */
-  readonly leftOut: readonly { readonly receipt: string; readonly changes: number }[];
 }
 
 /** Nothing else would show that a key or an invitation had been damaged. */
@@ -58,38 +39,45 @@ function checksum(secrets: OrganiserSecrets): Uint8Array {
 
 const secret = bytes(SIGNING_KEY_BYTES);
 
+const secretsSchema = z.strictObject({
+  tally: hashField,
+  startedAt: count(0, MAX_TIME),
+  /** Whether the tally came from a file without its links, and was given new ones. */
+  adopted: z.boolean(),
+  /** Of the browser that wrote it, as in `Turn`. */
+  term: count(0, MAX_TIME),
+  secret,
+  post: z.string().check(z.regex(/^#\/post\/[\w-]{43}$/)),
+  hold: z.string().check(z.regex(/^#\/hold\/[\w-]{43}$/)),
+  invitations: list(
+    z.strictObject({
+      name: plainText(MAX_LABEL_LENGTH),
+      secret,
+      sharedName: z.optional(plainText(MAX_LABEL_LENGTH)),
+      email: z.optional(z.string().check(z.maxLength(MAX_EMAIL_LENGTH))),
+    }),
+    0,
+    MAX_ENTRIES,
+  ),
+  /** As in `Ledger`. */
+  leftOut: list(
+    z.strictObject({
+      receipt: z.string().check(z.regex(/^[\dA-Z-]{1,64}$/)),
+      changes: count(1, 2 ** 31),
+    }),
+    0,
+    10 * MAX_ENTRIES,
+  ),
+});
+
+/** What only a tally's organiser has. */
+export type OrganiserSecrets = Readonly<z.output<typeof secretsSchema>>;
+
 export const organiserFormat: Format<OrganiserSecrets> = defineFormat({
   kind: 'tally-organiser',
   noun: "tally organiser's secret file",
   maxBytes: 32 * 2 ** 20,
-  schema: z.strictObject({
-    tally: hashField,
-    startedAt: count(0, MAX_TIME),
-    adopted: z.boolean(),
-    term: count(0, MAX_TIME),
-    secret,
-    post: z.string().check(z.regex(/^#\/post\/[\w-]{43}$/)),
-    hold: z.string().check(z.regex(/^#\/hold\/[\w-]{43}$/)),
-    invitations: list(
-      z.strictObject({
-        name: plainText(MAX_LABEL_LENGTH),
-        secret,
-        sharedName: z.optional(plainText(MAX_LABEL_LENGTH)),
-        email: z.optional(z.string().check(z.maxLength(MAX_EMAIL_LENGTH))),
-      }),
-      0,
-      MAX_ENTRIES,
-    ),
-    leftOut: list(
-      z.strictObject({
-        receipt: z.string().check(z.regex(/^[\dA-Z-]{1,64}$/)),
-        changes: count(1, 2 ** 31),
-      }),
-      0,
-      10 * MAX_ENTRIES,
-    ),
-    check: hashField,
-  }),
+  schema: z.extend(secretsSchema, { check: hashField }),
   fromFields({ check, ...secrets }): OrganiserSecrets {
     if (equalBytes(check, checksum(secrets))) return secrets;
     throw new KeymootError('The file is damaged: it has changed since it was saved.');

@@ -1,3 +1,4 @@
+// How holders check a hub's sums. See "A coordinator" in docs/protocol/cheaters.md.
 import { hash } from '../../codec/hash.ts';
 import { at, times } from '../../codec/lists.ts';
 import type { Residues } from '../../codec/residues.ts';

@@ -1,5 +1,6 @@
+// The middle of a star. See "A star" in docs/protocol/ceremony.md.
 import { equalBytes } from '../../codec/bytes.ts';
-import { isRefusal } from '../../codec/error.ts';
+import { refusalIn } from '../../codec/error.ts';
 import type { FailureCode } from '../../codec/failure.ts';
 import { detailOf, fault, ProtocolError } from '../../codec/failure.ts';
 import { digest, hash } from '../../codec/hash.ts';
@@ -27,7 +28,6 @@ import { formOf, type Round, startRound } from './rounds.ts';
 const PATIENCE_MS = 10 * 60_000;
 /** One holder's ring sum, down and then up, on a line of 20 Mbit/s. */
 const CARRYING_MS = 3_000;
-export const FLUSH_MS = 5_000;
 /** More than an envelope and a link add to an answer, for each letter in it. */
 const WRAPPING_BYTES = 1024;
 
@@ -57,7 +57,7 @@ interface Started {
 }
 
 /**
- * The coordinator of a star. In each round it hears every holder once, and signs one answer. It
+ * In each round it hears every holder once, and signs one answer. It
  * sees only public terms and sealed letters, and holds no secret but its signing key.
  */
 export class Hub {
@@ -112,11 +112,6 @@ export class Hub {
     at(this.#mailboxes, holder - 1).fail(error);
   }
 
-  /** Gives the holders a moment to acknowledge the last answer, since closing a link loses it. */
-  async flush(): Promise<void> {
-    await Promise.all(this.#mailboxes.map((mailbox) => mailbox.flush(FLUSH_MS)));
-  }
-
   close(): void {
     for (const mailbox of this.#mailboxes) mailbox.fail(this.#closing);
   }
@@ -140,8 +135,7 @@ export class Hub {
         started ??= { by: from, form, ceremony, tag, round };
         round.add(from, contribution);
       } catch (error) {
-        if (!isRefusal(error)) throw error;
-        throw fault(from, 'malformed', { tag, detail: detailOf(error) });
+        throw fault(from, 'malformed', { tag, detail: detailOf(refusalIn(error)) });
       }
       return started;
     });

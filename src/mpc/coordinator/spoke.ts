@@ -4,9 +4,10 @@ import { detailOf, HUB, ProtocolError } from '../../codec/failure.ts';
 import { digest } from '../../codec/hash.ts';
 import { encodeMessage } from '../../codec/wire.ts';
 import type { Roster } from '../../identity/roster.ts';
-import { type Signer, verifySignature } from '../../identity/signing.ts';
+import { verifySignature } from '../../identity/signing.ts';
 import { type ChainEntry, chainHead, EMPTY_CHAIN } from '../envelope.ts';
 import { Mailbox } from '../mailbox.ts';
+import type { SignedChannelOptions } from '../signed-channel.ts';
 import { hubPatienceMs } from './hub.ts';
 import {
   commonDigest,
@@ -17,17 +18,9 @@ import {
   signedHead,
 } from './messages.ts';
 
-export interface SpokeOptions {
-  readonly roster: Roster;
-  readonly signer: Signer;
-  readonly attempt: number;
+/** Every frame goes to `HUB`. A holder waits for twice `patienceMs`, so that the hub can say who is silent. */
+export interface SpokeOptions extends SignedChannelOptions {
   readonly coordinator: Roster[number];
-  /** Stands for the ceremony id until the holders have made one. */
-  readonly provisionalId: Uint8Array;
-  /** Passes a frame to the hub's `deliver`, by any means. `to` is always `HUB`. */
-  transmit(to: number, frame: Uint8Array): void;
-  /** The hub's own. A holder waits twice as long, so that the hub can say who is silent. */
-  readonly patienceMs?: number;
 }
 
 /** The coordinator's own answer shows that it broke the rules. Silence shows nothing. */

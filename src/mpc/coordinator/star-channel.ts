@@ -1,3 +1,5 @@
+// A channel through a hub. See "A star" in docs/protocol/ceremony.md.
+
 import { bigintToBytes, equalBytes } from '../../codec/bytes.ts';
 import { isRefusal, KeymootError } from '../../codec/error.ts';
 import type { Failure } from '../../codec/failure.ts';
@@ -5,19 +7,15 @@ import { failureOf, fault, HUB, ProtocolError } from '../../codec/failure.ts';
 import { digest } from '../../codec/hash.ts';
 import { at } from '../../codec/lists.ts';
 import { packResidues, type Residues, unpackResidues } from '../../codec/residues.ts';
-import { type ExchangeKey, OneWayCipher } from '../../identity/sealing.ts';
+import { placeIn } from '../../identity/roster.ts';
+import type { ExchangeKey } from '../../identity/sealing.ts';
 import { productMod } from '../../math/integers.ts';
-import {
-  type Channel,
-  type Delivery,
-  publishBytes,
-  type Reduction,
-  reduceByBroadcast,
-} from '../channel.ts';
+import { type Channel, type Delivery, type Reduction, reduceByBroadcast } from '../channel.ts';
 import { type ChainEntry, transcriptHash } from '../envelope.ts';
+import type { PairCiphers } from '../pair-ciphers.ts';
+import { agreeCiphers } from '../pair-ciphers.ts';
 import { addPacked, packWords, type Words, zeroWords } from '../words.ts';
 import { Fingerprints, weighFactors, weighSums, weighWords } from './fingerprints.ts';
-import { FLUSH_MS } from './hub.ts';
 import {
   checkedBy,
   EVERYONE,
@@ -42,7 +40,7 @@ interface Relay {
  * A `Channel` through a `Hub` that nobody has to trust. The transcript is the chain of the hub's
  * signed answers. Each holder signs its letters for the transcript as it heard it, so a hub that
  * tells holders different things cannot relay another round. Sums are taken on credit until
- * `checkSums`. See docs/protocol/ceremony.md.
+ * `checkSums`.
  */
 export class StarChannel implements Channel {
   readonly self: number;
@@ -52,12 +50,12 @@ export class StarChannel implements Channel {
   readonly #spoke: Spoke;
   readonly #fingerprints = new Fingerprints();
   #hasUncheckedSums = false;
-  #ciphers: { readonly to: OneWayCipher; readonly from: OneWayCipher }[] = [];
+  #ciphers: readonly PairCiphers[] = [];
   #relay: Relay | undefined;
 
   constructor(options: SpokeOptions) {
     const { roster, signer } = options;
-    this.self = roster.findIndex((holder) => equalBytes(holder.signingKey, signer.publicKey)) + 1;
+    this.self = placeIn(roster, signer.publicKey);
     if (this.self === 0) throw new RangeError('The signer is not on the roster.');
     this.parties = roster.length;
     this.attempt = options.attempt;
@@ -72,14 +70,7 @@ export class StarChannel implements Channel {
   /** Moves to the ceremony's real id and agrees the keys that `send` encrypts with. */
   async secure(ceremony: Uint8Array, ours: ExchangeKey): Promise<void> {
     this.#spoke.ceremony = ceremony;
-    const keys = await publishBytes(this, 'exchange key', ours.publicKey);
-    this.#ciphers = keys.map((key, i) => {
-      const shared = ours.sharedWith(key);
-      return {
-        to: new OneWayCipher(shared, [ceremony, this.self, i + 1]),
-        from: new OneWayCipher(shared, [ceremony, i + 1, this.self]),
-      };
-    });
+    this.#ciphers = await agreeCiphers(this, ceremony, ours);
   }
 
   async send(tag: string, bodyFor: (party: number) => Uint8Array): Promise<void> {
@@ -174,7 +165,7 @@ export class StarChannel implements Channel {
 
   /** Gives the hub a moment to acknowledge the last message. */
   flush(): Promise<void> {
-    return this.#spoke.mailbox.flush(FLUSH_MS);
+    return this.#spoke.mailbox.flush();
   }
 
   /** Ends every wait. */

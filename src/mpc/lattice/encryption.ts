@@ -1,3 +1,4 @@
+// Threshold Ring-LWE encryption (Chen et al., V-A).
 import { invert } from '../../math/euclid.ts';
 import type { Words } from '../words.ts';
 import type { Noise } from './noise.ts';

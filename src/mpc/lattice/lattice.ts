@@ -1,3 +1,4 @@
+// The multiplier that spends triples (Chen et al., Figure 2).
 import { at } from '../../codec/lists.ts';
 import type { Residues } from '../../codec/residues.ts';
 import { mod } from '../../math/integers.ts';
@@ -9,7 +10,7 @@ import { setUpTriples } from './triples.ts';
 
 /**
  * Multiplication with Beaver triples from threshold Ring-LWE encryption. The parties only ever add
- * things up, so with a coordinator their traffic does not grow with n. See docs/protocol/multipliers.md.
+ * things up, so with a coordinator their traffic does not grow with n.
  */
 export const lattice: MultiplierKind = {
   resists: (parties) => parties - 1,

@@ -1,3 +1,4 @@
+// Triples (Chen et al., Appendix D). See "Making triples" in docs/protocol/multipliers.md.
 import { hash } from '../../codec/hash.ts';
 import { at } from '../../codec/lists.ts';
 import { mod } from '../../math/integers.ts';

@@ -1,7 +1,6 @@
-import { unshared } from '../../codec/bytes.ts';
-
 // WebCrypto's AES runs in hardware, but only a call for many blocks at once is worth its overhead.
 // Words are in the machine's byte order, which is little-endian wherever a browser runs.
+import { unshared } from '../../codec/bytes.ts';
 
 export const BLOCK_WORDS = 4;
 const BLOCK_BYTES = 16;

@@ -1,3 +1,4 @@
+// The "simplest" oblivious transfer of Chou and Orlandi, on ristretto255, for random seeds.
 import { ristretto255 } from '@noble/curves/ed25519.js';
 import { concatBytes } from '../../codec/bytes.ts';
 import { KeymootError } from '../../codec/error.ts';
@@ -5,8 +6,6 @@ import { hash } from '../../codec/hash.ts';
 import { at, times } from '../../codec/lists.ts';
 import type { Rng } from '../../math/rng.ts';
 import { ofLength } from '../channel.ts';
-
-// The "simplest" oblivious transfer of Chou and Orlandi, on ristretto255, for random seeds.
 
 const { Point } = ristretto255;
 type Point = InstanceType<typeof Point>;

@@ -1,3 +1,5 @@
+// The extension of Ishai, Kilian, Nissim and Petrank: 128 base transfers become any number of
+// transfers of random 128-bit pads, for 16 bytes each.
 import { hash } from '../../codec/hash.ts';
 import { at, oneTo, times } from '../../codec/lists.ts';
 import type { Rng } from '../../math/rng.ts';
@@ -5,9 +7,6 @@ import { type Channel, collect, ofLength } from '../channel.ts';
 import { BLOCK_WORDS, hashBlocks, type StreamKey, streamKey, xorStream } from './aes.ts';
 import { BASE_OTS, BaseSender, chooseSeeds } from './base.ts';
 import { transpose } from './transpose.ts';
-
-// The extension of Ishai, Kilian, Nissim and Petrank: 128 base transfers become any number of
-// transfers of random 128-bit pads, for 16 bytes each.
 
 /** The side that learns one pad of each pair, without showing which. */
 export class OtReceiver {

@@ -1,11 +1,10 @@
+// Gilboa's product of one party's x and another's y modulo a small prime: a transfer for each bit
+// of x. With pads m₀ and m₁ for bit t, the sender sends m₀ − m₁ + 2^t·y and keeps −m₀. The receiver
+// adds that to its pad if the bit is set, and so has m₀ + bit·2^t·y.
 import { KeymootError } from '../../codec/error.ts';
 import { SMALL_PRIME_LIMIT } from '../small-factors.ts';
 import { BLOCK_WORDS } from './aes.ts';
 import { bitAt } from './extension.ts';
-
-// Gilboa's product of one party's x and another's y modulo a small prime: a transfer for each bit
-// of x. With pads m₀ and m₁ for bit t, the sender sends m₀ − m₁ + 2^t·y and keeps −m₀. The receiver
-// adds that to its pad if the bit is set, and so has m₀ + bit·2^t·y.
 
 /** Products modulo small primes, one in each place. */
 export interface Cells {

@@ -1,3 +1,4 @@
+// The multiplier that resists all but one party. See "Oblivious transfer" in docs/protocol/multipliers.md.
 import { at } from '../../codec/lists.ts';
 import type { Residues } from '../../codec/residues.ts';
 import { SmallCrt } from '../../math/crt.ts';

@@ -2,6 +2,8 @@ import { type Remote, wrap } from 'comlink';
 import type { AppService } from '../../services/app-service.ts';
 import type { HubThread } from '../../services/seat/hub.ts';
 import type { SeatThread } from '../../services/seat/seat.ts';
+import type { OrganiserService } from '../../services/tally/organiser-service.ts';
+import type { TallyService } from '../../services/tally/tally-service.ts';
 import { Thread } from '../thread.ts';
 import { threadOf, type WorkerSetup } from './threads.ts';
 
@@ -100,4 +102,14 @@ export function startHubThread(seat: string): Thread<HubThread> {
       name,
     }),
   );
+}
+
+export function inTallyService<T>(ask: (tallies: Remote<TallyService>) => Promise<T>): Promise<T> {
+  return inAppWorker((app) => ask(app.tallies));
+}
+
+export function inOrganiserService<T>(
+  ask: (organiser: Remote<OrganiserService>) => Promise<T>,
+): Promise<T> {
+  return inTallyService((tallies) => ask(tallies.organiser));
 }

@@ -3,7 +3,6 @@ import { checkBrought } from '../../ceremony/custody/plan.ts';
 import type { Progress } from '../../ceremony/progress.ts';
 import { explain } from '../../codec/error.ts';
 import { at, times } from '../../codec/lists.ts';
-import type { Signer } from '../../identity/signing.ts';
 import { traitsOf } from '../../keys/purposes.ts';
 import type { Settings } from '../../keys/terms.ts';
 import { type ConnectionResult, checkConnection } from '../../net/connection-check.ts';
@@ -11,8 +10,9 @@ import { Invitation } from '../../net/invitation.ts';
 import type { OpenNetwork, PeerId } from '../../net/network.ts';
 import type { LineOptions } from '../../net/server-line.ts';
 import { WebRtcNetwork } from '../../net/webrtc-network.ts';
+import { occasionFor, openRoom } from '../../room/open-room.ts';
 import { readyIn } from '../../room/readiness.ts';
-import { occasionFor, openRoom, type RoomHandle } from '../../room/room-handle.ts';
+import type { RoomHandle } from '../../room/room-handle.ts';
 import type { Success } from '../../room/seat-worker.ts';
 import type { SeatCard } from '../../services/app-service.ts';
 import { rehearse } from '../../services/seat/rehearsal.ts';
@@ -71,16 +71,6 @@ function network(
     new WebRtcNetwork({ ...serverAccess(), invitation, signer, name, create }, listener);
 }
 
-/** Visitors meet the host that the link names, and not one another. */
-export function starNetwork(invitation: Invitation, signer: Signer, name: string): OpenNetwork {
-  const create = invitation.isHost(signer.publicKey);
-  return (listener) =>
-    new WebRtcNetwork(
-      { ...serverAccess(), invitation, signer, name, create, star: true },
-      listener,
-    );
-}
-
 function leaveSeat({ seat }: SeatCard): void {
   // A seat that cannot be erased now is cleared away on a later visit.
   inAppWorker((app) => app.leaveSeat(seat)).catch(() => {});
@@ -125,12 +115,9 @@ export async function enterRoom(
     startWorker(settings) {
       const start = (): Thread<SeatThread> => {
         const thread = startSeatThread(seat, navigator.hardwareConcurrency);
-        // Whatever goes wrong here goes wrong in the run too, which reports it.
         const records = proxy(seatStore(TALLY_STORE));
         if (settings.change)
-          thread
-            .call((seat) => seat.bring(share?.file, records, share?.allowSuperseded))
-            .catch(() => {});
+          thread.tell((seat) => seat.bring(share?.file, records, share?.allowSuperseded));
         return thread;
       };
       return warmSeat(start, settings);

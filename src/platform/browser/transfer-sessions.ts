@@ -1,14 +1,16 @@
-import { toBase64url } from '../../codec/bytes.ts';
+import { fromHex, toBase64url, toHex } from '../../codec/bytes.ts';
 import { Identity, type Signer } from '../../identity/signing.ts';
 import { Collectors, type Keeper } from '../../net/collectors.ts';
+import type { Occasion } from '../../net/invitation.ts';
 import { Invitation } from '../../net/invitation.ts';
 import type { OpenNetwork } from '../../net/network.ts';
 import { TransferClient } from '../../net/transfer-client.ts';
+import type { Pin } from '../../net/transfer-host.ts';
 import { type TakeFile, TransferHost } from '../../net/transfer-host.ts';
 import { WebRtcNetwork } from '../../net/webrtc-network.ts';
 import type { Organised } from '../../services/tally/organiser-service.ts';
-import { inOrganiserService } from './at-tallies.ts';
-import { type Session, serverAccess, starNetwork } from './sessions.ts';
+import { inOrganiserService } from './page.ts';
+import { type Session, serverAccess } from './sessions.ts';
 
 /** Visitors give no name, since everyone who has the link could read it. */
 function network(invitation: Invitation, signer: Signer): OpenNetwork {
@@ -46,4 +48,37 @@ export async function joinCollectors(
 export async function visitHost(invitation: Invitation): Promise<Session<TransferClient>> {
   const live = new TransferClient(invitation, network(invitation, new Identity()));
   return { live, end: () => live.close() };
+}
+
+/** All that it takes to open the same link again. Its key stands for that link and nothing else. */
+export interface AskerAddress {
+  readonly fragment: string;
+  readonly secret: string;
+}
+
+export function askerAddress(occasion: Occasion): AskerAddress {
+  const identity = new Identity();
+  const { fragment } = Invitation.create(occasion, identity.publicKey);
+  return { fragment, secret: toHex(identity.exportSecret()) };
+}
+
+export function openAsk(
+  { fragment, secret }: AskerAddress,
+  name: string,
+  request: Pick<Pin, 'file' | 'note'>,
+  take: TakeFile,
+): Session<TransferHost> {
+  const network = starNetwork(Invitation.parse(fragment), new Identity(fromHex(secret)), name);
+  const live = new TransferHost(network, take, [{ kind: 'request', label: 'request', ...request }]);
+  return { live, end: () => live.close() };
+}
+
+/** Visitors meet the host that the link names, and not one another. */
+function starNetwork(invitation: Invitation, signer: Signer, name: string): OpenNetwork {
+  const create = invitation.isHost(signer.publicKey);
+  return (listener) =>
+    new WebRtcNetwork(
+      { ...serverAccess(), invitation, signer, name, create, star: true },
+      listener,
+    );
 }

@@ -8,7 +8,8 @@ import { Identity } from '../../identity/signing.ts';
 import type { Settings } from '../../keys/terms.ts';
 import { Invitation } from '../../net/invitation.ts';
 import { WebRtcNetwork, type WebRtcNetworkOptions } from '../../net/webrtc-network.ts';
-import { occasionFor, openRoom, type RoomHandle } from '../../room/room-handle.ts';
+import { occasionFor, openRoom } from '../../room/open-room.ts';
+import type { RoomHandle } from '../../room/room-handle.ts';
 import type { ReshareInputs } from '../../services/custody/briefing.ts';
 import type { HubThread } from '../../services/seat/hub.ts';
 import type { SeatThread } from '../../services/seat/seat.ts';
@@ -90,12 +91,9 @@ function startWithStore<T>(name: 'seat' | 'hub', store: Store): Thread<T> {
 
 function startSeat(store: Store, inputs?: ReshareInputs): Thread<SeatThread> {
   const thread = startWithStore<SeatThread>('seat', store);
-  // Whatever goes wrong here goes wrong in the run too, which reports it.
   if (inputs) {
     const { share, records, allowSuperseded } = inputs;
-    thread
-      .call((seat) => seat.bring(share && shareFile(share), proxy(records), allowSuperseded))
-      .catch(() => {});
+    thread.tell((seat) => seat.bring(share && shareFile(share), proxy(records), allowSuperseded));
   }
   return thread;
 }

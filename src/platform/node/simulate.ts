@@ -64,8 +64,7 @@ export async function simulate(
     for (const { from, to, frame } of letters) if (to === HUB) hub?.deliver(from, frame);
     for (const thread of threads) {
       const own = letters.filter(({ to }) => to !== HUB && threadOf(to) === thread);
-      // A thread that cannot take them fails its run, which reports the cause.
-      if (own.length > 0) thread.call((crowd) => crowd.deliver(own)).catch(() => {});
+      if (own.length > 0) thread.tell((crowd) => crowd.deliver(own));
     }
   }
 

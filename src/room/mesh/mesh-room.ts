@@ -1,17 +1,16 @@
-import { equalBytes, randomBytes, toBase64url } from '../../codec/bytes.ts';
+import { equalBytes } from '../../codec/bytes.ts';
 import { explain } from '../../codec/error.ts';
 import type { Failure } from '../../codec/failure.ts';
 import { reportedBy, withNames } from '../../codec/failure.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
 import { sharesIdIn } from '../../keys/facts.ts';
 import type { Settings } from '../../keys/terms.ts';
-import type { Closure } from '../../net/closure.ts';
-import { closureOf, RoomClosed } from '../../net/closure.ts';
-import type { Invitation } from '../../net/invitation.ts';
-import type { Network, OpenNetwork, PeerId } from '../../net/network.ts';
-import { Observable } from '../../net/observable.ts';
+import { RoomClosed } from '../../net/closure.ts';
+import type { Network, PeerId } from '../../net/network.ts';
 import { AttemptRunner } from '../attempt-runner.ts';
 import { Entrance } from '../entrance.ts';
+import type { RoomOptions } from '../room-handle.ts';
+import { RoomHandle } from '../room-handle.ts';
 import type { Proposal } from '../room-messages.ts';
 import {
   decodeRoomMessage,
@@ -22,62 +21,44 @@ import {
   type Status,
   seatsInTurn,
 } from '../room-messages.ts';
-import type { LastFailure, RoomDiagnosis, RoomView } from '../room-view.ts';
-import type { SeatWorker } from '../seat-worker.ts';
+import type { LastFailure, RoomView } from '../room-view.ts';
+import { checkRoomSettings } from '../seat-rules.ts';
 import { viewOf } from './mesh-view.ts';
 import { watchMesh } from './mesh-watch.ts';
-import { checkRoomSettings, Seating, type SeatingOptions } from './seating.ts';
-
-const SESSION_BYTES = 12;
-
-export interface RoomOptions {
-  readonly name: string;
-  readonly invitation: Invitation;
-  /** Given by whoever opens the room. */
-  readonly settings?: Settings;
-  readonly openNetwork: OpenNetwork;
-  /** Starts a worker for one attempt. It is called early, so that the worker is warm in time. */
-  startWorker(settings: Settings): SeatWorker;
-  /** Is given what to pass as `memory`, with the same identity and store, after a reload or crash. */
-  remember?(memory: Uint8Array): void;
-  readonly memory?: Uint8Array;
-  /** Throws if this person can have no part in a room with these settings. */
-  vet?(settings: Settings): void;
-}
+import { Seating, type SeatingOptions } from './seating.ts';
 
 /** One person's place in a room: lobby, ceremony, and saving; back to the lobby on a failure. */
-export class MeshRoom extends Observable<RoomView> {
+export class MeshRoom extends RoomHandle {
   readonly #options: RoomOptions;
-  readonly #network: Network;
+  protected readonly network: Network;
   readonly #runner: AttemptRunner<Proposal>;
-  readonly #session = toBase64url(randomBytes(SESSION_BYTES));
   readonly #statuses = new Map<PeerId, Status>();
   #entrance: Entrance | undefined;
   #seating: Seating | undefined;
-  #own: Pick<Status, 'accepted' | 'release' | 'stopped' | 'saved'> = {};
+  #own: Pick<Status, 'release' | 'stopped' | 'saved'> = {};
   #announced: Uint8Array = new Uint8Array();
   #remembered: Uint8Array = new Uint8Array();
   #lastFailure: LastFailure | undefined;
 
   constructor(options: RoomOptions) {
-    super({ phase: 'joining' });
+    super();
     const { settings, name, startWorker } = options;
     if (settings) checkRoomSettings(settings);
     this.#options = options;
     const network = options.openNetwork({
-      onChange: this.#update,
+      onChange: this.update,
       onLinked: (peer) => {
         this.#send(peer, { kind: 'status', status: this.#status() });
         this.#runner.attempt?.relink(peer);
       },
       onMessage: (peer, bytes) => this.#read(peer, decodeRoomMessage(bytes)),
     });
-    this.#network = network;
+    this.network = network;
     this.#runner = new AttemptRunner({
       network,
       startWorker,
       sendFrame: (to, frame) => this.#send(to, { kind: 'frame', frame }),
-      onChange: this.#update,
+      onChange: this.update,
     });
     const memory = options.memory && decodeMessage(memorySchema, options.memory);
     if (memory) {
@@ -89,14 +70,7 @@ export class MeshRoom extends Observable<RoomView> {
     }
   }
 
-  /** Takes the lobby's `offer`, so that a click never accepts a roster that has since changed. */
-  accept(offer: string): void {
-    const view = this.view();
-    if (view.phase === 'lobby' && view.offer === offer) this.#say({ accepted: offer });
-  }
-
-  /** Frees the seat of a member who is `removable`, for any namesake first. One who is present cannot come back. */
-  remove(id: PeerId): void {
+  override remove(id: PeerId): void {
     const seating = this.#seating;
     if (this.view().phase !== 'lobby' || !seating?.mayRemove(id)) return;
     if (!seating.isAbsent(id)) seating.remove(id);
@@ -107,28 +81,20 @@ export class MeshRoom extends Observable<RoomView> {
     this.#runner.stop();
   }
 
-  /** Call only once the saved share file has been loaded back and checked. */
-  markSaved(): void {
+  override markSaved(): void {
     const { result } = this.#runner;
     if (result) this.#say({ saved: sharesIdIn(result.key) });
   }
 
-  diagnose(): RoomDiagnosis {
-    return { view: this.view(), network: this.#network, failure: this.#lastFailure?.failure };
-  }
-
-  leave(closure: Closure = { code: 'left' }): void {
-    if (this.view().phase === 'closed') return;
-    this.show({ phase: 'closed', closure });
+  protected close(): void {
     this.#entrance?.close();
     this.#seating?.close();
     this.#runner.close();
-    this.#network.close();
   }
 
   #say(news: Partial<Status>): void {
     this.#own = { ...this.#own, ...news };
-    this.#update();
+    this.update();
   }
 
   #read(peer: PeerId, message: RoomMessage | undefined): void {
@@ -143,34 +109,31 @@ export class MeshRoom extends Observable<RoomView> {
       const { proposal } = this.#seating;
       this.#note(proposal, { code: 'malformed', culprit: partyIn(proposal, peer) });
     }
-    this.#update();
+    this.update();
   }
 
-  /** Every event ends here: it advances the seating or the attempt, and tells the others and the screen. */
-  readonly #update = (): void => {
-    const { server } = this.#network;
-    if (this.view().phase === 'closed' || server === 'connecting') return;
-    try {
-      const needsServer = !this.#seating || this.view().phase === 'joining';
-      if (needsServer && server !== 'joined' && server !== 'lost')
-        throw new RoomClosed({ code: server });
-      if (!this.#seating) this.#seekSeat();
-      if (this.#seating && !this.#fits(this.#seating.proposal.settings)) return;
-      if (this.#seating) this.#updateSeated(this.#seating);
-      if (this.#seating?.isRemoved || this.#entrance?.verdict === 'removed') {
-        this.leave({ code: 'removed', by: 'host' });
-        return;
-      }
-      this.#network.want((this.#seating ?? this.#entrance)?.peers ?? []);
-      this.#announce();
-      this.show(this.#describe());
-    } catch (error) {
-      this.leave(closureOf(error));
+  protected lastFailure(): LastFailure | undefined {
+    return this.#lastFailure;
+  }
+
+  protected override needsServer(): boolean {
+    return !this.#seating || super.needsServer();
+  }
+
+  protected advance(): void {
+    if (!this.#seating) this.#seekSeat();
+    if (this.#seating) this.#vet(this.#seating.proposal.settings);
+    if (this.#seating) this.#updateSeated(this.#seating);
+    if (this.#seating?.isRemoved || this.#entrance?.verdict === 'removed') {
+      throw new RoomClosed({ code: 'removed', by: 'host' });
     }
-  };
+    this.network.want((this.#seating ?? this.#entrance)?.peers ?? []);
+    this.#announce();
+    this.show(this.#describe());
+  }
 
   #seekSeat(): void {
-    this.#entrance ??= new Entrance(this.#network, this.#options.invitation, this.#update);
+    this.#entrance ??= new Entrance(this.network, this.#options.invitation, this.update);
     const proposal = this.#entrance.findSeat(this.#statuses);
     if (!proposal) return;
     this.#entrance.close();
@@ -179,27 +142,25 @@ export class MeshRoom extends Observable<RoomView> {
   }
 
   #sit(options: Omit<SeatingOptions, 'network' | 'onChange'>): void {
-    this.#seating = new Seating({ ...options, network: this.#network, onChange: this.#update });
+    this.#seating = new Seating({ ...options, network: this.network, onChange: this.update });
   }
 
-  /** Leaves, if this person can have no part in the room. */
-  #fits(settings: Settings): boolean {
+  #vet(settings: Settings): void {
     try {
       this.#options.vet?.(settings);
-      return true;
     } catch (error) {
-      this.leave({ code: 'unfit', message: explain(error) });
-      return false;
+      throw new RoomClosed({ code: 'unfit', message: explain(error) });
     }
   }
 
   #updateSeated(seating: Seating): void {
-    watchMesh(this.#runner, this.#network, this.#statuses);
+    watchMesh(this.#runner, this.network, this.#statuses);
     const failed = this.#runner.settle();
     if (failed) {
       const { failure, signed, suspects = [], evidence } = failed;
       this.#note(seating.proposal, failure, { signed, evidence });
       seating.suspect(suspects, evidence !== undefined);
+      this.accepted = undefined;
       this.#own = { stopped: { attempt: seating.proposal.attempt, failure, signed } };
     }
     if (this.#runner.proposal) {
@@ -242,12 +203,13 @@ export class MeshRoom extends Observable<RoomView> {
 
   #status(): Status {
     const links = (this.#seating?.peers ?? []).flatMap((to) => {
-      const contact = this.#network.contacts.get(to);
+      const contact = this.network.contacts.get(to);
       return contact?.linked ? [{ to, via: contact.via }] : [];
     });
     return {
       ...this.#own,
-      session: this.#session,
+      accepted: this.accepted,
+      session: this.session,
       proposal: this.#seating?.proposal,
       links,
       engaged: this.#runner.proposal !== undefined,
@@ -256,7 +218,7 @@ export class MeshRoom extends Observable<RoomView> {
   }
 
   #everyStatus(): Map<PeerId, Status> {
-    return new Map(this.#statuses).set(this.#network.self, this.#status());
+    return new Map(this.#statuses).set(this.network.self, this.#status());
   }
 
   /** Tells the others, and our own device, whatever has changed. */
@@ -265,7 +227,7 @@ export class MeshRoom extends Observable<RoomView> {
     const message = encodeMessage({ kind: 'status', status } satisfies RoomMessage);
     if (equalBytes(message, this.#announced) || !this.#seating) return;
     this.#announced = message;
-    for (const { to } of status.links) this.#network.send(to, message);
+    for (const { to } of status.links) this.network.send(to, message);
 
     const { proposal, agreed } = this.#seating;
     const { engaged, saved } = status;
@@ -275,7 +237,7 @@ export class MeshRoom extends Observable<RoomView> {
   }
 
   #send(peer: PeerId, message: RoomMessage): void {
-    this.#network.send(peer, encodeMessage(message));
+    this.network.send(peer, encodeMessage(message));
   }
 
   #describe(): RoomView {
@@ -285,7 +247,7 @@ export class MeshRoom extends Observable<RoomView> {
     const isResuming = runner.recovery && !runner.signatures;
     if (isResuming && this.view().phase === 'joining') return { phase: 'joining' };
     return viewOf({
-      network: this.#network,
+      network: this.network,
       seating: this.#seating,
       statuses: this.#everyStatus(),
       runner,

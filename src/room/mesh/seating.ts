@@ -1,14 +1,4 @@
-import { checkChange, isChange } from '../../ceremony/custody/plan.ts';
-import { KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
-import {
-  checkAudit,
-  checkSettings,
-  isCoordinated,
-  MAX_MESH_PARTIES,
-  type Settings,
-} from '../../keys/terms.ts';
-import { weakness } from '../../keys/trust.ts';
 import { RoomClosed } from '../../net/closure.ts';
 import type { Contact, Network, PeerId } from '../../net/network.ts';
 import { PeerTimeouts } from '../../net/peer-timeouts.ts';
@@ -16,25 +6,15 @@ import { isTurnedAway } from '../../net/signalling-messages.ts';
 import { namesakeIn, seatsToFree } from '../namesakes.ts';
 import { haveSameSettings, isLater, type Proposal, type Statuses } from '../room-messages.ts';
 import type { Namesake } from '../room-view.ts';
-import { freeSeats, holderNamedLike, isNewcomer, verdictOn } from '../seat-rules.ts';
-
-/** Until the roster is agreed, a seat whose holder is away for this long goes to one who needs it. */
-export const SEAT_KEPT_MS = 60_000;
-/** Far past any honest count, and short of what a message can carry. */
-export const MAX_ATTEMPT = 2 ** 30;
-
-/** Refuses what the create page would not offer, in case the host's page is not that page. */
-export function checkRoomSettings(settings: Settings, hasCoordinator = false): void {
-  checkAudit(settings);
-  if (isChange(settings)) checkChange(settings);
-  else checkSettings(settings, false);
-  if (hasCoordinator && !isCoordinated(settings))
-    throw new KeymootError('These settings are for a room with no coordinator.');
-  if (!hasCoordinator && settings.parties > MAX_MESH_PARTIES)
-    throw new KeymootError(`A room with no coordinator seats at most ${MAX_MESH_PARTIES} holders.`);
-  const weak = !settings.change && weakness(settings);
-  if (weak) throw new KeymootError(weak);
-}
+import {
+  checkRoomSettings,
+  freeSeats,
+  holderNamedLike,
+  isNewcomer,
+  MAX_ATTEMPT,
+  SEAT_KEPT_MS,
+  verdictOn,
+} from '../seat-rules.ts';
 
 function checked(proposal: Proposal): Proposal {
   const { settings, seats } = proposal;

@@ -4,14 +4,11 @@ import { HUB, withNames } from '../../codec/failure.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
 import { traitsOf } from '../../keys/purposes.ts';
 import type { Settings } from '../../keys/terms.ts';
-import type { Closure } from '../../net/closure.ts';
-import { closureOf, RoomClosed } from '../../net/closure.ts';
 import type { Contact, Network, PeerId } from '../../net/network.ts';
-import { Observable } from '../../net/observable.ts';
-import type { RoomOptions } from '../mesh/mesh-room.ts';
 import { admissionOf } from '../mesh/mesh-view.ts';
-import { checkRoomSettings } from '../mesh/seating.ts';
-import type { RoomDiagnosis, RoomView } from '../room-view.ts';
+import type { RoomOptions } from '../room-handle.ts';
+import { RoomHandle } from '../room-handle.ts';
+import { checkRoomSettings } from '../seat-rules.ts';
 import { HubAttempt } from './hub-attempt.ts';
 import type { HubWorker } from './hub-worker.ts';
 import {
@@ -31,50 +28,43 @@ export interface CoordinatorOptions extends Omit<RoomOptions, 'startWorker'> {
 }
 
 /** The place at the middle of a star. It seats the holders and serves them, and has no share. */
-export class Coordinator extends Observable<RoomView> {
+export class Coordinator extends RoomHandle {
   readonly #options: CoordinatorOptions;
-  readonly #network: Network;
+  protected readonly network: Network;
   readonly #roster: StarRoster;
   readonly #broadcaster: StatusBroadcaster;
   readonly #standings = new Map<PeerId, HolderStatus>();
   /** The visits that have sent a standing. A reload makes a new contact, and a new link does not. */
   readonly #heard = new WeakSet<Contact>();
   #attempt: HubAttempt | undefined;
-  #accepted: string | undefined;
   #lastFailure: NamedFailure | undefined;
   #remembered = '';
 
   constructor(options: CoordinatorOptions) {
-    super({ phase: 'joining' });
+    super();
     const memory = options.memory && decodeMessage(starMemorySchema, options.memory);
     const settings: Settings | undefined = memory?.proposal.settings ?? options.settings;
     if (!settings) throw new KeymootError('This room is no longer remembered, so open a new one.');
     checkRoomSettings(settings, true);
     this.#options = options;
     const network = options.openNetwork({
-      onChange: this.#update,
+      onChange: this.update,
       onLinked: (peer) => this.#linked(peer),
       onMessage: (peer, bytes) => this.#read(peer, decodeToHub(bytes)),
     });
     const coordinator = { id: network.self, name: options.name };
     const proposal = memory?.proposal ?? { attempt: 1, settings, coordinator, seats: [] };
-    this.#network = network;
+    this.network = network;
     this.#broadcaster = new StatusBroadcaster(network);
-    this.#roster = new StarRoster(network, proposal, this.#update);
+    this.#roster = new StarRoster(network, proposal, this.update);
     if (!memory?.engaged) return;
     this.#serve({ code: 'reloaded', culprit: HUB });
     if (memory.publicKey) this.#attempt?.offer(memory.publicKey, HUB);
   }
 
-  accept(offer: string): void {
-    const view = this.view();
-    if (view.phase === 'lobby' && view.offer === offer) this.#accepted = offer;
-    this.#update();
-  }
-
-  remove(id: PeerId): void {
+  override remove(id: PeerId): void {
     if (!this.#attempt && this.#roster.holderNumber(id) > 0) this.#roster.remove(id);
-    this.#update();
+    this.update();
   }
 
   /** Stops the rounds or, once they have stopped, the wait for signatures. */
@@ -82,23 +72,13 @@ export class Coordinator extends Observable<RoomView> {
     const attempt = this.#attempt;
     if (attempt?.failure && !attempt.made) this.#giveUp(attempt);
     else attempt?.fail({ code: 'stopped', culprit: HUB });
-    this.#update();
+    this.update();
   }
 
-  /** A coordinator has nothing to save. */
-  markSaved(): void {}
-
-  diagnose(): RoomDiagnosis {
-    return { view: this.view(), network: this.#network, failure: this.#latestFailure()?.failure };
-  }
-
-  leave(closure: Closure = { code: 'left' }): void {
-    if (this.view().phase === 'closed') return;
-    this.show({ phase: 'closed', closure });
+  protected close(): void {
     this.#broadcaster.flush();
     this.#roster.close();
     this.#attempt?.close();
-    this.#network.close();
   }
 
   #linked(peer: PeerId): void {
@@ -117,7 +97,7 @@ export class Coordinator extends Observable<RoomView> {
       attempt?.deliver(holder, message.frame);
       return;
     }
-    const contact = this.#network.contacts.get(peer);
+    const contact = this.network.contacts.get(peer);
     if (message?.kind === 'standing' && contact) {
       this.#standings.set(peer, message.standing);
       this.#heard.add(contact);
@@ -129,31 +109,21 @@ export class Coordinator extends Observable<RoomView> {
       if (attempt) attempt.fail(failure);
       else this.#lastFailure = this.#named(failure);
     }
-    this.#update();
+    this.update();
   }
 
-  /** Every event ends here: it advances the roster or the attempt, and tells the holders and the screen. */
-  readonly #update = (): void => {
-    const { server } = this.#network;
-    const { phase } = this.view();
-    if (phase === 'closed' || server === 'connecting') return;
-    try {
-      if (phase === 'joining' && server !== 'joined' && server !== 'lost')
-        throw new RoomClosed({ code: server });
-      this.#attempt?.watch();
-      if (this.#attempt?.isHopeless) this.#giveUp(this.#attempt);
-      if (!this.#attempt) this.#roster.update(this.#standings);
-      if (!this.#attempt && this.#isAgreed()) this.#serve();
-      this.#roster.admit(!this.#attempt ? 'lobby' : this.#attempt.made ? 'made' : 'started');
-      this.#remember();
-      this.#announce();
-    } catch (error) {
-      this.leave(closureOf(error));
-    }
-  };
+  protected advance(): void {
+    this.#attempt?.watch();
+    if (this.#attempt?.isHopeless) this.#giveUp(this.#attempt);
+    if (!this.#attempt) this.#roster.update(this.#standings);
+    if (!this.#attempt && this.#isAgreed()) this.#serve();
+    this.#roster.admit(!this.#attempt ? 'lobby' : this.#attempt.made ? 'made' : 'started');
+    this.#remember();
+    this.#announce();
+  }
 
   #hasAccepted(): boolean {
-    return this.#accepted !== undefined && this.#accepted === offerOf(this.#roster.proposal)?.id;
+    return this.accepted !== undefined && this.accepted === offerOf(this.#roster.proposal)?.id;
   }
 
   #isAgreed(): boolean {
@@ -163,7 +133,7 @@ export class Coordinator extends Observable<RoomView> {
   /** Nobody accepts until every page is known, or they might have to accept again. */
   #isSettled(): boolean {
     return this.#roster.proposal.seats.every(({ id }) => {
-      const contact = this.#network.contacts.get(id);
+      const contact = this.network.contacts.get(id);
       return contact && this.#heard.has(contact) && !this.#roster.isAbsent(id);
     });
   }
@@ -171,10 +141,10 @@ export class Coordinator extends Observable<RoomView> {
   #serve(failure?: Failure): void {
     const options = {
       proposal: this.#roster.proposal,
-      network: this.#network,
+      network: this.network,
       worker: this.#options.startHub(),
       standings: this.#standings,
-      onChange: this.#update,
+      onChange: this.update,
     };
     this.#roster.agreed = true;
     this.#lastFailure = undefined;
@@ -183,12 +153,12 @@ export class Coordinator extends Observable<RoomView> {
 
   #giveUp(attempt: HubAttempt): void {
     attempt.close();
-    this.#lastFailure = this.#latestFailure();
+    this.#lastFailure = this.lastFailure();
     this.#attempt = undefined;
     this.#roster.renumber();
   }
 
-  #latestFailure(): NamedFailure | undefined {
+  protected lastFailure(): NamedFailure | undefined {
     const failure = this.#attempt?.failure;
     return failure ? this.#named(failure) : this.#lastFailure;
   }
@@ -205,7 +175,7 @@ export class Coordinator extends Observable<RoomView> {
     const late = new Set(key ? [] : this.#attempt?.waitingFor);
     return Uint8Array.from(proposal.seats, ({ id }, i) => {
       const { accepted, stopped, finished, saved } = this.#standings.get(id) ?? {};
-      const { linked, silent } = this.#network.contacts.get(id) ?? {};
+      const { linked, silent } = this.network.contacts.get(id) ?? {};
       // A modulus leaves nothing to save.
       const isSaved = key && (traitsOf(key).hasShares ? saved === key.fingerprint : finished);
       return (
@@ -237,7 +207,7 @@ export class Coordinator extends Observable<RoomView> {
     const { proposal } = this.#roster;
     const marks = this.#marks();
     const accepted = this.#hasAccepted();
-    const lastFailure = this.#latestFailure();
+    const lastFailure = this.lastFailure();
     const signatures = attempt?.signatures;
     const state = !attempt ? 'lobby' : attempt.failure ? 'over' : 'running';
     const fingerprint = attempt?.made?.key.fingerprint;
@@ -245,18 +215,18 @@ export class Coordinator extends Observable<RoomView> {
     const status = { state, settled, accepted, marks, lastFailure, fingerprint } as const;
     this.#broadcaster.announce({ proposal, status, signatures });
 
-    const seated = seatedIn(this.#network, proposal, marks, accepted);
+    const seated = seatedIn(this.network, proposal, marks, accepted);
     const { namesakes } = this.#roster;
     if (!attempt) {
       this.show(
-        lobbyOf(this.#network, proposal, seated, { isOpen: settled, lastFailure, namesakes }),
+        lobbyOf(this.network, proposal, seated, { isOpen: settled, lastFailure, namesakes }),
       );
     } else if (attempt.made) {
       this.show({ phase: 'coordinated', ...seated, result: attempt.made });
     } else {
       const { progress, waitingFor } = attempt;
       const awaitingSignatures = signatures !== undefined && waitingFor.length > 0;
-      const admission = admissionOf(this.#network, namesakes);
+      const admission = admissionOf(this.network, namesakes);
       this.show({
         phase: 'ceremony',
         ...seated,

@@ -1,21 +1,20 @@
-import { equalBytes, randomBytes, toBase64url } from '../../codec/bytes.ts';
+import { equalBytes } from '../../codec/bytes.ts';
 import { HUB } from '../../codec/failure.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
 import type { Closure } from '../../net/closure.ts';
 import { closureOf, RoomClosed } from '../../net/closure.ts';
 import type { Contact, Network, PeerId } from '../../net/network.ts';
-import { Observable } from '../../net/observable.ts';
 import { AttemptRunner } from '../attempt-runner.ts';
 import { Entrance } from '../entrance.ts';
-import type { RoomOptions } from '../mesh/mesh-room.ts';
 import { admissionOf } from '../mesh/mesh-view.ts';
-import { checkRoomSettings } from '../mesh/seating.ts';
-import type { LastFailure, RoomDiagnosis, RoomView } from '../room-view.ts';
+import type { RoomOptions } from '../room-handle.ts';
+import { RoomHandle } from '../room-handle.ts';
+import type { LastFailure, RoomView } from '../room-view.ts';
+import { checkRoomSettings } from '../seat-rules.ts';
 import { SpokeWatch } from './spoke-watch.ts';
 import {
   decodeFromHub,
   type FromHub,
-  type HolderStatus,
   Mark,
   type RoomStatus,
   type StarMemory,
@@ -25,35 +24,33 @@ import {
 } from './star-messages.ts';
 import { lobbyOf, marked, offerOf, seatedIn } from './star-view.ts';
 
-const SESSION_BYTES = 12;
 const MALFORMED: Closure = { code: 'malformed', by: 'coordinator' };
 
 /**
  * A holder's place in a star. All that it knows of the others is the coordinator's word, so it runs
  * only a roster that its own user has accepted, and the ceremony fails unless all run the same.
  */
-export class SpokeRoom extends Observable<RoomView> {
+export class SpokeRoom extends RoomHandle {
   readonly #options: RoomOptions;
-  readonly #network: Network;
+  protected readonly network: Network;
   readonly #runner: AttemptRunner<StarProposal>;
   readonly #watch: SpokeWatch;
-  readonly #session = toBase64url(randomBytes(SESSION_BYTES));
   #entrance: Entrance | undefined;
   /** The coordinator's latest, which may be later than the one that is being run. */
   #proposal: StarProposal | undefined;
   #status: RoomStatus | undefined;
   /** The coordinator's visit that it came from. After a reload they may have another roster. */
   #informant: Contact | undefined;
-  #own: Pick<HolderStatus, 'accepted' | 'saved'> = {};
+  #saved: string | undefined;
   #announced: Uint8Array | undefined;
   #hasSentKey = false;
   #remembered = '';
 
   constructor(options: RoomOptions) {
-    super({ phase: 'joining' });
+    super();
     this.#options = options;
-    this.#network = options.openNetwork({
-      onChange: this.#update,
+    this.network = options.openNetwork({
+      onChange: this.update,
       onLinked: (hub) => {
         this.#announced = undefined;
         this.#hasSentKey = false;
@@ -62,54 +59,38 @@ export class SpokeRoom extends Observable<RoomView> {
       onMessage: (peer, bytes) => this.#read(peer, decodeFromHub(bytes)),
     });
     this.#runner = new AttemptRunner({
-      network: this.#network,
+      network: this.network,
       startWorker: options.startWorker,
       sendFrame: (_, frame) => this.#send({ kind: 'frame', frame }),
       onProgress: (progress) => {
         // Every holder counts the same, so the first tells the coordinator's screen.
-        const isFirst = this.#runner.proposal?.seats[0]?.id === this.#network.self;
+        const isFirst = this.#runner.proposal?.seats[0]?.id === this.network.self;
         if (isFirst) this.#send({ kind: 'progress', progress });
       },
-      onChange: this.#update,
+      onChange: this.update,
     });
-    this.#watch = new SpokeWatch(this.#runner, this.#network);
+    this.#watch = new SpokeWatch(this.#runner, this.network);
     const memory = options.memory && decodeMessage(starMemorySchema, options.memory);
     this.#proposal = memory?.proposal;
-    this.#own = { saved: memory?.saved };
+    this.#saved = memory?.saved;
     if (!memory?.engaged) return;
     this.#watch.begin(memory.proposal);
     this.#runner.resume(memory.proposal);
   }
 
-  accept(offer: string): void {
-    const view = this.view();
-    if (view.phase === 'lobby' && view.offer === offer) this.#own.accepted = offer;
-    this.#update();
-  }
-
-  /** Only the coordinator frees seats. */
-  remove(): void {}
-
   stop(): void {
     this.#runner.stop();
-    this.#update();
+    this.update();
   }
 
-  markSaved(): void {
-    this.#own.saved = this.#runner.result?.key.fingerprint;
-    this.#update();
+  override markSaved(): void {
+    this.#saved = this.#runner.result?.key.fingerprint;
+    this.update();
   }
 
-  diagnose(): RoomDiagnosis {
-    return { view: this.view(), network: this.#network, failure: this.#lastFailure()?.failure };
-  }
-
-  leave(closure: Closure = { code: 'left' }): void {
-    if (this.view().phase === 'closed') return;
-    this.show({ phase: 'closed', closure });
+  protected close(): void {
     this.#entrance?.close();
     this.#runner.close();
-    this.#network.close();
   }
 
   /** The network meets nobody but the host that the link names. */
@@ -122,7 +103,7 @@ export class SpokeRoom extends Observable<RoomView> {
       if (!message) throw new RoomClosed(MALFORMED);
       if (message.kind === 'signatures') this.#watch.pool = message.signatures;
       else this.#follow(hub, message);
-      this.#update();
+      this.update();
     } catch (error) {
       this.leave(closureOf(error));
     }
@@ -138,46 +119,35 @@ export class SpokeRoom extends Observable<RoomView> {
       new Set([hub, ...seats.map(({ id }) => id)]).size === seats.length + 1 &&
       seats.length <= settings.parties &&
       seats.length === status.marks.length &&
-      seats.some(({ id, name }) => id === this.#network.self && name === this.#options.name);
+      seats.some(({ id, name }) => id === this.network.self && name === this.#options.name);
     if (!isWellFormed) throw new RoomClosed(MALFORMED);
     this.#status = status;
-    this.#informant = this.#network.contacts.get(hub);
+    this.#informant = this.network.contacts.get(hub);
     const latest = { ...proposal, seats };
     // The same object keeps its offer, which takes a hash of the whole roster.
     if (!equalBytes(encodeMessage(latest), encodeMessage(this.#proposal))) this.#proposal = latest;
   }
 
-  /** Every event ends here: it advances the attempt, and tells the coordinator and the screen. */
-  readonly #update = (): void => {
-    const { server, contacts } = this.#network;
-    const { phase } = this.view();
-    if (phase === 'closed' || server === 'connecting') return;
-    try {
-      if (phase === 'joining' && server !== 'joined' && server !== 'lost')
-        throw new RoomClosed({ code: server });
-      const [hub] = contacts.values();
-      const isRefused = hub?.verdict !== undefined && hub.verdict !== 'admitted';
-      const proposal = this.#proposal;
-      if (proposal) this.#takePart(proposal, isRefused);
-      if (hub?.verdict === 'removed' && !this.#runner.proposal) {
-        this.leave({ code: 'removed', by: 'coordinator' });
-        return;
-      }
-      if (isRefused && !this.#runner.proposal) this.#proposal = undefined;
-      this.#network.want(hub && !isRefused ? [hub.id] : []);
-      this.#announce();
-      this.show(this.#describe());
-    } catch (error) {
-      this.leave(closureOf(error));
+  protected advance(): void {
+    const [hub] = this.network.contacts.values();
+    const isRefused = hub?.verdict !== undefined && hub.verdict !== 'admitted';
+    const proposal = this.#proposal;
+    if (proposal) this.#takePart(proposal, isRefused);
+    if (hub?.verdict === 'removed' && !this.#runner.proposal) {
+      throw new RoomClosed({ code: 'removed', by: 'coordinator' });
     }
-  };
+    if (isRefused && !this.#runner.proposal) this.#proposal = undefined;
+    this.network.want(hub && !isRefused ? [hub.id] : []);
+    this.#announce();
+    this.show(this.#describe());
+  }
 
   #takePart(proposal: StarProposal, isRefused: boolean): void {
     this.#watch.update(proposal, this.#status, isRefused);
     if (this.#runner.proposal || isRefused) return;
     this.#runner.prepare(proposal.settings);
-    const isAccepted = this.#isOpen(proposal) && this.#own.accepted === offerOf(proposal)?.id;
-    if (this.#status?.state !== 'running' || !this.#own.accepted || !isAccepted) return;
+    const isAccepted = this.#isOpen(proposal) && this.accepted === offerOf(proposal)?.id;
+    if (this.#status?.state !== 'running' || !this.accepted || !isAccepted) return;
     this.#watch.begin(proposal);
     this.#runner.start(proposal);
   }
@@ -186,7 +156,7 @@ export class SpokeRoom extends Observable<RoomView> {
   #isOpen({ attempt, seats }: StarProposal): boolean {
     const isNew = attempt > (this.#watch.past.reached?.attempt ?? 0);
     const isOurs = ({ id, session }: (typeof seats)[number]): boolean =>
-      id === this.#network.self && session === this.#session;
+      id === this.network.self && session === this.session;
     return isNew && seats.some(isOurs);
   }
 
@@ -198,11 +168,12 @@ export class SpokeRoom extends Observable<RoomView> {
       this.#send({ kind: 'made', publicKey: result.publicKey.text });
     }
     const standing = {
-      ...this.#own,
+      accepted: this.accepted,
+      saved: this.#saved,
       ...this.#watch.past,
       signatures,
       finished: result !== undefined,
-      session: this.#session,
+      session: this.session,
     };
     const encoded = encodeMessage(standing);
     if (!this.#announced || !equalBytes(encoded, this.#announced))
@@ -211,7 +182,7 @@ export class SpokeRoom extends Observable<RoomView> {
 
     const proposal = this.#runner.proposal ?? this.#proposal;
     const engaged = this.#runner.proposal !== undefined;
-    const { saved } = this.#own;
+    const saved = this.#saved;
     const summary = [proposal?.attempt, engaged, saved].join();
     if (!proposal || summary === this.#remembered) return;
     this.#remembered = summary;
@@ -219,12 +190,11 @@ export class SpokeRoom extends Observable<RoomView> {
   }
 
   #send(message: ToHub): void {
-    for (const hub of this.#network.contacts.keys())
-      this.#network.send(hub, encodeMessage(message));
+    for (const hub of this.network.contacts.keys()) this.network.send(hub, encodeMessage(message));
   }
 
   /** What this device found for itself counts for more than what the coordinator says. */
-  #lastFailure(): LastFailure | undefined {
+  protected lastFailure(): LastFailure | undefined {
     const told = this.#status?.lastFailure;
     const hub = this.#proposal?.coordinator.name;
     if (this.#watch.lastFailure || !told || !hub) return this.#watch.lastFailure;
@@ -232,12 +202,12 @@ export class SpokeRoom extends Observable<RoomView> {
   }
 
   #describe(): RoomView {
-    const network = this.#network;
+    const network = this.network;
     const { result, attempt, signatures } = this.#runner;
     const unsigned = signatures && this.#runner.waitingFor;
     const proposal = this.#runner.proposal ?? this.#proposal;
     if (!proposal) {
-      this.#entrance ??= new Entrance(network, this.#options.invitation, this.#update);
+      this.#entrance ??= new Entrance(network, this.#options.invitation, this.update);
       // The seat comes in a status, so this only says when there is no use in waiting.
       this.#entrance.findSeat(new Map());
       return this.#entrance.describe();
@@ -266,12 +236,12 @@ export class SpokeRoom extends Observable<RoomView> {
     const { state, settled } = this.#status ?? {};
     const isSettled = linked && hub === this.#informant && state === 'lobby' && settled === true;
     const isOpen = isSettled && this.#isOpen(proposal);
-    return lobbyOf(network, proposal, seated, { isOpen, lastFailure: this.#lastFailure() });
+    return lobbyOf(network, proposal, seated, { isOpen, lastFailure: this.lastFailure() });
   }
 
   /** The coordinator's marks, where they are about this roster and key, with our own put right. */
   #marks(proposal: StarProposal, linked: boolean): Uint8Array {
-    const { accepted, saved } = this.#own;
+    const [accepted, saved] = [this.accepted, this.#saved];
     const { marks, fingerprint } = this.#status ?? {};
     const ours = this.#runner.result?.key.fingerprint;
     const believed = fingerprint === ours ? ~0 : ~Mark.saved;
@@ -282,7 +252,7 @@ export class SpokeRoom extends Observable<RoomView> {
       (ours && saved === ours ? Mark.saved : 0);
     return Uint8Array.from(proposal.seats, ({ id }, i) => {
       const told = isCurrent ? (marks?.[i] ?? 0) & believed : 0;
-      return id === this.#network.self ? own | (told & Mark.late) : told;
+      return id === this.network.self ? own | (told & Mark.late) : told;
     });
   }
 }

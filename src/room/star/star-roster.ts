@@ -1,8 +1,8 @@
 import type { Contact, Network, PeerId } from '../../net/network.ts';
 import { PeerTimeouts } from '../../net/peer-timeouts.ts';
-import { MAX_ATTEMPT, SEAT_KEPT_MS } from '../mesh/seating.ts';
 import { namesakeIn, seatsToFree } from '../namesakes.ts';
 import type { Namesake } from '../room-view.ts';
+import { MAX_ATTEMPT, SEAT_KEPT_MS } from '../seat-rules.ts';
 import type { HolderStatus, StarProposal } from './star-messages.ts';
 
 /** Who has a seat in a star. The coordinator alone keeps the list. */

@@ -2,14 +2,13 @@ import { proveShares } from '../../ceremony/custody/credentials.ts';
 import { type ChangeTerms, checkAsDescribed } from '../../ceremony/custody/hand-over.ts';
 import { stepOf } from '../../ceremony/custody/plan.ts';
 import { equalBytes, toBase64url, unshared } from '../../codec/bytes.ts';
-import { isRefusal, KeymootError } from '../../codec/error.ts';
+import { KeymootError, refusalIn } from '../../codec/error.ts';
 import { detailOf, fault } from '../../codec/failure.ts';
 import { hash } from '../../codec/hash.ts';
 import { at } from '../../codec/lists.ts';
 import { type Kind, parse, type ValueOf } from '../../formats/load.ts';
 import { publicKeyFile } from '../../formats/save.ts';
-import { rosterParts } from '../../identity/roster.ts';
-import { placeIn } from '../../keys/change.ts';
+import { placeIn, rosterParts } from '../../identity/roster.ts';
 import { type GroupKey, headerHash, type KeyShare } from '../../keys/group-key.ts';
 import { checkKey, checkKeyProofs } from '../../keys/key-checks.ts';
 import type { Engine } from '../../math/engine.ts';
@@ -111,7 +110,6 @@ async function read<K extends Kind>(
     await check?.(value);
     return value;
   } catch (error) {
-    if (!isRefusal(error)) throw error;
-    throw fault(from, 'bad-file', { detail: detailOf(error) });
+    throw fault(from, 'bad-file', { detail: detailOf(refusalIn(error)) });
   }
 }

@@ -4,7 +4,7 @@ import {
   checkUpHash,
   newCheckUp,
 } from '../../ceremony/custody/check-up.ts';
-import { isRefusal } from '../../codec/error.ts';
+import { refusalIn } from '../../codec/error.ts';
 import type { Source } from '../../codec/source.ts';
 import { withFileName } from '../../codec/source.ts';
 import { plural } from '../../codec/text.ts';
@@ -72,8 +72,7 @@ export async function reportOnCheckUp(
       await withFileName(file, () => answers.add(answer));
       answered[answer.index - 1] = true;
     } catch (error) {
-      if (!isRefusal(error)) throw error;
-      problems.push(error.message);
+      problems.push(refusalIn(error).message);
     }
   }
   const proved = answered.filter(Boolean).length;

@@ -1,26 +1,24 @@
-import {
-  type ChangeOutcome,
-  type ChangeSeat,
-  type ChangeTerms,
-  runChange,
-} from '../../ceremony/custody/hand-over.ts';
+import { type ChangeSeat, type ChangeTerms, runChange } from '../../ceremony/custody/hand-over.ts';
 import { type Plan, settingsOfPlan } from '../../ceremony/custody/plan.ts';
+import type { SignedKeyAndShare } from '../../ceremony/signing.ts';
+import { NO_KEEPER } from '../../ceremony/signing.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { at, times } from '../../codec/lists.ts';
 import type { Source } from '../../codec/source.ts';
 import { withFileName } from '../../codec/source.ts';
 import { listed } from '../../codec/text.ts';
 import { loadShare } from '../../formats/load.ts';
-import { holderLabel } from '../../identity/roster.ts';
+import { holderLabel, placeIn } from '../../identity/roster.ts';
 import { Identity } from '../../identity/signing.ts';
 import { inTurn, type Role } from '../../keys/change.ts';
 import { type GroupKey, type KeyShare, sharesId } from '../../keys/group-key.ts';
-import { MAX_MESH_PARTIES, termsHash } from '../../keys/terms.ts';
+import { MAX_MESH_PARTIES } from '../../keys/terms.ts';
 import type { Engine } from '../../math/engine.ts';
-import { SignedChannel } from '../../mpc/signed-channel.ts';
+import type { SignedChannel } from '../../mpc/signed-channel.ts';
 import { memoryStore, type Store } from '../../storage/store.ts';
 import { rethrowWorded } from '../../wording/failures.ts';
 import { checkNotStale } from '../inspect/custody.ts';
+import { localChannels } from '../seat/local-channels.ts';
 import { brief } from './briefing.ts';
 
 /** Different holders' shares of one epoch of one rehearsal key. */
@@ -103,33 +101,28 @@ export function seatChange(
   const roster = inTurn(settings.change, present);
   const terms: ChangeTerms = { ...settings, roster, rehearsal: true };
 
-  const seats: RehearsalChangeSeat[] = people.map(({ share, identity }) => {
-    const channel: SignedChannel = new SignedChannel({
-      roster,
-      signer: identity,
-      attempt: 1,
-      provisionalId: termsHash(terms),
-      transmit: (to, frame) =>
-        queueMicrotask(() => at(seats, to - 1).channel.deliver(channel.self, frame)),
-    });
-    const keeper = { keep: async (): Promise<void> => {}, discard: async (): Promise<void> => {} };
+  const seated = roster.map(({ signingKey }) => at(people, placeIn(present, signingKey) - 1));
+  const channels = localChannels(
+    terms,
+    seated.map(({ identity }) => identity),
+  );
+  return seated.map(({ share, identity }, i) => {
     const inputs = { share, records: recordsOf(share) };
-    return {
+    const seat = {
       terms,
       identity,
-      channel,
+      channel: at(channels, i),
       engine,
       share,
-      keeper,
-      brief: (over) => brief(engine, over, terms, inputs),
+      keeper: { ...NO_KEEPER },
     };
+    return { ...seat, brief: (over) => brief(engine, over, terms, inputs) };
   });
-  return seats.sort((a, b) => a.channel.self - b.channel.self);
 }
 
 export interface RehearsedChange {
   /** The new holders first, in order, and then those who left. */
-  readonly outcomes: readonly ChangeOutcome[];
+  readonly outcomes: readonly SignedKeyAndShare[];
   readonly bytesSentPerParty: number;
 }
 

@@ -1,6 +1,8 @@
 import { isRefusal } from '../../codec/error.ts';
 import type { Source } from '../../codec/source.ts';
 import { withFileName } from '../../codec/source.ts';
+import type { ValueOf } from '../../formats/load.ts';
+import { loadOne } from '../../formats/load.ts';
 import { holderLabel, type Roster } from '../../identity/roster.ts';
 import type { Part, Parts } from '../../paillier/parts.ts';
 
@@ -12,17 +14,19 @@ export interface PartVerdict {
   readonly message: string;
 }
 
+export type PartKind = 'decryption-share' | 'randomness-share' | 'product-mask';
+
 /** Gives each file to the collector. A bad one is reported and left out. */
-export async function judgeParts<P extends Part>(
+export async function judgeParts<K extends PartKind>(
   { roster }: { readonly roster: Roster },
   files: readonly Source[],
-  load: (file: Source) => Promise<P>,
-  collector: Pick<Parts<P>, 'add'>,
+  kind: K,
+  collector: Pick<Parts<ValueOf<K> & Part>, 'add'>,
 ): Promise<PartVerdict[]> {
   const verdicts: PartVerdict[] = [];
   for (const file of files) {
     try {
-      const part = await load(file);
+      const part = (await loadOne(file, kind)) as ValueOf<K> & Part;
       const isNew = await withFileName(file, () => collector.add(part));
       const name = holderLabel(roster, part.index);
       const message = isNew

@@ -4,7 +4,8 @@
 import { at } from '../../codec/lists.ts';
 import type { Source } from '../../codec/source.ts';
 import { withFileName } from '../../codec/source.ts';
-import { loadDecryptionShare, loadOne, type Parsed, parse } from '../../formats/load.ts';
+import type { ValueOf } from '../../formats/load.ts';
+import { type Parsed, parse } from '../../formats/load.ts';
 import {
   decryptionShareFile,
   maskedProductFile,
@@ -38,6 +39,7 @@ import type { Reading, ReadOptions } from '../../paillier/reading.ts';
 import { RandomnessCombiner, randomnessShare, recoveryHash } from '../../paillier/recovery.ts';
 import { Combiner, decryptShare, type Request, requestCode } from '../../paillier/reveal.ts';
 import { ASKED_KINDS } from './kinds.ts';
+import type { PartKind } from './parts.ts';
 import { judgeParts, type PartVerdict } from './parts.ts';
 
 /** What enough good parts make: numbers, a file, or both. */
@@ -87,14 +89,14 @@ export function askedIn({ kind, value }: Parsed<(typeof ASKED_KINDS)[number]>): 
   }
 }
 
-async function collect<P extends Part>(
+async function collect<K extends PartKind>(
   key: GroupKey,
   files: readonly Source[],
-  load: (file: Source) => Promise<P>,
-  collector: Parts<P>,
+  kind: K,
+  collector: Parts<ValueOf<K> & Part>,
   finish: () => Promise<Combined>,
 ): Promise<Collected & Combined> {
-  const parts = await judgeParts(key, files, load, collector);
+  const parts = await judgeParts(key, files, kind, collector);
   const { missing } = collector;
   return { parts, missing, ...(missing > 0 ? { values: undefined } : await finish()) };
 }
@@ -108,7 +110,7 @@ function decryption(request: Request): LoadedRequest {
       decryptionShareFile(await decryptShare(engine, share.key, share, request)),
     combine(engine, key, files, options) {
       const combiner = new Combiner(engine, key, request);
-      return collect(key, files, loadDecryptionShare, combiner, () => combiner.read(options));
+      return collect(key, files, 'decryption-share', combiner, () => combiner.read(options));
     },
   };
 }
@@ -125,8 +127,7 @@ function recovery(request: Request): LoadedRequest {
       randomnessShareFile(await randomnessShare(engine, share.key, share, request)),
     combine(engine, key, files, options) {
       const combiner = new RandomnessCombiner(engine, key, request);
-      const load = (file: Source) => loadOne(file, 'randomness-share');
-      return collect(key, files, load, combiner, async () => {
+      return collect(key, files, 'randomness-share', combiner, async () => {
         const proof = await combiner.prove({
           salt: key.ceremony,
           nthRoots: key.certificate.nthRoots,
@@ -150,8 +151,7 @@ function productRoundOne(request: ProductRequest): LoadedRequest {
       productMaskFile(await productMask(engine, share.key, share, request)),
     combine(engine, key, files) {
       const combiner = new MaskCombiner(engine, key, request);
-      const load = (file: Source) => loadOne(file, 'product-mask');
-      return collect(key, files, load, combiner, async () => ({
+      return collect(key, files, 'product-mask', combiner, async () => ({
         file: maskedProductFile(combiner.next()),
       }));
     },
@@ -171,7 +171,7 @@ function productRoundTwo(request: MaskedProduct): LoadedRequest {
       decryptionShareFile(await productShare(engine, share.key, share, request)),
     async combine(engine, key, files) {
       const combiner = await ProductCombiner.start(engine, key, request);
-      return collect(key, files, loadDecryptionShare, combiner, async () => ({
+      return collect(key, files, 'decryption-share', combiner, async () => ({
         file: requestFile(await combiner.product()),
       }));
     },

@@ -1,9 +1,7 @@
-import { equalBytes } from '../../codec/bytes.ts';
 import { isRefusal } from '../../codec/error.ts';
 import type { Failure } from '../../codec/failure.ts';
 import { failureOf, HUB } from '../../codec/failure.ts';
-import { hash } from '../../codec/hash.ts';
-import { rosterParts } from '../../identity/roster.ts';
+import { areSameHolders } from '../../identity/roster.ts';
 import { traitsOf } from '../../keys/purposes.ts';
 import type { Terms } from '../../keys/terms.ts';
 import { Hub } from '../../mpc/coordinator/hub.ts';
@@ -53,10 +51,7 @@ export class HubThread {
       );
       const { bits, threshold, purpose } = made.key;
       const fits =
-        equalBytes(
-          hash('roster', rosterParts(roster)),
-          hash('roster', rosterParts(terms.roster)),
-        ) &&
+        areSameHolders(roster, terms.roster) &&
         bits === terms.bits &&
         purpose === terms.purpose &&
         (!traitsOf(terms).hasShares || threshold === terms.threshold);

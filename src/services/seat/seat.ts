@@ -20,7 +20,7 @@ import { whySuperseded } from '../../storage/superseded.ts';
 import type { Vault } from '../../storage/vault.ts';
 import type { ReshareInputs } from '../custody/briefing.ts';
 import { runKeygen } from '../products.ts';
-import { SeatKeeper } from './keeper.ts';
+import { seatKeeper } from './keeper.ts';
 import { finishStored, runReshare, suspicionIn } from './results.ts';
 import { throttled, WAITING_REPORT_MS } from './throttled.ts';
 import { warmUp } from './warm-up.ts';
@@ -91,7 +91,7 @@ export class SeatThread {
       bytesSent: (await this.#channel)?.bytesSent ?? 0,
       kernel: (await this.#engine).kernel,
     });
-    const keeper = new SeatKeeper(this.#vault, this.#inputs, terms, async (key) => {
+    const keeper = seatKeeper(this.#vault, this.#inputs, terms, async (key) => {
       const chains = (await this.#channel)?.chains() ?? [];
       return { draft: { key, attempt, chains, ready: [] }, figures: await figures() };
     });
@@ -120,10 +120,7 @@ export class SeatThread {
       await this.#vault.checkpoint.clear();
       const seat = { identity, channel, engine, onProgress };
       const made = isChange(terms)
-        ? await runReshare(
-            { ...seat, terms, keeper: keeper.succession },
-            await this.#currentInputs(),
-          )
+        ? await runReshare({ ...seat, terms, keeper }, await this.#currentInputs())
         : await runKeygen({ ...seat, terms, keeper }, this.#vault.pledges);
       const result: Success = { ok: true, index: channel.self, ...made, ...(await figures()) };
       await this.#vault.checkpoint.endorse(made.endorsements ?? []);

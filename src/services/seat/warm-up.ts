@@ -5,14 +5,15 @@ import { search } from '../../ceremony/search.ts';
 import { searchShape } from '../../ceremony/shape.ts';
 import { randomBytes } from '../../codec/bytes.ts';
 import { HASH_BYTES } from '../../codec/hash.ts';
-import { at, times } from '../../codec/lists.ts';
+import { times } from '../../codec/lists.ts';
 import { Identity } from '../../identity/signing.ts';
 import { challengesFor } from '../../keys/certificate.ts';
-import { DEFAULT_SETTINGS, type Settings, type Terms, termsHash } from '../../keys/terms.ts';
+import { DEFAULT_SETTINGS, type Settings, type Terms } from '../../keys/terms.ts';
 import type { Engine } from '../../math/engine.ts';
 import { twoTo } from '../../math/integers.ts';
 import { SEED_BYTES } from '../../math/rng.ts';
-import { SignedChannel } from '../../mpc/signed-channel.ts';
+import type { SignedChannel } from '../../mpc/signed-channel.ts';
+import { localChannels } from './local-channels.ts';
 
 const EXPONENT_BITS = 512;
 const BATCHES = 2;
@@ -48,16 +49,7 @@ async function searchAlone(
     roster,
     rehearsal: true,
   };
-  const channels: SignedChannel[] = signers.map(
-    (signer, i) =>
-      new SignedChannel({
-        roster,
-        signer,
-        attempt: 1,
-        provisionalId: termsHash(terms),
-        transmit: (to, frame) => at(channels, to - 1).deliver(i + 1, frame),
-      }),
-  );
+  const channels = localChannels(terms, signers);
   const close = (): void => {
     for (const channel of channels) channel.close();
   };

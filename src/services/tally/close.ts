@@ -1,4 +1,4 @@
-import { isRefusal } from '../../codec/error.ts';
+import { refusalIn } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
 import type { Source } from '../../codec/source.ts';
 import { toPlainText } from '../../codec/text.ts';
@@ -35,12 +35,7 @@ async function judgeFiles(
 ): Promise<{ verdicts: EntryVerdict[]; good: Judged[] }> {
   const read: (Entry | string)[] = [];
   for (const file of files) {
-    try {
-      read.push(await loadOne(file, 'tally-entry'));
-    } catch (error) {
-      if (!isRefusal(error)) throw error;
-      read.push(error.message);
-    }
+    read.push(await loadOne(file, 'tally-entry').catch((error) => refusalIn(error).message));
   }
   const entries = read.filter((item) => typeof item !== 'string');
   const judged = await judgeEntries(work, tally, entries);
@@ -106,8 +101,7 @@ export async function closeTally(
   try {
     checkCount(tally, kept.length);
   } catch (error) {
-    if (!isRefusal(error)) throw error;
-    return { ...closing, refusal: error.message };
+    return { ...closing, refusal: refusalIn(error).message };
   }
   const closed = { tally, entries: kept.map(entryOf), endorsements: [], firstStage: [] };
   return { ...closing, request: closedTallyFile(closed) };

@@ -1,5 +1,5 @@
 import { toHex } from '../../codec/bytes.ts';
-import { isRefusal, KeymootError } from '../../codec/error.ts';
+import { KeymootError, refusalIn } from '../../codec/error.ts';
 import type { Source } from '../../codec/source.ts';
 import { withFileName } from '../../codec/source.ts';
 import { loadShare } from '../../formats/load.ts';
@@ -93,8 +93,7 @@ async function sift<T>(
     try {
       sifted.signers.push(await signerOf(item));
     } catch (error) {
-      if (!isRefusal(error)) throw error;
-      sifted.refusals.push(error.message);
+      sifted.refusals.push(refusalIn(error).message);
     }
   }
   return sifted;

@@ -1,4 +1,4 @@
-import { explain, isRefusal, KeymootError } from '../../codec/error.ts';
+import { explain, KeymootError, refusalIn } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
 import { withFileName } from '../../codec/source.ts';
 import { toPlainText } from '../../codec/text.ts';
@@ -307,8 +307,7 @@ export class Inbox {
       }
       return undefined;
     } catch (error) {
-      if (!isRefusal(error)) throw error;
-      await this.#save(ledger, [explain(error)]);
+      await this.#save(ledger, [explain(refusalIn(error))]);
       return explain(error);
     }
   }

@@ -5,7 +5,6 @@ import { KeymootError } from '../../codec/error.ts';
 import { type Hashable, hash } from '../../codec/hash.ts';
 import { at } from '../../codec/lists.ts';
 import type { Source } from '../../codec/source.ts';
-import { withFileName } from '../../codec/source.ts';
 import { loadOne, loadShare } from '../../formats/load.ts';
 import type { HolderNote, HolderRecord } from '../../formats/tally/formats.ts';
 import { holderRecordFile } from '../../formats/tally/saving.ts';
@@ -47,16 +46,8 @@ function dealerParts({ epoch, index }: Dealer): Hashable[] {
 
 // The fields that version 1 lacks are left out where absent, which keeps its signatures valid.
 
-function noteParts({
-  tally,
-  list,
-  title,
-  entries,
-  deed,
-  outline,
-  without,
-  endorser,
-}: HolderNote): Hashable {
+function noteParts(note: HolderNote): Hashable {
+  const { tally, list, title, entries, deed, outline, without, endorser } = note;
   const added: Hashable[] = [
     outline ? [outline.subjects, outline.entrants] : [],
     without ? [without] : [],
@@ -117,8 +108,7 @@ export async function importHolderRecord(
   file: Source,
 ): Promise<number> {
   const share = await loadShare(engine, shareFile);
-  const record = await loadOne(file, 'holder-record');
-  await withFileName(file, () => checkHolderRecord(record, share));
+  const record = await loadOne(file, 'holder-record', (one) => checkHolderRecord(one, share));
   await new HolderLog(store, record.kid).merge(record.signingKey, record);
   return new Set(record.notes.map((note) => toHex(note.tally))).size;
 }

@@ -1,7 +1,7 @@
 import { at } from '../../codec/lists.ts';
 import type { Source } from '../../codec/source.ts';
 import { withFileName } from '../../codec/source.ts';
-import { loadDecryptionShare, loadKey, loadOne, parse } from '../../formats/load.ts';
+import { loadKey, loadOne, parse } from '../../formats/load.ts';
 import { loadClosedTally } from '../../formats/tally/loading.ts';
 import { closedTallyFile, recordFile } from '../../formats/tally/saving.ts';
 import type { GroupKey } from '../../keys/group-key.ts';
@@ -81,7 +81,7 @@ export async function combineTally(
     tally: tallyFacts(closed.tally),
     code,
     count: list.entries.length,
-    parts: await judgeParts(key, partFiles, loadDecryptionShare, collected),
+    parts: await judgeParts(key, partFiles, 'decryption-share', collected),
     missing: collected.missing,
   };
   if (progress.missing > 0) return progress;

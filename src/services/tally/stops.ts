@@ -1,7 +1,8 @@
 // What stops a holder from answering a tally, and the deliberate step past each.
-import { listed, plural } from '../../codec/text.ts';
+
 import type { Quorum } from '../../tally/backing.ts';
 import { holderLabels } from '../../tally/endorsement.ts';
+import { someNames } from '../../wording/names.ts';
 import type { Examined } from './question.ts';
 
 /** The steps that a holder has taken. Agreeing to a request implies none of them. */
@@ -31,12 +32,6 @@ const DEALT =
   'You have dealt from this share in a reshare, so the new holders may reveal this tally without knowing of this list.';
 
 /** The first few, since a key may have a thousand holders. */
-export function someNames(names: readonly string[]): string {
-  const shown = 12;
-  if (names.length <= shown) return listed(names);
-  return listed([...names.slice(0, shown), plural(names.length - shown, 'other')]);
-}
-
 function shortfall(
   { share, list, isOpposed }: Examined,
   { isEarlier, have, need, absent }: Quorum,

@@ -3,7 +3,6 @@ import { KeymootError } from '../../codec/error.ts';
 import { withFileName } from '../../codec/source.ts';
 import { type Kind, parse } from '../../formats/load.ts';
 import type { Engine } from '../../math/engine.ts';
-import type { ListAnswers, ListReading } from '../../sheets/invitees/list.ts';
 import { readInvitees } from '../../sheets/invitees/read.ts';
 import { readTable } from '../../sheets/read.ts';
 import {
@@ -19,13 +18,12 @@ import { TALLY_STORE } from '../../storage/databases.ts';
 import type { Store } from '../../storage/store.ts';
 import { TypedStore } from '../../storage/typed-store.ts';
 import type { Contribution } from '../../tally/contribution.ts';
-import type { EntryFacts, TallyFacts } from '../../tally/facts.ts';
+import type { EntryFacts } from '../../tally/facts.ts';
 import type { Work } from '../../tally/work.ts';
 import { type Entered, enterTally, openTally } from './contribute.ts';
 import { answerTally, endorseTally, type HolderInputs, reviewTally } from './hold.ts';
 import { exportHolderRecord, hasHolderRecord, importHolderRecord } from './moving-records.ts';
 import { OrganiserService, type ProgressListener } from './organiser-service.ts';
-import type { TallyQuestion } from './question.ts';
 import { receiptIn, type VerifiedRecord, verifyRecord } from './results.ts';
 
 const MAX_FILE_NAME_LENGTH = 80;
@@ -39,6 +37,13 @@ export interface HolderRequest extends HolderInputs {
 /** The part of the app worker that does polls and sums. */
 export class TallyService {
   readonly organiser: OrganiserService & ProxyMarked;
+  readonly review = this.#asHolder(reviewTally);
+  readonly endorse = this.#asHolder(endorseTally);
+  readonly answer = this.#asHolder(answerTally);
+  readonly open = openTally;
+  readonly readInvitees = readInvitees;
+  readonly template = template;
+  readonly receiptIn = receiptIn;
   readonly #databases: Databases;
   readonly #engine: () => Promise<Engine>;
   readonly #proved = new Set<string>();
@@ -59,10 +64,6 @@ export class TallyService {
     return withFileName(file, async () => (await parse(file, wanted)).kind);
   }
 
-  open(source: File | string): Promise<TallyFacts> {
-    return openTally(source);
-  }
-
   async readTable(source: File | string, layout: Layout, answers: Answers): Promise<TableReading> {
     if (typeof source === 'string') return readTable(source, layout, answers);
     // One byte over the limit is enough to be refused for it.
@@ -71,14 +72,6 @@ export class TallyService {
       throw new KeymootError('The file has moved or changed, so load it again.');
     });
     return readTable(new Uint8Array(content), layout, answers);
-  }
-
-  readInvitees(source: File | string, answers: ListAnswers): Promise<ListReading> {
-    return readInvitees(source, answers);
-  }
-
-  template(layout: Layout): OutputCell[][] {
-    return template(layout);
   }
 
   async tableFile(
@@ -121,27 +114,6 @@ export class TallyService {
     return (await this.#values.find<EntryFacts[]>(`receipts.${id}`)) ?? [];
   }
 
-  async review(
-    { share, request, ...brought }: HolderRequest,
-    report: ProgressListener,
-  ): Promise<TallyQuestion> {
-    return reviewTally(await this.#work(report), this.#store, share, request, brought);
-  }
-
-  async endorse(
-    { share, request, ...brought }: HolderRequest,
-    report: ProgressListener,
-  ): Promise<File> {
-    return endorseTally(await this.#work(report), this.#store, share, request, brought);
-  }
-
-  async answer(
-    { share, request, ...brought }: HolderRequest,
-    report: ProgressListener,
-  ): Promise<File> {
-    return answerTally(await this.#work(report), this.#store, share, request, brought);
-  }
-
   async hasRecord(share: File): Promise<boolean> {
     return hasHolderRecord(await this.#engine(), this.#store, share);
   }
@@ -158,8 +130,11 @@ export class TallyService {
     return verifyRecord(await this.#work(report), record);
   }
 
-  receiptIn(file: File): Promise<string> {
-    return receiptIn(file);
+  #asHolder<R>(
+    step: (...given: Parameters<typeof reviewTally>) => Promise<R>,
+  ): (asked: HolderRequest, report: ProgressListener) => Promise<R> {
+    return async ({ share, request, ...brought }, report) =>
+      step(await this.#work(report), this.#store, share, request, brought);
   }
 
   async #work(report: ProgressListener): Promise<Work> {
