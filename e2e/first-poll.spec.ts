@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import { look, test } from './people.ts';
+import { look, picture, test } from './people.ts';
 import { acceptAll, download, enter, givePassphrase, host, keyMade, load, press } from './steps.ts';
 
 const sees = (page, text) => expect(page.getByText(text).first()).toBeVisible();
@@ -10,9 +10,11 @@ test("the README's ceremony and a poll run from link to result on the defaults a
 }, info) => {
   const holders = [await person(), await person(), await person()];
   const [ada, ben, cy] = holders;
+  await picture(ada, 'home');
   const link = await host(ada, 'Ada');
   await enter(ben, link, 'Ben');
   await enter(cy, link, 'Cy');
+  await picture(ada, 'lobby', ada.getByRole('button', { name: 'The words match' }));
   await acceptAll(holders);
   await Promise.all(holders.map(keyMade));
 
@@ -45,6 +47,7 @@ test("the README's ceremony and a poll run from link to result on the defaults a
     await voter.goto('about:blank');
     await voter.goto(personal);
     await voter.getByRole('radio', { name: i === 0 ? 'Lisbon' : 'Oslo' }).check();
+    await picture(voter, 'ballot', voter.getByRole('radio', { name: 'Oslo' }));
     await press(voter, 'Send my vote');
     await sees(voter, 'Your vote is in');
   }
@@ -66,6 +69,7 @@ test("the README's ceremony and a poll run from link to result on the defaults a
   }
   for (const page of [ada, cy]) await press(page, 'Decrypt share');
   const result = await download(organiser, 'Results (CSV)', info.outputPath());
+  await picture(organiser, 'result', organiser.getByRole('button', { name: 'Results (CSV)' }));
   expect(readFileSync(result, 'utf8')).toContain('Lisbon,1\r\nOslo,2\r\n');
   await expect(organiser.getByText('answered without')).toHaveCount(0);
 });

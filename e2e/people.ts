@@ -3,6 +3,9 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
 
+/** Where `npm run pictures` wants the README's pictures. */
+const PICTURES = process.env.KEYMOOT_PICTURES;
+
 /**
  * Gives `person`, which opens the app in a browser profile of its own. Every test fails on a script
  * error, a breach of the content security policy, or a request to anyone but the server.
@@ -12,7 +15,7 @@ export const test = base.extend({
     const contexts = [];
     const faults = [];
     await use(async ({ prepare, path = '/', from = browser } = {}) => {
-      const context = await from.newContext({ baseURL });
+      const context = await from.newContext({ baseURL, deviceScaleFactor: PICTURES ? 2 : 1 });
       contexts.push(context);
       context.on('weberror', (error) => faults.push(String(error.error())));
       context.on('console', (message) => {
@@ -62,6 +65,16 @@ export async function look(page, name) {
     if (folder)
       await page.screenshot({ path: join(folder, `${name}-${device}.png`), fullPage: true });
   }
+}
+
+/** For the README: the card that holds `part` on a phone, or else the top of the page on a desktop. */
+export async function picture(page, name, part) {
+  if (!PICTURES) return;
+  const path = join(PICTURES, `${name}.png`);
+  await page.mouse.move(0, 0);
+  await page.setViewportSize(part ? { width: 440, height: 800 } : SIZES.desktop);
+  await (part ? page.locator('.card', { has: part }).last() : page).screenshot({ path });
+  await page.setViewportSize(SIZES.desktop);
 }
 
 /** Lets a test hold back all that a page sends to its peers, from the moment it has sent `limit` bytes. */

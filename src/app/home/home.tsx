@@ -4,7 +4,7 @@ import { OFFLINE } from '../offline.ts';
 import { Page, Step } from '../parts/page.tsx';
 import { type Tile, Tiles } from '../parts/tiles.tsx';
 import { Identify } from './identify.tsx';
-import { KeptShares } from './kept-shares.tsx';
+import { KeptShareList } from './kept-shares.tsx';
 
 const TOOLS: readonly Tile[] = [
   {
@@ -71,7 +71,7 @@ export function Home(): ReactNode {
             <span className="hint">No account, and no server sees a secret.</span>
           </div>
         )}
-        {!OFFLINE && <KeptShares />}
+        {!OFFLINE && <KeptShareList />}
         {!OFFLINE && <HowItWorks />}
         <section className="stack" aria-labelledby="tools">
           <h2 id="tools">Already have a key?</h2>

@@ -27,7 +27,7 @@ async function list(): Promise<{ shares: KeptShare[]; hasUnreadable: boolean } |
 }
 
 /** Shares that ceremonies have left in this browser, so that a closed tab loses no key. */
-export function KeptShares(): ReactNode {
+export function KeptShareList(): ReactNode {
   const [listing, setListing] = useState(() => list);
   const { value: found } = useTaskResult(() => listing?.(), [listing]);
   const refresh = (): void => setListing(() => () => list());
