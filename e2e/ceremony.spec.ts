@@ -210,7 +210,7 @@ test('three people make a 2048-bit key, and later reveal a total from the files 
     await expect(cy.getByText('Third-quarter payroll')).toBeVisible();
     await load(cy, 'Load your share', shares[2]);
     await press(cy, 'Decrypt share');
-    await expect(cy.getByText('Delivered.')).toBeVisible();
+    await expect(cy.getByText('Delivered. The')).toBeVisible();
     await expect(ada.getByLabel('The revealed total')).toHaveText('99999999999999999973');
     await look(cy, 'answer');
     await look(ada, 'reveal');

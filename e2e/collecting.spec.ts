@@ -30,9 +30,27 @@ test('a reveal keeps its parts and its link over a reload', async ({ person }) =
   await expect(asker.getByLabel('Decryption link')).toHaveValue(link);
   await expect(asker.getByText('It is open in 1 other browser')).toBeVisible();
   await press(holder, 'Decrypt share');
-  await expect(holder.getByText('Delivered.')).toBeVisible();
+  await expect(holder.getByText('Delivered. The')).toBeVisible();
   await expect(asker.getByLabel('The revealed total')).toHaveText('73');
   await look(asker, 'reveal-reloaded');
+});
+
+test('a part made while the asker is away is delivered when they are back', async ({ person }) => {
+  const asker = await person({ path: '/#/reveal' });
+  await load(asker, 'Load the public key', sample('public-key'));
+  await load(asker, 'Load the encrypted total', sample('ciphertext'));
+  await asker.getByText('Ask by link').click();
+  await asker.getByLabel('Your name').fill('Ada');
+  await press(asker, 'Make a decryption link');
+  const holder = await person({ path: await asker.getByLabel('Decryption link').inputValue() });
+  await load(holder, 'Load your share', sample('share-2.secret'));
+
+  await asker.goto('about:blank');
+  await press(holder, 'Decrypt share');
+  await expect(holder.getByText('Computed, not delivered.')).toBeVisible({ timeout: 100_000 });
+  await asker.goBack();
+  await expect(holder.getByText('Delivered. The')).toBeVisible();
+  await expect(asker.getByText('The part from Holder 2 is good.')).toBeVisible();
 });
 
 test('a check-up keeps its answers and its link over Back, Forward and a reload', async ({

@@ -10,8 +10,7 @@ import { runAudited } from './blame/audit.ts';
 import { BlameProtocol, type Pledge } from './blame/blame-protocol.ts';
 import type { CeremonyChannel } from './opening.ts';
 import type { Progress } from './progress.ts';
-import type { ShareKeeper } from './signing.ts';
-import { signKey } from './signing.ts';
+import { type ShareKeeper, signKey } from './signing.ts';
 import { findDealt } from './steps.ts';
 
 export interface CeremonySeat {

@@ -10,8 +10,7 @@ import {
 } from '../keys/certificate.ts';
 import { powers } from '../math/engine.ts';
 import { divide } from '../mpc/arithmetic.ts';
-import type { Candidate, Party } from './party.ts';
-import { shareOfPhi } from './party.ts';
+import { type Candidate, type Party, shareOfPhi } from './party.ts';
 
 /**
  * Makes the certificate from shares of the factors and of d, and checks it. Veugen (3.3) tests that

@@ -6,8 +6,7 @@ import { at, oneTo } from '../codec/lists.ts';
 import { powers } from '../math/engine.ts';
 import { sum } from '../math/integers.ts';
 import type { BoundedShare } from '../mpc/arithmetic.ts';
-import type { Channel } from '../mpc/channel.ts';
-import { exchange, publish, publishBytes } from '../mpc/channel.ts';
+import { type Channel, exchange, publish, publishBytes } from '../mpc/channel.ts';
 import { areUnitsModSquare } from '../paillier/public-key.ts';
 import {
   commitsToWorkingKey,
@@ -17,8 +16,7 @@ import {
 } from '../paillier/sharing.ts';
 import { dealingBounds } from '../sharing/bounds.ts';
 import { combineCommitments, commitmentAt } from '../sharing/commitments.ts';
-import type { SecretShare } from '../sharing/polynomial.ts';
-import { deltaOf, evaluate } from '../sharing/polynomial.ts';
+import { deltaOf, evaluate, type SecretShare } from '../sharing/polynomial.ts';
 import { agreeOnTranscript, isCrowd, type Party } from './party.ts';
 
 /** Turns additive shares of d into verifiable k-of-n shares over the integers (Veugen, 2). */

@@ -3,12 +3,10 @@
 import { fault } from '../codec/failure.ts';
 import type { Identity } from '../identity/signing.ts';
 import { withSignatures } from '../keys/epochs.ts';
-import type { GroupKey, KeyShare } from '../keys/group-key.ts';
-import { headerHash } from '../keys/group-key.ts';
+import { type GroupKey, headerHash, type KeyShare } from '../keys/group-key.ts';
 import { nonSigners } from '../keys/key-checks.ts';
 import type { Terms } from '../keys/terms.ts';
-import type { Transcript } from '../keys/transcript.ts';
-import { readyHash } from '../keys/transcript.ts';
+import { readyHash, type Transcript } from '../keys/transcript.ts';
 import { publishBytes } from '../mpc/channel.ts';
 import type { BlameProtocol, Pledge } from './blame/blame-protocol.ts';
 import type { CeremonyChannel } from './opening.ts';

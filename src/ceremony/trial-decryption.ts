@@ -15,8 +15,7 @@ import {
   type PartialDecryption,
   responseBound,
 } from '../paillier/threshold.ts';
-import type { SecretShare } from '../sharing/polynomial.ts';
-import { deltaOf, lagrangeAtZero } from '../sharing/polynomial.ts';
+import { deltaOf, lagrangeAtZero, type SecretShare } from '../sharing/polynomial.ts';
 import { agreeOnTranscript, isCrowd, type Party } from './party.ts';
 
 type Trier = Pick<Party, 'ceremony' | 'channel' | 'engine' | 'rng'>;

@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
 import { explain, isRefusal, KeymootError } from '../codec/error.ts';
-import type { Source } from '../codec/source.ts';
-import { withFileName } from '../codec/source.ts';
+import { type Source, withFileName } from '../codec/source.ts';
 import { toPlainText } from '../codec/text.ts';
 import { isLocked, lock, unlock } from '../formats/locked.ts';
 import { passphraseProblem, suggestPassphrase } from '../formats/passphrase.ts';

@@ -1,7 +1,6 @@
 import { at, oneTo } from '../codec/lists.ts';
 import { plural } from '../codec/text.ts';
-import type { Purpose } from '../keys/purposes.ts';
-import { traitsOf } from '../keys/purposes.ts';
+import { type Purpose, traitsOf } from '../keys/purposes.ts';
 import { prepareFolder, writeNewFiles } from './output-folder.ts';
 
 /**

@@ -1,7 +1,6 @@
 import { armor, Decrypter, Encrypter, type Identity } from 'age-encryption';
 import { isRefusal, KeymootError } from '../codec/error.ts';
-import type { Source } from '../codec/source.ts';
-import { withFileName } from '../codec/source.ts';
+import { type Source, withFileName } from '../codec/source.ts';
 import { isAge, MAX_AGE_BYTES, withoutArmour } from './age.ts';
 import { passphraseProblem } from './passphrase.ts';
 

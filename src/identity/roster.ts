@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
 import { equalBytes, toHex } from '../codec/bytes.ts';
-import type { Hashable } from '../codec/hash.ts';
-import { hash } from '../codec/hash.ts';
+import { type Hashable, hash } from '../codec/hash.ts';
 import { isPlainText } from '../codec/text.ts';
 
 export const MAX_NAME_LENGTH = 40;

@@ -1,10 +1,8 @@
 // How one set of shares follows from the last. See "The chain of epochs" in docs/protocol/ceremony.md.
 import { at } from '../codec/lists.ts';
-import type { Roster } from '../identity/roster.ts';
-import { placeIn } from '../identity/roster.ts';
+import { placeIn, type Roster } from '../identity/roster.ts';
 import { modPow } from '../math/integers.ts';
-import type { DealingBounds } from '../sharing/bounds.ts';
-import { dealingBounds } from '../sharing/bounds.ts';
+import { type DealingBounds, dealingBounds } from '../sharing/bounds.ts';
 import { deltaOf } from '../sharing/polynomial.ts';
 import { secretShareBound } from './bounds.ts';
 import type { ChangeKind } from './change.ts';

@@ -3,8 +3,7 @@
 
 import { KeymootError } from '../codec/error.ts';
 import { at } from '../codec/lists.ts';
-import type { Source } from '../codec/source.ts';
-import { contentOf } from '../codec/source.ts';
+import { contentOf, type Source } from '../codec/source.ts';
 import { loadKey } from '../formats/load.ts';
 import { isTallyLink } from '../formats/tally/links.ts';
 import { mantissaAt, type Plain, toDecimal } from '../paillier/decimal.ts';

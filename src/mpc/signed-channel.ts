@@ -1,13 +1,11 @@
 // A channel on which everyone hears everyone. See "A mesh" in docs/protocol/ceremony.md.
 
 import { equalBytes } from '../codec/bytes.ts';
-import type { FailureCode } from '../codec/failure.ts';
-import { fault, ProtocolError } from '../codec/failure.ts';
+import { type FailureCode, fault, ProtocolError } from '../codec/failure.ts';
 import { digest } from '../codec/hash.ts';
 import { at, oneTo } from '../codec/lists.ts';
 import type { Residues } from '../codec/residues.ts';
-import type { Roster } from '../identity/roster.ts';
-import { placeIn } from '../identity/roster.ts';
+import { placeIn, type Roster } from '../identity/roster.ts';
 import type { ExchangeKey } from '../identity/sealing.ts';
 import { type Signer, verifySignature } from '../identity/signing.ts';
 import { type Channel, type Delivery, type Reduction, reduceByBroadcast } from './channel.ts';
@@ -24,8 +22,7 @@ import {
   transcriptHash,
 } from './envelope.ts';
 import { Mailbox } from './mailbox.ts';
-import type { PairCiphers } from './pair-ciphers.ts';
-import { agreeCiphers } from './pair-ciphers.ts';
+import { agreeCiphers, type PairCiphers } from './pair-ciphers.ts';
 import { Witness } from './witness.ts';
 
 /** Long enough for a sleeping laptop or a slow phone, and the end of any wait. */

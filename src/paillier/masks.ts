@@ -1,8 +1,7 @@
 // The r^N of a ciphertext: fresh, pooled or from a fixed base (Dahl's efficient implementation).
 import { KeymootError } from '../codec/error.ts';
 import { at } from '../codec/lists.ts';
-import type { Engine } from '../math/engine.ts';
-import { powers } from '../math/engine.ts';
+import { type Engine, powers } from '../math/engine.ts';
 import { hashToUnit } from '../math/hash-to.ts';
 import { bitLength, twoTo } from '../math/integers.ts';
 import { Rng } from '../math/rng.ts';

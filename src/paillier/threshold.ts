@@ -8,8 +8,7 @@ import { CHALLENGE_BOUND, hashToChallenge } from '../math/hash-to.ts';
 import { abs, productMod, twoTo } from '../math/integers.ts';
 import type { Rng } from '../math/rng.ts';
 import { commitmentAt } from '../sharing/commitments.ts';
-import type { SecretShare } from '../sharing/polynomial.ts';
-import { deltaOf, lagrangeAtZero } from '../sharing/polynomial.ts';
+import { deltaOf, lagrangeAtZero, type SecretShare } from '../sharing/polynomial.ts';
 import { areUnitsModSquare, type PublicKey } from './public-key.ts';
 import { modSquare, ofGenerator, type Sharing, sharingHash } from './sharing.ts';
 

@@ -1,8 +1,7 @@
 import type { Settings } from '../keys/terms.ts';
 import type { PeerId } from '../net/network.ts';
 import type { HolderSignatures } from '../storage/signing-checkpoint.ts';
-import type { AttemptOptions } from './attempt.ts';
-import { Attempt } from './attempt.ts';
+import { Attempt, type AttemptOptions } from './attempt.ts';
 import { partyIn } from './room-messages.ts';
 import type { AttemptFailure, SeatWorker, Success } from './seat-worker.ts';
 import { SignatureRecovery } from './signature-recovery.ts';

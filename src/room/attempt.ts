@@ -1,12 +1,10 @@
 // One run of a ceremony as a room sees it, in a mesh or at the edge of a star.
 
 import type { Progress } from '../ceremony/progress.ts';
-import type { Failure, FailureCode } from '../codec/failure.ts';
-import { HUB } from '../codec/failure.ts';
+import { type Failure, type FailureCode, HUB } from '../codec/failure.ts';
 import { at } from '../codec/lists.ts';
 import type { Holder } from '../identity/roster.ts';
-import type { Network, PeerId } from '../net/network.ts';
-import { signingKeyOf } from '../net/network.ts';
+import { type Network, type PeerId, signingKeyOf } from '../net/network.ts';
 import { PeerTimeouts } from '../net/peer-timeouts.ts';
 import { type Proposal, partyIn, seatsInTurn, termsOf } from './room-messages.ts';
 import type { AttemptFailure, SeatListener, SeatWorker, Success } from './seat-worker.ts';

@@ -1,7 +1,6 @@
 import { randomBytes, toBase64url } from '../codec/bytes.ts';
 import type { Settings } from '../keys/terms.ts';
-import type { Closure } from '../net/closure.ts';
-import { closureOf, RoomClosed } from '../net/closure.ts';
+import { type Closure, closureOf, RoomClosed } from '../net/closure.ts';
 import type { Invitation } from '../net/invitation.ts';
 import type { Network, OpenNetwork, PeerId } from '../net/network.ts';
 import { Observable } from '../net/observable.ts';

@@ -1,8 +1,13 @@
 import { checkChange, isChange } from '../ceremony/custody/plan.ts';
 import { KeymootError } from '../codec/error.ts';
 import { holdersWho } from '../keys/change.ts';
-import type { Settings } from '../keys/terms.ts';
-import { checkAudit, checkSettings, isCoordinated, MAX_MESH_PARTIES } from '../keys/terms.ts';
+import {
+  checkAudit,
+  checkSettings,
+  isCoordinated,
+  MAX_MESH_PARTIES,
+  type Settings,
+} from '../keys/terms.ts';
 import { weakness } from '../keys/trust.ts';
 import { type PeerId, peerId } from '../net/network.ts';
 import type { Verdict } from '../net/signalling-messages.ts';

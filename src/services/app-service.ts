@@ -15,14 +15,12 @@ import { sharesId } from '../keys/group-key.ts';
 import type { Settings } from '../keys/terms.ts';
 import type { Engine } from '../math/engine.ts';
 import { keyId } from '../paillier/public-key.ts';
-import type { Databases } from '../storage/databases.ts';
-import { newSeat, TALLY_STORE } from '../storage/databases.ts';
+import { type Databases, newSeat, TALLY_STORE } from '../storage/databases.ts';
 import { answerCheckUpFile, askCheckUp, reportOnCheckUp } from './custody/check-up.ts';
 import { answerRequest, combineFiles, reviewRequest } from './decrypt/actions.ts';
 import { addFiles, encryptNumbers, multiplyFile } from './decrypt/arithmetic.ts';
 import { describeOther, inspect } from './inspect/inspect.ts';
-import type { MarkedFacts } from './inspect/superseded.ts';
-import { withMark } from './inspect/superseded.ts';
+import { type MarkedFacts, withMark } from './inspect/superseded.ts';
 import { KeptShares } from './seat/kept-shares.ts';
 import { TallyService } from './tally/tally-service.ts';
 

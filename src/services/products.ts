@@ -1,11 +1,9 @@
 // For each thing that a ceremony can make: its steps, its result and its files.
 
 import type { Pledge } from '../ceremony/blame/blame-protocol.ts';
-import type { CeremonySeat } from '../ceremony/ceremony.ts';
-import { runCeremony } from '../ceremony/ceremony.ts';
+import { type CeremonySeat, runCeremony } from '../ceremony/ceremony.ts';
 import { checkModulus, runModulusCeremony } from '../ceremony/modulus.ts';
-import type { Steps } from '../ceremony/steps.ts';
-import { findCertified, findDealt } from '../ceremony/steps.ts';
+import { findCertified, findDealt, type Steps } from '../ceremony/steps.ts';
 import { failureOf, withNames } from '../codec/failure.ts';
 import { at } from '../codec/lists.ts';
 import { namedText } from '../codec/source.ts';
@@ -16,8 +14,7 @@ import type { Roster } from '../identity/roster.ts';
 import { createEngine } from '../kernel/index.ts';
 import { signaturesOf } from '../keys/epochs.ts';
 import { keyFacts } from '../keys/facts.ts';
-import type { Product, Purpose } from '../keys/purposes.ts';
-import { traitsOf } from '../keys/purposes.ts';
+import { type Product, type Purpose, traitsOf } from '../keys/purposes.ts';
 import type { Transcript } from '../keys/transcript.ts';
 import type { Success } from '../room/seat-worker.ts';
 import type { PublicPart } from '../room/star/hub-worker.ts';

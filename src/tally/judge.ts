@@ -4,8 +4,7 @@ import { at, chunks } from '../codec/lists.ts';
 import { verifySignature } from '../identity/signing.ts';
 import { cellsOf, contextOf, type Entry, entryHash } from './entry.ts';
 import type { ProvedCells } from './proof-system.ts';
-import type { Shape } from './shape.ts';
-import { shapeOf } from './shape.ts';
+import { type Shape, shapeOf } from './shape.ts';
 import { tallyId, type WholeTally } from './tally.ts';
 import type { Work } from './work.ts';
 

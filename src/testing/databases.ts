@@ -1,6 +1,5 @@
 import type { Databases } from '../storage/databases.ts';
-import type { Store } from '../storage/store.ts';
-import { memoryStore } from '../storage/store.ts';
+import { memoryStore, type Store } from '../storage/store.ts';
 
 /** A browser's databases and locks, in memory. */
 export function memoryDatabases(): Databases {

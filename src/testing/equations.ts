@@ -3,13 +3,11 @@ import type { Signer } from '../identity/signing.ts';
 import { mod } from '../math/integers.ts';
 import type { PublicKey } from '../paillier/public-key.ts';
 import { modSquare } from '../paillier/sharing.ts';
-import type { Entry, Heading } from '../tally/entry.ts';
-import { signEntry } from '../tally/entry.ts';
+import { type Entry, type Heading, signEntry } from '../tally/entry.ts';
 import { type EquationCheck, haveEqualSquares } from '../tally/one-of-many/equations.ts';
 import type { Proved } from '../tally/one-of-many/proof.ts';
 import { oneOfMany, packProofs } from '../tally/one-of-many/system.ts';
-import type { Shape } from '../tally/shape.ts';
-import { shapeOf } from '../tally/shape.ts';
+import { type Shape, shapeOf } from '../tally/shape.ts';
 import { applyForms } from '../tally/statement.ts';
 import type { Tally } from '../tally/tally.ts';
 

@@ -53,14 +53,16 @@ export async function runStar<T>(
   { channels, hub }: Pick<Star, 'channels' | 'hub'>,
   protocol: (channel: StarChannel) => Promise<T>,
 ): Promise<PromiseSettledResult<T>[]> {
-  const serving = hub.run().catch((error: Error) => {
+  const stopAll = (error: Error): void => {
+    hub.close();
     for (const channel of channels) channel.drop(HUB, error);
-  });
+  };
+  const serving = hub.run().catch(stopAll);
   const running = channels.map(async (channel) => {
     try {
       return await protocol(channel);
     } catch (error) {
-      setTimeout(() => hub.drop(channel.self, error as Error));
+      setTimeout(() => stopAll(error as Error));
       throw worded(error);
     }
   });

@@ -1,5 +1,4 @@
-import type { KeyPurpose, Purpose } from '../keys/purposes.ts';
-import { isKeyPurpose } from '../keys/purposes.ts';
+import { isKeyPurpose, type KeyPurpose, type Purpose } from '../keys/purposes.ts';
 
 interface PurposeWords {
   readonly name: string;

@@ -4,8 +4,7 @@ import type { Settings } from '../keys/terms.ts';
 import { signingKeyOf } from '../net/network.ts';
 import { namesakeIn } from '../room/namesakes.ts';
 import type { LastFailure, Member, Namesake, Seated } from '../room/room-view.ts';
-import type { Person } from '../room/seat-rules.ts';
-import { expectedDealers } from '../room/seat-rules.ts';
+import { expectedDealers, type Person } from '../room/seat-rules.ts';
 import { describeFailure } from './failures.ts';
 import { fewNames } from './names.ts';
 

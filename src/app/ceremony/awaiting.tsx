@@ -13,13 +13,8 @@ const GIVE_UP =
   'Stop waiting and go back to the lobby? Your share stays in this browser, in case another holder finishes this key.';
 const GIVE_UP_FOR_ALL = 'Stop waiting, and take everyone back to the lobby?';
 
-interface AwaitingProps {
-  view: CeremonyView;
-  onGiveUp(): void;
-}
-
 /** The last step broke off, and the key lacks a signature. */
-export function Awaiting({ view, onGiveUp }: AwaitingProps): ReactNode {
+export function Awaiting({ view, onGiveUp }: { view: CeremonyView; onGiveUp(): void }): ReactNode {
   const { members, waitingFor, coordinator } = view;
   useWakeLock();
   usePersistentStorage();

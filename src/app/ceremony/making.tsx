@@ -1,10 +1,8 @@
 import type { ReactNode } from 'react';
 import { type Progress, typicalSecondsLeft } from '../../ceremony/progress.ts';
-import type { Stage } from '../../codec/failure.ts';
-import { STAGES } from '../../codec/failure.ts';
+import { STAGES, type Stage } from '../../codec/failure.ts';
 import { plural } from '../../codec/text.ts';
-import type { Purpose } from '../../keys/purposes.ts';
-import { PURPOSES } from '../../keys/purposes.ts';
+import { PURPOSES, type Purpose } from '../../keys/purposes.ts';
 import { describeActivity } from '../../wording/rooms.ts';
 import { useSampled } from '../hooks/use-sampled.ts';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';

@@ -1,4 +1,4 @@
-import { type ReactNode, useCallback, useRef, useState } from 'react';
+import { type ReactNode, useCallback, useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { Handover, TransferClient } from '../../net/transfer-client.ts';
 import type { Pin } from '../../net/transfer-host.ts';
 import { visitHost } from '../../platform/browser/transfer-sessions.ts';
@@ -33,7 +33,7 @@ function Fetched({
   client,
   children,
 }: { client: TransferClient } & Pick<Props, 'children'>): ReactNode {
-  const { pins, hostName: asker = '', closure } = useView(client);
+  const { host, pins, hostName: asker = '', closure } = useView(client);
   const [handover, setHandover] = useState<AskedByLink['handover']>({ state: 'sending' });
   const latest = useRef<File>(undefined);
   const send = useCallback(
@@ -44,6 +44,11 @@ function Fetched({
     },
     [client],
   );
+  // An answer that did not get through goes again once the asker's page is back.
+  const isOwed = useEffectEvent(() => handover.state === 'undelivered');
+  useEffect(() => {
+    if (host === 'linked' && latest.current && isOwed()) send(latest.current);
+  }, [host, send]);
   // Only the first request counts, so that it cannot be swapped under the holder's finger. Once it is
   // here, the holder can still answer it by file, so the page stays.
   const [request] = pins;

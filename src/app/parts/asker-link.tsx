@@ -1,7 +1,6 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import * as z from 'zod/mini';
-import type { TakeFile } from '../../net/transfer-host.ts';
-import { MAX_NOTE_LENGTH, type TransferHost } from '../../net/transfer-host.ts';
+import { MAX_NOTE_LENGTH, type TakeFile, type TransferHost } from '../../net/transfer-host.ts';
 import { note as keep, noted } from '../../platform/browser/tab-storage.ts';
 import { askerAddress, openAsk } from '../../platform/browser/transfer-sessions.ts';
 import { describeClosure } from '../../wording/closures.ts';

@@ -1,6 +1,10 @@
 import { useCallback } from 'react';
-import type { TakeFile, TransferHost, TransferHostView } from '../../net/transfer-host.ts';
-import { CONNECTING } from '../../net/transfer-host.ts';
+import {
+  CONNECTING,
+  type TakeFile,
+  type TransferHost,
+  type TransferHostView,
+} from '../../net/transfer-host.ts';
 import { openTransferHost } from '../../platform/browser/transfer-sessions.ts';
 import type { Organised } from '../../services/tally/organiser-service.ts';
 import { useKeptOpen } from './use-kept-open.ts';

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import type { AskedByLink } from '../parts/asked-by-link.tsx';
-import { WhenAsked } from '../parts/asked-by-link.tsx';
+import { type AskedByLink, WhenAsked } from '../parts/asked-by-link.tsx';
 import { DownloadAction } from '../parts/download-button.tsx';
 import { Fact, Facts } from '../parts/facts.tsx';
 import { HandoverNotice } from '../parts/handover-notice.tsx';

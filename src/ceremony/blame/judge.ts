@@ -1,8 +1,7 @@
 // The verdict on a run. See "Blame by replay" in docs/protocol/cheaters.md.
 import { equalBytes, toHex } from '../../codec/bytes.ts';
 import { KeymootError } from '../../codec/error.ts';
-import type { Failure } from '../../codec/failure.ts';
-import { ProtocolError } from '../../codec/failure.ts';
+import { type Failure, ProtocolError } from '../../codec/failure.ts';
 import { at, oneTo } from '../../codec/lists.ts';
 import { verifySignature } from '../../identity/signing.ts';
 import type { Engine } from '../../math/engine.ts';

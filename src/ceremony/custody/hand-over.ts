@@ -20,8 +20,7 @@ import { combineCommitments, commitmentAt } from '../../sharing/commitments.ts';
 import { deltaOf, lagrangeAtZero } from '../../sharing/polynomial.ts';
 import type { CeremonyChannel } from '../opening.ts';
 import { type Progress, ProgressMeter } from '../progress.ts';
-import type { KeyAndShare, ShareKeeper, SignedKeyAndShare } from '../signing.ts';
-import { signKey } from '../signing.ts';
+import { type KeyAndShare, type ShareKeeper, type SignedKeyAndShare, signKey } from '../signing.ts';
 import { provedTrialDecryption } from '../trial-decryption.ts';
 import {
   broughtWith,

@@ -1,6 +1,7 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { sampleText } from '../../testing/samples.ts';
+import { SAMPLES, sampleText } from '../../testing/samples.ts';
 import { expectSentence, Workspace } from '../testing/run.ts';
 
 const cli = new Workspace();
@@ -28,7 +29,7 @@ describe.concurrent('ask', () => {
   });
 
   test('holders of a tallies key refuse both, and imported ciphertexts too', async () => {
-    await cli.run('simulate --parties 3 --threshold 2 --bits 1024 --purpose tallies --out strict');
+    cpSync(join(SAMPLES, '../tallies-key'), cli.path('strict'), { recursive: true });
     const { kid } = JSON.parse(readFileSync(cli.path('strict/public-key.json'), 'utf8'));
     const requests = [
       'numbers/product-request',

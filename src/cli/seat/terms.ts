@@ -1,8 +1,7 @@
 import { describeCoordinatorCost, describeCost } from '../../ceremony/choice.ts';
 import { isChange, limitOnChanges } from '../../ceremony/custody/plan.ts';
 import { plural } from '../../codec/text.ts';
-import type { Purpose } from '../../keys/purposes.ts';
-import { PURPOSES } from '../../keys/purposes.ts';
+import { PURPOSES, type Purpose } from '../../keys/purposes.ts';
 import { colludersResisted } from '../../keys/trust.ts';
 import type { LobbyView } from '../../room/room-view.ts';
 import { describeOdds } from '../../wording/audits.ts';

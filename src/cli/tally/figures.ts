@@ -1,7 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { KeymootError } from '../../codec/error.ts';
-import type { Source } from '../../codec/source.ts';
-import { contentOf, withFileName } from '../../codec/source.ts';
+import { contentOf, type Source, withFileName } from '../../codec/source.ts';
 import { plural } from '../../codec/text.ts';
 import { readTable } from '../../sheets/read.ts';
 import {

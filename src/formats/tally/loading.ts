@@ -1,6 +1,5 @@
 import { KeymootError } from '../../codec/error.ts';
-import type { Source } from '../../codec/source.ts';
-import { contentOf, decodeText, withFileName } from '../../codec/source.ts';
+import { contentOf, decodeText, type Source, withFileName } from '../../codec/source.ts';
 import type { GroupKey, KeyHeader } from '../../keys/group-key.ts';
 import { checkEndorsement, type Endorsement } from '../../tally/endorsement.ts';
 import type { ClosedTally } from '../../tally/stages.ts';

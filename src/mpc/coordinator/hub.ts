@@ -1,8 +1,7 @@
 // The middle of a star. See "A star" in docs/protocol/ceremony.md.
 import { equalBytes } from '../../codec/bytes.ts';
 import { refusalIn } from '../../codec/error.ts';
-import type { FailureCode } from '../../codec/failure.ts';
-import { detailOf, fault, ProtocolError } from '../../codec/failure.ts';
+import { detailOf, type FailureCode, fault, ProtocolError } from '../../codec/failure.ts';
 import { digest, hash } from '../../codec/hash.ts';
 import { at, oneTo, times } from '../../codec/lists.ts';
 import { packResidues } from '../../codec/residues.ts';
@@ -105,11 +104,6 @@ export class Hub {
   /** Call when the link to a holder has been rebuilt. */
   resend(to: number): void {
     at(this.#mailboxes, to - 1).resend();
-  }
-
-  /** Makes `run` fail with `error` as soon as it needs more from this holder. */
-  drop(holder: number, error: Error): void {
-    at(this.#mailboxes, holder - 1).fail(error);
   }
 
   close(): void {

@@ -1,6 +1,5 @@
 import { isRefusal } from '../../codec/error.ts';
-import type { Failure } from '../../codec/failure.ts';
-import { detailOf, HUB, ProtocolError } from '../../codec/failure.ts';
+import { detailOf, type Failure, HUB, ProtocolError } from '../../codec/failure.ts';
 import { digest } from '../../codec/hash.ts';
 import { encodeMessage } from '../../codec/wire.ts';
 import type { Roster } from '../../identity/roster.ts';

@@ -2,8 +2,7 @@
 
 import { bigintToBytes, equalBytes } from '../../codec/bytes.ts';
 import { isRefusal, KeymootError } from '../../codec/error.ts';
-import type { Failure } from '../../codec/failure.ts';
-import { failureOf, fault, HUB, ProtocolError } from '../../codec/failure.ts';
+import { type Failure, failureOf, fault, HUB, ProtocolError } from '../../codec/failure.ts';
 import { digest } from '../../codec/hash.ts';
 import { at } from '../../codec/lists.ts';
 import { packResidues, type Residues, unpackResidues } from '../../codec/residues.ts';
@@ -12,8 +11,7 @@ import type { ExchangeKey } from '../../identity/sealing.ts';
 import { productMod } from '../../math/integers.ts';
 import { type Channel, type Delivery, type Reduction, reduceByBroadcast } from '../channel.ts';
 import { type ChainEntry, transcriptHash } from '../envelope.ts';
-import type { PairCiphers } from '../pair-ciphers.ts';
-import { agreeCiphers } from '../pair-ciphers.ts';
+import { agreeCiphers, type PairCiphers } from '../pair-ciphers.ts';
 import { addPacked, packWords, type Words, zeroWords } from '../words.ts';
 import { Fingerprints, weighFactors, weighSums, weighWords } from './fingerprints.ts';
 import {

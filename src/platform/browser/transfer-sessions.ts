@@ -1,12 +1,10 @@
 import { fromHex, toBase64url, toHex } from '../../codec/bytes.ts';
 import { Identity, type Signer } from '../../identity/signing.ts';
 import { Collectors, type Keeper } from '../../net/collectors.ts';
-import type { Occasion } from '../../net/invitation.ts';
-import { Invitation } from '../../net/invitation.ts';
+import { Invitation, type Occasion } from '../../net/invitation.ts';
 import type { OpenNetwork } from '../../net/network.ts';
 import { TransferClient } from '../../net/transfer-client.ts';
-import type { Pin } from '../../net/transfer-host.ts';
-import { type TakeFile, TransferHost } from '../../net/transfer-host.ts';
+import { type Pin, type TakeFile, TransferHost } from '../../net/transfer-host.ts';
 import { WebRtcNetwork } from '../../net/webrtc-network.ts';
 import type { Organised } from '../../services/tally/organiser-service.ts';
 import { inOrganiserService } from './page.ts';

@@ -1,7 +1,6 @@
 import { KeymootError } from '../../codec/error.ts';
 import type { Invitation } from '../../net/invitation.ts';
-import type { Visit } from '../../services/seat/visits.ts';
-import { visitOf } from '../../services/seat/visits.ts';
+import { type Visit, visitOf } from '../../services/seat/visits.ts';
 import { allSeats } from '../../storage/databases.ts';
 import { databaseNames, heldLocks, seatStore } from './seat-stores.ts';
 

@@ -1,7 +1,6 @@
 import { equalBytes } from '../../codec/bytes.ts';
 import { explain } from '../../codec/error.ts';
-import type { Failure } from '../../codec/failure.ts';
-import { reportedBy, withNames } from '../../codec/failure.ts';
+import { type Failure, reportedBy, withNames } from '../../codec/failure.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
 import { sharesIdIn } from '../../keys/facts.ts';
 import type { Settings } from '../../keys/terms.ts';
@@ -9,13 +8,12 @@ import { RoomClosed } from '../../net/closure.ts';
 import type { Network, PeerId } from '../../net/network.ts';
 import { AttemptRunner } from '../attempt-runner.ts';
 import { Entrance } from '../entrance.ts';
-import type { RoomOptions } from '../room-handle.ts';
-import { RoomHandle } from '../room-handle.ts';
-import type { Proposal } from '../room-messages.ts';
+import { RoomHandle, type RoomOptions } from '../room-handle.ts';
 import {
   decodeRoomMessage,
   type Memory,
   memorySchema,
+  type Proposal,
   partyIn,
   type RoomMessage,
   type Status,

@@ -3,8 +3,14 @@ import { sharesIdIn } from '../../keys/facts.ts';
 import { termsHash } from '../../keys/terms.ts';
 import type { Network, PeerId } from '../../net/network.ts';
 import type { AttemptRunner } from '../attempt-runner.ts';
-import type { Proposal } from '../room-messages.ts';
-import { proposalId, type Status, type Statuses, seatsInTurn, termsOf } from '../room-messages.ts';
+import {
+  type Proposal,
+  proposalId,
+  type Status,
+  type Statuses,
+  seatsInTurn,
+  termsOf,
+} from '../room-messages.ts';
 import type { Admission, LastFailure, Member, Namesake, Reach, RoomView } from '../room-view.ts';
 import type { Seating } from './seating.ts';
 

@@ -2,8 +2,13 @@ import { reportedBy } from '../../codec/failure.ts';
 import { at } from '../../codec/lists.ts';
 import type { Network } from '../../net/network.ts';
 import type { AttemptRunner } from '../attempt-runner.ts';
-import type { Proposal, Status, Statuses } from '../room-messages.ts';
-import { isLater, seatsInTurn } from '../room-messages.ts';
+import {
+  isLater,
+  type Proposal,
+  type Status,
+  type Statuses,
+  seatsInTurn,
+} from '../room-messages.ts';
 
 /** Holds what a mesh is running against what its members say of themselves. */
 export function watchMesh(

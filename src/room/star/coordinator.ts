@@ -1,13 +1,11 @@
 import { KeymootError } from '../../codec/error.ts';
-import type { Failure, NamedFailure } from '../../codec/failure.ts';
-import { HUB, withNames } from '../../codec/failure.ts';
+import { type Failure, HUB, type NamedFailure, withNames } from '../../codec/failure.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
 import { traitsOf } from '../../keys/purposes.ts';
 import type { Settings } from '../../keys/terms.ts';
 import type { Contact, Network, PeerId } from '../../net/network.ts';
 import { admissionOf } from '../mesh/mesh-view.ts';
-import type { RoomOptions } from '../room-handle.ts';
-import { RoomHandle } from '../room-handle.ts';
+import { RoomHandle, type RoomOptions } from '../room-handle.ts';
 import { checkRoomSettings } from '../seat-rules.ts';
 import { HubAttempt } from './hub-attempt.ts';
 import type { HubWorker } from './hub-worker.ts';

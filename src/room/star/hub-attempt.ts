@@ -1,6 +1,5 @@
 import type { Progress } from '../../ceremony/progress.ts';
-import type { Failure, FailureCode } from '../../codec/failure.ts';
-import { reportedBy } from '../../codec/failure.ts';
+import { type Failure, type FailureCode, reportedBy } from '../../codec/failure.ts';
 import { at, oneTo } from '../../codec/lists.ts';
 import { encodeMessage } from '../../codec/wire.ts';
 import type { Network, PeerId } from '../../net/network.ts';

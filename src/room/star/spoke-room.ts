@@ -1,14 +1,12 @@
 import { equalBytes } from '../../codec/bytes.ts';
 import { HUB } from '../../codec/failure.ts';
 import { decodeMessage, encodeMessage } from '../../codec/wire.ts';
-import type { Closure } from '../../net/closure.ts';
-import { closureOf, RoomClosed } from '../../net/closure.ts';
+import { type Closure, closureOf, RoomClosed } from '../../net/closure.ts';
 import type { Contact, Network, PeerId } from '../../net/network.ts';
 import { AttemptRunner } from '../attempt-runner.ts';
 import { Entrance } from '../entrance.ts';
 import { admissionOf } from '../mesh/mesh-view.ts';
-import type { RoomOptions } from '../room-handle.ts';
-import { RoomHandle } from '../room-handle.ts';
+import { RoomHandle, type RoomOptions } from '../room-handle.ts';
 import type { LastFailure, RoomView } from '../room-view.ts';
 import { checkRoomSettings } from '../seat-rules.ts';
 import { SpokeWatch } from './spoke-watch.ts';

@@ -5,8 +5,7 @@ import {
   newCheckUp,
 } from '../../ceremony/custody/check-up.ts';
 import { refusalIn } from '../../codec/error.ts';
-import type { Source } from '../../codec/source.ts';
-import { withFileName } from '../../codec/source.ts';
+import { type Source, withFileName } from '../../codec/source.ts';
 import { plural } from '../../codec/text.ts';
 import { checkUpAnswerFormat, checkUpFormat } from '../../formats/check-up.ts';
 import { loadKey, loadOne, loadShare } from '../../formats/load.ts';

@@ -1,11 +1,9 @@
 import { type ChangeSeat, type ChangeTerms, runChange } from '../../ceremony/custody/hand-over.ts';
 import { type Plan, settingsOfPlan } from '../../ceremony/custody/plan.ts';
-import type { SignedKeyAndShare } from '../../ceremony/signing.ts';
-import { NO_KEEPER } from '../../ceremony/signing.ts';
+import { NO_KEEPER, type SignedKeyAndShare } from '../../ceremony/signing.ts';
 import { KeymootError } from '../../codec/error.ts';
 import { at, times } from '../../codec/lists.ts';
-import type { Source } from '../../codec/source.ts';
-import { withFileName } from '../../codec/source.ts';
+import { type Source, withFileName } from '../../codec/source.ts';
 import { listed } from '../../codec/text.ts';
 import { loadShare } from '../../formats/load.ts';
 import { holderLabel, placeIn } from '../../identity/roster.ts';

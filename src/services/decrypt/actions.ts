@@ -1,6 +1,5 @@
 import { KeymootError } from '../../codec/error.ts';
-import type { Source } from '../../codec/source.ts';
-import { withFileName } from '../../codec/source.ts';
+import { type Source, withFileName } from '../../codec/source.ts';
 import { loadKey, loadShare } from '../../formats/load.ts';
 import { type KeyFacts, keyFacts, type RequestFacts } from '../../keys/facts.ts';
 import type { KeyShare } from '../../keys/group-key.ts';

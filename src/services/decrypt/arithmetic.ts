@@ -2,8 +2,7 @@
 
 import { KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
-import type { Source } from '../../codec/source.ts';
-import { contentOf, decodeText, withFileName } from '../../codec/source.ts';
+import { contentOf, decodeText, type Source, withFileName } from '../../codec/source.ts';
 import { plural, toPlainText } from '../../codec/text.ts';
 import { MAX_PACKED_VALUES } from '../../formats/fields.ts';
 import { loadAnyKey, loadKey, loadRequest } from '../../formats/load.ts';

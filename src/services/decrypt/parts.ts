@@ -1,8 +1,6 @@
 import { isRefusal } from '../../codec/error.ts';
-import type { Source } from '../../codec/source.ts';
-import { withFileName } from '../../codec/source.ts';
-import type { ValueOf } from '../../formats/load.ts';
-import { loadOne } from '../../formats/load.ts';
+import { type Source, withFileName } from '../../codec/source.ts';
+import { loadOne, type ValueOf } from '../../formats/load.ts';
 import { holderLabel, type Roster } from '../../identity/roster.ts';
 import type { Part, Parts } from '../../paillier/parts.ts';
 

@@ -2,10 +2,8 @@
 // the answers make. `share`, `combine` and their pages work on all of them alike.
 
 import { at } from '../../codec/lists.ts';
-import type { Source } from '../../codec/source.ts';
-import { withFileName } from '../../codec/source.ts';
-import type { ValueOf } from '../../formats/load.ts';
-import { type Parsed, parse } from '../../formats/load.ts';
+import { type Source, withFileName } from '../../codec/source.ts';
+import { type Parsed, parse, type ValueOf } from '../../formats/load.ts';
 import {
   decryptionShareFile,
   maskedProductFile,
@@ -39,8 +37,7 @@ import type { Reading, ReadOptions } from '../../paillier/reading.ts';
 import { RandomnessCombiner, randomnessShare, recoveryHash } from '../../paillier/recovery.ts';
 import { Combiner, decryptShare, type Request, requestCode } from '../../paillier/reveal.ts';
 import { ASKED_KINDS } from './kinds.ts';
-import type { PartKind } from './parts.ts';
-import { judgeParts, type PartVerdict } from './parts.ts';
+import { judgeParts, type PartKind, type PartVerdict } from './parts.ts';
 
 /** What enough good parts make: numbers, a file, or both. */
 export interface Combined extends Partial<Reading> {

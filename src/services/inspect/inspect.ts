@@ -1,6 +1,5 @@
 import { KeymootError } from '../../codec/error.ts';
-import type { Source } from '../../codec/source.ts';
-import { withFileName } from '../../codec/source.ts';
+import { type Source, withFileName } from '../../codec/source.ts';
 import { listed } from '../../codec/text.ts';
 import { checkWholeShare, KINDS, type Kind, parse, type ValueOf } from '../../formats/load.ts';
 import { otherFileIn } from '../../formats/other-files.ts';

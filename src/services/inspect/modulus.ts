@@ -1,5 +1,8 @@
-import type { ModulusTranscript, SignedModulus } from '../../ceremony/modulus.ts';
-import { checkModulus } from '../../ceremony/modulus.ts';
+import {
+  checkModulus,
+  type ModulusTranscript,
+  type SignedModulus,
+} from '../../ceremony/modulus.ts';
 import { listed, plural } from '../../codec/text.ts';
 import { modulusFacts } from '../../formats/modulus.ts';
 import { checkChains } from '../../keys/transcript.ts';

@@ -1,6 +1,5 @@
 import { isRefusal } from '../../codec/error.ts';
-import type { Failure } from '../../codec/failure.ts';
-import { failureOf, HUB } from '../../codec/failure.ts';
+import { type Failure, failureOf, HUB } from '../../codec/failure.ts';
 import { areSameHolders } from '../../identity/roster.ts';
 import { traitsOf } from '../../keys/purposes.ts';
 import type { Terms } from '../../keys/terms.ts';

@@ -1,8 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { loadOne } from '../../formats/load.ts';
 import { sharesId } from '../../keys/group-key.ts';
-import type { Databases } from '../../storage/databases.ts';
-import { allSeats, newSeat } from '../../storage/databases.ts';
+import { allSeats, type Databases, newSeat } from '../../storage/databases.ts';
 import { memoryDatabases } from '../../testing/databases.ts';
 import { sample } from '../../testing/samples.ts';
 import { KeptShares } from './kept-shares.ts';

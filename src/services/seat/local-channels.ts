@@ -1,7 +1,6 @@
 import { at } from '../../codec/lists.ts';
 import type { Signer } from '../../identity/signing.ts';
-import type { Terms } from '../../keys/terms.ts';
-import { termsHash } from '../../keys/terms.ts';
+import { type Terms, termsHash } from '../../keys/terms.ts';
 import { SignedChannel } from '../../mpc/signed-channel.ts';
 
 /** Real signed channels among parties who all run on this thread, in the order of the roster. */

@@ -14,8 +14,7 @@ import type { Store } from '../../storage/store.ts';
 import { supersedeEarlier } from '../../storage/superseded.ts';
 import type { Vault } from '../../storage/vault.ts';
 import { brief, type ReshareInputs } from '../custody/briefing.ts';
-import type { Made } from '../products.ts';
-import { publicPart } from '../products.ts';
+import { type Made, publicPart } from '../products.ts';
 
 export function suspicionIn(error: unknown): Pick<AttemptFailure, 'suspects' | 'evidence'> {
   if (error instanceof Blame) return { suspects: [error.culprit], evidence: evidenceText(error) };

@@ -1,10 +1,8 @@
 import { isChange } from '../../ceremony/custody/plan.ts';
 import type { Progress } from '../../ceremony/progress.ts';
 import { KeymootError } from '../../codec/error.ts';
-import type { Failure } from '../../codec/failure.ts';
-import { failureOf, ProtocolError } from '../../codec/failure.ts';
-import type { NamedText } from '../../codec/source.ts';
-import { namedText } from '../../codec/source.ts';
+import { type Failure, failureOf, ProtocolError } from '../../codec/failure.ts';
+import { type NamedText, namedText } from '../../codec/source.ts';
 import { loadShare } from '../../formats/load.ts';
 import { shareFile } from '../../formats/save.ts';
 import type { Holder } from '../../identity/roster.ts';

@@ -1,7 +1,6 @@
 import { KeymootError } from '../../codec/error.ts';
 import { at } from '../../codec/lists.ts';
-import type { Source } from '../../codec/source.ts';
-import { withFileName } from '../../codec/source.ts';
+import { type Source, withFileName } from '../../codec/source.ts';
 import { loadKey } from '../../formats/load.ts';
 import { fragmentFor } from '../../formats/tally/links.ts';
 import { tallyFile } from '../../formats/tally/saving.ts';

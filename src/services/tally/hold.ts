@@ -1,7 +1,6 @@
 import { toHex } from '../../codec/bytes.ts';
 import { KeymootError, refusalIn } from '../../codec/error.ts';
-import type { Source } from '../../codec/source.ts';
-import { withFileName } from '../../codec/source.ts';
+import { type Source, withFileName } from '../../codec/source.ts';
 import { loadShare } from '../../formats/load.ts';
 import { decryptionShareFile } from '../../formats/save.ts';
 import type { HolderNote } from '../../formats/tally/formats.ts';

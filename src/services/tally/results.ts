@@ -1,6 +1,5 @@
 import { at } from '../../codec/lists.ts';
-import type { Source } from '../../codec/source.ts';
-import { withFileName } from '../../codec/source.ts';
+import { type Source, withFileName } from '../../codec/source.ts';
 import { loadKey, loadOne, parse } from '../../formats/load.ts';
 import { loadClosedTally } from '../../formats/tally/loading.ts';
 import { closedTallyFile, recordFile } from '../../formats/tally/saving.ts';

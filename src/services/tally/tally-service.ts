@@ -13,8 +13,7 @@ import {
   type TableReading,
 } from '../../sheets/table.ts';
 import { template, toCsv } from '../../sheets/write.ts';
-import type { Databases } from '../../storage/databases.ts';
-import { TALLY_STORE } from '../../storage/databases.ts';
+import { type Databases, TALLY_STORE } from '../../storage/databases.ts';
 import type { Store } from '../../storage/store.ts';
 import { TypedStore } from '../../storage/typed-store.ts';
 import type { Contribution } from '../../tally/contribution.ts';

@@ -1,6 +1,5 @@
 import { KeymootError } from '../../codec/error.ts';
-import type { Source } from '../../codec/source.ts';
-import { contentOf, withFileName } from '../../codec/source.ts';
+import { contentOf, type Source, withFileName } from '../../codec/source.ts';
 import { MAX_ENTRIES } from '../../tally/definition.ts';
 import { readDelimited } from '../delimited.ts';
 import { type Grid, type Line, openingOf, quoted, type Sheet } from '../grid.ts';

@@ -2,19 +2,15 @@
 
 import { isRefusal } from '../../codec/error.ts';
 import { at, times } from '../../codec/lists.ts';
-import type { Residues } from '../../codec/residues.ts';
-import { packResidues, unpackResidues } from '../../codec/residues.ts';
+import { packResidues, type Residues, unpackResidues } from '../../codec/residues.ts';
 import { CHALLENGE_BOUND } from '../../math/hash-to.ts';
 import { bitLength } from '../../math/integers.ts';
 import { Rng } from '../../math/rng.ts';
 import type { PublicKey } from '../../paillier/public-key.ts';
 import type { ProofSystem } from '../proof-system.ts';
-import type { Statement } from '../statement.ts';
-import { branchCount } from '../statement.ts';
-import type { EquationCheck } from './equations.ts';
-import { holdInBatch } from './equations.ts';
-import type { Proved } from './proof.ts';
-import { type Branch, isWellFormed, prove } from './proof.ts';
+import { branchCount, type Statement } from '../statement.ts';
+import { type EquationCheck, holdInBatch } from './equations.ts';
+import { type Branch, isWellFormed, type Proved, prove } from './proof.ts';
 
 /** Enough to hide a batch's one N-th power, and few enough to bound memory and show progress. */
 const BRANCHES_PER_BATCH = 512;
