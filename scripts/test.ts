@@ -9,6 +9,9 @@ import { testPython } from './python.ts';
 import { type Counts, countPlaywright, countVitest, summarize } from './reports.ts';
 import { run } from './run.mjs';
 
+/** Node parses these at every start, and the tests start it hundreds of times with no network. */
+const NO_CERTIFICATES = { NODE_EXTRA_CA_CERTS: '' };
+
 const failedSteps: string[] = [];
 const counts: Counts[] = [];
 const timings: string[] = [];
@@ -44,7 +47,7 @@ async function runTests(reports: string): Promise<void> {
   await prepare('Python', testPython.ensure);
   const vitest = join(reports, 'vitest.json');
   const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${vitest}`];
-  await step('Vitest', [...isolated, 'vitest', 'run', ...reporters]);
+  await step('Vitest', [...isolated, 'vitest', 'run', ...reporters], NO_CERTIFICATES);
   record(vitest, countVitest);
 
   if (!(await prepare('Playwright', ensureChromium))) return;
@@ -53,11 +56,13 @@ async function runTests(reports: string): Promise<void> {
     // It installs from the registry first, and then enters a namespace by itself.
     Package: ['tsx', 'scripts/test-package.ts'],
   };
-  for (const [name, command] of Object.entries(browserSteps)) {
+  // Side by side, since each spends part of its time waiting.
+  const running = Object.entries(browserSteps).map(async ([name, command]) => {
     const report = join(reports, `${name}.json`);
     await step(name, [...command, '--reporter=list,json'], { PLAYWRIGHT_JSON_OUTPUT_FILE: report });
     record(report, countPlaywright);
-  }
+  });
+  await Promise.all(running);
 }
 
 await step('Lint', ['npm', 'run', '--silent', 'lint']);
