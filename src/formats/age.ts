@@ -14,7 +14,7 @@ const END = /-END\s+AGE\s+ENCRYPTED\s+FILE/;
 
 /** All that matters in armour is ASCII, and dropping the rest undoes UTF-16 and byte-order marks. */
 function asciiIn(bytes: Uint8Array): string {
-  return new TextDecoder().decode(bytes.filter((byte) => byte > 0 && byte < 0x80));
+  return new TextDecoder().decode(bytes).replace(/\P{ASCII}|\0/gu, '');
 }
 
 export function isAge(bytes: Uint8Array): boolean {
