@@ -11,12 +11,13 @@ import { staticHost } from './scripts/static-host.ts';
 
 const MINUTE = 60_000;
 
-/** Tests that run the build, another program or Python. */
+/** Tests that run the build, another program or Python, or that replace a module. */
 const BUILT_TESTS = [
   'src/cli/commands/*.test.ts',
   'src/cli/{main,passphrase}.test.ts',
   'src/formats/evidence.test.ts',
   'src/kernel/index.test.ts',
+  'src/platform/node/simulate.test.ts',
   '{examples,scripts}/*.test.ts',
   'signaling-server/deployment.test.ts',
 ];
@@ -34,7 +35,8 @@ const PROTOCOL_TESTS = [
 ];
 
 function tier(name: string, include: string[], exclude: string[] = []): TestProjectConfiguration {
-  return { extends: true, test: { name, include, exclude } };
+  // Files that share a process load the modules and compile the kernels once.
+  return { extends: true, test: { name, include, exclude, isolate: name === 'built' } };
 }
 
 export default defineConfig(({ command }) => ({
@@ -63,7 +65,7 @@ export default defineConfig(({ command }) => ({
   test: {
     projects: [
       tier('unit', ['**/*.test.ts'], [...PROTOCOL_TESTS, ...BUILT_TESTS]),
-      tier('protocol', PROTOCOL_TESTS),
+      tier('protocol', PROTOCOL_TESTS, BUILT_TESTS),
       tier('built', BUILT_TESTS),
     ],
     exclude: ['e2e/**', '**/node_modules/**', '**/dist/**'],

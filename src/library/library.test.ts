@@ -5,9 +5,7 @@ import { PublicKey as BigintKey } from 'paillier-bigint';
 import { describe, expect, test } from 'vitest';
 import * as keymoot from '../index.ts';
 import { refusal, sampleJson, sampleText } from '../testing/samples.ts';
-
-// The threads exist only in a build: examples/ and e2e/package/ run that.
-await keymoot.startEngine({ threads: 1 });
+import './testing/one-thread.ts';
 
 const key = await keymoot.loadPublicKey(sampleText('public-key.json'));
 const shares = await Promise.all(

@@ -1,10 +1,9 @@
 import { expect, test } from 'vitest';
 import { memoryStore } from '../storage/store.ts';
 import { sampleText } from '../testing/samples.ts';
-import { startEngine } from './engine.ts';
 import * as tally from './tally.ts';
+import './testing/one-thread.ts';
 
-await startEngine({ threads: 1 });
 const { tally: sum } = await tally.define(sampleText('../tallies-key/public-key.json'), {
   kind: 'sum',
   title: 'Pay',

@@ -2,10 +2,9 @@ import { expect, test } from 'vitest';
 import { memoryStore } from '../storage/store.ts';
 import { sampleText } from '../testing/samples.ts';
 import { alone } from '../testing/tally-scene.ts';
-import { startEngine } from './engine.ts';
 import * as tally from './tally.ts';
+import './testing/one-thread.ts';
 
-await startEngine({ threads: 1 });
 const ofKey = (name) => sampleText(`../tallies-key/${name}`);
 const key = ofKey('public-key.json');
 const store = memoryStore();
