@@ -37,10 +37,16 @@ const runnable: Plugin = {
   },
 };
 
+/** Loading these file by file would take a third of a short command's time. */
+const BUNDLED = /^(@msgpack|@noble|@scure|age-encryption|comlink|commander|fflate|zod)(\/|$)/;
+
 export const nodeBuild: EnvironmentOptions = {
   consumer: 'server',
-  // Whatever an installed copy would not have beside it is bundled.
-  resolve: { external: Object.keys(manifest.dependencies), noExternal: true },
+  // Whatever an installed copy would not have beside it is bundled too.
+  resolve: {
+    external: Object.keys(manifest.dependencies).filter((name) => !BUNDLED.test(name)),
+    noExternal: true,
+  },
   build: {
     outDir,
     emptyOutDir: true,
