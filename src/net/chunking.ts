@@ -16,8 +16,13 @@ const CREDIT_BYTES = WINDOW_BYTES / 4;
 /** Room for a wrapper around the largest message. */
 const MAX_BYTES = MAX_MESSAGE_BYTES + 1024;
 
-/** The first byte of every packet. */
+/** The low two bits of a packet's first byte. */
 const Packet = { more: 0, last: 1, credit: 2 } as const;
+/**
+ * The other six count the packets. If one is lost or late, the link is rebuilt: a spoilt message would
+ * be blamed on its sender. The period is odd, so that no whole burst can go missing unseen.
+ */
+const COUNT_PERIOD = 63;
 
 function chunkBytesAt(offset: number): number {
   return offset < SMALL_CHUNKS * SMALL_CHUNK_BYTES ? SMALL_CHUNK_BYTES : LARGE_CHUNK_BYTES;
@@ -30,7 +35,7 @@ export function checkSendable(message: Uint8Array): void {
 export interface ChunkingListener {
   write(packet: Uint8Array): void;
   onMessage(message: Uint8Array): void;
-  /** The peer broke these rules, so nothing more from it can be read. */
+  /** The peer or the link broke these rules, so nothing more from it can be read. */
   onBroken(): void;
 }
 
@@ -41,6 +46,8 @@ export interface ChunkingListener {
 export class Chunking {
   readonly #listener: ChunkingListener;
   readonly #outgoing: Uint8Array[] = [];
+  #written = 0;
+  #read = 0;
   #credit = WINDOW_BYTES;
   #uncredited = 0;
   #pieces: Uint8Array[] = [];
@@ -62,7 +69,8 @@ export class Chunking {
   }
 
   read(packet: Uint8Array): void {
-    const [type] = packet;
+    // A packet that is out of place gets a type that does not exist.
+    const type = (packet[0] ?? -1) - 4 * (this.#read++ % COUNT_PERIOD);
     if (type === Packet.more || type === Packet.last) {
       this.#readChunk(packet.subarray(1), type === Packet.last);
     } else if (type === Packet.credit) {
@@ -84,7 +92,7 @@ export class Chunking {
     this.#uncredited += 1 + chunk.length;
     if (this.#uncredited >= CREDIT_BYTES) {
       this.#uncredited -= CREDIT_BYTES;
-      this.#listener.write(Uint8Array.of(Packet.credit));
+      this.#write(Uint8Array.of(Packet.credit));
     }
     this.#pieces.push(chunk);
     if (!last) return;
@@ -98,7 +106,12 @@ export class Chunking {
     while ((this.#outgoing[0]?.length ?? Infinity) <= this.#credit) {
       const packet = this.#outgoing.shift() as Uint8Array;
       this.#credit -= packet.length;
-      this.#listener.write(packet);
+      this.#write(packet);
     }
+  }
+
+  #write(packet: Uint8Array): void {
+    packet[0] = (packet[0] as number) + 4 * (this.#written++ % COUNT_PERIOD);
+    this.#listener.write(packet);
   }
 }

@@ -58,12 +58,25 @@ describe('chunking', () => {
     ['a large chunk too early', [new Uint8Array(2 ** 16)]],
     [
       'a message with no end',
-      [...Array(64).fill(new Uint8Array(4609)), ...Array(252).fill(new Uint8Array(2 ** 16))],
+      Array.from({ length: 316 }, (_, i) =>
+        new Uint8Array(i < 64 ? 4609 : 2 ** 16).fill(4 * (i % 63)),
+      ),
     ],
   ])('%s breaks the link', (_, packets) => {
     const { seen, reader } = pair();
     for (const packet of packets) reader.read(packet);
     expect([seen.broken, seen.messages]).toEqual([1, []]);
+  });
+
+  test.each([
+    ['lost', [1, 2, 3]],
+    ['late', [1, 0, 2, 3]],
+    ['repeated', [0, 0, 1, 2, 3]],
+  ])('a chunk that is %s breaks the link before its message is read', (_, order) => {
+    const { seen, writer, reader } = pair();
+    writer.send(randomBytes(15_000));
+    for (const i of order) if (!seen.broken) reader.read(seen.wire[i]);
+    expect([seen.wire.length, seen.broken, seen.messages]).toEqual([4, 1, []]);
   });
 });
 
