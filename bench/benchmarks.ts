@@ -1,4 +1,3 @@
-import { benchAudit } from './audit.ts';
 import { benchCeremony } from './ceremony.ts';
 import { benchCustody } from './custody.ts';
 import { benchKernel } from './kernel.ts';
@@ -23,7 +22,6 @@ export const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   paillier: { measure: benchPaillier, needsPython: true },
   share: { measure: benchShare, needsPython: true },
   tally: { measure: benchTally },
-  audit: { measure: benchAudit },
   custody: { measure: benchCustody },
   scale: { measure: benchScale },
   spread: { measure: benchSpread },

@@ -3,8 +3,8 @@ import { type Browser, chromium, firefox } from 'playwright-core';
 import { chromiumLaunchOptions, firefoxLaunchOptions } from '../scripts/browser.ts';
 import { dist } from '../scripts/paths.mjs';
 import { startServer } from '../signaling-server/server.ts';
-import { searchShape } from '../src/ceremony/shape.ts';
 import { at } from '../src/codec/lists.ts';
+import { searchShape } from '../src/keys/search-shape.ts';
 import {
   batchesNeeded,
   type Case,

@@ -2,10 +2,10 @@
 
 import { settingsFor } from '../src/ceremony/choice.ts';
 import type { Plan } from '../src/ceremony/custody/plan.ts';
-import { searchShape } from '../src/ceremony/shape.ts';
 import { at } from '../src/codec/lists.ts';
 import { shareFile } from '../src/formats/save.ts';
 import type { KeyShare } from '../src/keys/group-key.ts';
+import { searchShape } from '../src/keys/search-shape.ts';
 import { bitLength } from '../src/math/integers.ts';
 import { planReshare } from '../src/services/custody/rehearsal.ts';
 import { changed } from '../src/testing/custody.ts';

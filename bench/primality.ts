@@ -6,7 +6,6 @@ import { at, times } from '../src/codec/lists.ts';
 import { challengesFor, SQUARE_ROOTS } from '../src/keys/certificate.ts';
 import type { MultiplierName } from '../src/keys/terms.ts';
 import { powers } from '../src/math/engine.ts';
-import { divide } from '../src/mpc/arithmetic.ts';
 import type { SignedChannel } from '../src/mpc/signed-channel.ts';
 import { candidateOf, findPrime, seeded } from '../src/testing/known-factors.ts';
 import { runSteps, testEngine } from '../src/testing/parties.ts';
@@ -50,7 +49,8 @@ const bonehFranklin: Test = async (party, candidates) => {
   const passed = await screen(party, candidates);
   for (const candidate of passed) {
     const { n: modulus } = candidate;
-    const exponent = await divide(channel, 'divide phi', shareOfPhi(channel, candidate), 8n, -4n);
+    // As long as the real share of (5φ + 4)/24, which comes out of the inversion.
+    const exponent = (5n * shareOfPhi(channel, candidate)) / 24n;
     const bases = challengesFor(ceremony, modulus).forSquareRoots;
     const values = await powers(
       engine,

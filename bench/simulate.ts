@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { builtCli } from '../scripts/paths.mjs';
-import { searchShape } from '../src/ceremony/shape.ts';
+import { searchShape } from '../src/keys/search-shape.ts';
 import type { Settings } from '../src/keys/terms.ts';
 import type { Case, Trial } from './luck.ts';
 import { type Mark, overhear, takeMark } from './overhear.ts';

@@ -57,18 +57,6 @@ const inBlame: Run = (options, damage) =>
     },
   });
 
-const inAudit: Run = (options, damage) =>
-  attemptCeremony({
-    ...options,
-    audit: 2,
-    alter(seat) {
-      meddleWithOthers(seat.channel, (tag, body) =>
-        /^audit/.test(tag) ? damage(tag, body) : body,
-      );
-      return { ...seat, pledge: async () => {} };
-    },
-  });
-
 function inChange(plan: Plan): Run {
   let old: ReturnType<typeof makeKey> | undefined;
   return async (options, damage) => {
@@ -168,7 +156,6 @@ export const ceremonyTargets: Target[] = [
   ),
   target('frames', 20, onTheWire(inMesh)),
   target('blame', 12, inBlame),
-  target('audit', 12, inAudit),
   target('refresh', 20, inChange({ kind: 'refresh' })),
   target('reshare', 20, inChange(RESHARE)),
   target('star', 20, inStar),

@@ -2,11 +2,10 @@
 import type { Identity } from '../identity/signing.ts';
 import type { GroupKey, KeyShare } from '../keys/group-key.ts';
 import { isKeyPurpose } from '../keys/purposes.ts';
-import { checkTerms, type Terms } from '../keys/terms.ts';
+import { checkTerms, PROTOCOL, type Terms } from '../keys/terms.ts';
 import type { Transcript } from '../keys/transcript.ts';
 import { colludersResisted } from '../keys/trust.ts';
 import type { Engine } from '../math/engine.ts';
-import { runAudited } from './blame/audit.ts';
 import { BlameProtocol, type Pledge } from './blame/blame-protocol.ts';
 import type { CeremonyChannel } from './opening.ts';
 import type { Progress } from './progress.ts';
@@ -21,8 +20,6 @@ export interface CeremonySeat {
   readonly keeper: ShareKeeper;
   /** A seat without this answers no alarm, and raises none. */
   readonly pledge?: Pledge;
-  /** Why this holder's earlier attempts ended, for an audited key to record. */
-  readonly restarts?: readonly string[];
   onProgress?(progress: Progress): void;
   /** For replay and tests only. A seed must never serve a second attempt. */
   readonly seed?: Uint8Array;
@@ -40,13 +37,12 @@ export async function runCeremony(seat: CeremonySeat): Promise<CeremonyResult> {
   if (!isKeyPurpose(purpose)) throw new RangeError('These terms are not for a key.');
   checkTerms(terms);
   const blame = new BlameProtocol(seat, findDealt);
-  const { meter, sharing, share, ...proofs } = terms.audit
-    ? await runAudited(seat, blame, terms.audit)
-    : await blame.play(findDealt, seat.seed);
+  const { meter, sharing, share, certificate } = await blame.play(seat.seed);
 
   meter.enter('signing');
   await channel.checkSums?.();
   const key: GroupKey = {
+    protocol: PROTOCOL,
     ...sharing,
     roster,
     purpose,
@@ -54,7 +50,7 @@ export async function runCeremony(seat: CeremonySeat): Promise<CeremonyResult> {
     multiplier,
     colluders: colludersResisted(terms),
     transcript: channel.transcript(),
-    ...proofs,
+    certificate,
     signatures: [],
   };
   const unsigned = { ...share, key, signingSecret: identity.exportSecret() };

@@ -1,4 +1,5 @@
 import { PURPOSES } from '../keys/purposes.ts';
+import { searchShape } from '../keys/search-shape.ts';
 import {
   DEFAULT_SETTINGS,
   isCoordinated,
@@ -9,7 +10,6 @@ import {
   type Settings,
 } from '../keys/terms.ts';
 import { weakness } from '../keys/trust.ts';
-import { searchShape } from './shape.ts';
 
 /** What a search of average length costs one holder. It is an estimate, for choosing and warning. */
 export interface Cost {
@@ -33,8 +33,10 @@ const RATES: Readonly<Record<MultiplierName, Rates>> = {
   shamir: { bytes: 0.375, alone: 0.05, perPeer: 0.03, lifts: false },
   replicated: { bytes: 0.19, alone: 0.05, perPeer: 0.03, lifts: false },
   ot: { bytes: 19, alone: 0.1, perPeer: 0.7, lifts: true },
-  lattice: { bytes: 4.5, alone: 0.2, perPeer: 0.05, lifts: true },
+  lattice: { bytes: 6.5, alone: 0.2, perPeer: 0.05, lifts: true },
 };
+
+const LATTICE_PROOF_MEGABYTES = 66;
 
 /** A modest home connection: 20 Mbit/s. */
 const UPLOAD_MEGABYTES_PER_SECOND = 2.5;
@@ -44,7 +46,7 @@ const TESTED = 0.24;
 const SECONDS_PER_CANDIDATE = 0.0005;
 
 export function costOf(settings: Settings): Cost {
-  const { parties, bits, multiplier, test, audit = 1 } = settings;
+  const { parties, bits, multiplier, test } = settings;
   const { bytes, alone, perPeer, lifts } = RATES[multiplier];
   const width = (length: number): number => (lifts ? 2 * length + 140 : length);
   const millerRabin = (parties - 1) * width(bits) + (2 * parties + 3) * width(bits / 2);
@@ -53,22 +55,25 @@ export function costOf(settings: Settings): Cost {
   const peers = multiplier === 'lattice' && isCoordinated(settings) ? 1 : parties - 1;
   const { meanCandidates } = searchShape(parties, bits);
 
-  const megabytes = (meanCandidates * peers * (bytes * multiplied + (TESTED * bits) / 8)) / 1e6;
+  const searching = (meanCandidates * (bytes * multiplied + (TESTED * bits) / 8)) / 1e6;
+  const megabytes = peers * (searching + (multiplier === 'lattice' ? LATTICE_PROOF_MEGABYTES : 0));
   const computing =
     SECONDS_PER_CANDIDATE * (bits / 2048) ** 3 + (multiplied * (alone + perPeer * peers)) / 1e6;
-  // An auditor replays the others for all runs but one, and itself too if it sent too much to keep.
-  const played = audit + (audit - 1) * (lifts ? parties : parties - 1);
   return {
-    megabytes: audit * megabytes,
-    seconds:
-      played * meanCandidates * computing + (audit * megabytes) / UPLOAD_MEGABYTES_PER_SECOND,
+    megabytes,
+    seconds: meanCandidates * computing + megabytes / UPLOAD_MEGABYTES_PER_SECOND,
   };
 }
 
-/** The multipliers that serve these holders and resist k − 1 of them, cheapest first. */
+/**
+ * The multipliers that serve these holders and resist k − 1 of them, cheapest first. A mesh takes
+ * `lattice` last: `ot` sends a little more, but the argument for its safety is simpler.
+ */
 export function fittingMultipliers(settings: Settings): MultiplierName[] {
   const seconds = (multiplier: MultiplierName): number =>
-    costOf({ ...settings, multiplier }).seconds;
+    multiplier === 'lattice' && !isCoordinated(settings)
+      ? Number.POSITIVE_INFINITY
+      : costOf({ ...settings, multiplier }).seconds;
   return MULTIPLIER_NAMES.filter((multiplier) => {
     const [least, most] = SERVES[multiplier];
     const serves = settings.parties >= least && settings.parties <= most;
@@ -101,7 +106,7 @@ function usualThreshold({ parties, purpose }: Pick<Settings, 'parties' | 'purpos
 
 /**
  * More than half, so that any two groups who can decrypt have a holder in common. For an even number
- * of holders that is more than Shamir's multiplier resists, so they get the lattice one. A reshare
+ * of holders that is more than Shamir's multiplier resists, so they get `ot`. A reshare
  * gives the key's `present` threshold, which it does not lower unasked.
  */
 export function suggestedThreshold(parties: number, present = 2): number {

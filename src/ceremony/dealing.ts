@@ -3,9 +3,9 @@ import { equalBytes } from '../codec/bytes.ts';
 import { fault, ProtocolError } from '../codec/failure.ts';
 import { hash } from '../codec/hash.ts';
 import { at, oneTo } from '../codec/lists.ts';
+import { secretShareBound } from '../keys/bounds.ts';
 import { powers } from '../math/engine.ts';
 import { sum } from '../math/integers.ts';
-import type { BoundedShare } from '../mpc/arithmetic.ts';
 import { type Channel, exchange, publish, publishBytes } from '../mpc/channel.ts';
 import { areUnitsModSquare } from '../paillier/public-key.ts';
 import {
@@ -17,18 +17,19 @@ import {
 import { dealingBounds } from '../sharing/bounds.ts';
 import { combineCommitments, commitmentAt } from '../sharing/commitments.ts';
 import { deltaOf, evaluate, type SecretShare } from '../sharing/polynomial.ts';
+import type { Secret } from './inversion.ts';
 import { agreeOnTranscript, isCrowd, type Party } from './party.ts';
 
 /** Turns additive shares of d into verifiable k-of-n shares over the integers (Veugen, 2). */
 export async function deal(
   party: Party,
   n: bigint,
-  d: BoundedShare,
+  d: Secret,
 ): Promise<{ sharing: Sharing; share: SecretShare }> {
   const { ceremony, channel, engine, rng } = party;
   const { parties, threshold } = party.terms;
   const delta = deltaOf({ parties });
-  const bounds = dealingBounds(parties, threshold, d.bound);
+  const bounds = dealingBounds(parties, threshold, secretShareBound(parties, n));
   const group = { ceremony, n, gamma: 2n * delta, generatorSeed: await agreeOnTranscript(channel) };
   const generator = await deriveGenerator(engine, group);
   const imagesOf = (exponents: readonly bigint[]): Promise<bigint[]> =>
@@ -61,7 +62,7 @@ export async function deal(
     epoch: 0,
     parties,
     threshold,
-    scale: delta,
+    scale: delta * d.theta,
     generator,
     shareBound: BigInt(parties) * bounds.piece,
     commitments,

@@ -4,7 +4,13 @@ import { at, times } from '../codec/lists.ts';
 import type { Engine } from '../math/engine.ts';
 import { invert, isUnit } from '../math/euclid.ts';
 import { mod, twoTo } from '../math/integers.ts';
-import { type Calculator, mulOpen, mulShared, multiplyDown } from '../mpc/arithmetic.ts';
+import {
+  type Calculator,
+  mulOpen,
+  mulShared,
+  multiplyDown,
+  type Summing,
+} from '../mpc/arithmetic.ts';
 
 /**
  * Primes P > n·2^κ and Q > nP, which make the test exact for a divisor f < 2^κ of N < f·2^κ.
@@ -51,12 +57,13 @@ async function primeAbove(engine: Engine, floor: bigint): Promise<bigint> {
 
 /**
  * Burkhardt's divisibility test (Figure 5.1): whether f divides g + 1 or g − 1. If it does, nothing
- * else is revealed, not even which.
+ * else is revealed, not even which. Every opening but the last is uniform, whatever a cheater does.
  */
 export async function dividesNeighbour(
   party: Calculator,
   fields: Fields,
   divisions: readonly Division[],
+  sumLast?: Summing,
 ): Promise<boolean[]> {
   const { self, parties } = party.channel;
   const [P, Q] = fields;
@@ -81,7 +88,8 @@ export async function dividesNeighbour(
   });
   const halves = await multiplyDown(party, 'divisibility: product', differences, 2);
   const half = (h: number): bigint[] => halves.map(({ values }) => at(values, h));
-  const opened = await mulOpen(party, 'divisibility', [{ modulus: Q, x: half(0), y: half(1) }]);
+  const last = { modulus: Q, x: half(0), y: half(1) };
+  const opened = await mulOpen(party, 'divisibility', [last], sumLast);
   return opened.flat().map((product) => product === 0n);
 }
 

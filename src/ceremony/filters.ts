@@ -1,12 +1,7 @@
 // The quick tests that reject a candidate (Veugen, Attema and Spini, 3.2 and 3.3).
-import { at, times } from '../codec/lists.ts';
+import { at } from '../codec/lists.ts';
 import { powerOfTwo } from '../math/engine.ts';
-import { gcd } from '../math/euclid.ts';
-import { mulOpen } from '../mpc/arithmetic.ts';
 import { type Candidate, type Party, shareOfPhi } from './party.ts';
-
-/** Each round of the gcd test wrongly rejects a good modulus with a chance below 1 in B. */
-const GCD_ROUNDS = 4;
 
 /** The party that takes the extra work for candidate c. */
 function leadFor({ channel }: Party, c: number): number {
@@ -52,19 +47,4 @@ export async function screen(
   const vectors = candidates.map(({ n }, c) => ({ modulus: n, values: [at(terms, c)] }));
   const products = (await channel.reduce('screen', 'product', vectors)).flat();
   return candidates.filter((_, c) => products[c] === 1n);
-}
-
-/**
- * Whether gcd(p−1, q−1) = 2, which the decryption proofs need. What Diogenes calls the GCD test is
- * another, and is in inversion.ts.
- */
-export async function passesGcdTest(party: Party, { n, p }: Candidate): Promise<boolean> {
-  // A common factor of p−1 and q−1 divides N−1. With p ≡ 11 (mod 12), neither 3 nor 4 is one.
-  let w = n - 1n;
-  for (const prime of [2n, 3n]) while (w % prime === 0n) w /= prime;
-  const pLessOne = party.channel.self === 1 ? p - 1n : p;
-  const opened = await mulOpen(party, 'gcd test', [
-    { modulus: w, x: party.rng.manyBelow(w, GCD_ROUNDS), y: times(GCD_ROUNDS, () => pLessOne) },
-  ]);
-  return opened.flat().reduce(gcd, w) === 1n;
 }

@@ -1,29 +1,163 @@
-// Shares of the secret d, from shares of φ (Veugen, Attema and Spini, 3.4 and 3.5).
-import { at } from '../codec/lists.ts';
-import { secretLimit } from '../keys/bounds.ts';
-import { invert, isUnit } from '../math/euclid.ts';
-import { type BoundedShare, mulInt, mulOpen } from '../mpc/arithmetic.ts';
+// Shares of the secret d, sealed together with their own check (Catalano, Gennaro and Halevi). See
+// "Inversion" in docs/protocol/ceremony.md.
+import { ProtocolError } from '../codec/failure.ts';
+import { at, chunks, times } from '../codec/lists.ts';
+import { raise } from '../keys/certificate.ts';
+import { powers } from '../math/engine.ts';
+import { gcd, invert } from '../math/euclid.ts';
+import { hashToUnit } from '../math/hash-to.ts';
+import { mod, sum, twoTo } from '../math/integers.ts';
+import { crtModulus } from '../math/primes.ts';
+import { reduceVectors } from '../mpc/channel.ts';
+import type { ProductOrder } from '../mpc/multiplier.ts';
+import { NTH_ROOTS, nthRootChallenges } from '../paillier/nth-roots.ts';
 import { type Candidate, type Party, shareOfPhi } from './party.ts';
 
+/** r is so many bits longer than s = cm − φ, and so hides the quotient of sβ by m. */
+const QUOTIENT_MASK_BITS = 140;
+/** Every multiplier takes the primes above this as they are, for any number of holders. */
+const PRIME_FLOOR = 1030;
+
+/** This holder's share of d = φβ, and the public θ = d mod N. */
+export interface Secret {
+  readonly share: bigint;
+  readonly theta: bigint;
+}
+
+export interface Inverted {
+  readonly secret: Secret;
+  /** The certificate's N-th roots. */
+  readonly nthRoots: readonly bigint[];
+  /** This holder's share of e = (5φ + 4)/24. */
+  readonly exponent: bigint;
+}
+
+/** One holder's part in showing that m has an inverse modulo φ. */
+interface Inversion {
+  readonly m: bigint;
+  readonly bases: readonly bigint[];
+  /** V: an honest w = sβ + mr is below this, and a β that outgrows r is not. */
+  readonly window: bigint;
+  readonly modulus: bigint;
+  readonly s: bigint;
+  readonly beta: bigint;
+  readonly r: bigint;
+  /** Its share of u = cβ + r, for which mu − w = φβ. */
+  readonly u: bigint;
+}
+
+function windowFor({ terms }: Party, m: bigint): bigint {
+  return BigInt(terms.parties + 1) * m * twoTo(terms.bits / 2 + QUOTIENT_MASK_BITS);
+}
+
+/** The most that `invertPhi` asks of a multiplier. */
+export function inversionOrder(party: Party): ProductOrder {
+  return { modulus: crtModulus(PRIME_FLOOR, windowFor(party, twoTo(party.terms.bits))), count: 2 };
+}
+
+/** W. A common factor of p − 1 and q − 1 divides N − 1, and with p ≡ 11 (mod 12) is not 3 or 4. */
+export function withoutTwosAndThrees(nLessOne: bigint): bigint {
+  let w = nLessOne;
+  for (const prime of [2n, 3n]) while (w % prime === 0n) w /= prime;
+  return w;
+}
+
 /**
- * A share of the secret d, with d ≡ 0 (mod φ) and d ≡ 1 (mod N). Gives nothing if φ has no
- * inverse modulo N, which rejects the candidate. This is Veugen's inversion (3.4 and 3.5), with d
- * in the place of λβ, so that the key holds no θ.
+ * Shows that gcd(N, φ) = 1 and gcd(p − 1, q − 1) = 2, by taking N-th and W-th roots of hashed
+ * numbers. Gives nothing if a w has no inverse, which is bad luck or a common factor.
  */
-export async function shareSecret(
-  party: Party,
-  candidate: Candidate,
-): Promise<BoundedShare | undefined> {
+export async function invertPhi(party: Party, candidate: Candidate): Promise<Inverted | undefined> {
+  const { ceremony, channel, engine, multiplier, sealed } = party;
   const { n } = candidate;
-  const phi = shareOfPhi(party.channel, candidate);
-  // β alone hides φ in θ, so it must be uniform over all of [0, N).
-  const beta = party.rng.below(n);
-  const theta = at(
-    (await mulOpen(party, 'invert', [{ modulus: n, x: [phi], y: [beta] }])).flat(),
-    0,
-  );
-  // This is also Boneh and Franklin's test that gcd(N, p+q−1) = 1.
-  if (!isUnit(theta, n)) return undefined;
-  const psi = (beta * invert(theta, n)) % n;
-  return mulInt(party, 'secret', phi, psi, secretLimit(party.channel.parties, n));
+  const phi = shareOfPhi(channel, candidate);
+  const basesForW = times(NTH_ROOTS, (i) => hashToUnit(n, 'wth root', ceremony, i));
+  const both = [
+    prepare(party, n, phi, n, nthRootChallenges(n, ceremony)),
+    prepare(party, n, phi, withoutTwosAndThrees(n - 1n), basesForW),
+  ];
+  const [terms, raised] = await Promise.all([
+    multiplier.terms(
+      'invert',
+      both.map(({ modulus, m, s, beta, r }) => ({ modulus, x: [s], y: [beta], z: [m * r] })),
+    ),
+    engine.pow(both.flatMap(({ bases, u }) => raise(bases, u, n))),
+  ]);
+
+  // In one seal, or a cheater could read a wrong w and then repair it, or its powers.
+  const residue = mod(5n * phi, 24n);
+  const ownPowers = { modulus: n, values: raised };
+  const { bodies } = await sealed.publish('invert', [
+    ownPowers,
+    { modulus: 24n, values: [residue] },
+    ...terms,
+  ]);
+  const residues = sum(bodies.map((vectors) => at(at(vectors, 1), 0)));
+  if (residues % 24n !== 20n) throw new ProtocolError({ code: 'bad-remainders', tag: 'invert' });
+  const ws = reduceVectors(
+    'sum',
+    terms,
+    bodies.map((vectors) => vectors.slice(2)),
+  ).flat();
+  if (both.some(({ window }, i) => at(ws, i) >= window)) {
+    throw new ProtocolError({ code: 'value-too-large', tag: 'invert' });
+  }
+  const roots = chunks(reduceVectors('product', [ownPowers], bodies).flat(), NTH_ROOTS);
+  await checkRoots(party, n, both, ws, roots);
+  if (!both.every(({ m }, i) => gcd(at(ws, i), m) === 1n)) return undefined;
+
+  const [{ u, bases }, w, isFirst] = [at(both, 0), at(ws, 0), channel.self === 1];
+  return {
+    secret: { share: n * u - (isFirst ? w : 0n), theta: mod(-w, n) },
+    nthRoots: await nthRootsOf(party, n, bases, w, at(roots, 0)),
+    exponent: (5n * phi - residue + (isFirst ? residues + 4n : 0n)) / 24n,
+  };
+}
+
+function prepare(
+  party: Party,
+  n: bigint,
+  phi: bigint,
+  m: bigint,
+  bases: readonly bigint[],
+): Inversion {
+  const { channel, rng, terms } = party;
+  const [c, window] = [n / m, windowFor(party, m)];
+  // β alone hides s modulo m, so it must be uniform over all of [0, m).
+  const beta = rng.below(m);
+  const r = rng.below(twoTo(terms.bits / 2 + QUOTIENT_MASK_BITS));
+  const s = (channel.self === 1 ? c * m : 0n) - phi;
+  const modulus = crtModulus(PRIME_FLOOR, window);
+  return { m, bases, window, modulus, s, beta, r, u: c * beta + r };
+}
+
+/** (y^u)^m = y^w for every base. */
+async function checkRoots(
+  { engine }: Party,
+  n: bigint,
+  both: readonly Inversion[],
+  ws: readonly bigint[],
+  roots: readonly bigint[][],
+): Promise<void> {
+  const left = await engine.pow([
+    ...both.flatMap(({ m }, i) => raise(at(roots, i), m, n)),
+    ...both.flatMap(({ bases }, i) => raise(bases, at(ws, i), n)),
+  ]);
+  const right = left.splice(left.length / 2);
+  if (left.some((power, i) => power !== right[i])) throw new ProtocolError({ code: 'bad-roots' });
+}
+
+/** From N-th roots of each y^w to those of each y, by aw + bN = 1. */
+async function nthRootsOf(
+  { engine }: Party,
+  n: bigint,
+  bases: readonly bigint[],
+  w: bigint,
+  roots: readonly bigint[],
+): Promise<bigint[]> {
+  const a = invert(w % n, n);
+  const factors = await powers(engine, [
+    ...raise(roots, a, n),
+    ...raise(bases, (1n - a * w) / n, n),
+  ]);
+  return bases.map((_, i) => (at(factors, i) * at(factors, bases.length + i)) % n);
 }

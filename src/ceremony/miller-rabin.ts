@@ -2,7 +2,7 @@
 import { at, chunks, times } from '../codec/lists.ts';
 import { MAX_MESSAGE_BYTES } from '../codec/wire.ts';
 import { hashToUnit } from '../math/hash-to.ts';
-import { multiplyDown } from '../mpc/arithmetic.ts';
+import { multiplyDown, type Summing } from '../mpc/arithmetic.ts';
 import { dividesNeighbour, divisibilityFields } from './divisibility.ts';
 import type { Candidate, Party } from './party.ts';
 
@@ -41,25 +41,39 @@ interface Trial {
   readonly base: number;
 }
 
-/** The candidates whose factors both pass. A failure may leak them, so they are never used again. */
+export function trialsFor({ terms }: Party): Trial[] {
+  return times(basesPerFactor(terms.bits), (base): Trial[] => [
+    { factor: 'p', base },
+    { factor: 'q', base },
+  ]).flat();
+}
+
+/**
+ * The candidates whose factors both pass. A cheater can make a trial's last opening show a secret.
+ * It is sealed, so that the trial then fails, and a candidate is dropped at its first failure.
+ */
 export async function millerRabin(
   party: Party,
   candidates: readonly Candidate[],
 ): Promise<Candidate[]> {
-  const trials = times(basesPerFactor(party.terms.bits), (base): Trial[] => [
-    { factor: 'p', base },
-    { factor: 'q', base },
-  ]).flat();
+  const sumSealed: Summing = (terms) => party.sealed.reduce('divisibility', 'sum', terms);
   let left = [...candidates];
-  // Nearly every candidate fails its first trial, and nearly all the rest their second.
-  for (const stage of [trials.slice(0, 1), trials.slice(1, 2), trials.slice(2)]) {
-    const verdicts: boolean[][] = [];
-    for (const group of chunks(left, Math.floor(trialsAtOnce(party) / stage.length))) {
-      verdicts.push(...chunks(await tryBases(party, group, stage), stage.length));
-    }
-    left = left.filter((_, c) => at(verdicts, c).every((passed) => passed));
-  }
+  for (const trial of trialsFor(party)) left = await passing(party, left, [trial], sumSealed);
   return left;
+}
+
+/** The candidates that pass all of these trials. */
+export async function passing(
+  party: Party,
+  candidates: readonly Candidate[],
+  trials: readonly Trial[],
+  sumLast?: Summing,
+): Promise<Candidate[]> {
+  const verdicts: boolean[][] = [];
+  for (const group of chunks(candidates, Math.floor(trialsAtOnce(party) / trials.length))) {
+    verdicts.push(...chunks(await tryBases(party, group, trials, sumLast), trials.length));
+  }
+  return candidates.filter((_, c) => at(verdicts, c).every((passed) => passed));
 }
 
 /** Figure 6.1: as f ≡ 3 (mod 4), the test is whether v^((f−1)/2) ≡ ±1 (mod f). */
@@ -67,6 +81,7 @@ async function tryBases(
   party: Party,
   candidates: readonly Candidate[],
   trials: readonly Trial[],
+  sumLast?: Summing,
 ): Promise<boolean[]> {
   const { ceremony, channel, engine, terms } = party;
   const cases = candidates.flatMap((candidate) =>
@@ -89,5 +104,6 @@ async function tryBases(
     party,
     await divisibilityFields(engine, channel.parties, terms.bits / 2),
     cases.map(({ f }, i) => ({ f, g: at(at(products, i).values, 0) })),
+    sumLast,
   );
 }

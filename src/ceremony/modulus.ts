@@ -4,10 +4,10 @@ import { hash } from '../codec/hash.ts';
 import { listed } from '../codec/text.ts';
 import { readableCode } from '../identity/comparing.ts';
 import { holderLabel, type Roster, rosterParts } from '../identity/roster.ts';
-import { type Certificate, flawInCertificate } from '../keys/certificate.ts';
+import { type Certificate, flawInCertificate, flawInSieving } from '../keys/certificate.ts';
 import { nonSigners } from '../keys/key-checks.ts';
 import { traitsOf } from '../keys/purposes.ts';
-import { checkTerms, type MultiplierName } from '../keys/terms.ts';
+import { checkTerms, type MultiplierName, PROTOCOL } from '../keys/terms.ts';
 import type { Chains } from '../keys/transcript.ts';
 import { MULTIPLIERS } from '../keys/trust.ts';
 import type { Engine } from '../math/engine.ts';
@@ -20,6 +20,8 @@ import { findCertified } from './steps.ts';
 
 /** An RSA modulus whose factors nobody knows, for accumulators and delay functions. */
 export interface SignedModulus {
+  /** Absent if it was made on trust, by protocol 1. */
+  readonly protocol?: typeof PROTOCOL;
   readonly n: bigint;
   readonly roster: Roster;
   readonly rehearsal: boolean;
@@ -42,6 +44,7 @@ export function modulusHash(modulus: SignedModulus): Uint8Array {
     'modulus',
     [n, rosterParts(roster), rehearsal, multiplier, ceremony, transcript],
     [certificate.squareRoots, certificate.nthRoots],
+    ...(modulus.protocol ? [['protocol', modulus.protocol]] : []),
   );
 }
 
@@ -63,7 +66,7 @@ export async function runModulusCeremony(
   if (traitsOf(terms).product !== 'modulus') throw new RangeError('These terms are for a key.');
   checkTerms(terms);
   const blame = new BlameProtocol(seat, findCertified);
-  const { party, meter, n, certificate } = await blame.play(findCertified, seat.seed);
+  const { party, meter, n, certificate } = await blame.play(seat.seed);
   // In place of READY: everyone has found the certificate good before anyone signs.
   await blame.lastRound(() => agreeOnTranscript(channel));
 
@@ -71,6 +74,7 @@ export async function runModulusCeremony(
   await channel.checkSums?.();
   const { roster, rehearsal, multiplier } = terms;
   const unsigned: SignedModulus = {
+    protocol: PROTOCOL,
     n,
     roster,
     rehearsal,
@@ -103,6 +107,7 @@ export async function checkModulus(engine: Engine, modulus: SignedModulus): Prom
     );
   }
   checkTerms({ ...modulus, parties, threshold: parties, bits: bitLength(n), purpose: 'modulus' });
-  const flaw = await flawInCertificate(engine, ceremony, n, certificate);
+  const flaw =
+    (await flawInCertificate(engine, ceremony, n, certificate)) ?? flawInSieving(parties, n);
   if (flaw) throw new KeymootError(`The modulus fails its certificate: ${flaw}.`);
 }

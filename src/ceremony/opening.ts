@@ -7,6 +7,8 @@ import type { Engine } from '../math/engine.ts';
 import { Rng } from '../math/rng.ts';
 import { type Channel, publishBytes } from '../mpc/channel.ts';
 import type { ChainEntry, Position } from '../mpc/envelope.ts';
+import type { MultiplierKind } from '../mpc/multiplier.ts';
+import { SealedRounds } from '../mpc/sealed-rounds.ts';
 import type { Witness } from '../mpc/witness.ts';
 import type { Party } from './party.ts';
 
@@ -61,6 +63,7 @@ export async function openCeremony(
   engine: Engine,
   seed: Uint8Array,
   onAgreed?: (opening: Opening) => void,
+  kind: Pick<MultiplierKind, 'setUp'> = MULTIPLIERS[terms.multiplier],
 ): Promise<Party> {
   const commitment = seedCommitment(terms, channel.attempt, channel.self, seed);
   const commitments = await publishBytes(channel, 'seed commitment', commitment);
@@ -73,6 +76,7 @@ export async function openCeremony(
     new ExchangeKey(rng.fork('exchange key').bytes(EXCHANGE_KEY_BYTES)),
   );
   onAgreed?.({ commitments, nonces });
-  const multiplier = await MULTIPLIERS[terms.multiplier].setUp(channel, rng.fork('multiplier'));
-  return { ceremony, terms, channel, engine, multiplier, rng: rng.fork('ceremony') };
+  const multiplier = await kind.setUp(channel, rng.fork('multiplier'), ceremony);
+  const sealed = new SealedRounds(channel, ceremony, rng.fork('salts'));
+  return { ceremony, terms, channel, engine, multiplier, sealed, rng: rng.fork('ceremony') };
 }

@@ -4,6 +4,7 @@ import { MAX_MESH_PARTIES, type Terms } from '../keys/terms.ts';
 import type { Engine } from '../math/engine.ts';
 import type { Calculator } from '../mpc/arithmetic.ts';
 import { type Channel, publishBytes } from '../mpc/channel.ts';
+import type { SealedRounds } from '../mpc/sealed-rounds.ts';
 
 /** One party in one attempt. It holds that party's secrets and nobody else's. */
 export interface Party extends Calculator {
@@ -11,6 +12,7 @@ export interface Party extends Calculator {
   readonly ceremony: Uint8Array;
   readonly terms: Terms;
   readonly engine: Engine;
+  readonly sealed: SealedRounds;
 }
 
 /**

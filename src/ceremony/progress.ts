@@ -16,13 +16,9 @@ export interface Progress {
   readonly meanCandidates: number;
   /** Time spent searching so far. */
   readonly searchSeconds: number;
-  /** What goes on besides the stage, in an audit or after a failed check. */
-  readonly activity?: Activity;
+  /** A check has failed, and the holders are looking for the cause. */
+  readonly isReplaying?: boolean;
 }
-
-export type Activity =
-  | { readonly kind: 'blame' }
-  | { readonly kind: 'audited-run' | 'audit-replay'; readonly number: number; readonly of: number };
 
 /** Keeps the figures that a screen shows. The clock it reads never reaches a message. */
 export class ProgressMeter {
@@ -38,7 +34,8 @@ export class ProgressMeter {
 
   enter(stage: Stage): void {
     this.#update({ stage });
-    this.#enteredAt = performance.now();
+    // A search may be taken up again.
+    this.#enteredAt = performance.now() - 1000 * this.#progress.searchSeconds;
   }
 
   count(added: Partial<Funnel>): void {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { searchShape } from '../keys/search-shape.ts';
 import { factorial, product, sum } from '../math/integers.ts';
 import { primesBelow } from '../math/primes.ts';
 import { mulOpen } from '../mpc/arithmetic.ts';
@@ -7,7 +8,6 @@ import { flipped, meddle } from '../testing/meddling.ts';
 import { attemptSteps, failures, runSteps } from '../testing/parties.ts';
 import { plainGcd } from '../testing/pooling.ts';
 import { search } from './search.ts';
-import { searchShape } from './shape.ts';
 import { Sieve } from './sieve.ts';
 
 test.each([

@@ -1,21 +1,28 @@
 // The search for a modulus, in batches (Veugen, Attema and Spini, 3.2; Chen et al., Figure 3).
 import { ProtocolError } from '../codec/failure.ts';
 import { at } from '../codec/lists.ts';
+import type { Residues } from '../codec/residues.ts';
+import type { SearchShape } from '../keys/search-shape.ts';
 import { DEFAULT_TEST, type TestName } from '../keys/terms.ts';
 import { crtPair } from '../math/crt.ts';
-import { twoTo } from '../math/integers.ts';
 import { mulOpen } from '../mpc/arithmetic.ts';
+import type { ProductOrder, Products, Supplier, Supply } from '../mpc/multiplier.ts';
 import { dropSmallFactors, screen } from './filters.ts';
+import { inversionOrder } from './inversion.ts';
 import { millerRabin } from './miller-rabin.ts';
+import type { Pads } from './pads.ts';
 import type { Candidate, Party } from './party.ts';
 import type { Funnel } from './progress.ts';
-import type { SearchShape } from './shape.ts';
+import { commitToShares, type LeafOpener, type Padded } from './share-tree.ts';
 import { Sieve, type SievedPair } from './sieve.ts';
 
-/** Candidates per four rounds. More would hide latency better and waste more after the winner. */
+/** Candidates per five rounds. More would hide latency better and waste more after the winner. */
 const BATCH = 384;
+const BATCH_DEPTH = 9;
+/** A supply holds as many candidates as fit, up to the places of a tree this deep. */
+const SUPPLY_DEPTH = 12;
 
-/** An honest search runs this long once in 10^13 tries. */
+/** An honest search runs this long once in 10^13 tries. It also bounds a cheater's choice of keys. */
 const GIVE_UP_AFTER_MEANS = 30;
 
 /** A test that computes for long between its rounds may run `meanwhile` there. */
@@ -31,67 +38,152 @@ const TESTS: Readonly<Record<TestName, Test>> = {
   'miller-rabin': millerRabin,
 };
 
-type Count = (added: Partial<Funnel>) => void;
-
-/** Yields each candidate that passes the test. Nearly always, the first is the key's modulus. */
-export async function* search(
-  party: Party,
-  shape: SearchShape,
-  count: Count,
-): AsyncGenerator<Candidate, never> {
-  const batches = openModuli(party, shape, count);
-  const test = TESTS[party.terms.test ?? DEFAULT_TEST];
-  const waiting: Candidate[][] = [];
-  const openBatch = async (): Promise<void> => void waiting.push((await batches.next()).value);
-
-  for (let tried = 0; tried <= GIVE_UP_AFTER_MEANS * shape.meanCandidates; tried += BATCH) {
-    if (waiting.length === 0) await openBatch();
-    const opened = waiting.splice(0).flat();
-    const rough = await dropSmallFactors(party, opened);
-    const likely = await test(party, rough, party.multiplier.isLight ? openBatch : undefined);
-    count({
-      opened: opened.length,
-      passedTrialDivision: rough.length,
-      passedScreen: likely.length,
-    });
-    yield* likely;
-  }
-  throw new ProtocolError({ code: 'search-too-long' });
+/** The first candidate to pass the test. Cheaters can fake that, so nothing is known of it yet. */
+export interface Winner extends Candidate {
+  /** What made it, if that has yet to be proved. */
+  readonly supply?: Supply;
+  /** A round that gives the sums of everyone's padded shares. */
+  openLeaf(): Promise<Padded>;
 }
 
-/**
- * Batches of sieved moduli (Diogenes, Figure 3; Veugen, 3.2). The first is empty, since nothing has
- * been sieved yet.
- */
-async function* openModuli(
-  party: Party,
-  shape: SearchShape,
-  count: Count,
-): AsyncGenerator<Candidate[], never> {
-  const sieve = new Sieve(party, shape);
-  const join = crtPair(shape.sieveModulus, shape.openingModulus);
-  const [least, limit] = [twoTo(party.terms.bits - 1), twoTo(party.terms.bits)];
-  let pairs: SievedPair[] = [];
+interface Batch {
+  /** What it counts for, however few candidates a cheater lets through. */
+  readonly size: number;
+  readonly candidates: readonly Candidate[];
+  readonly openLeaf: LeafOpener;
+  readonly supply?: Supply;
+}
 
-  for (;;) {
-    // One multiplication opens this batch's moduli and sieves for the next.
-    const drawn = sieve.draw(BATCH);
-    const [residues = [], ...sieved] = await mulOpen(party, 'search', [
-      { modulus: shape.openingModulus, x: pairs.map(({ p }) => p), y: pairs.map(({ q }) => q) },
-      ...drawn,
-    ]);
-    const opened = pairs.map(({ p, q, residue }, i) => ({
-      n: join(residue, at(residues, i)),
+/** One attempt's search. It goes on counting if a winner is rejected. */
+export class Search {
+  readonly #party: Party;
+  readonly #shape: SearchShape;
+  readonly #count: (added: Partial<Funnel>) => void;
+  readonly #join: (sieved: bigint, opened: bigint) => bigint;
+  #batches = 0;
+  #tried = 0;
+
+  constructor(party: Party, shape: SearchShape, count: (added: Partial<Funnel>) => void) {
+    this.#party = party;
+    this.#shape = shape;
+    this.#count = count;
+    this.#join = crtPair(shape.sieveModulus, shape.openingModulus);
+  }
+
+  /** Every other candidate is dropped, since two leaves under one pad would show a difference of shares. */
+  async findWinner(pads: Pads): Promise<Winner> {
+    const party = this.#party;
+    const { supplier, isLight } = party.multiplier;
+    const batches = supplier ? this.#separateBatches(pads, supplier) : this.#linkedBatches(pads);
+    const test = TESTS[party.terms.test ?? DEFAULT_TEST];
+    const waiting: Batch[] = [];
+    const openBatch = async (): Promise<void> => void waiting.push((await batches.next()).value);
+
+    while (this.#tried < GIVE_UP_AFTER_MEANS * this.#shape.meanCandidates) {
+      if (waiting.length === 0) await openBatch();
+      const { size, candidates, openLeaf, supply } = at(waiting.splice(0), 0);
+      this.#tried += size;
+      const rough = await dropSmallFactors(party, candidates);
+      const likely = await test(party, rough, isLight ? openBatch : undefined);
+      this.#count({
+        opened: candidates.length,
+        passedTrialDivision: rough.length,
+        passedScreen: likely.length,
+      });
+      const [winner] = likely;
+      if (winner) {
+        return {
+          ...winner,
+          supply,
+          openLeaf: () => openLeaf(candidates.indexOf(winner), winner.n),
+        };
+      }
+    }
+    throw new ProtocolError({ code: 'search-too-long' });
+  }
+
+  /** One multiplication opens a batch's moduli and sieves for the next. */
+  async *#linkedBatches(pads: Pads): AsyncGenerator<Batch, never> {
+    const party = this.#party;
+    const sieve = new Sieve(party, this.#shape);
+    let pairs = await this.#sieveOnce(party, sieve, BATCH);
+    for (;;) {
+      const drawn = sieve.draw(BATCH);
+      const { sieved, ...opened } = await this.#open(party, pads, BATCH_DEPTH, pairs, drawn);
+      yield { ...opened, size: BATCH };
+      sieve.keep(drawn, sieved, BATCH);
+      pairs = this.#take(sieve);
+    }
+  }
+
+  /** Only a winner's supply is proved, so no residue of one batch may serve in another. */
+  async *#separateBatches(pads: Pads, supplier: Supplier): AsyncGenerator<Batch, never> {
+    const empty = new Sieve(this.#party, this.#shape);
+    const reserve = inversionOrder(this.#party);
+    const ordersFor = (count: number): ProductOrder[] => [
+      ...empty.orders(count),
+      { modulus: this.#shape.openingModulus, count },
+      reserve,
+    ];
+    let size = 0;
+    for (let step = 2 ** (SUPPLY_DEPTH - 1); step >= 1; step /= 2) {
+      if (supplier.fits(ordersFor(size + step))) size += step;
+    }
+    for (;;) {
+      const supply = await supplier.make(ordersFor(size));
+      const party = { ...this.#party, multiplier: supply };
+      const pairs = await this.#sieveOnce(party, new Sieve(party, this.#shape), size);
+      yield { ...(await this.#open(party, pads, SUPPLY_DEPTH, pairs, [])), size, supply };
+    }
+  }
+
+  async #sieveOnce(party: Party, sieve: Sieve, wanted: number): Promise<SievedPair[]> {
+    const drawn = sieve.draw(wanted);
+    sieve.keep(drawn, await mulOpen(party, 'sieve', drawn), wanted);
+    return this.#take(sieve);
+  }
+
+  #take(sieve: Sieve): SievedPair[] {
+    const pairs = sieve.take();
+    this.#count({ sieved: pairs.length });
+    return pairs;
+  }
+
+  /** Opens each pair's N, and the sieve's `drawn` products with them. */
+  async #open(
+    party: Party,
+    pads: Pads,
+    depth: number,
+    pairs: readonly SievedPair[],
+    drawn: readonly Products[],
+  ): Promise<Pick<Batch, 'candidates' | 'openLeaf'> & { sieved: bigint[][] }> {
+    const modulus = this.#shape.openingModulus;
+    const label = { batch: this.#batches++, depth };
+    const openers: LeafOpener[] = [];
+    const sumAfterRoots = async (terms: readonly Residues[]): Promise<bigint[][]> => {
+      openers.push(await commitToShares(party, pads, label, pairs, at(terms, 0)));
+      return party.channel.reduce('search: open', 'sum', terms);
+    };
+    const factors = { modulus, x: pairs.map(({ p }) => p), y: pairs.map(({ q }) => q) };
+    const [residues = [], ...sieved] = await mulOpen(
+      party,
+      'search',
+      [factors, ...drawn],
+      sumAfterRoots,
+    );
+    const candidates = pairs.map(({ p, q, residue }, i) => ({
+      n: this.#join(residue, at(residues, i)),
       p,
       q,
     }));
-    if (opened.some(({ n }) => n < least || n >= limit)) {
-      throw new ProtocolError({ code: 'wrong-length' });
-    }
-    yield opened;
+    checkLengths(party, candidates);
+    return { candidates, openLeaf: at(openers, 0), sieved };
+  }
+}
 
-    sieve.keep(drawn, sieved, BATCH);
-    pairs = sieve.take();
-    count({ sieved: pairs.length });
+export function checkLengths({ terms }: Party, candidates: readonly Candidate[]): void {
+  const shift = BigInt(terms.bits - 1);
+  if (candidates.some(({ n }) => n >> shift !== 1n)) {
+    throw new ProtocolError({ code: 'wrong-length' });
   }
 }

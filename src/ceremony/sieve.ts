@@ -1,10 +1,10 @@
 // Shares of p and q that have no small factor (Chen et al., Figures 2 and 3).
 import { at, times } from '../codec/lists.ts';
+import type { SearchShape } from '../keys/search-shape.ts';
 import { idempotents } from '../math/crt.ts';
 import { type Calculator, drawFactors } from '../mpc/arithmetic.ts';
-import type { Products } from '../mpc/multiplier.ts';
+import type { ProductOrder, Products } from '../mpc/multiplier.ts';
 import { Bucket, type Pair } from './bucket.ts';
-import type { SearchShape } from './shape.ts';
 
 /** Primes below this lose many pairs, so they are drawn for apart, and more often. */
 const WASTEFUL_BELOW = 50;
@@ -42,9 +42,17 @@ export class Sieve {
 
   /** Fresh shares whose products make about `wanted` pairs. */
   draw(wanted: number): Products[] {
-    return this.#buckets.map((bucket) =>
-      drawFactors(this.#party, bucket.modulus, bucket.needs(wanted)),
+    return this.orders(wanted).map(({ modulus, count }) =>
+      drawFactors(this.#party, modulus, count),
     );
+  }
+
+  /** How many products `draw` would give. */
+  orders(wanted: number): ProductOrder[] {
+    return this.#buckets.map((bucket) => ({
+      modulus: bucket.modulus,
+      count: bucket.needs(wanted),
+    }));
   }
 
   keep(drawn: readonly Products[], opened: readonly bigint[][], wanted: number): void {

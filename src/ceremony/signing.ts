@@ -43,7 +43,7 @@ interface Signatory {
 export async function signKey(
   seat: Signatory & { readonly keeper: ShareKeeper },
   { key: unsigned, share }: KeyAndShare,
-  blame?: BlameProtocol,
+  blame?: BlameProtocol<unknown>,
 ): Promise<SignedKeyAndShare> {
   const { channel, keeper } = seat;
   const of = (key: GroupKey): KeyAndShare => ({ key, share: share && { ...share, key } });

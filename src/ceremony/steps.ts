@@ -1,24 +1,24 @@
 // The steps from the opening to tried shares. See "Making a key" in docs/protocol/ceremony.md.
 import { ProtocolError } from '../codec/failure.ts';
-import type { Certificate } from '../keys/certificate.ts';
+import { type Certificate, flawInModulus, flawInSieving } from '../keys/certificate.ts';
+import { searchShape } from '../keys/search-shape.ts';
 import type { Terms } from '../keys/terms.ts';
 import type { Engine } from '../math/engine.ts';
-import type { BoundedShare } from '../mpc/arithmetic.ts';
 import type { Sharing } from '../paillier/sharing.ts';
 import type { SecretShare } from '../sharing/polynomial.ts';
 import { certify } from './certify.ts';
 import { deal } from './dealing.ts';
-import { passesGcdTest } from './filters.ts';
-import { shareSecret } from './inversion.ts';
+import { invertPhi, type Secret } from './inversion.ts';
 import { type CeremonyChannel, type Opening, openCeremony } from './opening.ts';
-import { agreeOnTranscript, type Candidate, type Party } from './party.ts';
+import { commitToPads, type Pads } from './pads.ts';
+import type { Party } from './party.ts';
+import { checkProduct } from './product-check.ts';
 import { type Progress, ProgressMeter } from './progress.ts';
-import { search } from './search.ts';
-import { type SearchShape, searchShape } from './shape.ts';
+import { Search, type Winner } from './search.ts';
 import { trialDecryption } from './trial-decryption.ts';
 
-/** Fewer than one in a thousand moduli that pass the screen honestly are rejected after it. */
-const MAX_LATE_REJECTIONS = 8;
+/** About one honest winner in 2,800 is rejected. */
+const MAX_WINNERS = 3;
 
 /** One party in the steps before READY, where all that it sends follows from its seed and what it hears. */
 export interface Player {
@@ -31,12 +31,18 @@ export interface Player {
   onAgreed?(opening: Opening): void;
 }
 
-export interface Certified {
+/** All that a party does before READY, which is what a replay repeats. */
+export type Steps = (player: Player) => Promise<unknown>;
+
+export interface Checked {
+  readonly n: bigint;
+  readonly secret: Secret;
+  readonly certificate: Certificate;
+}
+
+export interface Certified extends Checked {
   readonly party: Party;
   readonly meter: ProgressMeter;
-  readonly n: bigint;
-  readonly d: BoundedShare;
-  readonly certificate: Certificate;
 }
 
 export interface Dealt {
@@ -48,10 +54,13 @@ export interface Dealt {
 
 /** From the opening to shares that have been tried. */
 export async function findDealt(player: Player): Promise<Dealt> {
-  const { party, meter, n, d, certificate } = await findCertified(player);
+  return dealAndTry(await findCertified(player));
+}
 
+export async function dealAndTry(certified: Certified): Promise<Dealt> {
+  const { party, meter, n, secret, certificate } = certified;
   meter.enter('dealing');
-  const { sharing, share } = await deal(party, n, d);
+  const { sharing, share } = await deal(party, n, secret);
 
   meter.enter('trial');
   await trialDecryption(party, sharing, share);
@@ -60,35 +69,42 @@ export async function findDealt(player: Player): Promise<Dealt> {
 
 /** The first half of every ceremony: from the opening to a modulus with its certificate. */
 export async function findCertified(player: Player): Promise<Certified> {
-  const { terms, channel, engine } = player;
-  const shape = searchShape(terms.parties, terms.bits);
-  const meter = new ProgressMeter(shape.meanCandidates, player.onProgress);
-
+  const { terms, channel, engine, seed, onAgreed, onProgress } = player;
+  const meter = new ProgressMeter(
+    searchShape(terms.parties, terms.bits).meanCandidates,
+    onProgress,
+  );
   meter.enter('opening');
-  const party = await openCeremony(channel, terms, engine, player.seed, player.onAgreed);
-
-  meter.enter('search');
-  const { candidate, d } = await findModulus(party, shape, meter);
-
-  meter.enter('certificate');
-  await agreeOnTranscript(channel);
-  const certificate = await certify(party, candidate, d.share);
-  return { party, meter, n: candidate.n, d, certificate };
+  return findModulus(await openCeremony(channel, terms, engine, seed, onAgreed), meter);
 }
 
-async function findModulus(
-  party: Party,
-  shape: SearchShape,
-  meter: ProgressMeter,
-): Promise<{ candidate: Candidate; d: BoundedShare }> {
-  const candidates = search(party, shape, (added) => meter.count(added));
-  for (let rejected = 0; rejected < MAX_LATE_REJECTIONS; rejected++) {
-    const { value: candidate } = await candidates.next();
-    const d = (await passesGcdTest(party, candidate)) && (await shareSecret(party, candidate));
-    if (d) return { candidate, d };
+export async function findModulus(party: Party, meter: ProgressMeter): Promise<Certified> {
+  const { parties, bits } = party.terms;
+  const search = new Search(party, searchShape(parties, bits), (added) => meter.count(added));
+  for (let winners = 0; winners < MAX_WINNERS; winners++) {
+    const pads = await commitToPads(party);
+
+    meter.enter('search');
+    const winner = await search.findWinner(pads);
+
+    meter.enter('certificate');
+    const checked = await checkWinner(party, pads, winner);
+    if (checked) return { ...checked, party, meter };
   }
   throw new ProtocolError({ code: 'too-many-rejections' });
 }
 
-/** All that a party does before READY, which is what a replay repeats. */
-export type Steps = (player: Player) => Promise<unknown>;
+/** Each step is safe only after those before it have passed. Gives nothing for an unlucky winner. */
+export async function checkWinner(
+  party: Party,
+  pads: Pads,
+  winner: Winner,
+): Promise<Checked | undefined> {
+  const { n, supply } = winner;
+  await checkProduct(party, pads, n, await winner.openLeaf());
+  const flaw = (await flawInModulus(party.engine, n)) ?? flawInSieving(party.terms.parties, n);
+  if (flaw) throw new ProtocolError({ code: 'unfit-modulus', detail: flaw });
+  await supply?.prove();
+  const inverted = await invertPhi({ ...party, multiplier: supply ?? party.multiplier }, winner);
+  return inverted && { n, secret: inverted.secret, certificate: await certify(party, n, inverted) };
+}

@@ -1,7 +1,7 @@
 import { listed, plural } from '../codec/text.ts';
 import { describeEpoch, type KeyFacts, type RequestFacts } from '../keys/facts.ts';
 import { isMultiplying } from '../services/decrypt/kinds.ts';
-import { describeAudit } from '../wording/audits.ts';
+import { describeAudit, MADE_ON_TRUST } from '../wording/key-findings.ts';
 
 export type LabelledRow = readonly [label: string, value: string];
 
@@ -22,6 +22,7 @@ export function keyRows(key: KeyFacts): LabelledRow[] {
     ['To decrypt', `any ${threshold} of the ${holders.length}`],
     ['Resists', plural(colluders, 'colluding holder')],
     ['Purpose', purpose],
+    ...(key.madeOnTrust ? [['Made on trust', MADE_ON_TRUST] as const] : []),
     ...(key.audit ? [['Audit', describeAudit(key.audit)] as const] : []),
     ...(key.renewed ? [['Epoch', describeEpoch(key)] as const] : []),
   ];

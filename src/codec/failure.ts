@@ -20,13 +20,16 @@ export const CODES = [
   // A star.
   'wrong-answer', 'altered-letter', 'split-alarm', 'split-step', 'bad-fingerprint', 'bad-sums',
   'sums-unchecked',
+  // A multiplier.
+  'bad-columns', 'large-slot', 'long-response', 'bad-lattice-proof',
   // A ceremony.
-  'value-too-large', 'bad-remainders', 'zero-factor', 'wrong-length', 'search-too-long',
-  'too-many-rejections', 'bad-certificate', 'broken-promise', 'bad-commitment', 'bad-share',
-  'unworkable-shares', 'bad-trial-proof', 'wrong-trial', 'misfit-signature',
-  // A replay or an audit.
+  'broken-seal', 'zero-element', 'bad-bit-proof', 'zero-factor', 'wrong-length', 'search-too-long',
+  'bad-leaf', 'wrong-opening', 'bad-joint-proof', 'wrong-product', 'unfit-modulus',
+  'bad-remainders', 'value-too-large', 'bad-roots', 'too-many-rejections', 'bad-certificate',
+  'broken-promise', 'bad-commitment', 'bad-share', 'unworkable-shares', 'bad-trial-proof',
+  'wrong-trial', 'misfit-signature',
+  // A replay.
   'alarm', 'wrong-seed', 'seeds-missing', 'deviation', 'false-alarm', 'idle-alarm', 'replay-fails',
-  'replay-differs', 'wrong-coin', 'seeds-withheld',
   // A refresh or a reshare.
   'bad-file', 'unproved-share', 'wrong-secret', 'bad-sub-share', 'unsigned-sub-share',
   'idle-complaint', 'false-complaint',

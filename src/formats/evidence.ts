@@ -4,6 +4,7 @@ import {
   MAX_MESSAGES,
   MAX_ROUND,
   REPLAY_VERSION,
+  replayVersionOf,
 } from '../ceremony/blame/evidence.ts';
 import type { Blame } from '../ceremony/blame/judge.ts';
 import { ceremonyId } from '../ceremony/opening.ts';
@@ -62,28 +63,24 @@ export const evidenceFormat: Format<Evidence> = defineFormat({
       MAX_MESH_PARTIES,
     ),
   }),
-  fromFields({ replay, terms: { holders, ...terms }, ...same }): Evidence {
-    if (replay !== REPLAY_VERSION) {
+  fromFields({ replay, terms: { holders, audit, ...terms }, ...same }): Evidence {
+    if (replay > REPLAY_VERSION) {
       throw new KeymootError(
-        'This evidence is about a ceremony of another version of Keymoot, and only that version can replay it.',
+        'This evidence is about a ceremony of a later version of Keymoot, and only that version can replay it.',
       );
     }
-    return { ...same, terms: { ...terms, roster: holders, parties: holders.length } };
+    if (replay > 1 && audit !== undefined) {
+      throw new KeymootError('The evidence is damaged or has been altered: it proves nothing.');
+    }
+    const old = replay === 1 && { protocol1: { audit } };
+    return { ...same, terms: { ...terms, ...old, roster: holders, parties: holders.length } };
   },
   toFields({ terms, ...same }: Evidence) {
-    const {
-      roster,
-      threshold,
-      bits,
-      purpose,
-      multiplier,
-      test = DEFAULT_TEST,
-      audit,
-      rehearsal,
-    } = terms;
+    const { roster, threshold, bits, purpose, multiplier, test = DEFAULT_TEST, rehearsal } = terms;
+    const audit = terms.protocol1?.audit;
     return {
       ...same,
-      replay: REPLAY_VERSION,
+      replay: replayVersionOf(terms),
       terms: { holders: roster, threshold, bits, purpose, multiplier, test, audit, rehearsal },
     };
   },

@@ -9,7 +9,7 @@ import { SQUARE_ROOTS } from '../keys/certificate.ts';
 import { CHANGE_KINDS } from '../keys/change.ts';
 import type { Epoch, GroupKey, KeyShare } from '../keys/group-key.ts';
 import { KEY_PURPOSES } from '../keys/purposes.ts';
-import { MAX_MESH_PARTIES, MAX_PARTIES, MULTIPLIER_NAMES } from '../keys/terms.ts';
+import { MAX_MESH_PARTIES, MAX_PARTIES, MULTIPLIER_NAMES, PROTOCOL } from '../keys/terms.ts';
 import { abridged, MAX_CHAIN_LENGTH, type Transcript } from '../keys/transcript.ts';
 import { NTH_ROOTS } from '../paillier/nth-roots.ts';
 import { keyId } from '../paillier/public-key.ts';
@@ -26,6 +26,7 @@ const MAX_KEY_BYTES = 4 * MIB;
 
 /** What a key and a modulus alone both record of the ceremony that made them. */
 export const CEREMONY_FIELDS = {
+  protocol: z.optional(z.literal(PROTOCOL)),
   holders: list(
     z.strictObject({ name: nameSchema, signingKey: bytes(SIGNING_KEY_BYTES) }),
     1,
@@ -88,6 +89,7 @@ export const publicKeyFormat: Format<GroupKey> = defineFormat({
   noun: 'public key',
   maxBytes: MAX_KEY_BYTES,
   schema: z.strictObject({
+    protocol: CEREMONY_FIELDS.protocol,
     ...pythonKeyFields,
     holders,
     threshold: epochSchema.shape.threshold,

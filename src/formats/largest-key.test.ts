@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { searchShape } from '../ceremony/shape.ts';
 import { times } from '../codec/lists.ts';
 import { MAX_NAME_LENGTH } from '../identity/roster.ts';
 import { secretLimit } from '../keys/bounds.ts';
+import { searchShape } from '../keys/search-shape.ts';
 import { MAX_PARTIES } from '../keys/terms.ts';
 import { factorial } from '../math/integers.ts';
 import { mulInt, mulIntBound, mulOpen } from '../mpc/arithmetic.ts';

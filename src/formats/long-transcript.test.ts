@@ -3,7 +3,7 @@ import { oneTo, times } from '../codec/lists.ts';
 import { abridged, checkChains, headsOf, mostRounds } from '../keys/transcript.ts';
 import { transcriptHash } from '../mpc/envelope.ts';
 import { sample } from '../testing/samples.ts';
-import { messageFindings } from '../wording/audits.ts';
+import { messageFindings } from '../wording/key-findings.ts';
 import { publicKeyFormat, transcriptFormat } from './keys.ts';
 import { loadOne } from './load.ts';
 import { transcriptFile } from './save.ts';

@@ -69,5 +69,6 @@ export function modulusFacts(modulus: SignedModulus): KeyFacts {
     colluders,
     purpose: 'modulus',
     rehearsal: modulus.rehearsal,
+    madeOnTrust: !modulus.protocol,
   };
 }

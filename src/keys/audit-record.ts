@@ -1,3 +1,4 @@
+// What a key of protocol 1 records of audited mode, in which all ceremonies but one were replayed.
 import * as z from 'zod/mini';
 import { equalBytes } from '../codec/bytes.ts';
 import { digest, hash } from '../codec/hash.ts';
@@ -7,16 +8,16 @@ import { hashBelow } from '../math/hash-to.ts';
 import type { ChainEntry } from '../mpc/envelope.ts';
 
 export const MAX_RESTARTS = 32;
-export const MAX_RESTART_LENGTH = 200;
+const MAX_RUNS = 20;
+const MAX_RESTART_LENGTH = 200;
 
-export const AUDIT_TAGS = {
+const AUDIT_TAGS = {
   promise: 'audit: promise',
   coin: 'audit: coin',
   seeds: 'audit: seeds',
   restarts: 'audit: restarts',
 } as const;
 
-/** What a key made in audited mode records of it. */
 export interface Audit {
   /** J: how many ceremonies were run. All but this key's were opened and replayed. */
   readonly runs: number;
@@ -29,11 +30,14 @@ export interface Audit {
 export const restartSchema = z
   .string()
   .check(z.maxLength(MAX_RESTART_LENGTH), z.refine(isPlainText));
-export const restartsSchema = z.array(restartSchema).check(z.maxLength(MAX_RESTARTS));
 
 /** `last` is the id of the last run, which no coin can have been promised before. */
-export function coinPromise(last: Uint8Array, holder: number, coin: Uint8Array): Uint8Array {
+function coinPromise(last: Uint8Array, holder: number, coin: Uint8Array): Uint8Array {
   return hash('audit promise', last, holder, coin);
+}
+
+export function isWellFormed({ runs, coins, restarts }: Audit, parties: number): boolean {
+  return runs >= 2 && runs <= MAX_RUNS && coins.length === parties && restarts.length === parties;
 }
 
 /** Which run is kept, counted from 0. */

@@ -1,12 +1,7 @@
-// The bounds on the secret d that a ceremony works to, and that a key is checked against.
-import { mulIntBound } from '../mpc/arithmetic.ts';
+import { twoTo } from '../math/integers.ts';
+import { SIGMA } from '../sharing/bounds.ts';
 
-/** B: d is below this. */
-export function secretLimit(parties: number, n: bigint): bigint {
-  return BigInt(parties) * n * n;
-}
-
-/** D: no holder's additive share of d is larger. */
+/** D: no holder's additive share of d is larger. A key's own bounds are checked against it. */
 export function secretShareBound(parties: number, n: bigint): bigint {
-  return mulIntBound(parties, secretLimit(parties, n));
+  return BigInt((parties + 1) * parties) * twoTo(SIGMA) * n * n;
 }

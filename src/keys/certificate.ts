@@ -1,9 +1,11 @@
 // Checks that N is a product of two primes (Boneh and Franklin; Veugen, Attema and Spini, 3.3).
 import { at, times } from '../codec/lists.ts';
 import { type Engine, type Power, powers } from '../math/engine.ts';
-import { jacobi } from '../math/euclid.ts';
+import { gcd, jacobi } from '../math/euclid.ts';
 import { hashUntil } from '../math/hash-to.ts';
+import { bitLength } from '../math/integers.ts';
 import { NTH_ROOTS, nthRootChallenges } from '../paillier/nth-roots.ts';
+import { searchShape } from './search-shape.ts';
 
 /** With three prime factors or more, at least half of the values have no such root. */
 export const SQUARE_ROOTS = 128;
@@ -50,7 +52,16 @@ export async function flawInCertificate(
   );
 }
 
-async function flawInModulus(engine: Engine, n: bigint): Promise<string | undefined> {
+/**
+ * Why the sieve cannot have given this N, if it cannot. With no sieve prime in N − 1, a common factor
+ * of p − 1 and q − 1 is too large to slip through the inversion's seven roots.
+ */
+export function flawInSieving(parties: number, n: bigint): string | undefined {
+  const { sieveModulus } = searchShape(parties, bitLength(n));
+  return gcd(n - 1n, sieveModulus) === 12n ? undefined : 'N was not sieved';
+}
+
+export async function flawInModulus(engine: Engine, n: bigint): Promise<string | undefined> {
   if (n < 5n || n % 4n !== 1n) return 'N is not 1 modulo 4';
   const [rough] = await engine.trialDivide([n]);
   if (!rough) return 'N has a small factor';

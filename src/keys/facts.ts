@@ -18,7 +18,9 @@ export interface KeyFacts {
   readonly colluders: number;
   readonly purpose: Purpose;
   readonly rehearsal: boolean;
-  /** Present if it was made in audited mode. */
+  /** Whether protocol 1 made it, so that its secrecy rests on nobody having cheated. */
+  readonly madeOnTrust: boolean;
+  /** Present if protocol 1 made it in audited mode. */
   readonly audit?: { readonly runs: number; readonly restarts: number };
   /** Present once the key has been refreshed or reshared. */
   readonly renewed?: {
@@ -48,6 +50,7 @@ export function keyFacts(key: GroupKey): KeyFacts {
     colluders,
     purpose,
     rehearsal,
+    madeOnTrust: !key.protocol,
     ...(audit && { audit: { runs: audit.runs, restarts: restartCount(audit) } }),
     ...(handOver && { renewed: { epoch, kind: handOver.kind, sharesId: sharesId(key) } }),
   };

@@ -9,7 +9,7 @@ import type { Audit } from './audit-record.ts';
 import type { Certificate } from './certificate.ts';
 import type { ChangeKind } from './change.ts';
 import type { KeyPurpose } from './purposes.ts';
-import type { MultiplierName } from './terms.ts';
+import type { MultiplierName, PROTOCOL } from './terms.ts';
 
 /** The public key that a ceremony makes, with all that is needed to check it and its holders. */
 export interface GroupKey extends Sharing {
@@ -22,7 +22,9 @@ export interface GroupKey extends Sharing {
   /** The hash of every message of the ceremony, up to READY. */
   readonly transcript: Uint8Array;
   readonly certificate: Certificate;
-  /** Present if it was made in audited mode. */
+  /** Absent if it was made on trust, by protocol 1. No refresh or reshare changes it. */
+  readonly protocol?: typeof PROTOCOL;
+  /** Present if protocol 1 made it in audited mode. */
   readonly audit?: Audit;
   /** Each holder's signature on the header. Empty while they are awaited. */
   readonly signatures: readonly Uint8Array[];
@@ -75,13 +77,14 @@ export interface KeyHeader
 
 export function headerOf(key: GroupKey): KeyHeader {
   const { n, roster, threshold, purpose, epoch, rehearsal, signatures, certificate } = key;
-  const { handOver, audit } = key;
+  const { handOver, audit, protocol } = key;
   const body = hash(
     'key body',
     [sharingHash(key), key.multiplier, key.colluders, key.transcript],
     [certificate.squareRoots, certificate.nthRoots],
     ...(handOver ? [[handOver.kind, handOver.previous, handOver.dealers]] : []),
     ...(audit ? [['audit', audit.runs, audit.coins, audit.restarts]] : []),
+    ...(protocol ? [['protocol', protocol]] : []),
   );
   return { n, roster, threshold, purpose, epoch, rehearsal, signatures, body };
 }

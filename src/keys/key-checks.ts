@@ -11,8 +11,9 @@ import { areUnitsModSquare } from '../paillier/public-key.ts';
 import { commitsToWorkingKey, deriveGenerator, isShareOf } from '../paillier/sharing.ts';
 import { dealingBounds } from '../sharing/bounds.ts';
 import { deltaOf } from '../sharing/polynomial.ts';
+import { isWellFormed } from './audit-record.ts';
 import { secretShareBound } from './bounds.ts';
-import { flawInCertificate } from './certificate.ts';
+import { flawInCertificate, flawInSieving } from './certificate.ts';
 import { follows } from './chain.ts';
 import { dealersOf, keyAt } from './epochs.ts';
 import { type GroupKey, headerHash, type KeyHeader, type KeyShare } from './group-key.ts';
@@ -111,15 +112,18 @@ function commitsToKey(key: GroupKey): boolean {
 }
 
 function checkFirstEpoch(key: GroupKey): void {
-  const { n, parties, threshold, audit } = key;
-  checkTerms({ ...termsOfKey(key), audit: audit?.runs });
+  const { n, parties, threshold, audit, protocol } = key;
+  checkTerms(termsOfKey(key));
   const delta = deltaOf({ parties });
   const { piece } = dealingBounds(parties, threshold, secretShareBound(parties, n));
+  // F = Δθ, where θ is the secret modulo N. Protocol 1 made that 1.
+  const theta = key.scale / delta;
   const wellFormed =
     !key.handOver &&
-    (!audit || (audit.coins.length === parties && audit.restarts.length === parties)) &&
+    (!audit || (!protocol && isWellFormed(audit, parties))) &&
     gcd(n, delta) === 1n &&
-    key.scale === delta &&
+    key.scale === delta * theta &&
+    (protocol ? theta < n && gcd(theta, n) === 1n : theta === 1n) &&
     key.gamma === 2n * delta &&
     key.shareBound === BigInt(parties) * piece &&
     key.colluders === colludersResisted(key) &&
@@ -129,7 +133,9 @@ function checkFirstEpoch(key: GroupKey): void {
 
 /** The slower checks, which the holders made before they signed and which anyone can repeat. */
 export async function checkKeyProofs(engine: Engine, key: GroupKey): Promise<void> {
-  const flaw = await flawInCertificate(engine, key.ceremony, key.n, key.certificate);
+  const flaw =
+    (await flawInCertificate(engine, key.ceremony, key.n, key.certificate)) ??
+    flawInSieving(keyAt(key, 0).parties, key.n);
   if (flaw) throw new KeymootError(`The key fails its certificate: ${flaw}.`);
   if (key.generator !== (await deriveGenerator(engine, key))) throw damaged('its G was not hashed');
 }

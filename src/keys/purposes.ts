@@ -5,7 +5,7 @@ export type Product = 'key' | 'modulus';
 
 interface Traits {
   readonly product: Product;
-  /** Whether holders end with shares. Without them there is no threshold, and nothing to save or audit. */
+  /** Whether holders end with shares. Without them there is no threshold, and nothing to save. */
   readonly hasShares: boolean;
   /** What holders will decrypt, and so what the key can be used for. */
   readonly decrypts: 'numbers' | 'tallies' | 'nothing';

@@ -4,14 +4,15 @@ import { hash } from '../codec/hash.ts';
 import { countSchema } from '../codec/wire.ts';
 import { hasDistinctKeys, type Roster, rosterParts } from '../identity/roster.ts';
 import { changeParts, changeSchema } from './change.ts';
-import { PURPOSE_NAMES, traitsOf } from './purposes.ts';
+import { PURPOSE_NAMES } from './purposes.ts';
+
+/** How keys are made. A key without this number was made by protocol 1, which took holders on trust. */
+export const PROTOCOL = 2;
 
 export const MIN_PARTIES = 2;
 export const MAX_PARTIES = 1024;
 /** The most holders who can all be linked to one another. More need a coordinator. */
 export const MAX_MESH_PARTIES = 16;
-/** The most ceremonies that audited mode runs for one key. */
-export const MAX_AUDIT_RUNS = 20;
 export const KEY_SIZES = [2048, 3072, 4096] as const;
 /** Quick, and too small to protect anything: for rehearsal keys only. */
 export const TOY_SIZE = 1024;
@@ -32,6 +33,16 @@ export const SERVES: Readonly<Record<MultiplierName, readonly [number, number]>>
   lattice: [2, MAX_PARTIES],
 };
 
+/** Miller–Rabin multiplies modulo large numbers, which `ot` and `lattice` can do only in a way that a cheater could read. */
+export function safeTests({ multiplier }: Pick<Settings, 'multiplier'>): readonly TestName[] {
+  return multiplier === 'shamir' || multiplier === 'replicated' ? TEST_NAMES : [DEFAULT_TEST];
+}
+
+export function withSafeTest(settings: Settings): Settings {
+  const { test = DEFAULT_TEST, ...rest } = settings;
+  return safeTests(settings).includes(test) ? settings : rest;
+}
+
 /** A refresh or a reshare is always a mesh. */
 export function isCoordinated({ parties, change, coordinated }: Settings): boolean {
   return !change && (coordinated === true || parties > MAX_MESH_PARTIES);
@@ -47,13 +58,17 @@ export const settingsSchema = z.strictObject({
   multiplier: z.enum(MULTIPLIER_NAMES),
   /** How candidates are tested, if not by `DEFAULT_TEST`. */
   test: z.optional(z.enum(TEST_NAMES)),
-  /** J, for audited mode: so many ceremonies are run, and all but one are opened and replayed. */
-  audit: z.optional(countSchema(0, 2 ** 16)),
   /** Present if no key is to be made, but an old one is to get new shares. */
   change: z.optional(changeSchema),
   /** Asks for a coordinator, though the holders are few enough for a mesh. */
   coordinated: z.optional(z.boolean()),
 });
+
+/** Settings that a device has kept, perhaps with choices that are no longer offered. */
+export const storedSettingsSchema = z.pipe(
+  z.object(settingsSchema.shape),
+  z.transform(withSafeTest),
+);
 
 /** What the host chooses. */
 export type Settings = Readonly<z.infer<typeof settingsSchema>>;
@@ -63,6 +78,8 @@ export interface Terms extends Settings {
   readonly roster: Roster;
   /** One machine plays every holder, so the key protects nothing from that machine. */
   readonly rehearsal: boolean;
+  /** Only in evidence about a ceremony of protocol 1, which may have been one of `audit` runs. */
+  readonly protocol1?: { readonly audit?: number };
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -76,7 +93,8 @@ export const DEFAULT_SETTINGS: Settings = {
 export function termsHash(terms: Terms): Uint8Array {
   const { roster, threshold, bits, purpose, multiplier, test = DEFAULT_TEST, rehearsal } = terms;
   const parts = [rosterParts(roster), threshold, bits, purpose, multiplier, test, rehearsal];
-  if (terms.audit !== undefined) parts.push(['audit', terms.audit]);
+  if (!terms.protocol1) parts.push(['protocol', PROTOCOL]);
+  else if (terms.protocol1.audit !== undefined) parts.push(['audit', terms.protocol1.audit]);
   return terms.change
     ? hash('change terms', parts, changeParts(terms.change))
     : hash('terms', ...parts);
@@ -89,7 +107,6 @@ export function checkSettings(settings: Settings, rehearsal: boolean): void {
     throw new KeymootError(`A key needs ${MIN_PARTIES} to ${MAX_PARTIES} holders, not ${parties}.`);
   }
   checkThreshold(parties, threshold);
-  checkAudit(settings);
   const sizes = keySizes(rehearsal);
   if (!sizes.includes(bits)) {
     throw new KeymootError(`The key size must be one of ${sizes.join(', ')} bits, not ${bits}.`);
@@ -102,22 +119,9 @@ export function checkSettings(settings: Settings, rehearsal: boolean): void {
   if (multiplier === 'ot' && isCoordinated(settings)) {
     throw new KeymootError('The ot multiplier sends too much to go through a coordinator.');
   }
-}
-
-/** A replay needs every holder's signed messages, and opens seeds, which only a new key can spare. */
-export function canAudit(settings: Settings): boolean {
-  return !settings.change && traitsOf(settings).hasShares && !isCoordinated(settings);
-}
-
-export function checkAudit(settings: Settings): void {
-  const { audit } = settings;
-  if (audit === undefined) return;
-  if (!Number.isInteger(audit) || audit < 2 || audit > MAX_AUDIT_RUNS) {
-    throw new KeymootError(`An audit runs 2 to ${MAX_AUDIT_RUNS} ceremonies, not ${audit}.`);
-  }
-  if (!canAudit(settings)) {
+  if (!rehearsal && !safeTests(settings).includes(settings.test ?? DEFAULT_TEST)) {
     throw new KeymootError(
-      `Only a new key can be audited, with at most ${MAX_MESH_PARTIES} holders and no coordinator.`,
+      `With the ${multiplier} multiplier, a cheater could learn the key from Miller–Rabin, so use the default test.`,
     );
   }
 }
@@ -140,7 +144,7 @@ export function keySizes(rehearsal: boolean): readonly number[] {
 }
 
 export function checkTerms(terms: Terms): void {
-  checkSettings(terms, terms.rehearsal);
+  checkSettings(terms.protocol1 ? withSafeTest(terms) : terms, terms.rehearsal);
   if (terms.roster.length !== terms.parties || !hasDistinctKeys(terms.roster)) {
     throw new KeymootError(`The roster must list ${terms.parties} different holders.`);
   }

@@ -10,6 +10,7 @@ import { showsRuns, showsToss } from './audit-record.ts';
 import { signersOf } from './epochs.ts';
 import type { GroupKey } from './group-key.ts';
 import { nonSigners } from './key-checks.ts';
+import { checkRounds } from './rounds.ts';
 
 /** No chain in a file is longer. */
 export const MAX_CHAIN_LENGTH = 2 ** 16;
@@ -84,6 +85,7 @@ export async function checkTranscript(transcript: Transcript): Promise<void> {
   const { key, ready } = transcript;
   checkChains(transcript, key.transcript);
   await checkAuditRounds(transcript);
+  if (key.protocol && key.epoch === 0) checkRounds(transcript, key);
   const signers = signersOf(key);
   if (ready.length > signers.length) throw altered();
   const unsigned = await nonSigners(signers, readyHash(key), ready);

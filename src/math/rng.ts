@@ -12,6 +12,7 @@ const DRAWS_AT_ONCE = 128;
 /** A ChaCha20 stream from a 256-bit seed. What it gives depends only on the seed and the calls. */
 export class Rng {
   readonly #seed: Uint8Array;
+  readonly #forked = new Set<string>();
   #blocks = 0n;
   #unread: Uint8Array = new Uint8Array(0);
 
@@ -21,8 +22,10 @@ export class Rng {
     this.#seed = new Uint8Array(seed);
   }
 
-  /** An independent stream, whatever this one has given. The same label gives the same stream. */
+  /** An independent stream, whatever this one has given. A second use of a label would repeat it. */
   fork(label: string): Rng {
+    if (this.#forked.has(label)) throw new RangeError('A stream is forked once under each label.');
+    this.#forked.add(label);
     return new Rng(hash('rng fork', this.#seed, label));
   }
 

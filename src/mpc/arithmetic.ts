@@ -1,5 +1,4 @@
-// Products and quotients of shares. See "Arithmetic on shares" in docs/protocol/ceremony.md.
-import { ProtocolError } from '../codec/failure.ts';
+// Products of shares. See "Arithmetic on shares" in docs/protocol/ceremony.md.
 import { at, times } from '../codec/lists.ts';
 import type { Residues } from '../codec/residues.ts';
 import { bitLength, mod, twoTo } from '../math/integers.ts';
@@ -16,11 +15,8 @@ export interface Calculator {
   readonly rng: Rng;
 }
 
-/** A share of an integer, and the public bound D on every party's share. */
-export interface BoundedShare {
-  readonly share: bigint;
-  readonly bound: bigint;
-}
+/** The rounds that add up every party's terms of some products. */
+export type Summing = (terms: readonly Residues[]) => Promise<bigint[][]>;
 
 /** Fresh shares of uniform factors. Every party asks for the same, and multiplies them once. */
 export function drawFactors(
@@ -37,17 +33,18 @@ export function drawFactors(
   );
 }
 
-/** MulOpen for any moduli: those that the multiplier cannot take go through Lift. */
+/** Reveals each (Σx)(Σy) + Σz. Moduli that the multiplier cannot take go through Lift. */
 export async function mulOpen(
   party: Calculator,
   tag: string,
   batches: readonly Products[],
+  sum: Summing = (terms) => party.channel.reduce(`${tag}: open`, 'sum', terms),
 ): Promise<bigint[][]> {
   const { multiplier } = party;
   const taken = batches.map((batch) =>
     multiplier.supports(batch.modulus) ? batch : lift(party, batch),
   );
-  const opened = await multiplier.mulOpen(tag, taken);
+  const opened = await sum(await multiplier.terms(tag, taken));
   return batches.map(({ modulus }, b) => at(opened, b).map((value) => value % modulus));
 }
 
@@ -111,51 +108,4 @@ export async function multiplyDown(
     values: [...at(products, l), ...values.slice(2 * pairs)],
   }));
   return multiplyDown(party, tag, shorter, left);
-}
-
-/** D: no share that MulInt gives is as large. */
-export function mulIntBound(parties: number, limit: bigint): bigint {
-  return BigInt(parties + 1) * twoTo(SIGMA) * limit;
-}
-
-/** MulInt: integer shares of (Σx)(Σy), which must lie in [0, limit). */
-export async function mulInt(
-  party: Calculator,
-  tag: string,
-  x: bigint,
-  y: bigint,
-  limit: bigint,
-): Promise<BoundedShare> {
-  const { self, parties } = party.channel;
-  const mask = party.rng.below(twoTo(SIGMA) * limit);
-  const bound = mulIntBound(parties, limit);
-  const modulus = crtModulus(parties, bound);
-  const opened = await mulOpen(party, tag, [{ modulus, x: [x], y: [y], z: [mask] }]);
-  const masked = at(opened.flat(), 0);
-  // Later masks are sized by this bound, so party 1's share must really keep to it.
-  if (masked >= bound) {
-    throw new ProtocolError({ code: 'value-too-large', tag });
-  }
-  return { share: self === 1 ? masked - mask : -mask, bound };
-}
-
-/**
- * Div: shares of (Σx − remainder)/divisor, where Σx ≡ remainder. It publishes each share modulo
- * the divisor, so every use needs its own argument that this is harmless.
- */
-export async function divide(
-  channel: Channel,
-  tag: string,
-  x: bigint,
-  divisor: bigint,
-  remainder: bigint,
-): Promise<bigint> {
-  const low = mod(x, divisor);
-  const modulus = BigInt(channel.parties) * divisor;
-  const lows = await channel.reduce(tag, 'sum', [{ modulus, values: [low] }]);
-  const excess = at(lows.flat(), 0) - remainder;
-  if (excess % divisor !== 0n) {
-    throw new ProtocolError({ code: 'bad-remainders', tag });
-  }
-  return (x - low) / divisor + (channel.self === 1 ? excess / divisor : 0n);
 }

@@ -61,10 +61,10 @@ class ReplicatedMultiplier implements Multiplier {
     return shares;
   }
 
-  async mulOpen(tag: string, batches: readonly Products[]): Promise<bigint[][]> {
+  async terms(tag: string, batches: readonly Products[]): Promise<Residues[]> {
     const given = batches.filter((batch) => !this.#drawn.has(batch));
     const passed = await this.#passAround(`${tag}: share`, given);
-    const terms = batches.map((batch) => {
+    return batches.map((batch) => {
       const { modulus, z } = batch;
       const { x, y, nextX, previousY } = this.#drawn.get(batch) ?? at(passed, given.indexOf(batch));
       // xᵢyᵢ + xᵢyᵢ₋₁ + xᵢ₊₁yᵢ₋₁
@@ -73,7 +73,6 @@ class ReplicatedMultiplier implements Multiplier {
       );
       return this.#masked(modulus, crossTerms);
     });
-    return this.#channel.reduce(`${tag}: open`, 'sum', terms);
   }
 
   /** Other shares of the same numbers. */

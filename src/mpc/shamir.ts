@@ -37,12 +37,12 @@ class ShamirMultiplier implements Multiplier {
     return gcd(modulus, deltaOf(this.#channel)) === 1n;
   }
 
-  async mulOpen(tag: string, batches: readonly Products[]): Promise<bigint[][]> {
+  async terms(tag: string, batches: readonly Products[]): Promise<Residues[]> {
     if (!batches.every(({ modulus }) => this.supports(modulus))) {
       throw new RangeError('Shamir sharing needs a modulus with no factor up to n.');
     }
     const points = await this.#share(`${tag}: share`, batches);
-    const terms = batches.map(({ modulus, x, z }, b): Residues => {
+    return batches.map(({ modulus, x, z }, b): Residues => {
       const own = at(points, b);
       // Bare, these points would give away the product polynomial, and with it the factors.
       const masks = this.#pairs.sharesOfZero(modulus, x.length);
@@ -52,7 +52,6 @@ class ShamirMultiplier implements Multiplier {
       });
       return { modulus, values };
     });
-    return this.#channel.reduce(`${tag}: open`, 'sum', terms);
   }
 
   /** For each batch, this party's points on the polynomials of every Σx, then of every Σy. */

@@ -1,5 +1,5 @@
 import { KeymootError } from '../codec/error.ts';
-import { at } from '../codec/lists.ts';
+import { at, times } from '../codec/lists.ts';
 
 /**
  * Residues in bulk, where BigInt would be too slow: one row for each modulus, all of one length,
@@ -40,4 +40,24 @@ export function addPacked(total: Words, bytes: Uint8Array): void {
 
 export function zeroWords(moduli: readonly number[], length: number): Words {
   return { moduli, values: new Uint32Array(length) };
+}
+
+/** Words of one shape, end to end. */
+export function joinWords(parts: readonly Words[]): Words {
+  const { length } = at(parts, 0).values;
+  const joined = zeroWords(
+    parts.flatMap(({ moduli }) => moduli),
+    parts.length * length,
+  );
+  for (const [i, { values }] of parts.entries()) joined.values.set(values, i * length);
+  return joined;
+}
+
+/** The reverse of `joinWords`, as views. */
+export function splitWords({ moduli, values }: Words, count: number): Words[] {
+  const [rows, length] = [moduli.length / count, values.length / count];
+  return times(count, (i) => ({
+    moduli: moduli.slice(i * rows, (i + 1) * rows),
+    values: values.subarray(i * length, (i + 1) * length),
+  }));
 }

@@ -119,6 +119,10 @@ export class Peer implements Contact {
   }
 
   signal(generation: number, signal: Signal): void {
+    if (signal.type === 'broken') {
+      if (generation === this.#generation && this.#link) this.#replaceLink();
+      return;
+    }
     if (generation > this.#generation && !this.#weInitiate) {
       this.#unlink();
       this.#generation = generation;
@@ -152,13 +156,19 @@ export class Peer implements Contact {
       },
       onMessage: (packet) => this.#host.onPacket(this, packet),
       onBroken: () => {
-        this.#unlink();
-        this.#retry();
-        this.#host.onChange();
+        // Only they can start again, and their WebRTC may take a dead link for open for ever.
+        if (!initiator) this.#host.signal(this, generation, { type: 'broken' });
+        this.#replaceLink();
       },
     });
     this.#link = link;
     for (const signal of this.#earlySignals.splice(0)) link.signal(signal);
+  }
+
+  #replaceLink(): void {
+    this.#unlink();
+    this.#retry();
+    this.#host.onChange();
   }
 
   #retry(): void {

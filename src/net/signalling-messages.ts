@@ -14,8 +14,9 @@ import type { Invitation } from './invitation.ts';
 
 const text = (max: number): z.ZodMiniString<string> => z.string().check(z.maxLength(max));
 
-/** What simple-peer asks us to pass on: a session description or an ICE candidate. */
+/** A session description or an ICE candidate from simple-peer, or word that our end of a link broke. */
 const signalSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('broken') }),
   z.object({ type: z.enum(['offer', 'answer']), sdp: text(16_384) }),
   z.object({
     type: z.literal('candidate'),

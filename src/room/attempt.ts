@@ -50,7 +50,7 @@ export class Attempt {
     const listener: SeatListener = {
       transmit: (to, frame) => sendFrame((coordinator ?? at(seats, to - 1)).id, frame),
       onProgress: (progress) => {
-        const isNews = progress.stage !== this.progress?.stage || progress.activity !== undefined;
+        const isNews = progress.stage !== this.progress?.stage || progress.isReplaying;
         this.progress = progress;
         onProgress?.(progress);
         // In a mesh, a new count is shown with the next report of whom we wait for.

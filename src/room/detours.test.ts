@@ -42,3 +42,13 @@ test('a guest who cannot reach the host is told, and gets in once a third holder
   await table.join('Cy');
   await until(() => guest.view.offer);
 });
+
+test('links that break unnoticed at their far ends are rebuilt, whichever end began them', async () => {
+  await fill();
+  for (const holder of [ada, ben, cy]) {
+    internet.crashLinks(holder.name);
+    await sim.run(3000);
+    expect([...holder.mesh.contacts.values()].map(({ direct }) => direct)).toEqual([true, true]);
+  }
+  await expectOneKey();
+});

@@ -31,6 +31,8 @@ export abstract class RoomHandle extends Observable<RoomView> {
   protected readonly session = toBase64url(randomBytes(SESSION_BYTES));
   /** The offer that this person has accepted. */
   protected accepted: string | undefined;
+  /** Counted here, and not by the proposal's number, which whoever keeps the roster chooses. */
+  protected attempts = 0;
 
   constructor() {
     super({ phase: 'joining' });
@@ -61,6 +63,11 @@ export abstract class RoomHandle extends Observable<RoomView> {
     this.show({ phase: 'closed', closure });
     this.close();
     this.network.close();
+  }
+
+  protected override show(view: RoomView): void {
+    if (view.phase === 'ceremony' && this.view().phase === 'lobby') this.attempts++;
+    super.show('members' in view ? { ...view, attempts: this.attempts } : view);
   }
 
   /** Every event ends here. */

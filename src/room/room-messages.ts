@@ -6,7 +6,13 @@ import { at } from '../codec/lists.ts';
 import { bytesSchema, countSchema, decodeMessage, encodeMessage } from '../codec/wire.ts';
 import { nameSchema, placeIn, type Roster } from '../identity/roster.ts';
 import { inTurn } from '../keys/change.ts';
-import { MAX_MESH_PARTIES, settingsSchema, type Terms, termsHash } from '../keys/terms.ts';
+import {
+  MAX_MESH_PARTIES,
+  settingsSchema,
+  storedSettingsSchema,
+  type Terms,
+  termsHash,
+} from '../keys/terms.ts';
 import { type PeerId, signingKeyOf } from '../net/network.ts';
 import { holderSignaturesSchema } from '../storage/signing-checkpoint.ts';
 
@@ -57,8 +63,9 @@ const statusSchema = z.strictObject({
 
 /** What a holder's device keeps, to come back to the same seat. It holds no secret. */
 export const memorySchema = z.strictObject({
-  proposal: proposalSchema,
+  proposal: z.extend(proposalSchema, { settings: storedSettingsSchema }),
   agreed: z.boolean(),
+  attempts: z.optional(countSchema(0, 2 ** 31)),
   engaged: z.boolean(),
   saved: statusSchema.shape.saved,
 });

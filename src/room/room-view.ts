@@ -38,6 +38,8 @@ export interface Seated {
   readonly coordinator?: CoordinatorView;
   /** Holder j is at index j − 1. */
   readonly members: readonly Member[];
+  /** How many attempts this device has begun in the room. Each gives a cheater a little more choice. */
+  readonly attempts?: number;
 }
 
 /** Someone who has no seat, because a reader could take their name for a holder's. */

@@ -1,13 +1,7 @@
 import { checkChange, isChange } from '../ceremony/custody/plan.ts';
 import { KeymootError } from '../codec/error.ts';
 import { holdersWho } from '../keys/change.ts';
-import {
-  checkAudit,
-  checkSettings,
-  isCoordinated,
-  MAX_MESH_PARTIES,
-  type Settings,
-} from '../keys/terms.ts';
+import { checkSettings, isCoordinated, MAX_MESH_PARTIES, type Settings } from '../keys/terms.ts';
 import { weakness } from '../keys/trust.ts';
 import { type PeerId, peerId } from '../net/network.ts';
 import type { Verdict } from '../net/signalling-messages.ts';
@@ -52,7 +46,6 @@ export function verdictOn(one: Person, settings: Settings, seats: readonly Perso
 
 /** Refuses what the create page would not offer, in case the host's page is not that page. */
 export function checkRoomSettings(settings: Settings, hasCoordinator = false): void {
-  checkAudit(settings);
   if (isChange(settings)) checkChange(settings);
   else checkSettings(settings, false);
   if (hasCoordinator && !isCoordinated(settings))

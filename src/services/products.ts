@@ -4,7 +4,6 @@ import type { Pledge } from '../ceremony/blame/blame-protocol.ts';
 import { type CeremonySeat, runCeremony } from '../ceremony/ceremony.ts';
 import { checkModulus, runModulusCeremony } from '../ceremony/modulus.ts';
 import { findCertified, findDealt, type Steps } from '../ceremony/steps.ts';
-import { failureOf, withNames } from '../codec/failure.ts';
 import { at } from '../codec/lists.ts';
 import { namedText } from '../codec/source.ts';
 import { loadKey, loadOne } from '../formats/load.ts';
@@ -19,14 +18,13 @@ import type { Transcript } from '../keys/transcript.ts';
 import type { Success } from '../room/seat-worker.ts';
 import type { PublicPart } from '../room/star/hub-worker.ts';
 import type { PledgeLog } from '../storage/pledge-log.ts';
-import { describeFailure } from '../wording/failures.ts';
 
 export type Made = Pick<Success, 'key' | 'publicKey' | 'transcript' | 'endorsements'>;
 
 interface ProductKind {
   readonly steps: Steps;
   /** One holder's whole ceremony. */
-  run(seat: CeremonySeat, pledges: PledgeLog): Promise<Made>;
+  run(seat: CeremonySeat): Promise<Made>;
   /** Checks the public file, as a coordinator must, who took no part in making it. */
   read(file: File): Promise<PublicPart & { roster: Roster }>;
 }
@@ -34,16 +32,7 @@ interface ProductKind {
 const PRODUCTS: Readonly<Record<Product, ProductKind>> = {
   key: {
     steps: findDealt,
-    async run(seat, pledges) {
-      const restarts = seat.terms.audit ? await pledges.beginAudit() : undefined;
-      const { transcript } = await runCeremony({ ...seat, restarts }).catch(async (error) => {
-        // The key will record it as a sentence.
-        const reason = describeFailure(withNames(failureOf(error), seat.terms.roster));
-        if (restarts) await pledges.failAudit(restarts, reason);
-        throw error;
-      });
-      return publicPart(transcript);
-    },
+    run: async (seat) => publicPart((await runCeremony(seat)).transcript),
     async read(file) {
       const key = await loadKey(file);
       return {
@@ -71,7 +60,7 @@ export function productFor(terms: { readonly purpose: Purpose }): ProductKind {
 /** Runs the ceremony that the terms ask for, and gives its public facts and files. */
 export function runKeygen(seat: CeremonySeat, pledges: PledgeLog): Promise<Made> {
   const pledge: Pledge = (ceremony, deed) => pledges.pledge(ceremony, deed);
-  return productFor(seat.terms).run({ ...seat, pledge }, pledges);
+  return productFor(seat.terms).run({ ...seat, pledge });
 }
 
 export async function publicPart(transcript: Transcript): Promise<Made> {

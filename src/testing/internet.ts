@@ -107,6 +107,14 @@ export class Internet {
     }
   }
 
+  /** As when a device's WebRTC crashes: it knows at once, and the far ends never do. */
+  crashLinks(name: string): void {
+    for (const end of this.#endsOf(name)) {
+      for (const side of [end.other, end]) if (side) side.other = undefined;
+      end.snap();
+    }
+  }
+
   /** Holds back all that a device sends to its peers. */
   pause(name: string, ms: number): void {
     for (const end of this.#endsOf(name)) this.#busyUntil.set(end, this.#sim.now + ms);

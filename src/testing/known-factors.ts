@@ -1,6 +1,6 @@
 import { checkPrimeSync } from 'node:crypto';
 import { deal } from '../ceremony/dealing.ts';
-import { shareSecret } from '../ceremony/inversion.ts';
+import { invertPhi } from '../ceremony/inversion.ts';
 import type { Candidate, Party } from '../ceremony/party.ts';
 import { hash } from '../codec/hash.ts';
 import { at } from '../codec/lists.ts';
@@ -44,7 +44,7 @@ export function candidateOf({ channel }: Party, p = P, q = Q): Candidate {
 export async function dealKnownKey(
   party: Party,
 ): Promise<{ sharing: Sharing; share: SecretShare }> {
-  const d = await shareSecret(party, candidateOf(party));
-  if (!d) throw new Error('φ has no inverse.');
-  return deal(party, N, d);
+  const inverted = await invertPhi(party, candidateOf(party));
+  if (!inverted) throw new Error('φ has no inverse.');
+  return deal(party, N, inverted.secret);
 }

@@ -24,10 +24,10 @@ export function flipped(bytes: Uint8Array, index = bytes.length - 1): Uint8Array
 /** From now on, collects under its tag every batch that the party gives its multiplier. */
 export function watchProducts({ multiplier }: Party): (tag: string) => Products[] {
   const seen: { tag: string; batches: readonly Products[] }[] = [];
-  const mulOpen = multiplier.mulOpen.bind(multiplier);
-  multiplier.mulOpen = (tag, batches) => {
+  const terms = multiplier.terms.bind(multiplier);
+  multiplier.terms = (tag, batches) => {
     seen.push({ tag, batches });
-    return mulOpen(tag, batches);
+    return terms(tag, batches);
   };
   return (tag) => seen.filter((call) => call.tag === tag).flatMap((call) => call.batches);
 }

@@ -24,9 +24,9 @@ interface Words {
   readonly when: string;
   /** Such as ": it has the wrong length". */
   readonly because: string;
+  /** Who must be at fault when a check of sums fails. */
+  readonly so: string;
 }
-
-const SOMEONE = 'so some holder computed wrongly';
 
 const SENTENCES: Readonly<Record<FailureCode, (words: Words, failure: Failure) => string>> = {
   malformed: (w) => `${w.who} sent a malformed ${w.message}${w.because}.`,
@@ -61,20 +61,34 @@ const SENTENCES: Readonly<Record<FailureCode, (words: Words, failure: Failure) =
   'sums-unchecked': () =>
     'The sums could not be checked, so a coordinator who altered one cannot be told from a holder who lies.',
 
-  'value-too-large': (w) => `The ${w.step} value is too large, ${SOMEONE}.`,
-  'bad-remainders': (w) => `The ${w.step} values do not add up, ${SOMEONE}.`,
-  'zero-factor': () => `A factor came out as zero, ${SOMEONE}.`,
-  'wrong-length': () => `A modulus came out the wrong length, ${SOMEONE}.`,
-  'search-too-long': () => `The search ran far longer than bad luck can explain, ${SOMEONE}.`,
-  'too-many-rejections': () => `Too many moduli passed the screen and then failed, ${SOMEONE}.`,
+  'bad-columns': (w) => `${w.who} sent a request for transfers that fails its check.`,
+  'large-slot': (w) => `An encrypted number is too large, ${w.so}.`,
+  'long-response': (w) => `The noise in an encryption is too large, ${w.so}.`,
+  'bad-lattice-proof': (w) => `The encryptions fail their proof, ${w.so}.`,
+
+  'broken-seal': (w) => `${w.who} sent another ${w.message} than they had promised.`,
+  'zero-element': (w) => `A ${w.step} value came out as zero, ${w.so}.`,
+  'bad-bit-proof': (w) => `The encrypted masks fail their proof, ${w.so}.`,
+  'bad-leaf': (w) => `${w.who} showed other shares than they had promised.`,
+  'wrong-opening': (w) => `The modulus is not the sum of the promised terms, ${w.so}.`,
+  'bad-joint-proof': (w) => `The ${w.step} step fails its proof, ${w.so}.`,
+  'wrong-product': (w) => `The modulus is not the product of the holders' shares, ${w.so}.`,
+  'unfit-modulus': (w) => `The modulus should not have passed the search${w.because}.`,
+  'bad-roots': (w) => `The inversion fails its check, ${w.so}.`,
+  'value-too-large': (w) => `The ${w.step} value is too large, ${w.so}.`,
+  'bad-remainders': (w) => `The ${w.step} values do not add up, ${w.so}.`,
+  'zero-factor': (w) => `A factor came out as zero, ${w.so}.`,
+  'wrong-length': (w) => `A modulus came out the wrong length, ${w.so}.`,
+  'search-too-long': (w) => `The search ran far longer than bad luck can explain, ${w.so}.`,
+  'too-many-rejections': (w) => `Too many moduli passed the screen and then failed, ${w.so}.`,
   'bad-certificate': (w) => `The modulus failed its certificate${w.because}.`,
   'broken-promise': (w) => `${w.who} sent other commitments than they had promised.`,
   'bad-commitment': (w) => `${w.who} sent a commitment that is not a unit.`,
   'bad-share': (w, { culprit }) =>
     culprit
       ? `${w.who} dealt a share that does not match their commitments.`
-      : `The dealt shares do not match their commitments, ${SOMEONE}.`,
-  'unworkable-shares': () => `The dealt shares do not make a working key, ${SOMEONE}.`,
+      : `The dealt shares do not match their commitments, ${w.so}.`,
+  'unworkable-shares': (w) => `The dealt shares do not make a working key, ${w.so}.`,
   'bad-trial-proof': (w) => `${w.who} sent a trial decryption that fails its proof.`,
   'wrong-trial': () => 'The trial decryption gave the wrong number.',
   'misfit-signature': (w, { tag }) =>
@@ -90,9 +104,6 @@ const SENTENCES: Readonly<Record<FailureCode, (words: Words, failure: Failure) =
   'idle-alarm': (w) =>
     `The replay shows no fault, and does not bear out the alarm raised by ${w.others}.`,
   'replay-fails': () => 'The ceremony fails in a replay too, so nobody is to blame.',
-  'replay-differs': () => 'The replay does not end where the ceremony did, so it clears nobody.',
-  'wrong-coin': (w) => `${w.who} showed another coin than they had promised.`,
-  'seeds-withheld': (w) => `${w.who} did not open their seeds for the audit.`,
 
   'bad-file': (w, { detail = '' }) => `${w.who} passed on a bad file. ${detail}`.trim(),
   'unproved-share': (w) => `${w.who} failed to prove that they have their present share.`,
@@ -124,7 +135,7 @@ function isAdmission({ code, culprit, hindrance }: Failure, speaker: number): bo
   return culprit === speaker && OWN_DEEDS.includes(code) && !hindrance;
 }
 
-function sentenceOf(failure: Failure, label: (party?: number) => string): string {
+function sentenceOf(failure: Failure, label: (party?: number) => string, inStar: boolean): string {
   const { code, culprit, reporter, others = [], tag, round, detail, hindrance } = failure;
   const step = tag ? `"${tag}"` : 'last';
   const words: Words = {
@@ -135,11 +146,12 @@ function sentenceOf(failure: Failure, label: (party?: number) => string): string
     message: tag ? `${step} ${culprit === HUB ? 'answer' : 'message'}` : 'message',
     step,
     when: round ? `, in round ${round} (${step})` : '',
+    so: `so ${inStar ? 'a holder or the coordinator' : 'some holder'} computed wrongly`,
     because: detail ? `: ${detail}` : '',
   };
   let text = SENTENCES[code](words, failure);
   if (hindrance) {
-    const why = sentenceOf(hindrance, label);
+    const why = sentenceOf(hindrance, label, inStar);
     text =
       code === 'sums-unchecked'
         ? `${why} ${text}`
@@ -154,12 +166,13 @@ function sentenceOf(failure: Failure, label: (party?: number) => string): string
 
 export function describeFailure({ failure, names }: NamedFailure): string {
   const known = new Map(names);
-  return sentenceOf(failure, (party) => {
+  const label = (party?: number): string => {
     if (party === undefined) return 'Someone';
     const name = known.get(party);
     if (party !== HUB) return labelFor(party, name);
     return name ? `${name} (the coordinator)` : 'The coordinator';
-  });
+  };
+  return sentenceOf(failure, label, known.has(HUB));
 }
 
 /** For a bug ticket: numbers stand for names, and no text from another device goes in. */

@@ -1,4 +1,4 @@
-import type { Activity } from '../ceremony/progress.ts';
+import { plural } from '../codec/text.ts';
 import { placeIn } from '../identity/roster.ts';
 import type { Settings } from '../keys/terms.ts';
 import { signingKeyOf } from '../net/network.ts';
@@ -63,11 +63,16 @@ export function describeLastFailure(last: LastFailure): string {
   return describeFailure(last) + (last.signed ? kept : '');
 }
 
-export function describeActivity(activity: Activity): string {
-  if (activity.kind === 'blame')
-    return 'A check has failed. The holders are replaying the ceremony to find the cause.';
-  const count = `${activity.number} of ${activity.of}`;
-  return activity.kind === 'audited-run'
-    ? `Ceremony ${count}. One will be kept, and the rest audited.`
-    : `Replaying discarded ceremony ${count}.`;
+export const REPLAYING =
+  'A check has failed. The holders are replaying the ceremony to find the cause.';
+
+/** From this many attempts on, failures are more than bad connections usually explain. */
+const MANY_ATTEMPTS = 3;
+
+/** For a lobby that people have come back to. */
+export function describeAttempts(attempts: number): string {
+  const count = `This room has made ${plural(attempts, 'attempt')}.`;
+  return attempts < MANY_ATTEMPTS
+    ? count
+    : `${count} Each gives a cheater a little more to choose from, so find the cause before the next.`;
 }

@@ -6,7 +6,7 @@ import {
   MAX_MESH_PARTIES,
   type MultiplierName,
   type Settings,
-  TEST_NAMES,
+  safeTests,
   type TestName,
 } from '../../keys/terms.ts';
 import { Choice } from '../parts/fields.tsx';
@@ -50,15 +50,15 @@ export function ExpertFields({ settings, change }: ExpertFieldsProps): ReactNode
         names={METHOD_NAMES}
         value={settings.multiplier}
         onChange={(multiplier) => change({ multiplier })}
-        hint="These all resist the colluders that the threshold promises. The first is the cheapest."
+        hint="These all resist the colluders that the threshold promises. The first is the best choice."
       />
       <Choice
         label="How candidates are tested"
-        options={TEST_NAMES}
+        options={safeTests(settings)}
         names={METHOD_NAMES}
         value={settings.test ?? DEFAULT_TEST}
         onChange={(test) => change({ test })}
-        hint="The first is the faster. The result gets the same public certificate either way."
+        hint="Boneh–Franklin is the faster. Miller–Rabin is safe only with Shamir or replicated sharing. The certificate is the same."
       />
       {settings.parties <= MAX_MESH_PARTIES && (
         <Choice

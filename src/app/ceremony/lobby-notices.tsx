@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { listed } from '../../codec/text.ts';
 import type { LobbyView, Member } from '../../room/room-view.ts';
 import { otherVersion } from '../../wording/closures.ts';
-import { describeLastFailure } from '../../wording/rooms.ts';
+import { describeAttempts, describeLastFailure } from '../../wording/rooms.ts';
 import { Notice } from '../parts/notice.tsx';
 import { EvidenceCard } from './evidence-card.tsx';
 import { STAGE_NAMES } from './making.tsx';
@@ -11,7 +11,7 @@ import { STAGE_NAMES } from './making.tsx';
 const SLOW_LINK_MS = 10_000;
 
 export function LobbyNotices({ view }: { view: LobbyView }): ReactNode {
-  const { lastFailure, members } = view;
+  const { lastFailure, members, attempts = 0 } = view;
   const stage = lastFailure?.failure.stage;
   // In a star no holder is linked to another.
   const present = view.coordinator ? [] : members.filter(({ gone, silent }) => !gone && !silent);
@@ -27,6 +27,7 @@ export function LobbyNotices({ view }: { view: LobbyView }): ReactNode {
           You can start again in this room, once everyone is here and accepts.
         </Notice>
       )}
+      {attempts > 0 && <p>{describeAttempts(attempts)}</p>}
       {lastFailure?.evidence && <EvidenceCard evidence={lastFailure.evidence} />}
       {view.otherVersions.map(({ name, version }) => (
         <Notice key={name + version} tone="warning">

@@ -3,7 +3,7 @@ import { type Progress, typicalSecondsLeft } from '../../ceremony/progress.ts';
 import { STAGES, type Stage } from '../../codec/failure.ts';
 import { plural } from '../../codec/text.ts';
 import { PURPOSES, type Purpose } from '../../keys/purposes.ts';
-import { describeActivity } from '../../wording/rooms.ts';
+import { REPLAYING } from '../../wording/rooms.ts';
 import { useSampled } from '../hooks/use-sampled.ts';
 import { useWakeLock } from '../hooks/use-wake-lock.ts';
 import { Card, Page, Step } from '../parts/page.tsx';
@@ -29,24 +29,27 @@ interface MakingProps {
   purpose: Purpose;
   progress: Progress | undefined;
   waitingFor: string;
+  /** This attempt's number in its room. */
+  attempt?: number;
   /** What is amiss, which stands above the rest. */
   notices?: ReactNode;
   onStop?(): void;
   children?: ReactNode;
 }
 
-export function Making({ purpose, notices, onStop, children, ...live }: MakingProps): ReactNode {
+export function Making(props: MakingProps): ReactNode {
+  const { purpose, attempt = 1, notices, onStop, children, ...live } = props;
   const { hasShares: isKey, product } = PURPOSES[purpose];
   useWakeLock();
   useLeaveQuestion(
     `The ${product} is still being made, and leaving stops that for everyone. Leave anyway?`,
   );
-  const { stage = 'opening', activity } = live.progress ?? {};
+  const { stage = 'opening', isReplaying } = live.progress ?? {};
   const { progress, waitingFor } = useSampled(live, REDRAW_MS);
   return (
     <Page
       wide
-      title={`Making the ${product}`}
+      title={`Making the ${product}${attempt > 1 ? `: attempt ${attempt}` : ''}`}
       lead={`Keep this page open: there is nothing to do but wait. Nobody, on any computer, ever sees ${isKey ? 'the whole key' : 'its factors'}.`}
     >
       {notices}
@@ -67,7 +70,7 @@ export function Making({ purpose, notices, onStop, children, ...live }: MakingPr
       <div className="columns">
         <Card title="Progress">
           <Stages stages={isKey ? STAGES : MODULUS_STAGES} current={stage} />
-          {activity && <p role="status">{describeActivity(activity)}</p>}
+          {isReplaying && <p role="status">{REPLAYING}</p>}
           <p className="unseen" role="status">
             {STAGE_NAMES[stage]}
           </p>
@@ -103,7 +106,7 @@ function Stages({ stages, current }: { stages: readonly Stage[]; current: Stage 
 }
 
 function timeLeft(progress: Progress | undefined): string {
-  if (progress?.activity && progress.stage !== 'search') return 'Not known yet';
+  if (progress?.isReplaying) return 'Not known yet';
   if (progress && STAGES.indexOf(progress.stage) > STAGES.indexOf('search')) return 'Nearly done';
   const seconds = progress && typicalSecondsLeft(progress);
   if (!seconds) return 'Measuring…';

@@ -5,7 +5,6 @@ import { plural } from '../../codec/text.ts';
 import { PURPOSES, traitsOf } from '../../keys/purposes.ts';
 import { isCoordinated, type Settings } from '../../keys/terms.ts';
 import { colludersResisted } from '../../keys/trust.ts';
-import { describeOdds } from '../../wording/audits.ts';
 import { purposeWords } from '../../wording/purposes.ts';
 import { ChangeSummary } from '../custody/change-terms.tsx';
 import { describeColluders } from '../parts/key-summary.tsx';
@@ -23,17 +22,11 @@ export function Promises({ settings }: { settings: Settings }): ReactNode {
     <Card title={title}>
       <dl className="promises">
         {isKey ? <KeyPromises settings={settings} /> : <ModulusPromises />}
-        <dt>If holders collude</dt>
+        <dt>If holders cheat</dt>
         <dd>
-          {describeColluders(colludersResisted(settings))}, provided that everyone runs this page
-          unaltered while the {product} is made.
+          {describeColluders(colludersResisted(settings))} useful, even with altered software. A
+          cheater can only stop the {product} from being made.
         </dd>
-        {settings.audit && (
-          <>
-            <dt>The audit</dt>
-            <dd>{describeOdds(settings.audit)}</dd>
-          </>
-        )}
         <dt>How long it takes to make</dt>
         <dd>
           On a home connection it typically takes {describeCost(settings)}. It is partly luck: one
@@ -95,9 +88,8 @@ function CoordinatorPromises({ settings }: { settings: Settings }): ReactNode {
       </dd>
       <dt>What the coordinator is trusted with</dt>
       <dd>
-        No secret. They cannot read a share, and if they alter a message nobody signs the result.
-        They can stop the ceremony, and you have only their word on who has left or has saved a
-        share.
+        No secret. They cannot read a share, and if they tamper with the key nobody signs it. They
+        can stop the ceremony, and you have only their word on who has left or has saved a share.
       </dd>
     </>
   );

@@ -115,6 +115,7 @@ function Phase({ session, hasShare, onRetry }: PhaseProps): ReactNode {
       return (
         <Making
           purpose={view.settings.purpose}
+          attempt={view.attempts}
           progress={view.progress}
           waitingFor={waitingFor(view)}
           notices={<RoomNotices view={view} room={room} />}

@@ -8,16 +8,15 @@ import {
 } from '../../ceremony/choice.ts';
 import { isKeyPurpose } from '../../keys/purposes.ts';
 import {
-  canAudit,
   isCoordinated,
   KEY_SIZES,
   MAX_MESH_PARTIES,
   MAX_PARTIES,
   MIN_PARTIES,
   type Settings,
+  withSafeTest,
 } from '../../keys/terms.ts';
 import { between, Choice, Menu } from '../parts/fields.tsx';
-import { AuditField } from './audit-field.tsx';
 import { ExpertFields } from './expert-fields.tsx';
 import { PurposeField } from './purpose.tsx';
 
@@ -58,17 +57,14 @@ export function SettingsFields({ settings, onChange }: SettingsFieldsProps): Rea
         <Threshold settings={settings} onChange={(threshold) => change({ threshold })} />
       )}
       <details>
-        <summary>Stronger protection: key size and audit</summary>
-        <div className="stack loose">
-          <Choice
-            label="Key size, in bits"
-            options={KEY_SIZES}
-            value={settings.bits}
-            onChange={(bits) => change({ bits })}
-            hint={SIZE_HINTS[settings.bits]}
-          />
-          <AuditField settings={settings} onChange={(audit) => change({ audit })} />
-        </div>
+        <summary>Key size</summary>
+        <Choice
+          label="Key size, in bits"
+          options={KEY_SIZES}
+          value={settings.bits}
+          onChange={(bits) => change({ bits })}
+          hint={SIZE_HINTS[settings.bits]}
+        />
       </details>
       <details>
         <summary>For experts</summary>
@@ -84,11 +80,11 @@ export function SettingsFields({ settings, onChange }: SettingsFieldsProps): Rea
 /** An expert's multiplier stays for as long as it fits. Otherwise the cheapest is picked afresh. */
 function changed(before: Settings, changes: Partial<Settings>): Settings {
   const wanted = { ...before, ...changes };
-  const audit = canAudit(wanted) ? wanted.audit : undefined;
-  const cheapest = settingsFor({ ...wanted, audit, multiplier: undefined });
+  const cheapest = settingsFor({ ...wanted, multiplier: undefined });
   const wasChosen = before.multiplier !== fittingMultipliers(before)[0];
   const multiplier = changes.multiplier ?? (wasChosen ? before.multiplier : cheapest.multiplier);
-  return fittingMultipliers(cheapest).includes(multiplier) ? { ...cheapest, multiplier } : cheapest;
+  const fits = fittingMultipliers(cheapest).includes(multiplier);
+  return withSafeTest(fits ? { ...cheapest, multiplier } : cheapest);
 }
 
 interface ThresholdProps {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { describeEpoch, type KeyFacts } from '../../keys/facts.ts';
 import { traitsOf } from '../../keys/purposes.ts';
-import { describeAudit } from '../../wording/audits.ts';
+import { describeAudit, MADE_ON_TRUST } from '../../wording/key-findings.ts';
 import { CodeFact, Fact, Facts } from './facts.tsx';
 import { ManyNames } from './many-names.tsx';
 import { Notice } from './notice.tsx';
@@ -24,6 +24,7 @@ export function KeySummary({ facts, children }: KeySummaryProps): ReactNode {
         </Fact>
         <Fact name="Strength">{describeStrength(facts)}</Fact>
         {traitsOf(facts).decrypts === 'tallies' && <Fact name="Made for">Polls and sums only</Fact>}
+        {facts.madeOnTrust && <Fact name="Made on trust">{MADE_ON_TRUST}</Fact>}
         {facts.audit && <Fact name="Audit">{describeAudit(facts.audit)}</Fact>}
         {facts.renewed && (
           <Fact name="Renewed">

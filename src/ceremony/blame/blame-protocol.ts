@@ -8,10 +8,10 @@ import type { Signer } from '../../identity/signing.ts';
 import type { Engine } from '../../math/engine.ts';
 import { SEED_BYTES } from '../../math/rng.ts';
 import { ceremonyId, isWitnessed, type Opening, type WitnessedChannel } from '../opening.ts';
-import type { Activity, Progress } from '../progress.ts';
-import type { Player, Steps } from '../steps.ts';
+import type { Progress } from '../progress.ts';
+import type { Player } from '../steps.ts';
 import { isGenuine, type Run, type Testimony, testify, testimonySchema } from './evidence.ts';
-import { Blame, findTwoFaced, judge } from './judge.ts';
+import { findTwoFaced, judge } from './judge.ts';
 
 /** An honest holder answers an alarm at once, so this is only for a slow link. */
 const SEED_PATIENCE_MS = 45_000;
@@ -22,13 +22,13 @@ const SEED_PATIENCE_MS = 45_000;
  */
 export type Pledge = (ceremony: Uint8Array, deed: 'open' | 'sign') => Promise<void>;
 
-export interface Attendee extends Pick<Player, 'terms' | 'channel' | 'engine' | 'onProgress'> {
+interface Attendee extends Pick<Player, 'terms' | 'channel' | 'engine' | 'onProgress'> {
   readonly identity: Signer;
   readonly pledge?: Pledge;
 }
 
 /** A run, and this holder's secret in it. */
-export interface OwnRun {
+interface OwnRun {
   readonly run: Run;
   readonly seed: Uint8Array;
 }
@@ -37,15 +37,13 @@ export interface OwnRun {
  * Watches over the steps before READY. When a check fails, here or for anyone, it abandons the
  * attempt, opens the seed, and throws the verdict of a replay.
  */
-export class BlameProtocol {
-  /** In order. An alarm concerns the last. */
-  readonly runs: OwnRun[] = [];
+export class BlameProtocol<T> {
   readonly #seat: Attendee;
-  /** What a replay repeats. */
-  readonly #steps: Steps;
+  readonly #steps: (player: Player) => Promise<T>;
   /** Nothing behind a coordinator, where no holder sees the others' signatures. */
   readonly #mesh: WitnessedChannel | undefined;
   readonly #testimonies = new Map<number, Testimony>();
+  #own: OwnRun | undefined;
   #asidesRead = 0;
   #reading: Promise<void> = Promise.resolve();
   #onTestimony: (() => void) | undefined;
@@ -55,7 +53,7 @@ export class BlameProtocol {
   #isAlarmed = false;
   #isOver: boolean;
 
-  constructor(seat: Attendee, steps: Steps) {
+  constructor(seat: Attendee, steps: (player: Player) => Promise<T>) {
     if (seat.terms.change) {
       throw new RangeError('The seeds of a refresh or a reshare give away the live key.');
     }
@@ -66,12 +64,8 @@ export class BlameProtocol {
     if (this.#mesh) this.#mesh.witness.onAside = () => void this.#read();
   }
 
-  /** Runs `steps` from a new seed. */
-  async play<T>(
-    steps: (player: Player) => Promise<T>,
-    seed: Uint8Array = randomBytes(SEED_BYTES),
-    activity?: Activity,
-  ): Promise<T> {
+  /** Runs the steps from a new seed. */
+  async play(seed: Uint8Array = randomBytes(SEED_BYTES)): Promise<T> {
     const { terms, channel, engine, onProgress } = this.#seat;
     const start = this.#mesh?.position();
     let isAgreed = false;
@@ -84,7 +78,7 @@ export class BlameProtocol {
       engineFailed = true;
     });
     try {
-      return await steps({
+      return await this.#steps({
         terms,
         channel,
         engine: watched,
@@ -92,7 +86,7 @@ export class BlameProtocol {
         onAgreed,
         onProgress: (progress) => {
           this.#progress = progress;
-          onProgress?.(activity ? { ...progress, activity } : progress);
+          onProgress?.(progress);
         },
       });
     } catch (error) {
@@ -107,7 +101,7 @@ export class BlameProtocol {
    * The round in which holders say that all their checks passed. Whoever has said so can raise no
    * alarm, and once everyone has, no alarm opens a seed. `abandon` runs first if it fails.
    */
-  async lastRound<T>(round: () => Promise<T>, abandon?: () => Promise<void>): Promise<T> {
+  async lastRound<R>(round: () => Promise<R>, abandon?: () => Promise<void>): Promise<R> {
     this.#lastRound = (this.#mesh?.position().round ?? 0) + 1;
     try {
       const result = await round();
@@ -120,23 +114,16 @@ export class BlameProtocol {
     }
   }
 
-  /** Tells the screen of work that has no stage of its own. */
-  report(activity: Activity): void {
-    if (this.#progress) this.#seat.onProgress?.({ ...this.#progress, activity });
-  }
-
   /** The proof that someone signed two messages, if we hold one, or else `error`. It opens no seed. */
-  async provedOr(error: unknown): Promise<unknown> {
-    const own = this.runs.at(-1);
-    if (!own || !this.#mesh || !this.#seat.pledge || error instanceof Blame) return error;
+  async #provedOr(error: unknown): Promise<unknown> {
+    const own = this.#own;
+    if (!own || !this.#mesh || !this.#seat.pledge) return error;
     const messages = this.#mesh.witness.messagesSince(this.#mesh.position().round - 1);
     return (await findTwoFaced({ ...own.run, testimonies: [], messages })) ?? error;
   }
 
   #begin(own: OwnRun): void {
-    if (this.#isAlarmed) return;
-    this.runs.push(own);
-    this.#testimonies.clear();
+    this.#own = own;
     // An alarm about this run may have come while we were still agreeing on it.
     this.#asidesRead = 0;
     void this.#read();
@@ -147,14 +134,14 @@ export class BlameProtocol {
     this.#reading = this.#reading.then(async () => {
       const asides = this.#mesh?.witness.asides ?? [];
       while (!this.#isOver && this.#asidesRead < asides.length) {
-        const own = this.runs.at(-1);
+        const own = this.#own;
         const testimony = decodeMessage(testimonySchema, at(asides, this.#asidesRead++));
         if (!own || !testimony) continue;
         // An alarm counts even from one who has already testified, or it could split the holders.
         const known = this.#testimonies.get(testimony.holder);
         if (known && (known.alarm || !testimony.alarm)) continue;
         const genuine = await isGenuine(own.run, testimony);
-        if (genuine && own === this.runs.at(-1) && !this.#isOver) this.#hear(testimony);
+        if (genuine && !this.#isOver) this.#hear(testimony);
       }
     });
     return this.#reading;
@@ -173,17 +160,17 @@ export class BlameProtocol {
   /** What to throw for a failure. This is the only way from an alarm to an opened seed. */
   async #explain(error: unknown, isFailedCheck: boolean): Promise<unknown> {
     await this.#read();
-    const [own, mesh] = [this.runs.at(-1), this.#mesh];
+    const [own, mesh] = [this.#own, this.#mesh];
     const { engine, identity, pledge } = this.#seat;
     if (this.#isOver || !own || !mesh || !pledge || !(isFailedCheck || this.#isAlarmed)) {
       this.#isOver = true;
-      return this.provedOr(error);
+      return this.#provedOr(error);
     }
     const { run, seed } = own;
     const alarm = !this.#isAlarmed;
     this.#isAlarmed = true;
     mesh.close();
-    this.report({ kind: 'blame' });
+    if (this.#progress) this.#seat.onProgress?.({ ...this.#progress, isReplaying: true });
     await pledge(ceremonyId(run.terms, run), 'open');
 
     const { round } = mesh.position();
@@ -192,7 +179,7 @@ export class BlameProtocol {
     const statement = { holder: mesh.self, seed, alarm, round, messages: latest };
     this.#testimonies.set(mesh.self, await testify(identity, run, statement));
     const testimonies = await this.#gather(mesh);
-    return (await judge(engine, this.#steps, { ...run, testimonies, messages })) ?? error;
+    return judge(engine, this.#steps, { ...run, testimonies, messages });
   }
 
   /** Passes on each testimony, so that one given to any honest holder reaches them all. */

@@ -11,8 +11,13 @@ import { ceremonyId, type Opening } from '../opening.ts';
 /**
  * Raise this with any change to what a party sends before READY. Holders sign it with their seeds,
  * so that software which computes otherwise can never replay them and take an honest one for a cheat.
+ * Evidence of a released version must still be judged, as src/ceremony/protocol-1 does for version 1.
  */
-export const REPLAY_VERSION = 1;
+export const REPLAY_VERSION = 2;
+
+export function replayVersionOf(terms: Terms): number {
+  return terms.protocol1 ? 1 : REPLAY_VERSION;
+}
 
 /** Two rounds, and a second message of each party that an echo brought to light. */
 export const MAX_MESSAGES = 3 * MAX_MESH_PARTIES;
@@ -22,7 +27,7 @@ export const MAX_ROUND = 2 ** 32 - 1;
 export interface Run extends Opening {
   readonly terms: Terms;
   readonly attempt: number;
-  /** Where the channel stood when it began. Only an audited attempt has more than one run. */
+  /** Where the channel stood when it began. Only protocol 1 could run several on one channel. */
   readonly start: Position;
 }
 
@@ -66,7 +71,14 @@ function testimonyHash(run: Run, { holder, seed, alarm, round, messages }: State
   const { terms, attempt, start } = run;
   return hash(
     'testimony',
-    [REPLAY_VERSION, ceremonyId(terms, run), attempt, start.ceremony, start.round, start.heads],
+    [
+      replayVersionOf(terms),
+      ceremonyId(terms, run),
+      attempt,
+      start.ceremony,
+      start.round,
+      start.heads,
+    ],
     [holder, seed, alarm, round],
     messages.map(({ from, heard, head, signature }) => [from, heard, head, signature]),
   );

@@ -11,7 +11,6 @@ import type { Steps } from '../steps.ts';
 import { type Evidence, isGenuine } from './evidence.ts';
 import { hasGrounds } from './grounds.ts';
 import { type ReplayedRound, replay } from './replay.ts';
-import type { SentMessageLog } from './sent-message-log.ts';
 
 /** Who cheated, as their own signature shows. */
 export class Blame extends ProtocolError {
@@ -34,15 +33,14 @@ export class Unproved extends ProtocolError {}
 const NOTHING_HEARD = toHex(transcriptHash([]));
 
 /**
- * The verdict on a run, or nothing if it was honest and nobody said otherwise. The testimonies must
- * be genuine and in order. Whatever else the evidence holds or leaves out, an honest holder is safe.
+ * The verdict on a run. The testimonies must be genuine and in order. Whatever else the evidence
+ * holds or leaves out, an honest holder is safe.
  */
 export async function judge(
   engine: Engine,
   steps: Steps,
   evidence: Evidence,
-  log?: SentMessageLog,
-): Promise<Blame | Unproved | undefined> {
+): Promise<Blame | Unproved> {
   const { terms, attempt, testimonies, commitments } = evidence;
   const liar = testimonies.find(
     ({ holder, seed }) =>
@@ -55,7 +53,7 @@ export async function judge(
     );
   }
   const silent = oneTo(terms.parties).filter((j) => testimonies.every((t) => t.holder !== j));
-  if (silent.length === 0) return judgeByReplay(engine, steps, evidence, log);
+  if (silent.length === 0) return judgeByReplay(engine, steps, evidence);
 
   return (await findTwoFaced(evidence)) ?? new Unproved({ code: 'seeds-missing', others: silent });
 }
@@ -85,8 +83,7 @@ async function judgeByReplay(
   engine: Engine,
   steps: Steps,
   evidence: Evidence,
-  log: SentMessageLog | undefined,
-): Promise<Blame | Unproved | undefined> {
+): Promise<Blame | Unproved> {
   const { terms, start, testimonies } = evidence;
   const groups = byHeard(evidence);
   const lastSent = Math.max(...testimonies.map(({ round }) => round));
@@ -105,14 +102,13 @@ async function judgeByReplay(
     // One round more than anyone sent shows that all checks of the last one pass.
     return !blame && round.number <= lastSent;
   };
-  const end = await replay(engine, steps, evidence, seeds, goesOn, log);
+  const end = await replay(engine, steps, evidence, seeds, goesOn);
   if (blame) return blame;
   if (end === 'failed') {
     return new Unproved({ code: 'replay-fails' });
   }
 
-  const afterwards = toHex(transcriptHash(last));
-  if (end === 'finished') course.set(afterwards, undefined);
+  if (end === 'finished') course.set(toHex(transcriptHash(last)), undefined);
   const alarms = testimonies.filter(({ alarm }) => alarm);
   const accuser = alarms.find((alarm) => !hasGrounds(terms.roster, course, alarm));
   if (accuser) {
@@ -120,11 +116,6 @@ async function judgeByReplay(
       { ...evidence, messages: [] },
       { code: 'false-alarm', culprit: accuser.holder },
     );
-  }
-  if (alarms.length === 0) {
-    // A replay that had drifted from the run would fit no message, and so find no fault.
-    if (end === 'finished' && groups.has(afterwards)) return undefined;
-    return new Unproved({ code: 'replay-differs' });
   }
   return new Unproved({ code: 'idle-alarm', others: alarms.map(({ holder }) => holder) });
 }

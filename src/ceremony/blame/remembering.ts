@@ -3,9 +3,8 @@ import { type Hashable, hash } from '../../codec/hash.ts';
 import type { Engine } from '../../math/engine.ts';
 
 /**
- * An engine that computes each batch once. A replay asks for exactly the batches of its run, and
- * every party in it asks for the public ones. Some answers are as secret as the seed, so the engine
- * must be kept no longer than that is.
+ * An engine that computes each batch once. Every party in a replay asks for the public ones. Some
+ * answers are as secret as the seeds, so the engine must be kept no longer than those are.
  */
 export function remembering(engine: Engine): Engine {
   const raised = once<bigint>();

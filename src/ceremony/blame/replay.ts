@@ -13,7 +13,6 @@ import type { CeremonyChannel } from '../opening.ts';
 import type { Steps } from '../steps.ts';
 import type { Run } from './evidence.ts';
 import { remembering } from './remembering.ts';
-import type { SentMessageLog } from './sent-message-log.ts';
 
 /** One round as it should have gone. */
 export interface ReplayedRound {
@@ -46,17 +45,13 @@ interface Heard {
 /** Hands in a party's message, and gives everyone's once the round is over. */
 type Submit = (party: number, post: Post) => Promise<Heard>;
 
-/**
- * Plays every party honestly from its seed, for as long as `goesOn` says after each round. A holder
- * who has a log of their own side needs only the others played.
- */
+/** Plays every party honestly from its seed, for as long as `goesOn` says after each round. */
 export function replay(
   given: Engine,
   steps: Steps,
   run: Run,
   seeds: readonly Uint8Array[],
   goesOn: (round: ReplayedRound) => Promise<boolean>,
-  log?: SentMessageLog,
 ): Promise<ReplayEnd> {
   const { terms, start } = run;
   const engine = remembering(given);
@@ -84,7 +79,6 @@ export function replay(
 
     const playing = seeds.map(async (seed, i) => {
       const channel = new ReplayChannel(run, i + 1, submit);
-      if (log?.isWhole && log.holder === channel.self) return log.play(channel);
       const onProgress = (progress: { stage: Stage }): void => {
         stage = progress.stage;
       };

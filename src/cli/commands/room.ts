@@ -40,7 +40,6 @@ export function host(command: Command): void {
     .addOption(
       new Option('--multiplier <NAME>', 'how shares are multiplied').choices(MULTIPLIER_NAMES),
     )
-    .option('--audit <J>', 'run J ceremonies, keep one, and replay the rest', wholeNumber)
     .option(
       '--coordinate',
       `hold no share, and carry all messages, as above ${MAX_MESH_PARTIES} holders`,
@@ -117,14 +116,13 @@ export function withSeatOptions(command: Command): Command {
 }
 
 function settingsOf(options: HostOptions): Settings {
-  const { parties, threshold, bits, purpose, multiplier, audit, coordinate: coordinated } = options;
+  const { parties, threshold, bits, purpose, multiplier, coordinate: coordinated } = options;
   const settings = settingsFor({
     parties,
     threshold,
     bits,
     purpose,
     multiplier,
-    audit,
     coordinated,
   });
   asUsage(() => checkRoomSettings(settings, isCoordinated(settings)));

@@ -88,8 +88,6 @@ function checkOptions(
   ]);
   if (kind === 'refresh') fixed.set('parties', key.parties).set('threshold', key.threshold);
   for (const [name, value] of typed) {
-    if (name === 'audit')
-      throw new UsageError(`A ${kind} cannot be audited: opening it would give away the key.`);
     if (!fixed.has(name) || fixed.get(name) === value) continue;
     throw new UsageError(
       `A ${kind} cannot change --${name}, which is ${fixed.get(name)} for this key.`,

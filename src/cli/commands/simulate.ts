@@ -20,8 +20,7 @@ import {
 import { weakness } from '../../keys/trust.ts';
 import { simulate as runParties, type Simulation } from '../../platform/node/simulate.ts';
 import { startEveryRecord } from '../../services/tally/moving-records.ts';
-import { describeOdds } from '../../wording/audits.ts';
-import { describeActivity } from '../../wording/rooms.ts';
+import { REPLAYING } from '../../wording/rooms.ts';
 import { keyRows, REHEARSAL_NOTE, table } from '../describe.ts';
 import { asUsage, UsageError } from '../exit.ts';
 import { wholeNumber } from '../options.ts';
@@ -68,7 +67,6 @@ export function simulateCommand(command: Command): void {
       ).choices(MULTIPLIER_NAMES),
     )
     .addOption(choice('--test <NAME>', 'how candidates are tested', TEST_NAMES, DEFAULT_TEST))
-    .option('--audit <J>', 'run J ceremonies, keep one, and replay the rest', wholeNumber)
     .addOption(
       new Option(
         '--refresh <SHARE...>',
@@ -103,7 +101,6 @@ async function run(options: Options): Promise<void> {
   const write = prepareRehearsalFolder(out, settings);
   const warning = weakness(settings);
   if (warning) say(`Warning: ${warning}`);
-  if (settings.audit) say(describeOdds(settings.audit));
 
   say(
     `With the ${settings.multiplier} multiplier, a real room would take ${describeCost(settings)}.`,
@@ -134,19 +131,19 @@ async function run(options: Options): Promise<void> {
 }
 
 function settingsOf(options: Options): Settings {
-  const { parties, threshold, bits, purpose, multiplier, test, audit } = options;
+  const { parties, threshold, bits, purpose, multiplier, test } = options;
   if (parties === undefined)
     throw new UsageError('Say how many holders there are, with --parties.');
   if (threshold === undefined && traitsOf(settingsFor({ purpose })).hasShares) {
     throw new UsageError('Say how many holders must agree to decrypt, with --threshold.');
   }
-  const settings = settingsFor({ parties, threshold, bits, purpose, multiplier, test, audit });
+  const settings = settingsFor({ parties, threshold, bits, purpose, multiplier, test });
   asUsage(() => checkSettings(settings, true));
   return settings;
 }
 
 function describe(progress: Progress): string {
-  if (progress.activity) return describeActivity(progress.activity);
+  if (progress.isReplaying) return REPLAYING;
   const left = typicalSecondsLeft(progress);
   const line = STAGE_LINES[progress.stage];
   if (left === undefined) return line;

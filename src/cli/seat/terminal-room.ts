@@ -19,6 +19,7 @@ import {
 import { describeClosure, otherVersion } from '../../wording/closures.ts';
 import { fewNames, namesOf } from '../../wording/names.ts';
 import {
+  describeAttempts,
   describeLastFailure,
   describeNamesake,
   partIn,
@@ -69,7 +70,6 @@ export class TerminalRoom {
   readonly #news = new StatusLines();
   /** The namesakes about whom the user has been asked. */
   readonly #asked = new Set<PeerId>();
-  #attempts = 0;
   #hasSeenLobby = false;
 
   constructor(room: RoomHandle, asks: boolean, folder: string) {
@@ -142,7 +142,7 @@ export class TerminalRoom {
   }
 
   async #inLobby(view: LobbyView): Promise<void> {
-    const { members, settings, offer, lastFailure, coordinator } = view;
+    const { members, settings, offer, lastFailure, coordinator, attempts = 0 } = view;
     const isHost = coordinator?.isSelf || members.some((member) => member.isSelf && member.isHost);
     if (isHost && this.#news.tell('link', view.link, (link = '') => print([link]))) {
       say(`Send that link to the holders only. ${whoCanJoin(settings)}.`);
@@ -151,6 +151,7 @@ export class TerminalRoom {
     this.#hasSeenLobby = true;
     this.#news.tell('ceremony', undefined);
     this.#news.tell('failure', lastFailure && describeLastFailure(lastFailure));
+    this.#news.tell('attempts', attempts > 0 ? describeAttempts(attempts) : undefined);
     const evidence = lastFailure?.evidence;
     const saving =
       evidence && `Saving the evidence as ${evidence.name}: "keymoot verify" checks it.`;
@@ -158,11 +159,6 @@ export class TerminalRoom {
     if (evidence && !this.#asks) {
       throw new KeymootError(
         'No key was made, and nothing is accepted unasked after proved cheating.',
-      );
-    }
-    if (lastFailure && settings.audit && !this.#asks) {
-      throw new KeymootError(
-        'No key was made. An audited attempt is not repeated unasked, since each gives a cheater another toss.',
       );
     }
     for (const { name, version } of view.otherVersions) {
@@ -179,8 +175,8 @@ export class TerminalRoom {
       const line = `Holders, ${members.length} of ${settings.parties}: ${present}.`;
       this.#news.tell('holders', expected ? `${line} Yet to bring a share: ${expected}.` : line);
     }
-    if (this.#attempts >= MAX_UNASKED_ATTEMPTS && !this.#asks) {
-      throw new KeymootError(`No key was made in ${plural(this.#attempts, 'attempt')}.`);
+    if (attempts >= MAX_UNASKED_ATTEMPTS && !this.#asks) {
+      throw new KeymootError(`No key was made in ${plural(attempts, 'attempt')}.`);
     }
     if (offer === undefined) {
       const unlinked = members.filter((member) => member.unlinked.length > 0);
@@ -218,7 +214,7 @@ export class TerminalRoom {
     const opening = this.#hasSeenLobby
       ? `Everyone has accepted. ${doing}…`
       : 'You are back in an attempt that broke off, in case it can be finished.';
-    if (this.#news.tell('ceremony', opening)) this.#attempts++;
+    this.#news.tell('ceremony', opening);
     this.#news.tell('failure', undefined);
     const tried = plural(progress?.funnel.opened ?? 0, 'candidate');
     const awaited = namesOf(waitingFor.map((holder) => at(members, holder - 1)));

@@ -4,7 +4,6 @@ import { plural } from '../../codec/text.ts';
 import { PURPOSES, type Purpose } from '../../keys/purposes.ts';
 import { colludersResisted } from '../../keys/trust.ts';
 import type { LobbyView } from '../../room/room-view.ts';
-import { describeOdds } from '../../wording/audits.ts';
 import { changeRows, oldSharesWarning } from '../../wording/custody.ts';
 import { partIn } from '../../wording/rooms.ts';
 import { type LabelledRow, table } from '../describe.ts';
@@ -48,7 +47,7 @@ export function termsLines({
         ['Coordinator', `${coordinator.name}${coordinator.isSelf ? ' (you)' : ''}, with no share`],
         ['They carry', describeCoordinatorCost(settings)],
         ['They can', 'stop the ceremony, or misreport who has left or saved'],
-        ['They cannot', 'read a share, or alter a message of a key that gets signed'],
+        ['They cannot', 'read a share, or tamper with a key that gets signed'],
       ]
     : [];
   return table([
@@ -62,7 +61,6 @@ export function termsLines({
       'Resists',
       `${plural(colludersResisted(settings), 'colluding holder')} (${multiplier} multiplier)`,
     ],
-    ...(settings.audit ? [['Audit', describeOdds(settings.audit)] as const] : []),
     ['Takes', describeCost(settings)],
     ...coordination,
     ['The server sees', 'network addresses and times, but no names, shares or numbers'],

@@ -8,7 +8,7 @@ import { packResidues } from '../../codec/residues.ts';
 import { encodeMessage, MAX_MESSAGE_BYTES } from '../../codec/wire.ts';
 import type { Roster } from '../../identity/roster.ts';
 import { type Signer, verifySignature } from '../../identity/signing.ts';
-import { chainHead, EMPTY_CHAIN, type Envelope } from '../envelope.ts';
+import { chainHead, EMPTY_CHAIN, type Envelope, encodeFrame } from '../envelope.ts';
 import { Mailbox } from '../mailbox.ts';
 import { Fingerprints } from './fingerprints.ts';
 import {
@@ -184,13 +184,24 @@ export class Hub {
     const entry = { ceremony, tag, digests: [await commonDigest(common)] };
     this.#head = chainHead(place, entry);
     const signature = await signer.sign(signedHead('hub', this.#head));
-    const forAll = encodeMessage({ common, own: [] });
+    const answerWith = (own: Uint8Array[]): [Envelope, Uint8Array] => {
+      const body = encodeMessage({ common, own });
+      const envelope: Envelope = {
+        kind: 'message',
+        ...place,
+        ...entry,
+        heard: [],
+        signature,
+        body,
+      };
+      return [envelope, encodeFrame(envelope)];
+    };
+    const forAll = answerWith([]);
     const printOf = weigh?.(this.#head);
     this.#mailboxes.forEach((mailbox, i) => {
-      const body = ownFor ? encodeMessage({ common, own: ownFor(i + 1) }) : forAll;
       // The hub cannot tell which answer is the last, after which a holder waits for this.
       mailbox.settleUp();
-      mailbox.post({ kind: 'message', ...place, ...entry, heard: [], signature, body });
+      mailbox.post(...(ownFor ? answerWith(ownFor(i + 1)) : forAll));
       if (printOf) at(this.#fingerprints, i).add(printOf(i + 1));
     });
   }

@@ -5,7 +5,7 @@ import { at } from '../../codec/lists.ts';
 import { packResidues, type Residues, unpackResidues } from '../../codec/residues.ts';
 import { productMod } from '../../math/integers.ts';
 import { addPacked, packWords, zeroWords } from '../words.ts';
-import { type Print, weighFactors, weighSums, weighWords } from './fingerprints.ts';
+import { type Print, weighFactors, weighSums } from './fingerprints.ts';
 import { checkedBy, MAX_TERMS, type Reply, type RoundInput, widened } from './messages.ts';
 
 /** The hub's work in one round. It takes the holders' contributions in any order. */
@@ -35,7 +35,7 @@ export function formOf(contribution: RoundInput): Hashable {
 /** A round for contributions with the same form as `first`. */
 export function startRound(first: RoundInput, parties: number, sequence: number): Round {
   if ('letters' in first) return relaying(first.kind);
-  if (first.kind === 'words') return addingWords(first, parties);
+  if (first.kind === 'words') return addingWords(first);
   const like = shapeOf(first);
   return first.kind === 'sum' ? adding(like, parties) : multiplying(like, parties, sequence);
 }
@@ -67,28 +67,13 @@ function relaying(kind: 'broadcast' | 'private'): Round<Of<typeof kind>> {
   };
 }
 
-function addingWords(first: Of<'words'>, parties: number): Round<Of<'words'>> {
+/** These sums have no fingerprints, so no term is kept. The lattice proof finds a wrong one. */
+function addingWords(first: Of<'words'>): Round<Of<'words'>> {
   const rowLength = Math.floor(first.terms.length / (4 * first.moduli.length));
   const total = zeroWords(first.moduli, rowLength * first.moduli.length);
-  const everyone: Uint8Array[] = [];
   return {
-    add(from, { terms }) {
-      addPacked(total, terms);
-      everyone[from - 1] = terms;
-    },
-    finish: async () => ({
-      common: [packWords(total)],
-      weigh(head) {
-        const weigh = weighWords(head, parties, total);
-        const words = zeroWords(total.moduli, total.values.length);
-        return (holder) => {
-          packWords(words).set(at(everyone, holder - 1));
-          // The answers take as much memory as the terms, so each makes way for the other.
-          everyone[holder - 1] = new Uint8Array();
-          return weigh(words);
-        };
-      },
-    }),
+    add: (_, { terms }) => addPacked(total, terms),
+    finish: async () => ({ common: [packWords(total)] }),
   };
 }
 

@@ -13,7 +13,7 @@ import { type Channel, type Delivery, type Reduction, reduceByBroadcast } from '
 import { type ChainEntry, transcriptHash } from '../envelope.ts';
 import { agreeCiphers, type PairCiphers } from '../pair-ciphers.ts';
 import { addPacked, packWords, type Words, zeroWords } from '../words.ts';
-import { Fingerprints, weighFactors, weighSums, weighWords } from './fingerprints.ts';
+import { Fingerprints, weighFactors, weighSums } from './fingerprints.ts';
 import {
   checkedBy,
   EVERYONE,
@@ -107,13 +107,11 @@ export class StarChannel implements Channel {
   }
 
   async reduceWords(tag: string, words: Words): Promise<Words> {
-    this.#hasUncheckedSums = true;
     const { moduli, values } = words;
     await this.#spoke.post(tag, { kind: 'words', moduli: [...moduli], terms: packWords(words) });
     return this.#spoke.hear(tag, ({ common }) => {
       const totals = zeroWords(moduli, values.length);
       addPacked(totals, at(counted(common, 1), 0));
-      this.#fingerprints.add(weighWords(this.#spoke.head, this.parties, totals)(words));
       return totals;
     });
   }

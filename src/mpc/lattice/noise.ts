@@ -1,26 +1,24 @@
 import { times } from '../../codec/lists.ts';
 import type { Rng } from '../../math/rng.ts';
-import { DEGREE, ERROR_COINS, FLOOD_WORDS } from './parameters.ts';
+import { DEGREE, ERROR_COINS } from './parameters.ts';
 
-/** Fresh random coefficients for one ring element at each call. */
-export interface Noise {
-  /** Uniform in {−1, 0, 1}. */
-  ternary(): Int32Array;
-  /** Centred binomial, in [−η, η]. */
-  error(): Int32Array;
-  /** Uniform in [0, 2U), as rows of 32-bit words with the lowest first. */
-  flood(): Uint32Array[];
+/** δ coefficients, uniform in {−1, 0, 1}. */
+export function drawTernary(rng: Rng): Int32Array {
+  return new Int32Array(rowBelow(rng, 3).map((value) => value - 1).buffer);
 }
 
-export function noiseFrom(rng: Rng): Noise {
-  return {
-    ternary: () => Int32Array.from(rowBelow(rng, 3), (value) => value - 1),
-    error() {
-      const [heads, tails] = [randomWords(rng, DEGREE), randomWords(rng, DEGREE)];
-      return Int32Array.from(heads, (coins, i) => count(coins) - count(tails[i] as number));
-    },
-    flood: () => times(FLOOD_WORDS, () => randomWords(rng, DEGREE)),
-  };
+/** δ coefficients, centred binomial in [−η, η]. */
+export function drawError(rng: Rng): Int32Array {
+  const [heads, tails] = [randomWords(rng, DEGREE), randomWords(rng, DEGREE)];
+  return new Int32Array(heads.map((coins, i) => count(coins) - count(tails[i] as number)).buffer);
+}
+
+/** δ numbers, uniform in [0, 2^bits), as rows of 32-bit words with the lowest first. */
+export function drawLimbs(rng: Rng, bits: number): Uint32Array[] {
+  return times(Math.ceil(bits / 32), (l) => {
+    const [words, spareBits] = [randomWords(rng, DEGREE), 32 * (l + 1) - bits];
+    return spareBits > 0 ? words.map((word) => word >>> spareBits) : words;
+  });
 }
 
 /** δ numbers, each uniform in [0, bound), by rejection. */

@@ -8,7 +8,7 @@ import { rowOf, type Words, zeroWords } from '../words.ts';
 import { rowBelow } from './noise.ts';
 import { DEGREE, PLAIN_PRIMES, PRIMES } from './parameters.ts';
 
-/** The ring modulo Q, and modulo its two factors P and Δ. */
+/** The ring modulo Q, and modulo its factors P and Δ. A plaintext is scaled by Δ, clear of the noise. */
 export interface Rings {
   readonly whole: Ring;
   readonly plain: Ring;
@@ -19,13 +19,16 @@ let shared: Promise<Rings> | undefined;
 
 /** Made once for each thread. They hold no secret. */
 export function loadRings(): Promise<Rings> {
-  shared ??= createTransforms(DEGREE, PRIMES).then(({ each }) => ({
-    whole: new Ring(each),
-    plain: new Ring(each.slice(0, PLAIN_PRIMES)),
-    spare: new Ring(each.slice(PLAIN_PRIMES)),
-  }));
+  shared ??= createTransforms(DEGREE, PRIMES).then(({ each }) => ringsOf(new Ring(each)));
   return shared;
 }
+
+export function ringsOf(whole: Ring): Rings {
+  return { whole, plain: whole.slice(0, PLAIN_PRIMES), spare: whole.slice(PLAIN_PRIMES) };
+}
+
+/** More than doubles can be off by, in a sum of fractions with one for each prime. */
+const ROUNDING_ERROR = 2 ** -42;
 
 /**
  * Polynomials modulo X^δ + 1 and a product of primes, with a row for each prime. An element holds
@@ -40,6 +43,11 @@ export class Ring {
     this.#transforms = transforms;
     this.#primes = transforms.map(({ prime }) => prime);
     this.modulus = productOf(this.#primes);
+  }
+
+  /** The ring modulo some of the primes. */
+  slice(start: number, end?: number): Ring {
+    return new Ring(this.#transforms.slice(start, end));
   }
 
   /** This ring's rows of an element of a larger ring. It is a view, not a copy. */
@@ -57,13 +65,21 @@ export class Ring {
     return this.#each(this.zero(), (row, { prime }) => row.set(rowBelow(rng, prime)));
   }
 
+  /** The slots of the polynomial with these small coefficients. */
   fromSmall(numbers: Int32Array): Words {
-    return this.#each(this.zero(), (row, { prime }) => {
+    return this.#each(this.zero(), (row, transform) => {
+      const { prime } = transform;
       for (let i = 0; i < DEGREE; i++) {
         const value = numbers[i] as number;
         row[i] = value + ((value >> 31) & prime);
       }
+      transform.forward(row);
     });
+  }
+
+  /** The slots of a polynomial whose coefficients are these limbs, less 2^(bits − 1). */
+  fromCentred(limbs: readonly Uint32Array[], bits: number): Words {
+    return this.forward(this.fromLimbs(limbs, -twoTo(bits - 1)));
   }
 
   /** From rows of 32-bit words, lowest first, with `offset` added to every number. */
@@ -126,6 +142,18 @@ export class Ring {
    * Shoup), so a coefficient within M/2^40 of either end may come out at the other.
    */
   extend(element: Words, target: Ring): Words {
+    return this.#readCoefficients(element).into(target);
+  }
+
+  /** As `extend`, and exact, if every coefficient is smaller than `bound`, which is far below M. */
+  extendShort(element: Words, target: Ring, bound: bigint): Words | undefined {
+    const { quotients, into } = this.#readCoefficients(element);
+    const most = Number(bound) / Number(this.modulus) - ROUNDING_ERROR;
+    return quotients.every((q) => Math.abs((q % 1) - 0.5) < most) ? into(target) : undefined;
+  }
+
+  /** A coefficient x has the quotient x/M + ½, plus the whole multiple of M that `into` takes off. */
+  #readCoefficients(element: Words): { quotients: Float64Array; into(target: Ring): Words } {
     const terms = this.#crtTerms(this.inverse({ ...element, values: element.values.slice() }));
     const quotients = new Float64Array(DEGREE).fill(0.5);
     terms.forEach(([, row], r) => {
@@ -135,9 +163,9 @@ export class Ring {
       }
     });
     terms.push([-this.modulus, new Uint32Array(quotients)]);
-    return target.forward(
-      target.#each(target.zero(), (row, transform) => transform.addScaled(row, terms)),
-    );
+    const into = (target: Ring): Words =>
+      target.forward(target.#each(target.zero(), (row, one) => one.addScaled(row, terms)));
+    return { quotients, into };
   }
 
   /** For each prime p, M/p and the residues that it is multiplied by in the Chinese remainder sum. */

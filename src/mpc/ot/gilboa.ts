@@ -4,7 +4,7 @@
 import { KeymootError } from '../../codec/error.ts';
 import { SMALL_PRIME_LIMIT } from '../small-factors.ts';
 import { BLOCK_WORDS } from './aes.ts';
-import { bitAt } from './extension.ts';
+import { bitAt } from './links.ts';
 
 /** Products modulo small primes, one in each place. */
 export interface Cells {

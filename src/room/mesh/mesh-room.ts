@@ -62,6 +62,7 @@ export class MeshRoom extends RoomHandle {
     if (memory) {
       this.#sit({ ...memory, remembered: true });
       this.#own = { saved: memory.saved };
+      this.attempts = memory.attempts ?? 0;
       if (memory.engaged) this.#runner.resume(memory.proposal);
     } else if (settings) {
       this.#sit({ proposal: { attempt: 1, settings, seats: [{ id: network.self, name }] } });
@@ -229,7 +230,8 @@ export class MeshRoom extends RoomHandle {
 
     const { proposal, agreed } = this.#seating;
     const { engaged, saved } = status;
-    const memory = encodeMessage({ proposal, agreed, engaged, saved } satisfies Memory);
+    const { attempts } = this;
+    const memory = encodeMessage({ proposal, agreed, attempts, engaged, saved } satisfies Memory);
     if (!equalBytes(memory, this.#remembered)) this.#options.remember?.(memory);
     this.#remembered = memory;
   }

@@ -55,6 +55,7 @@ export class Coordinator extends RoomHandle {
     this.network = network;
     this.#broadcaster = new StatusBroadcaster(network);
     this.#roster = new StarRoster(network, proposal, this.update);
+    this.attempts = memory?.attempts ?? 0;
     if (!memory?.engaged) return;
     this.#serve({ code: 'reloaded', culprit: HUB });
     if (memory.publicKey) this.#attempt?.offer(memory.publicKey, HUB);
@@ -191,11 +192,11 @@ export class Coordinator extends RoomHandle {
   #remember(): void {
     const { proposal } = this.#roster;
     const engaged = this.#attempt !== undefined;
-    const made = this.#attempt?.made;
-    const summary = [proposal.attempt, engaged, made?.key.id].join();
+    const [made, attempts] = [this.#attempt?.made, this.attempts];
+    const summary = [proposal.attempt, attempts, engaged, made?.key.id].join();
     if (summary === this.#remembered) return;
     this.#remembered = summary;
-    const memory: StarMemory = { proposal, engaged, publicKey: made?.publicKey.text };
+    const memory: StarMemory = { proposal, attempts, engaged, publicKey: made?.publicKey.text };
     this.#options.remember?.(encodeMessage(memory));
   }
 

@@ -71,6 +71,7 @@ export class SpokeRoom extends RoomHandle {
     const memory = options.memory && decodeMessage(starMemorySchema, options.memory);
     this.#proposal = memory?.proposal;
     this.#saved = memory?.saved;
+    this.attempts = memory?.attempts ?? 0;
     if (!memory?.engaged) return;
     this.#watch.begin(memory.proposal);
     this.#runner.resume(memory.proposal);
@@ -180,11 +181,13 @@ export class SpokeRoom extends RoomHandle {
 
     const proposal = this.#runner.proposal ?? this.#proposal;
     const engaged = this.#runner.proposal !== undefined;
-    const saved = this.#saved;
-    const summary = [proposal?.attempt, engaged, saved].join();
+    const [saved, attempts] = [this.#saved, this.attempts];
+    const summary = [proposal?.attempt, attempts, engaged, saved].join();
     if (!proposal || summary === this.#remembered) return;
     this.#remembered = summary;
-    this.#options.remember?.(encodeMessage({ proposal, engaged, saved } satisfies StarMemory));
+    this.#options.remember?.(
+      encodeMessage({ proposal, attempts, engaged, saved } satisfies StarMemory),
+    );
   }
 
   #send(message: ToHub): void {

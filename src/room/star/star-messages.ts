@@ -3,7 +3,7 @@ import { namedFailureSchema, STAGES } from '../../codec/failure.ts';
 import { isPlainText } from '../../codec/text.ts';
 import { bytesSchema, countSchema, decodeMessage } from '../../codec/wire.ts';
 import { nameSchema } from '../../identity/roster.ts';
-import { MAX_PARTIES, settingsSchema } from '../../keys/terms.ts';
+import { MAX_PARTIES, settingsSchema, storedSettingsSchema } from '../../keys/terms.ts';
 import { holderSignaturesSchema } from '../../storage/signing-checkpoint.ts';
 import { attempt, digestText, session, stoppedSchema } from '../room-messages.ts';
 
@@ -103,7 +103,8 @@ const fromHubSchema = z.discriminatedUnion('kind', [
 
 /** What a device keeps, to come back to the same place. It holds no secret. */
 export const starMemorySchema = z.strictObject({
-  proposal: proposalSchema,
+  proposal: z.extend(proposalSchema, { settings: storedSettingsSchema }),
+  attempts: z.optional(countSchema(0, 2 ** 31)),
   engaged: z.boolean(),
   saved: fingerprint,
   publicKey: z.optional(publicKey),

@@ -1,5 +1,6 @@
 import type { Evidence } from '../../ceremony/blame/evidence.ts';
 import { checkEvidence } from '../../ceremony/blame/judge.ts';
+import { replayProtocol1 } from '../../ceremony/protocol-1/steps.ts';
 import { withNames } from '../../codec/failure.ts';
 import { listed } from '../../codec/text.ts';
 import { safetyWords } from '../../identity/comparing.ts';
@@ -14,11 +15,8 @@ import type { Description } from './inspect.ts';
 export async function examineEvidence(engine: Engine, evidence: Evidence): Promise<Description> {
   const { terms } = evidence;
   checkTerms(terms);
-  const {
-    culprit,
-    failure,
-    evidence: proof,
-  } = await checkEvidence(engine, productFor(terms).steps, evidence);
+  const steps = terms.protocol1 ? replayProtocol1 : productFor(terms).steps;
+  const { culprit, failure, evidence: proof } = await checkEvidence(engine, steps, evidence);
   const { testimonies } = proof;
   // Only a testimony signs the terms.
   const bindsTerms = testimonies.length > 0;

@@ -11,7 +11,7 @@ import { checkKey, checkKeyProofs } from '../../keys/key-checks.ts';
 import { checkTranscript } from '../../keys/transcript.ts';
 import type { Engine } from '../../math/engine.ts';
 import { keyId, type PublicKey } from '../../paillier/public-key.ts';
-import { auditFindings, messageFindings, transcriptLimits } from '../../wording/audits.ts';
+import { auditFindings, messageFindings, transcriptLimits } from '../../wording/key-findings.ts';
 import { CHECK_UP_DESCRIBERS, checkNotStale, historyOf } from './custody.ts';
 import { examineEvidence } from './evidence.ts';
 import { examineModulus } from './modulus.ts';

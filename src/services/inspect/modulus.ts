@@ -5,6 +5,7 @@ import {
 } from '../../ceremony/modulus.ts';
 import { listed, plural } from '../../codec/text.ts';
 import { modulusFacts } from '../../formats/modulus.ts';
+import { checkRounds } from '../../keys/rounds.ts';
 import { checkChains } from '../../keys/transcript.ts';
 import type { Engine } from '../../math/engine.ts';
 import type { Description } from './inspect.ts';
@@ -18,7 +19,9 @@ export async function examineModulus(
   const modulus = isTranscript ? file.modulus : file;
   await checkModulus(engine, modulus);
   if (isTranscript) checkChains(file, modulus.transcript);
-  const { id, fingerprint, bits, holders, colluders, rehearsal } = modulusFacts(modulus);
+  if (isTranscript && modulus.protocol) checkRounds(file, modulus);
+  const { id, fingerprint, bits, holders, colluders, rehearsal, madeOnTrust } =
+    modulusFacts(modulus);
   const what = `${rehearsal ? 'rehearsal ' : ''}RSA modulus of ${bits} bits`;
   const article = rehearsal ? 'a' : 'an';
   return {
@@ -33,7 +36,7 @@ export async function examineModulus(
       'Its certificate shows that the modulus is a product of two primes.',
     ],
     unchecked:
-      `The factors are unknown only if at most ${plural(colluders, 'maker')} colluded. ` +
+      `The factors are unknown only if at most ${plural(colluders, 'maker')} colluded${madeOnTrust ? ' and, as it was made on trust, none cheated' : ''}. ` +
       'Anyone can sign under any names, so confirm the fingerprint with one of them.',
   };
 }

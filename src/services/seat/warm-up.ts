@@ -1,13 +1,14 @@
 // Spends idle time in the lobby on getting the hot code compiled. Nothing that it makes is kept.
 
 import { openCeremony } from '../../ceremony/opening.ts';
-import { search } from '../../ceremony/search.ts';
-import { searchShape } from '../../ceremony/shape.ts';
+import { commitToPads } from '../../ceremony/pads.ts';
+import { Search } from '../../ceremony/search.ts';
 import { randomBytes } from '../../codec/bytes.ts';
 import { HASH_BYTES } from '../../codec/hash.ts';
 import { times } from '../../codec/lists.ts';
 import { Identity } from '../../identity/signing.ts';
 import { challengesFor } from '../../keys/certificate.ts';
+import { searchShape } from '../../keys/search-shape.ts';
 import { DEFAULT_SETTINGS, type Settings, type Terms } from '../../keys/terms.ts';
 import type { Engine } from '../../math/engine.ts';
 import { twoTo } from '../../math/integers.ts';
@@ -56,9 +57,10 @@ async function searchAlone(
   const play = async (channel: SignedChannel): Promise<void> => {
     const party = await openCeremony(channel, terms, engine, randomBytes(SEED_BYTES));
     let batches = 0;
-    await search(party, searchShape(terms.parties, terms.bits), ({ opened }) => {
+    const search = new Search(party, searchShape(terms.parties, terms.bits), ({ opened }) => {
       if (opened && ++batches === BATCHES) close();
-    }).next();
+    });
+    await search.findWinner(await commitToPads(party));
   };
   signal.addEventListener('abort', close, { once: true });
   // Closing is what ends a search, so its failure says nothing.

@@ -1,3 +1,4 @@
+// What a checklist says of how a key was made.
 import { plural } from '../codec/text.ts';
 import { holderLabel } from '../identity/roster.ts';
 import { keptRun, restartCount } from '../keys/audit-record.ts';
@@ -5,12 +6,9 @@ import { keyAt } from '../keys/epochs.ts';
 import type { GroupKey } from '../keys/group-key.ts';
 import type { Transcript } from '../keys/transcript.ts';
 
-/** What a choice of J, or of no audit, promises. */
-export function describeOdds(runs: number | undefined): string {
-  return runs
-    ? `${runs} ceremonies are run, and every holder replays all but one. Cheating goes unseen 1 time in ${runs} for each attempt, and the key records every restart.`
-    : 'A holder who makes a check fail is named, but one who cheats within the checks goes unseen.';
-}
+/** No refresh or reshare helps, since N stays the same. */
+export const MADE_ON_TRUST =
+  'It is secret only if no holder cheated while it was made. A new key needs no such trust.';
 
 /** Such as "1 of 3 ceremonies kept, after 2 restarts". */
 export function describeAudit({ runs, restarts }: { runs: number; restarts: number }): string {
@@ -40,6 +38,8 @@ export function auditFindings(key: GroupKey): string[] {
   ];
 }
 
+const CHECKS_SHOWN = 'The messages show the rounds that check for cheating, in their order.';
+
 /** The lines of a checklist on the messages of a transcript that has passed. */
 export function messageFindings({ key, omitted }: Transcript): string[] {
   const audit = omitted
@@ -47,6 +47,7 @@ export function messageFindings({ key, omitted }: Transcript): string[] {
     : 'The messages show each run, a fair toss, and a round of seeds.';
   return [
     ...(key.audit && key.epoch === 0 ? [audit] : []),
+    ...(key.protocol && key.epoch === 0 && !omitted ? [CHECKS_SHOWN] : []),
     omitted
       ? `Every holder signed this record of the messages. It was too long for a file, so one hash for each holder stands for the first ${omitted.rounds} rounds.`
       : 'Every holder signed this record of the messages.',
@@ -54,11 +55,13 @@ export function messageFindings({ key, omitted }: Transcript): string[] {
 }
 
 /** What no transcript proves. */
-export function transcriptLimits({ audit, colluders }: GroupKey): string {
-  return [
-    `None of this shows that the primes are large or secret, that at most ${plural(colluders, 'holder')} colluded, or that the holders still have their shares.`,
-    audit
-      ? 'The seeds of the audit are not in this file, so the replays rest on the word of at least one honest holder. Attempts in other rooms are not counted.'
-      : 'There was no audit, so secrecy assumes that every holder ran the published software.',
-  ].join(' ');
+export function transcriptLimits({ protocol, audit, colluders }: GroupKey): string {
+  const limits = `None of this shows that at most ${plural(colluders, 'holder')} colluded, or that the holders still have their shares.`;
+  if (protocol) {
+    return `${limits} That the primes are large and secret rests on checks that each holder made before signing.`;
+  }
+  const trust = audit
+    ? 'The seeds of the audit are not in this file, so the replays rest on the word of at least one honest holder.'
+    : 'There was no audit, so secrecy assumes that every holder ran the published software.';
+  return `${limits} Nor does it show that the primes are large or secret. ${trust}`;
 }
