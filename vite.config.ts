@@ -24,11 +24,12 @@ const BUILT_TESTS = [
 
 /** Real searches, staged deviations and fuzzing. */
 const PROTOCOL_TESTS = [
-  'src/ceremony/{blame,custody}/*.test.ts',
+  'src/ceremony/{blame,custody,protocol-1}/*.test.ts',
+  'src/ceremony/deviations-*.test.ts',
   'src/ceremony/{ceremony,certify,coordinated,crowd,dealing,miller-rabin,search}.test.ts',
   'src/cli/seat/evidence.test.ts',
   'src/services/tally/backing.test.ts',
-  'src/mpc/{conformance,lattice/lattice}.test.ts',
+  'src/mpc/{conformance,lattice/lattice,lattice/deviations}.test.ts',
   'src/room/**/*.test.ts',
   'src/services/seat/{results,warm-up}.test.ts',
   '{soak,src/platform}/**/*.test.ts',

@@ -61,7 +61,7 @@ EPOCH = {"holders": [{"name": str, "signingKey": binary}], "threshold": int, "co
 KEY = {**EPOCH, "format": str, "version": int, "kty": str, "alg": str, "key_ops": [str], "n": packed, "epoch": int,
        "kid": lambda text: binary(text, 16), "purpose": str, "rehearsal": bool, "multiplier": str, "ceremony": binary,
        "generatorSeed": binary, "certificate": {"squareRoots": [packed], "nthRoots": [packed]}, "history?": [EPOCH],
-       "audit?": {"runs": int, "coins": [binary], "restarts": [[str]]}}
+       "protocol?": int, "audit?": {"runs": int, "coins": [binary], "restarts": [[str]]}}
 FILE = {"format": str, "version": int, "publicKey": KEY, "attempt": int, "ready": SIGNATURES,
         "chains": [[{"ceremony": binary, "tag": str, "digests": [binary]}]],
         "omitted?": {"rounds": int, "heads": [binary]}}
@@ -166,6 +166,14 @@ def check_certificate(n, ceremony, squares, nths):
         need(pow(x, n, n) == y, "an N-th root is wrong")
 
 
+def sieve_modulus(parties, bits):
+    m = 12
+    for prime in filter(lambda number: math.gcd(number, m) == 1, range(5, bits)):
+        if 16 * parties * m * prime > 2 ** (bits // 2 - 2):
+            return m
+        m *= prime
+
+
 def check_first_epoch(key, epoch):
     """Gives I, the bound on the random coefficients of its dealing."""
     n, parties, k, delta = key.n, len(epoch.holders), epoch.threshold, math.factorial(len(epoch.holders))
@@ -173,7 +181,11 @@ def check_first_epoch(key, epoch):
     coefficient = 2**130 * k * delta * (parties + 1) * 2**128 * parties * n**2
     rho = first(lambda y: math.gcd(y, n) == 1, n, "generator", key.ceremony, key.generatorSeed)
     need(not epoch.handOver and epoch.colluders == min(resists[key.multiplier], k - 1), "its origin is misstated")
-    need([epoch.F, epoch.gamma, epoch.S] == [delta, 2 * delta, 2 * parties**k * coefficient], "F, gamma or S is wrong")
+    theta = epoch.F // delta if key.protocol else 1
+    need(theta < n and math.gcd(theta, n) == 1, "F is not a unit times n!")
+    due = [delta * theta, 2 * delta, 2 * parties**k * coefficient]
+    need([epoch.F, epoch.gamma, epoch.S] == due, "F, gamma or S is wrong")
+    need(math.gcd(n - 1, sieve_modulus(parties, n.bit_length())) == 12, "N was not sieved")
     need(epoch.G == pow((1 + n) * pow(rho, n, n**2), epoch.gamma, n**2), "G was not hashed")
     return coefficient
 
@@ -207,6 +219,7 @@ def check_epochs(key):
         sharing = H("sharing", [key.ceremony, number, n, parties, k], dealing)
         more = [[how.kind, how.previous, how.dealers]] if how else []
         more += [["audit", audit.runs, audit.coins, audit.restarts]] if audit else []
+        more += [["protocol", key.protocol]] if key.protocol else []
         roots = [key.certificate.squareRoots, key.certificate.nthRoots]
         body = H("key body", [sharing, key.multiplier, e.colluders, e.transcript], roots, *more)
         e.header, e.dealers = H("key header", n, e.holders, k, key.purpose, number, key.rehearsal, body), []
@@ -231,6 +244,22 @@ def check_messages(file, key):
     all_signed(key.holders + leavers, H("ready", key.ceremony, key.transcript), file.ready, "the transcript")
 
 
+def check_rounds(file, key):
+    def sealed(*tags):
+        return [f"{tag}: {step}" for tag in tags for step in ("seal", "unseal")]
+
+    own = {"ot": ["invert: challenge", "invert: columns"], "lattice": sealed("lattice: slots", "lattice: challenge")}
+    due = [*sealed("pad key", "pads"), "bit proof: masks", *sealed("bit proof"), "bit proof: respond",
+           "search: root", "search: open", "leaf", *sealed("multiply pads"), "multiply pads: respond",
+           *sealed("decrypt product"), "decrypt product: respond", *own.get(key.multiplier, []),
+           *sealed("invert"), "certificate"]
+    for chain in file.chains:
+        tags = [entry.tag for entry in chain if entry.ceremony == key.ceremony]
+        last = tags[max((i for i, tag in enumerate(tags) if tag == due[0]), default=0):]
+        rest = iter(last)
+        need(all(tag in rest for tag in due) and last.count("leaf") == 1, "the checks for cheating are not shown")
+
+
 def check_audit(file, key, audit):
     need(2 <= audit.runs <= 20, "the audit has too few or too many runs")
     need(len(file.chains) == len(audit.coins) == len(audit.restarts) == len(key.holders), "the audit lacks a holder")
@@ -252,8 +281,11 @@ def verify(file):
     need(labels == ["keymoot/transcript", 1, "keymoot/public-key", 1, "DAJ", "PAI-GN1", ["encrypt"]], "wrong kind")
     need(key.kid == H("key id", n)[:16] and key.purpose in ("general", "tallies"), "the key id or the purpose is wrong")
     need(n.bit_length() in (2048, 3072, 4096) + (1024,) * key.rehearsal, "N has the wrong size")
+    need(key.protocol is None or (key.protocol == 2 and not key.audit), "the protocol is unknown or misstated")
     check_epochs(key)
     check_messages(file, key)
+    if key.protocol and not key.epoch and not file.omitted:
+        check_rounds(file, key)
     check_certificate(n, key.ceremony, key.certificate.squareRoots, key.certificate.nthRoots)
     code = base64.b32encode(H("fingerprint", n, key.holders, key.threshold, key.purpose)[:20]).decode()
     code = code.translate(str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", "0123456789ABCDEFGHJKMNPQRSTVWXYZ"))
@@ -264,7 +296,8 @@ def verify(file):
         f"Epochs after the ceremony, each following from the last: {key.epoch}",
         "Certificate: N is a product of two primes",
         "Dealing: the commitments make a working key",
-        f"Audit: {check_audit(file, key, key.audit) if key.audit and not key.epoch else 'none in this file'}",
+        f"Protocol: {'2, which checks for cheating' if key.protocol else '1, so the key was made on trust'}",
+        *([f"Audit: {check_audit(file, key, key.audit)}"] if key.audit and not key.epoch else []),
         "Not shown: who the holders really are, or that the primes are large and secret",
     ]
 

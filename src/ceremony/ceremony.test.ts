@@ -137,28 +137,6 @@ describe('randomness', () => {
   });
 });
 
-describe('a modulus that passes the screen and then fails', () => {
-  /** Terms of 1 pass the screen, and openings of 0 fail the gcd test. */
-  function sabotage(count, failed = [0, 0, 0, 0]) {
-    return attemptWith((index, tag, body) => {
-      if (tag === 'screen' && failed[index] === 0)
-        return body.map((byte, i) => (i < 128 * count ? Number(i % 128 === 127) : byte));
-      if (tag === 'gcd test: open' && failed[index]++ < count) return body.map(() => 0);
-    });
-  }
-
-  test('is only passed over', async () => {
-    const gcdTests = [0, 0, 0, 0];
-    const [{ value }] = await sabotage(1, gcdTests);
-    expect([gcdTests[1], value.share.key.signatures.length]).toEqual([2, 3]);
-  });
-
-  test('ends the attempt if it keeps happening', async () => {
-    for (const error of failures(await sabotage(8)))
-      expect(error.message).toMatch(/^Too many moduli/);
-  });
-});
-
 describe("Ada's share", () => {
   async function watchAda(forgedTag, keep = async () => {}) {
     const events = [];
@@ -270,6 +248,9 @@ describe('a key', () => {
   test.each([
     ['epoch', { epoch: 1 }],
     ['F', { scale: 1n }],
+    ['θ', { scale: key.scale + 6n * key.n }],
+    ['protocol', { protocol: undefined }],
+    ['audit', { audit: { runs: 2, coins: Array(3).fill(key.ceremony), restarts: [[], [], []] } }],
     ['γ', { gamma: 6n }],
     ['S', { shareBound: 1n }],
     ['number of colluders', { colluders: 2 }],

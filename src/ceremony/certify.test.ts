@@ -9,8 +9,8 @@ import { flipped, meddle } from '../testing/meddling.ts';
 import { attemptSteps, failures, runSteps, testEngine } from '../testing/parties.ts';
 import { plainGcd, plainPow } from '../testing/pooling.ts';
 import { certify } from './certify.ts';
-import { dropSmallFactors, passesGcdTest, screen } from './filters.ts';
-import { shareSecret } from './inversion.ts';
+import { dropSmallFactors, screen } from './filters.ts';
+import { invertPhi } from './inversion.ts';
 
 const engine = await testEngine();
 const ceremony = hash('ceremony');
@@ -95,7 +95,7 @@ describe('a true certificate fails', () => {
 
   test('for another ceremony or modulus', async () => {
     expect(await flawInCertificate(engine, hash('other'), N, certificate)).toMatch(/root is wrong/);
-    const other = P * partnerOf(P, 129);
+    const other = P * partnerOf(P, 130);
     expect(await flawInCertificate(engine, ceremony, other, certificate)).toMatch(/root is wrong/);
     for (const n of [1n, 0n, -3n])
       expect(await flawInCertificate(engine, ceremony, n, certificate)).toMatch(/modulo 4/);
@@ -111,23 +111,28 @@ test('there are 128 challenges of Jacobi symbol +1, and 7 more', () => {
 });
 
 describe('parties that share p and q', () => {
-  const paired = (p) => [p, partnerOf(p, 128)];
+  const paired = (p) => [p, findPrime('q', 128, (q) => q % 12n === p % 12n)];
   const sharing101 = ['p', 'q'].map((label) =>
     findPrime(label, 128, (p) => p % 12n === 11n && p % 101n === 1n),
   );
 
   async function certifyKnown(party, candidate) {
-    return certify(party, candidate, (await shareSecret(party, candidate)).share);
+    const inverted = await invertPhi(party, candidate);
+    if (!inverted) return 'rejected';
+    const certificate = await certify(party, candidate.n, inverted);
+    return (
+      (await flawInCertificate(engine, party.ceremony, candidate.n, certificate)) ?? 'certified'
+    );
   }
 
   test.each([
-    ['two primes', [P, Q], true, true, true],
-    ['two primes with 101 in both p − 1 and q − 1', sharing101, true, false, true],
-    ['three primes', paired(product(SEMIPRIME)), false, true, false],
-    ['a cube times a prime', paired(CUBED ** 3n), false, true, false],
-    ['a Carmichael factor', paired(product(CARMICHAEL)), true, true, false],
-    ['the square of a prime', [P, P], false, false, false],
-  ])('judge %s', async (_, [p, q], screened, coprime, certified) => {
+    ['two primes', [P, Q], true, 'certified'],
+    ['two primes with 101 in both p − 1 and q − 1', sharing101, true, 'rejected'],
+    ['three primes', paired(prime('a', 11n, 12n) * prime('b', 1n, 12n)), false, 'bad-roots'],
+    ['a cube times a prime', paired(CUBED ** 3n), false, 'bad-roots'],
+    ['a Carmichael factor', paired(product(CARMICHAEL)), true, 'bad-remainders'],
+    ['the square of a prime', [P, P], false, 'bad-roots'],
+  ])('judge %s', async (_, [p, q], screened, verdict) => {
     const verdicts = await runSteps({}, async (party) => {
       const candidate = candidateOf(party, p, q);
       // Three times, so that each party takes the lead once.
@@ -135,15 +140,10 @@ describe('parties that share p and q', () => {
       return [
         rough.length,
         (await screen(party, rough)).length,
-        await passesGcdTest(party, candidate),
-        await certifyKnown(party, candidate).then(
-          async (certificate) =>
-            !(await flawInCertificate(engine, party.ceremony, p * q, certificate)),
-          (error) => error.failure.code,
-        ),
+        await certifyKnown(party, candidate).catch((error) => error.failure.code),
       ];
     });
-    const expected = [3, screened ? 3 : 0, coprime, certified || 'bad-certificate'];
+    const expected = [3, screened ? 3 : 0, verdict];
     expect(verdicts).toEqual([expected, expected, expected]);
   });
 
@@ -158,16 +158,12 @@ describe('parties that share p and q', () => {
     expect(kept.map(({ n }) => n)).toEqual([N, P * P, Q * Q, N * N]);
   });
 
-  test.each([
-    ['divide phi', /do not add up/],
-    ['divide secret', /do not add up/],
-    ['certificate', /failed its certificate/],
-  ])('get no certificate if one lies in "%s"', async (target, cause) => {
+  test('get no certificate if one sends a wrong power', async () => {
     const results = await attemptSteps({}, (party) => {
       if (party.channel.self === 3)
-        meddle(party.channel, (tag, body) => (tag === target ? flipped(body) : body));
+        meddle(party.channel, (tag, body) => (tag === 'certificate' ? flipped(body) : body));
       return certifyKnown(party, candidateOf(party));
     });
-    for (const error of failures(results)) expect(error.message).toMatch(cause);
+    for (const error of failures(results)) expect(error.message).toMatch(/failed its certificate/);
   });
 });

@@ -11,11 +11,11 @@ import {
 } from './choice.ts';
 
 test.each([
-  [2, 2, ['lattice', 'ot']],
-  [3, 2, ['replicated', 'shamir', 'lattice', 'ot']],
-  [3, 3, ['lattice', 'ot']],
-  [5, 3, ['shamir', 'lattice', 'ot']],
-  [5, 4, ['lattice', 'ot']],
+  [2, 2, ['ot', 'lattice']],
+  [3, 2, ['replicated', 'shamir', 'ot', 'lattice']],
+  [3, 3, ['ot', 'lattice']],
+  [5, 3, ['shamir', 'ot', 'lattice']],
+  [5, 4, ['ot', 'lattice']],
   [17, 2, ['lattice']],
   [1024, 1024, ['lattice']],
 ])('%i holders with a threshold of %i may use %j, and get the first', (parties, threshold, fit) => {
@@ -65,6 +65,12 @@ test.each([
   [{ parties: 2, bits: 10 ** 9 }, /key size/],
 ])('%j is left for the check to refuse', (chosen, cause) => {
   expect(() => checkSettings(settingsFor(chosen), false)).toThrow(cause);
+});
+
+test.each(['ot', 'lattice'])('Miller–Rabin under %s is for rehearsals only', (multiplier) => {
+  const settings = settingsFor({ multiplier, test: 'miller-rabin' });
+  checkSettings(settings, true);
+  expect(() => checkSettings(settings, false)).toThrow('use the default test');
 });
 
 test('the cost is put in round figures', () => {

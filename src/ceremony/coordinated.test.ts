@@ -4,10 +4,12 @@ import { checkTranscript } from '../keys/transcript.ts';
 import { loadRings } from '../mpc/lattice/ring.ts';
 import { addPacked, packWords } from '../mpc/words.ts';
 import { dishonestStar } from '../testing/dishonest-hub.ts';
+import { TINY_SIZE } from '../testing/holders.ts';
+import { flipped } from '../testing/meddling.ts';
 import { failures, fulfilled } from '../testing/parties.ts';
 import { attemptStarCeremony, seatStar } from '../testing/star.ts';
 
-const SETTINGS = { parties: 2, threshold: 2, multiplier: 'lattice' };
+const SETTINGS = { parties: 2, threshold: 2, multiplier: 'lattice', bits: TINY_SIZE };
 
 test('holders who meet only through a hub sign one key and one transcript', async () => {
   const outcomes = fulfilled(await attemptStarCeremony(seatStar(SETTINGS)));
@@ -17,10 +19,8 @@ test('holders who meet only through a hub sign one key and one transcript', asyn
 }, 120_000);
 
 test('a hub whose wrong sum fails a check is named, and no holder suspected', async () => {
-  const star = dishonestStar({}, (tag, reply) =>
-    tag === 'divide phi'
-      ? { ...reply, common: [reply.common[0].map((sum) => (sum + 8) % 24)] }
-      : reply,
+  const star = dishonestStar({ bits: TINY_SIZE }, (tag, reply) =>
+    tag === 'bit proof: respond' ? { ...reply, common: [flipped(reply.common[0])] } : reply,
   );
   for (const error of failures(await attemptStarCeremony(star))) {
     expect(error.message).toMatch(/^Hal \(the coordinator\) signed sums that do not fit/);
@@ -30,12 +30,12 @@ test('a hub whose wrong sum fails a check is named, and no holder suspected', as
 test('a hub that shifts one coefficient to learn the secret is caught before anyone signs', async () => {
   const { whole, spare } = await loadRings();
   // Above the flooding and below Δ/2, so every triple stays right and the ceremony goes on.
-  const shift = 2n ** 485n;
+  const shift = 2n ** 517n;
   const tags = [];
   const answers = {};
   const star = dishonestStar(SETTINGS, (tag, reply) => {
     tags.push(tag);
-    if (!tag.startsWith('lattice')) return reply;
+    if (!['lattice: multiply', 'lattice: decrypt'].includes(tag)) return reply;
     const sum = whole.zero();
     addPacked(sum, reply.common[0]);
     answers[tag] = sum;
@@ -48,13 +48,13 @@ test('a hub that shifts one coefficient to learn the secret is caught before any
 
   // The attack is real: the noise now spells out the secret, a sum of two ternary polynomials.
   const noise = spare.toIntegers(spare.inverse(spare.within(answers['lattice: decrypt'])));
-  const secret = noise.map((x) => Number(((x + 3n * shift + shift / 2n) % spare.modulus) / shift));
+  const secret = noise.map((x) => Number(((x + 7n * shift) % spare.modulus) / (2n * shift)));
   expect(new Set(secret.map((digit) => digit - 3))).toEqual(new Set([-2, -1, 0, 1, 2]));
 
   for (const error of failures(results)) {
-    expect(error.message).toMatch(/^Hal \(the coordinator\) signed sums that do not fit/);
+    expect(error.message).toMatch(/fail their proof, so a holder or the coordinator computed/);
   }
-  expect(tags.at(-1)).toBe('fingerprints');
+  expect(tags).not.toContain('invert: mask');
   expect(tags).not.toContain('ready');
   expect(stored).toEqual([]);
 }, 120_000);

@@ -1,9 +1,7 @@
 import { expect, test } from 'vitest';
 import { at, oneTo, times } from '../codec/lists.ts';
-import { secretLimit } from '../keys/bounds.ts';
 import { invert } from '../math/euclid.ts';
 import { factorial, sum } from '../math/integers.ts';
-import { mulIntBound } from '../mpc/arithmetic.ts';
 import { reduceVectors } from '../mpc/channel.ts';
 import { lagrangeAtZero } from '../sharing/polynomial.ts';
 import { N, P, Q, seeded } from '../testing/known-factors.ts';
@@ -59,13 +57,12 @@ function plainChannels(tamper) {
 
 async function dealToCrowd(afterwards, tamper = (_, body) => body) {
   const engine = await testEngine();
-  const bound = mulIntBound(PARTIES, secretLimit(PARTIES, N));
   const terms = { parties: PARTIES, threshold: THRESHOLD };
   const running = plainChannels(tamper).map(async (channel) => {
     const rng = seeded(`dealer ${channel.self}`);
     const party = { channel, engine, terms, rng, ceremony: new Uint8Array(32) };
     const share = channel.self === 1 ? D + BigInt(PARTIES - 1) : -1n;
-    const dealt = await deal(party, N, { share, bound });
+    const dealt = await deal(party, N, { share, theta: 1n });
     await afterwards(party, dealt);
     return { ...dealt, broadcasts: channel.broadcasts };
   });

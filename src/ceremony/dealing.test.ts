@@ -1,3 +1,4 @@
+import { checkPrimeSync } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { bytesToBigint } from '../codec/bytes.ts';
 import { hash } from '../codec/hash.ts';
@@ -9,13 +10,14 @@ import { flawInMasks } from '../testing/masks.ts';
 import { flipped, meddle, watchProducts } from '../testing/meddling.ts';
 import { attemptSteps, failures, runSteps } from '../testing/parties.ts';
 import { deal } from './dealing.ts';
-import { passesGcdTest } from './filters.ts';
-import { shareSecret } from './inversion.ts';
+import { invertPhi, withoutTwosAndThrees } from './inversion.ts';
 import { trialDecryption } from './trial-decryption.ts';
 
-/** B and D for three parties. */
-const LIMIT = 3n * N * N;
-const D = 4n * 2n ** 128n * LIMIT;
+/** For three parties. */
+const D = 12n * 2n ** 128n * N * N;
+
+const shareSecret = async (party, candidate) =>
+  (await invertPhi({ ...party, terms: { ...party.terms, bits: 256 } }, candidate))?.secret;
 
 async function repeat(count, step) {
   const results = [];
@@ -23,68 +25,51 @@ async function repeat(count, step) {
   return results;
 }
 
-test('the gcd test hides p − 1 behind four fresh r, uniform modulo W', async () => {
-  const seen = await runSteps({}, async (party) => {
-    const products = watchProducts(party);
-    await repeat(5, () => passesGcdTest(party, candidateOf(party)));
-    return products('gcd test');
-  });
-  const [{ modulus: w, x }] = seen[0];
-  expect([
-    x.length,
-    (N - 1n) % w,
-    6n ** 256n % ((N - 1n) / w),
-    w % 6n === 1n || w % 6n === 5n,
-  ]).toEqual([4, 0n, 0n, true]);
-  expect(
-    flawInMasks(
-      seen.flat().flatMap((batch) => batch.x),
-      w,
-    ),
-  ).toBeUndefined();
-});
-
-const inversions = await runSteps({}, async (party) => {
+const inversions = await runSteps({ bits: 256 }, async (party) => {
   const products = watchProducts(party);
-  const ds = await repeat(16, () => shareSecret(party, candidateOf(party)));
-  return {
-    ds,
-    betas: products('invert').flatMap(({ y }) => y),
-    zs: products('secret').flatMap(({ z }) => z),
-  };
+  const ds = await repeat(17, () => shareSecret(party, candidateOf(party)));
+  return { ds, batches: products('invert') };
 });
 
 describe('inversion', () => {
-  test('shares a d that is 0 modulo φ and 1 modulo N', () => {
-    for (const d of times(16, (i) => sum(inversions.map(({ ds }) => ds[i].share)))) {
-      expect([d % ((P - 1n) * (Q - 1n)), d % N, d > 0n && d < LIMIT]).toEqual([0n, 1n, true]);
+  test('shares a d that is 0 modulo φ and θ modulo N, within the bound', () => {
+    for (const shares of times(17, (i) => inversions.map(({ ds }) => ds[i]))) {
+      if (!shares[0]) continue;
+      const d = sum(shares.map(({ share }) => share));
+      expect([d % ((P - 1n) * (Q - 1n)), d % N]).toEqual([0n, shares[0].theta]);
+      expect(shares.filter(({ share }) => share >= D || share <= -D)).toEqual([]);
     }
-    expect(inversions[0].ds[0].bound).toBe(D);
+    expect(inversions[0].ds.filter(Boolean).length).toBeGreaterThan(10);
   });
 
-  test('hides φ behind a β of full length', () => {
-    expect(
-      flawInMasks(
-        inversions.flatMap(({ betas }) => betas),
-        N,
-      ),
-    ).toBeUndefined();
-  });
-
-  test('hides d behind masks in [0, 2^128·nN²)', () => {
-    expect(
-      flawInMasks(
-        inversions.flatMap(({ zs }) => zs),
-        2n ** 128n * LIMIT,
-      ),
-    ).toBeUndefined();
-  });
+  test.each([
+    ['N', N, 0],
+    ['W', withoutTwosAndThrees(N - 1n), 1],
+  ])(
+    'of %s hides φ behind a β of full length, and the quotient behind an r of κ + 140 bits',
+    (_, m, i) => {
+      const batches = inversions.flatMap((own) => own.batches.filter((_, b) => b % 2 === i));
+      expect(
+        flawInMasks(
+          batches.map(({ y }) => y[0]),
+          m,
+        ),
+      ).toBeUndefined();
+      expect(
+        flawInMasks(
+          batches.map(({ z }) => z[0] / m),
+          2n ** 268n,
+        ),
+      ).toBeUndefined();
+      expect(batches[0].modulus).toBeGreaterThan(4n * m * 2n ** 268n);
+    },
+  );
 
   test('rejects a modulus with p dividing q − 1', async () => {
-    const q = findPrime('q', 128, (x) => x % 12n === 11n && x % 23n === 1n);
-    const shares = await runSteps({}, (party) =>
-      shareSecret(party, candidateOf(party, 23n * 13n, q)),
-    );
+    const p = findPrime('p', 64, (x) => x % 12n === 11n);
+    let q = 2n * p * (2n ** 62n + 1n) + 1n;
+    while (q % 12n !== 11n || !checkPrimeSync(q)) q += 2n * p;
+    const shares = await runSteps({}, (party) => shareSecret(party, candidateOf(party, p, q)));
     expect(shares).toEqual([undefined, undefined, undefined]);
   });
 });

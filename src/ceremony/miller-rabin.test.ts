@@ -96,15 +96,17 @@ test('among 1,024 parties, every round fits in a message and verdicts keep their
   const candidates = times(64, (c) => ({ n: twoTo(1023) + BigInt(2 * c + 1), p: 3n, q: 3n }));
   let [largest, trials] = [0, 0];
   // It stands for the other parties, and says that of the first trials only number 40 passes.
-  const mulOpen = async (tag, batches) => {
+  const terms = async (tag, batches) => {
     const bits = batches.map(({ modulus, x }) => 2 * x.length * bitLength(modulus));
     largest = Math.max(largest, bits.reduce((a, b) => a + b) / 8);
     const verdict = (trial) => (trial === 40 || trial >= candidates.length ? 0n : 1n);
     return batches.map(({ x }) => x.map(() => (tag === 'divisibility' ? verdict(trials++) : 1n)));
   };
+  const reduce = async (_tag, _how, sums) => sums;
   const party = {
-    channel: { self: 2, parties: 1024 },
-    multiplier: { supports: () => false, mulOpen },
+    channel: { self: 2, parties: 1024, reduce },
+    sealed: { reduce },
+    multiplier: { supports: () => false, terms },
     terms: { bits: 1024 },
     ceremony: new Uint8Array(32),
     engine: await testEngine(),
@@ -114,7 +116,7 @@ test('among 1,024 parties, every round fits in a message and verdicts keep their
   expect(largest).toBeLessThan(0.75 * MAX_MESSAGE_BYTES);
 }, 60_000);
 
-test('of a good modulus it opens only zeros and values behind uniform masks', async () => {
+test('outside its sealed last round it opens only values behind uniform masks', async () => {
   const [field] = await divisibilityFields(await testEngine(), 3, 512);
   const seen = await runSteps({}, async (party) => {
     const products = watchProducts(party);
@@ -144,6 +146,6 @@ test('of a good modulus it opens only zeros and values behind uniform masks', as
     ).toBeUndefined();
   }
   expect([...seen[0].tags].sort()).toEqual(
-    [...masked, 'divisibility: invert', 'divisibility'].map((tag) => `${tag}: open`).sort(),
+    [...masked, 'divisibility: invert'].map((tag) => `${tag}: open`).sort(),
   );
 });

@@ -2,7 +2,7 @@
 import { at } from '../codec/lists.ts';
 import { twoTo } from '../math/integers.ts';
 import { SIGMA } from '../sharing/bounds.ts';
-import { type Contribution, proveShort } from './elgamal/bit-proof.ts';
+import { type JointCiphertext, proveShort } from './elgamal/bit-proof.ts';
 import { EXPONENT_BITS, encryption, type Factor, GENERATOR, Group } from './elgamal/group.ts';
 import type { Party } from './party.ts';
 
@@ -13,8 +13,8 @@ export interface Pads {
   readonly key: bigint;
   readonly keyShare: bigint;
   /** uᵢ for p, with ΠUᵢ, and vᵢ for q, with ΠVᵢ. */
-  readonly u: Contribution;
-  readonly v: Contribution;
+  readonly u: JointCiphertext;
+  readonly v: JointCiphertext;
 }
 
 export function padBits({ terms }: Pick<Party, 'terms'>): number {
@@ -33,7 +33,7 @@ export async function commitToPads(party: Party): Promise<Pads> {
   const keyShare = rng.below(twoTo(EXPONENT_BITS));
   const key = at(await multiplyAll('pad key', [[[GENERATOR, keyShare]]]), 0);
 
-  const draw = (): Omit<Contribution, 'product'> => ({
+  const draw = (): Omit<JointCiphertext, 'product'> => ({
     m: rng.below(twoTo(padBits(party))),
     rho: rng.below(twoTo(EXPONENT_BITS)),
   });
@@ -42,8 +42,8 @@ export async function commitToPads(party: Party): Promise<Pads> {
     'pads',
     [forP, forQ].flatMap(({ m, rho }) => encryption(key, m, rho)),
   );
-  const u: Contribution = { ...forP, product: [at(halves, 0), at(halves, 1)] };
-  const v: Contribution = { ...forQ, product: [at(halves, 2), at(halves, 3)] };
+  const u: JointCiphertext = { ...forP, product: [at(halves, 0), at(halves, 1)] };
+  const v: JointCiphertext = { ...forQ, product: [at(halves, 2), at(halves, 3)] };
 
   // With a pad that ends in ½, a cheater could make N from the primes 2p and q/2.
   await proveShort(party, group, key, padBits(party), [u, v]);

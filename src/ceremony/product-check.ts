@@ -13,7 +13,7 @@ import type { Padded } from './share-tree.ts';
  * Multiplies the encrypted p by q, and decrypts only g^(pq). The pads are short integers, so pq is
  * far below the group's order, and N = pq holds over the integers.
  */
-export async function checkProduct(
+export async function checkModulusIsProduct(
   party: Party,
   pads: Pads,
   n: bigint,

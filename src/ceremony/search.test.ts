@@ -4,10 +4,8 @@ import { factorial, product, sum } from '../math/integers.ts';
 import { primesBelow } from '../math/primes.ts';
 import { mulOpen } from '../mpc/arithmetic.ts';
 import { flawInMasks } from '../testing/masks.ts';
-import { flipped, meddle } from '../testing/meddling.ts';
-import { attemptSteps, failures, runSteps } from '../testing/parties.ts';
+import { runSteps } from '../testing/parties.ts';
 import { plainGcd } from '../testing/pooling.ts';
-import { search } from './search.ts';
 import { Sieve } from './sieve.ts';
 
 test.each([
@@ -98,26 +96,5 @@ describe.each([3, 7])('the sieve of %i parties', async (parties) => {
       for (const pairs of everyone)
         expect(new Set(pairs.map(({ p }) => p % prime)).size).toBe(Number(prime));
     }
-  });
-});
-
-describe('a search ends', () => {
-  const shape = searchShape(3, 1024);
-
-  test('when a wrong opening gives a modulus of the wrong length', async () => {
-    const results = await attemptSteps({}, (party) => {
-      const lie = (tag, body) => (tag === 'search: open' ? flipped(body, 30) : body);
-      if (party.channel.self === 3) meddle(party.channel, lie);
-      return search(party, shape, () => {}).next();
-    });
-    expect(failures(results)[0].message).toMatch(/wrong length, so some holder computed wrongly/);
-  });
-
-  test('at 30 times the mean, when every candidate is thrown away', async () => {
-    const results = await attemptSteps({}, (party) => {
-      meddle(party.channel, (tag, body) => (tag === 'trial division' ? body.map(() => 0) : body));
-      return search(party, { ...shape, meanCandidates: 13 }, () => {}).next();
-    });
-    expect(failures(results)[0].message).toMatch(/longer than bad luck can explain/);
   });
 });

@@ -12,7 +12,7 @@ import { invertPhi, type Secret } from './inversion.ts';
 import { type CeremonyChannel, type Opening, openCeremony } from './opening.ts';
 import { commitToPads, type Pads } from './pads.ts';
 import type { Party } from './party.ts';
-import { checkProduct } from './product-check.ts';
+import { checkModulusIsProduct } from './product-check.ts';
 import { type Progress, ProgressMeter } from './progress.ts';
 import { Search, type Winner } from './search.ts';
 import { trialDecryption } from './trial-decryption.ts';
@@ -101,7 +101,7 @@ export async function checkWinner(
   winner: Winner,
 ): Promise<Checked | undefined> {
   const { n, supply } = winner;
-  await checkProduct(party, pads, n, await winner.openLeaf());
+  await checkModulusIsProduct(party, pads, n, await winner.openLeaf());
   const flaw = (await flawInModulus(party.engine, n)) ?? flawInSieving(party.terms.parties, n);
   if (flaw) throw new ProtocolError({ code: 'unfit-modulus', detail: flaw });
   await supply?.prove();

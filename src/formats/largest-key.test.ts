@@ -1,14 +1,13 @@
 import { expect, test } from 'vitest';
+import { inversionOrder } from '../ceremony/inversion.ts';
 import { times } from '../codec/lists.ts';
 import { MAX_NAME_LENGTH } from '../identity/roster.ts';
-import { secretLimit } from '../keys/bounds.ts';
+import { secretShareBound } from '../keys/bounds.ts';
 import { searchShape } from '../keys/search-shape.ts';
 import { MAX_PARTIES } from '../keys/terms.ts';
 import { factorial } from '../math/integers.ts';
-import { mulInt, mulIntBound, mulOpen } from '../mpc/arithmetic.ts';
 import { smallFactors } from '../mpc/small-factors.ts';
 import { dealingBounds } from '../sharing/bounds.ts';
-import { seeded } from '../testing/known-factors.ts';
 import { sample } from '../testing/samples.ts';
 import { parse } from './load.ts';
 import { shareFile } from './save.ts';
@@ -19,7 +18,7 @@ const N = 2n ** 4096n - 1n;
 
 test('a share with every field at its largest is written and read back', async () => {
   const { value: small } = await parse(sample('share-1.secret.json'), ['key-share']);
-  const secretBound = mulIntBound(MAX_PARTIES, secretLimit(MAX_PARTIES, N));
+  const secretBound = secretShareBound(MAX_PARTIES, N);
   const shareBound =
     BigInt(MAX_PARTIES) * dealingBounds(MAX_PARTIES, MAX_PARTIES, secretBound).piece;
   const everyone = (value) => times(MAX_PARTIES, () => value);
@@ -33,7 +32,7 @@ test('a share with every field at its largest is written and read back', async (
     signatures: everyone(small.key.signatures[0]),
     commitments: everyone(N * N - 1n),
     certificate: { squareRoots: squareRoots.map(() => N), nthRoots: nthRoots.map(() => N) },
-    scale: factorial(MAX_PARTIES),
+    scale: factorial(MAX_PARTIES) * N,
     gamma: 2n * factorial(MAX_PARTIES),
     shareBound,
   };
@@ -41,14 +40,8 @@ test('a share with every field at its largest is written and read back', async (
   expect((await parse(shareFile(share), ['key-share'])).value).toEqual(share);
 });
 
-test('every modulus that the ceremony multiplies in is made of small primes', async () => {
-  const asked = [searchShape(MAX_PARTIES, 4096).openingModulus];
-  const multiplier = {
-    supports: (modulus) => smallFactors(modulus) !== undefined,
-    mulOpen: async (_, batches) => batches.map(({ modulus }) => [BigInt(asked.push(modulus))]),
-  };
-  const party = { multiplier, channel: { self: 1, parties: MAX_PARTIES }, rng: seeded('largest') };
-  await mulOpen(party, 'test', [{ modulus: N, x: [1n], y: [1n] }]);
-  await mulInt(party, 'test', 1n, 1n, secretLimit(MAX_PARTIES, N));
-  expect(asked.map(multiplier.supports)).toEqual([true, true, true]);
+test('every modulus that the ceremony multiplies in is made of small primes', () => {
+  const terms = { parties: MAX_PARTIES, bits: 4096 };
+  const asked = [searchShape(MAX_PARTIES, 4096).openingModulus, inversionOrder({ terms }).modulus];
+  expect(asked.map(smallFactors)).not.toContain(undefined);
 });

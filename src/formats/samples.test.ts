@@ -63,6 +63,7 @@ describe('files of version 1', () => {
       colluders: 1,
       purpose: 'general',
       rehearsal: true,
+      madeOnTrust: true,
     });
     expect((await inspect(engine, sample('ciphertext.json'))).request).toEqual({
       code: 'APBH-9SW1-58HE-3XNT-VYFD-FAZ9',

@@ -36,7 +36,7 @@ function coinPromise(last: Uint8Array, holder: number, coin: Uint8Array): Uint8A
   return hash('audit promise', last, holder, coin);
 }
 
-export function isWellFormed({ runs, coins, restarts }: Audit, parties: number): boolean {
+export function isAuditOf({ runs, coins, restarts }: Audit, parties: number): boolean {
   return runs >= 2 && runs <= MAX_RUNS && coins.length === parties && restarts.length === parties;
 }
 

@@ -11,7 +11,7 @@ import { areUnitsModSquare } from '../paillier/public-key.ts';
 import { commitsToWorkingKey, deriveGenerator, isShareOf } from '../paillier/sharing.ts';
 import { dealingBounds } from '../sharing/bounds.ts';
 import { deltaOf } from '../sharing/polynomial.ts';
-import { isWellFormed } from './audit-record.ts';
+import { isAuditOf } from './audit-record.ts';
 import { secretShareBound } from './bounds.ts';
 import { flawInCertificate, flawInSieving } from './certificate.ts';
 import { follows } from './chain.ts';
@@ -120,7 +120,7 @@ function checkFirstEpoch(key: GroupKey): void {
   const theta = key.scale / delta;
   const wellFormed =
     !key.handOver &&
-    (!audit || (!protocol && isWellFormed(audit, parties))) &&
+    (!audit || (!protocol && isAuditOf(audit, parties))) &&
     gcd(n, delta) === 1n &&
     key.scale === delta * theta &&
     (protocol ? theta < n && gcd(theta, n) === 1n : theta === 1n) &&

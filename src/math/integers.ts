@@ -8,6 +8,10 @@ export function abs(x: bigint): bigint {
   return x < 0n ? -x : x;
 }
 
+export function max(a: bigint, b: bigint): bigint {
+  return (a + b + abs(a - b)) / 2n;
+}
+
 /** The number of bits in |x|; 0 for 0. */
 export function bitLength(x: bigint): number {
   const hex = abs(x).toString(16);

@@ -27,7 +27,13 @@ test('a fork depends on the seed and the label alone', () => {
   const used = seeded('a');
   const own = used.bytes(16);
   expect(used.fork('x').bytes(16)).toEqual(seeded('a').fork('x').bytes(16));
-  const others = [used.fork('x'), used.fork('y'), seeded('b').fork('x'), new Rng(), new Rng()];
+  const others = [
+    seeded('a').fork('x'),
+    used.fork('y'),
+    seeded('b').fork('x'),
+    new Rng(),
+    new Rng(),
+  ];
   expect(new Set([own, ...others.map((rng) => rng.bytes(16))].map(toHex)).size).toBe(6);
 });
 
@@ -64,4 +70,10 @@ test('units are units, and a bad seed or bound is a bug', () => {
   expect(new Set(times(64, () => rng.unit(12n)))).toEqual(new Set([1n, 5n, 7n, 11n]));
   expect(() => rng.below(0n)).toThrow(RangeError);
   expect(() => new Rng(new Uint8Array(16))).toThrow(RangeError);
+});
+
+test('a second fork under one label is refused, since it would repeat the first', () => {
+  const rng = seeded('a');
+  rng.fork('x');
+  expect(() => rng.fork('x')).toThrow('once');
 });

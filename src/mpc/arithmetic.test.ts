@@ -1,14 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { chunks, oneTo, times } from '../codec/lists.ts';
-import { packResidues, unpackResidues } from '../codec/residues.ts';
+import { unpackResidues } from '../codec/residues.ts';
 import { invert } from '../math/euclid.ts';
-import { abs, mod, product, sum } from '../math/integers.ts';
-import { crtModulus } from '../math/primes.ts';
+import { mod, product, sum } from '../math/integers.ts';
 import { seeded } from '../testing/known-factors.ts';
 import { flawInMasks } from '../testing/masks.ts';
 import { meddle, watchProducts } from '../testing/meddling.ts';
 import { attemptSteps, failures, runSteps } from '../testing/parties.ts';
-import { divide, mulInt, mulOpen } from './arithmetic.ts';
+import { mulOpen } from './arithmetic.ts';
 import { shamir } from './shamir.ts';
 
 const PRIME = 2n ** 127n - 1n;
@@ -38,7 +37,7 @@ test.each([3, 4, 5, 8])('%i parties open xy + z, through Lift where they must', 
 
 test('Shamir refuses a modulus in which some point would be the secret', async () => {
   const results = await attemptSteps({ parties: 5 }, ({ multiplier }) =>
-    multiplier.mulOpen('test', [inputs(1, 35n, 1)]),
+    multiplier.terms('test', [inputs(1, 35n, 1)]),
   );
   expect(failures(results)[0]).toBeInstanceOf(RangeError);
 });
@@ -62,7 +61,8 @@ describe.each([3, 4, 5])('what %i parties send in a Shamir opening', (parties) =
       });
       const batch = inputs(channel.self, PRIME, count);
       for (let i = 0; i < calls; i++)
-        await multiplier.mulOpen(
+        await mulOpen(
+          { channel, multiplier },
           'test',
           times(batches, () => batch),
         );
@@ -136,55 +136,4 @@ test('Lift hides the quotient with ρ in [0, 2^128·n²·m), and leaves room for
     expect(modulus).toBeGreaterThan(2n ** 129n * 343n * m * m);
     expect([...x, ...y].every((share) => share >= 0n && share < m)).toBe(true);
   }
-});
-
-describe('MulInt', () => {
-  const limit = 10n ** 6n;
-  const multiply = (party) => {
-    const i = party.channel.self - 1;
-    return mulInt(party, 'test', [5000n, -4000n, -1n][i], [1n, 0n, 1000n][i], limit);
-  };
-
-  test('gives bounded integer shares, masked by z in [0, 2^128·B)', async () => {
-    const seen = await runSteps({}, async (party) => {
-      const products = watchProducts(party);
-      const shares = [];
-      while (shares.length < 20) shares.push(await multiply(party));
-      return { shares, masks: products('test').flatMap(({ z }) => z) };
-    });
-    expect(
-      flawInMasks(
-        seen.flatMap(({ masks }) => masks),
-        2n ** 128n * limit,
-      ),
-    ).toBeUndefined();
-    for (const row of times(20, (i) => seen.map(({ shares }) => shares[i]))) {
-      expect(sum(row.map(({ share }) => share))).toBe(999_999n);
-      for (const { share, bound } of row) {
-        expect(bound).toBe(4n * 2n ** 128n * limit);
-        expect(abs(share)).toBeLessThan(bound);
-      }
-    }
-  });
-
-  test('refuses an opening that would put a share out of bounds', async () => {
-    const bound = 4n * 2n ** 128n * limit;
-    const like = [{ modulus: crtModulus(3, bound), values: [0n] }];
-    const results = await attemptSteps({}, (party) => {
-      // Together the three terms open exactly the bound.
-      const values = [party.channel.self === 1 ? bound : 0n];
-      meddle(party.channel, (_, body, to) => (to ? body : packResidues([{ ...like[0], values }])));
-      return multiply(party);
-    });
-    expect(failures(results)[0].message).toMatch(/too large, so some holder computed wrongly/);
-  });
-});
-
-test('Div divides shares of either sign exactly, or says that it cannot', async () => {
-  const div =
-    (remainder) =>
-    ({ channel }) =>
-      divide(channel, 'test', [1007n, -13n, -22n][channel.self - 1], 8n, remainder);
-  expect(sum(await runSteps({}, div(-4n)))).toBe(122n);
-  expect(failures(await attemptSteps({}, div(1n)))[0].message).toMatch(/do not add up/);
 });

@@ -11,7 +11,7 @@ import { crtModulus } from '../math/primes.ts';
 import { candidateOf, N, P, seeded } from '../testing/known-factors.ts';
 import { failures, fulfilled, runAll, seatParties, testEngine } from '../testing/parties.ts';
 import { runStar, seatStar } from '../testing/star.ts';
-import { mulInt, mulOpen, mulShared } from './arithmetic.ts';
+import { mulOpen, mulShared } from './arithmetic.ts';
 import { exchange, publish, publishBytes, sumWords } from './channel.ts';
 
 // What every channel and every multiplier must do, and each multiplier over each channel.
@@ -127,7 +127,6 @@ describe.each(Object.entries(CHANNELS))('a %s channel', (_, kind) => {
           ]),
           nothing: await mulOpen(party, 'test', []),
           shared: await mulShared(party, 'test', bare),
-          integer: await mulInt(party, 'test', [5000n, -4000n, -1n][self - 1], 7n, 10n ** 6n),
           divides: await dividesNeighbour(party, fields, gs),
           passed: (await millerRabin(party, candidates)).map(({ n }) => n),
         };
@@ -142,12 +141,11 @@ describe.each(Object.entries(CHANNELS))('a %s channel', (_, kind) => {
       }
     });
 
-    test('shares products, modulo m and over the integers', () => {
+    test('shares products', () => {
       const pooled = MODULI.map((m, b) =>
         times(5, (i) => sum(results.map(({ shared }) => shared[b][i])) % m),
       );
       expect(pooled).toEqual(MODULI.map((m) => expected(m, false)));
-      expect(sum(results.map(({ integer }) => integer.share))).toBe(999n * 21n);
     });
 
     test('runs Miller–Rabin and its divisibility test', () => {

@@ -6,7 +6,7 @@ import { seeded } from '../testing/known-factors.ts';
 import { flawInMasks } from '../testing/masks.ts';
 import { meddle, watchProducts } from '../testing/meddling.ts';
 import { runSteps } from '../testing/parties.ts';
-import { mulShared } from './arithmetic.ts';
+import { mulOpen, mulShared } from './arithmetic.ts';
 import { replicated } from './replicated.ts';
 
 const PRIME = 2n ** 127n - 1n;
@@ -28,7 +28,7 @@ describe('replicated sharing', () => {
         return body;
       });
       const batch = { modulus: PRIME, x: zeros(COUNT), y: zeros(COUNT) };
-      for (const _ of [1, 2]) await multiplier.mulOpen('test', [batch, batch]);
+      for (const _ of [1, 2]) await mulOpen({ channel, multiplier }, 'test', [batch, batch]);
       return sent;
     });
   }
@@ -64,7 +64,10 @@ describe('replicated sharing', () => {
       const multiplier = await replicated.setUp(channel, seeded(label));
       const drawn = multiplier.draw(PRIME, COUNT);
       const given = (y) => ({ modulus: PRIME, x: [1n], y: [y] });
-      return { ...drawn, opened: await multiplier.mulOpen('test', [given(1n), drawn, given(2n)]) };
+      return {
+        ...drawn,
+        opened: await mulOpen({ channel, multiplier }, 'test', [given(1n), drawn, given(2n)]),
+      };
     });
   }
 

@@ -25,17 +25,27 @@ export function packWords({ values }: Words): Uint8Array {
 export function addPacked(total: Words, bytes: Uint8Array): void {
   const { moduli, values } = total;
   if (bytes.length !== values.byteLength) throw new KeymootError('it has the wrong length');
-  const terms = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const length = values.length / moduli.length;
-  for (let row = 0; row < moduli.length; row++) {
-    const p = at(moduli, row);
-    for (let i = row * length; i < (row + 1) * length; i++) {
-      const term = terms.getUint32(4 * i, true);
-      if (term >= p) throw new KeymootError('a number in it is out of range');
-      const excess = ((values[i] as number) - p + term) | 0;
-      values[i] = excess + ((excess >> 31) & p);
-    }
+  // A message's bytes may not be aligned, and a copy is read several times faster than a DataView.
+  const terms = new Int32Array(values.length / moduli.length);
+  for (const [r, p] of moduli.entries()) {
+    new Uint8Array(terms.buffer).set(
+      bytes.subarray(r * terms.byteLength, (r + 1) * terms.byteLength),
+    );
+    if (!addRow(rowOf(total, r), terms, p))
+      throw new KeymootError('a number in it is out of range');
   }
+}
+
+/** Says whether every term was in [0, p). */
+function addRow(row: Uint32Array, terms: Int32Array, p: number): boolean {
+  let signs = 0;
+  for (let i = 0; i < row.length; i++) {
+    const term = terms[i] as number;
+    signs |= term | (p - 1 - term);
+    const excess = ((row[i] as number) - p + term) | 0;
+    row[i] = excess + ((excess >> 31) & p);
+  }
+  return signs >= 0;
 }
 
 export function zeroWords(moduli: readonly number[], length: number): Words {

@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { settingsFor } from '../ceremony/choice.ts';
+import { decodeMessage, encodeMessage } from '../codec/wire.ts';
 import { SignedChannel } from '../mpc/signed-channel.ts';
 import { inspect } from '../services/inspect/inspect.ts';
 import { RoomTable, TINY_SIZE } from '../testing/holders.ts';
@@ -7,6 +8,7 @@ import { flipped } from '../testing/meddling.ts';
 import { testEngine } from '../testing/parties.ts';
 import { Simulation } from '../testing/simulation.ts';
 import { failureOn } from '../testing/views.ts';
+import { memorySchema } from './room-messages.ts';
 
 const engine = await testEngine();
 const { broadcast } = SignedChannel.prototype;
@@ -23,8 +25,8 @@ afterEach(() => {
 const until = async (done) => expect(await sim.runUntil(done, 120_000)).toBe(true);
 
 /** The holder of this number forges their part of the certificate, in the first attempt only. */
-async function roomWithCheater(holder, chosen = {}, unheard = 0) {
-  const table = new RoomTable(sim, 3, { settings: settingsFor({ bits: TINY_SIZE, ...chosen }) });
+async function roomWithCheater(holder, unheard = 0) {
+  const table = new RoomTable(sim, 3, { settings: settingsFor({ bits: TINY_SIZE }) });
   await table.join('Ben');
   await table.join('Cy');
   const spy = vi.spyOn(SignedChannel.prototype, 'broadcast');
@@ -65,7 +67,7 @@ test('every honest screen names a cheating host, and the room goes on without th
 });
 
 test("a holder who only seems silent is not expelled at a cheater's word", async () => {
-  const [ada, ben, cy] = (await roomWithCheater(3, {}, 1)).holders;
+  const [ada, ben, cy] = (await roomWithCheater(3, 1)).holders;
   expect(failureOn(ben.view)).toContain('no seed came from Ada');
   cy.room.remove(ada.mesh.self);
   await until(() => cy.view.members[0].gone);
@@ -77,12 +79,27 @@ test("a holder who only seems silent is not expelled at a cheater's word", async
   await until(() => ben.view.members.length === 2);
 });
 
-test('an audited key records the restart, and whom it concerned', async () => {
-  const table = await roomWithCheater(3, { audit: 2 });
+test('the room counts its attempts, and a reload loses none', async () => {
+  const table = await roomWithCheater(3);
+  const [ada] = table.holders;
+  expect(table.holders.map(({ view }) => view.attempts)).toEqual([1, 1, 1]);
+  ada.crash();
+  ada.open();
+  await until(() => ada.view.offer);
   expect(await table.makeKey()).toBe(true);
-  const { key, transcript } = table.holders[0].view.result;
-  expect(key.audit).toEqual({ runs: 2, restarts: 1 });
-  sim.end();
-  const { checked } = await inspect(engine, new File([transcript.text], transcript.name));
-  expect(checked.join('\n')).toMatch(/Restart 1: “Cy \(holder 3\) sent .* So says Ada/);
+  expect(table.holders.map(({ view }) => view.attempts)).toEqual([2, 2, 2]);
+});
+
+test('a seat that was kept with settings that are no longer offered still opens', () => {
+  const settings = { ...settingsFor({ parties: 2 }), multiplier: 'lattice' };
+  const proposal = {
+    attempt: 1,
+    seats: [],
+    settings: { ...settings, audit: 2, test: 'miller-rabin' },
+  };
+  const memory = decodeMessage(
+    memorySchema,
+    encodeMessage({ proposal, agreed: true, engaged: true }),
+  );
+  expect(memory.proposal.settings).toEqual(settings);
 });

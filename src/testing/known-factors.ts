@@ -4,6 +4,7 @@ import { invertPhi } from '../ceremony/inversion.ts';
 import type { Candidate, Party } from '../ceremony/party.ts';
 import { hash } from '../codec/hash.ts';
 import { at } from '../codec/lists.ts';
+import { flawInSieving } from '../keys/certificate.ts';
 import { sum, twoTo } from '../math/integers.ts';
 import { Rng } from '../math/rng.ts';
 import type { Sharing } from '../paillier/sharing.ts';
@@ -22,7 +23,12 @@ export function findPrime(label: string, bits: number, wanted: (p: bigint) => bo
 
 /** A prime that a ceremony could pair with `p`. */
 export function partnerOf(p: bigint, bits: number): bigint {
-  return findPrime('q', bits, (q) => q % 12n === 11n && plainGcd(p - 1n, q - 1n) === 2n);
+  const isSieved = (q: bigint): boolean => !flawInSieving(3, p * q);
+  return findPrime(
+    'q',
+    bits,
+    (q) => q % 12n === 11n && plainGcd(p - 1n, q - 1n) === 2n && isSieved(q),
+  );
 }
 
 /** The factors of a 256-bit modulus, for testing the steps that follow the search. */
@@ -44,7 +50,10 @@ export function candidateOf({ channel }: Party, p = P, q = Q): Candidate {
 export async function dealKnownKey(
   party: Party,
 ): Promise<{ sharing: Sharing; share: SecretShare }> {
-  const inverted = await invertPhi(party, candidateOf(party));
+  const inverted = await invertPhi(
+    { ...party, terms: { ...party.terms, bits: 256 } },
+    candidateOf(party),
+  );
   if (!inverted) throw new Error('φ has no inverse.');
   return deal(party, N, inverted.secret);
 }

@@ -81,10 +81,10 @@ export function seatParties({
 }
 
 /** Gives a protocol's error the sentence that a screen would show, so that tests can read that too. */
-export function worded(error: unknown): unknown {
+export function worded(error: unknown, coordinator?: { name: string }): unknown {
   if (error instanceof ProtocolError) {
     const holders = NAMES.map((name) => ({ name }));
-    error.message = describeFailure(withNames(error.failure, holders, { name: 'Hal' }));
+    error.message = describeFailure(withNames(error.failure, holders, coordinator));
   }
   return error;
 }

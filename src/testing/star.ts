@@ -63,7 +63,7 @@ export async function runStar<T>(
       return await protocol(channel);
     } catch (error) {
       setTimeout(() => stopAll(error as Error));
-      throw worded(error);
+      throw worded(error, { name: 'Hal' });
     }
   });
   const results = await Promise.allSettled(running);

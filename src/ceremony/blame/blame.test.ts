@@ -32,7 +32,7 @@ const equivocate = (when) => (seat, tools) =>
 
 describe('a cheater is named', () => {
   test.each([
-    ['a wrong product share', spoil(/^secret: open$/), 'secret: open'],
+    ['a wrong product share', spoil(/^invert: share$/, 1), 'invert: share'],
     ['wrong sieve residues', spoil(/^search: open$/), 'search: open'],
     ['a forged certificate value', spoil(/^certificate$/), 'certificate'],
     ['a bad share dealt to Ada alone', spoil(/^dealing: shares$/, 1), 'dealing: shares'],

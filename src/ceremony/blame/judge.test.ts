@@ -73,12 +73,12 @@ describe('an alarm is only reported', () => {
 });
 
 describe('nobody is blamed', () => {
-  test('or cleared by a replay that fits no message', async () => {
+  test('by a replay in which nobody raised an alarm', async () => {
     const [{ evidence }] = (await withCheater(cryWolf('screen'))).errors;
     const opened = { alarm: false, round: 10_000, messages: [] };
     const testimonies = evidence.testimonies.map((one) => ({ ...one, ...opened }));
     expect((await judge(engine, findDealt, { ...evidence, testimonies })).failure.code).toBe(
-      'replay-differs',
+      'idle-alarm',
     );
   });
 

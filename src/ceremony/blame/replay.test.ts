@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
 import { toHex } from '../../codec/bytes.ts';
 import { hash } from '../../codec/hash.ts';
+import { termsHash } from '../../keys/terms.ts';
 import { transcriptHash } from '../../mpc/envelope.ts';
 import { productFor } from '../../services/products.ts';
 import { TINY_SIZE } from '../../testing/holders.ts';
 import { seatParties, testEngine } from '../../testing/parties.ts';
-import { REPLAY_VERSION } from './evidence.ts';
+import { replayProtocol1 } from '../protocol-1/steps.ts';
+import { replayVersionOf } from './evidence.ts';
 import { replay } from './replay.ts';
 
 const engine = await testEngine();
@@ -19,21 +21,29 @@ test.each([
   // These are slow, so they stop once their first products have been screened.
   ['ot', 'boneh-franklin', 2, 'stopped', '1:9cc3c3222972e5509ad33e43'],
   ['lattice', 'boneh-franklin', 2, 'stopped', '1:dddea5ffc3c5c0e77d8d3dc2'],
+  ['shamir', 'boneh-franklin', 3, 'finished', '2:a8f8229ad91855bcf373ca63'],
+  ['shamir', 'miller-rabin', 3, 'finished', '2:827572e6a8b3426e79d99834'],
+  ['replicated', 'boneh-franklin', 3, 'finished', '2:940f7de53ccc82aaafe4a70e'],
+  ['ot', 'boneh-franklin', 2, 'finished', '2:778f9296b9cc302e3f96421f'],
+  ['lattice', 'boneh-franklin', 2, 'finished', '2:95f44221011c6fc87964e42d'],
 ])(
-  'the replay is pinned for %s with %s',
+  'the replay of %s with %s for %i has %s at %s',
   async (multiplier, primality, parties, end, pinned) => {
-    const { terms, channels } = seatParties({
+    const { terms: today, channels } = seatParties({
       bits: TINY_SIZE,
       multiplier,
       test: primality,
       parties,
     });
-    const run = { terms, attempt: 1, start: channels[0].position() };
+    const isOld = pinned.startsWith('1:');
+    const terms = isOld ? { ...today, protocol1: {} } : today;
+    const start = { ...channels[0].position(), ceremony: termsHash(terms) };
+    const run = { terms, attempt: 1, start };
     const seeds = channels.map(({ self }) => hash('pinned seed', self));
     let last = [];
     const ended = await replay(
       engine,
-      productFor(run.terms).steps,
+      isOld ? replayProtocol1 : productFor(terms).steps,
       run,
       seeds,
       async ({ tag, heads }) => {
@@ -42,7 +52,7 @@ test.each([
       },
     );
     expect(ended).toBe(end);
-    expect(`${REPLAY_VERSION}:${toHex(transcriptHash(last)).slice(0, 24)}`).toBe(pinned);
+    expect(`${replayVersionOf(terms)}:${toHex(transcriptHash(last)).slice(0, 24)}`).toBe(pinned);
   },
   120_000,
 );

@@ -3,12 +3,11 @@ import { hash } from '../../codec/hash.ts';
 import { oneTo, times } from '../../codec/lists.ts';
 import { loadShare } from '../../formats/load.ts';
 import { Identity } from '../../identity/signing.ts';
-import { secretLimit } from '../../keys/bounds.ts';
+import { secretShareBound } from '../../keys/bounds.ts';
 import { headerHash } from '../../keys/group-key.ts';
 import { checkKey, checkShare } from '../../keys/key-checks.ts';
 import { powers } from '../../math/engine.ts';
 import { factorial } from '../../math/integers.ts';
-import { mulIntBound } from '../../mpc/arithmetic.ts';
 import { deriveGenerator, modSquare } from '../../paillier/sharing.ts';
 import { dealingBounds } from '../../sharing/bounds.ts';
 import { evaluate } from '../../sharing/polynomial.ts';
@@ -29,7 +28,7 @@ async function crowdShares() {
   const scale = factorial(PARTIES);
   const group = { ...one.key, scale, gamma: 2n * scale };
   const generator = await deriveGenerator(engine, group);
-  const { piece } = dealingBounds(PARTIES, 2, mulIntBound(PARTIES, secretLimit(PARTIES, group.n)));
+  const { piece } = dealingBounds(PARTIES, 2, secretShareBound(PARTIES, group.n));
   const polynomial = [scale * d, 12_345n];
   const identities = times(PARTIES, (i) => new Identity(hash('crowd', i)));
   const unsigned = {

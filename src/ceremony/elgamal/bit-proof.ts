@@ -17,7 +17,7 @@ const WEIGHT_BOUND = twoTo(64);
 export type Encrypted = readonly [bigint, bigint];
 
 /** This holder's m and ρ in a ciphertext that is the product of everyone's. */
-export interface Contribution {
+export interface JointCiphertext {
   readonly m: bigint;
   readonly rho: bigint;
   readonly product: Encrypted;
@@ -29,7 +29,7 @@ export async function proveShort(
   group: Group,
   key: bigint,
   bits: number,
-  contributions: readonly Contribution[],
+  ciphertexts: readonly JointCiphertext[],
 ): Promise<void> {
   const tag = 'bit proof';
   const [maskBits, rhoBits] = [bits + MASK_EXTRA_BITS, EXPONENT_BITS + MASK_EXTRA_BITS];
@@ -47,13 +47,12 @@ export async function proveShort(
   );
 
   const coin = await sealed.toss(tag);
-  const challenges = contributions.map(() => coin.manyBelow(2n, MASKS));
+  const challenges = ciphertexts.map(() => coin.manyBelow(2n, MASKS));
   const respond = (own: readonly bigint[], length: number, secret: 'm' | 'rho') => ({
     // The modulus of the sum is the bound that a response must keep to.
     modulus: BigInt(channel.parties) * twoTo(length + 1),
     values: own.map(
-      (mask, k) =>
-        mask + sum(contributions.map((one, j) => at(at(challenges, j), k) * one[secret])),
+      (mask, k) => mask + sum(ciphertexts.map((one, j) => at(at(challenges, j), k) * one[secret])),
     ),
   });
   const responses = await channel.reduce(`${tag}: respond`, 'sum', [
@@ -67,7 +66,7 @@ export async function proveShort(
     sum(values.map((value, k) => value * at(weights, k)));
   const due = times(2, (half) => [
     ...weights.map((weight, k): Factor => [at(masked, 2 * k + half), weight]),
-    ...contributions.map(({ product }, j): Factor => [at(product, half), weigh(at(challenges, j))]),
+    ...ciphertexts.map(({ product }, j): Factor => [at(product, half), weigh(at(challenges, j))]),
   ]);
   const given = encryption(key, weigh(at(responses, 0)), weigh(at(responses, 1)));
   const sides = await group.products([...given, ...due]);

@@ -11,7 +11,7 @@ import type { Factor, Group } from './group.ts';
 /** 128 bits for the challenge, and as many to hide what it multiplies. */
 const NONCE_EXTRA_BITS = 256;
 
-export interface Claim {
+export interface JointClaim {
   /** This holder's wᵢ, each with a public bound on its length. */
   readonly secrets: readonly { readonly value: bigint; readonly bits: number }[];
   /** Φ, whose exponents must be the given numbers themselves. */
@@ -25,7 +25,7 @@ export async function proveJointly(
   { channel, rng, sealed }: Party,
   group: Group,
   tag: string,
-  { secrets, image, known }: Claim,
+  { secrets, image, known }: JointClaim,
 ): Promise<bigint[]> {
   const nonces = secrets.map(({ bits }) => rng.below(twoTo(bits + NONCE_EXTRA_BITS)));
   const ofNonces = image(nonces);

@@ -6,7 +6,7 @@ import type { Channel } from '../../mpc/channel.ts';
 import type { Multiplier } from '../../mpc/multiplier.ts';
 import { permute, xorInto } from '../../mpc/ot/aes.ts';
 import { CellMultiplier } from '../../mpc/ot/cells.ts';
-import { type Column, OtReceiver, OtSender } from '../../mpc/ot/extension.ts';
+import { type BitColumn, OtReceiver, OtSender } from '../../mpc/ot/extension.ts';
 import { accept, choiceBitsOf, correct } from '../../mpc/ot/gilboa.ts';
 import { linkUp, swap } from '../../mpc/ot/links.ts';
 import { transpose } from '../../mpc/ot/transpose.ts';
@@ -22,7 +22,7 @@ export async function setUpUncheckedOt(channel: Channel, rng: Rng): Promise<Mult
   let requests = 0;
   return new CellMultiplier(TRANSFERS_PER_ROUND / links.length, async (tag, cells, transfers) => {
     const number = requests++;
-    const hashing = (offer: Uint8Array) => async (rows: Column) =>
+    const hashing = (offer: Uint8Array) => async (rows: BitColumn) =>
       xorInto(await permute(hash('ot hash key', offer, number), rows), rows);
     const choices = choiceBitsOf(cells, transfers);
     const choosing = links.map(async ({ receiver, receiving }) => {

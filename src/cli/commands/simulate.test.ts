@@ -1,5 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { root } from '../../../scripts/paths.mjs';
 import { sampleText } from '../../testing/samples.ts';
 import { prepareFolder, writeNewFiles } from '../output-folder.ts';
 import { expectSentence, Workspace } from '../testing/run.ts';
@@ -37,16 +39,20 @@ test('makes a working key of 2048 bits, and prints its figures', async () => {
   expect(used.stdout).toMatch(/2048 bits.*Purpose +general.*\n-5\n$/s);
 });
 
-test('an audited key says so, and still does after a refresh', async () => {
+test('a key that was made on trust says so, and a refresh changes neither it nor a new key', async () => {
   const { status, stdout } = await cli.shell(`set -e
-    keymoot ${SIMULATE} --bits 1024 --audit 2 --out audited
-    keymoot verify audited/transcript.json
-    keymoot simulate --refresh audited/share-*.json --out refreshed
+    keymoot simulate --refresh ${join(root, 'fixtures', 'v1')}/share-*.json --out trusting
+    keymoot verify trusting/transcript.json
+    keymoot ${SIMULATE} --bits 1024 --out checked
+    keymoot simulate --refresh checked/share-*.json --out refreshed
     keymoot verify refreshed/transcript.json`);
   expect(status).toBe(0);
-  expect(stdout).toMatch(
-    /fair toss.*transcript of a refresh.*Audit +1 of 2 ceremonies kept, with no restarts/s,
-  );
+  const [old, made] = stdout.split('Made a rehearsal key');
+  expect(old).toMatch(/transcript of a refresh.*Made on trust/s);
+  expect(made).not.toContain('on trust');
+  const protocolIn = (folder) =>
+    JSON.parse(readFileSync(cli.path(`${folder}/public-key.json`), 'utf8')).protocol;
+  expect(['trusting', 'checked', 'refreshed'].map(protocolIn)).toEqual([undefined, 2, 2]);
 });
 
 test('holders of a key for tallies refuse a bare ciphertext, even with --yes', async () => {
@@ -87,9 +93,6 @@ describe.concurrent('before any work', () => {
     ['--parties 17 --multiplier shamir', /shamir multiplier needs 3 to 16 holders/],
     ['--parties 4 --multiplier replicated', /exactly 3 holders/],
     ['--parties 3.5', /whole number/],
-    ['--audit 1', /2 to 20 ceremonies/],
-    ['--audit 2 --parties 17', /no coordinator/],
-    ['--audit 2 --purpose modulus', /Only a new key/],
     ['--bits 512', /key size/],
     ['--purpose fun', /general, tallies/],
     ['--multiplier guess', /shamir/],

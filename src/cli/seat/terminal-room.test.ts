@@ -5,13 +5,14 @@ import { TerminalRoom } from './terminal-room.ts';
 afterEach(() => vi.restoreAllMocks());
 
 test.each([
-  ['stops in an audited room', 2, 'not repeated unasked'],
-  ['waits for the next in a plain room', undefined, 'The room closed.'],
-])('after a failed attempt, an unattended terminal %s', async (_, audit, ending) => {
-  vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+  ['stops at the third', 3, 'No key was made in 3 attempts.'],
+  ['counts it, and waits for the next', 1, 'The room closed.'],
+])('after a failed attempt, an unattended terminal %s', async (_, attempts, ending) => {
+  const write = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
   const lobby = {
     phase: 'lobby',
-    settings: { ...DEFAULT_SETTINGS, audit },
+    settings: DEFAULT_SETTINGS,
+    attempts,
     members: [],
     otherVersions: [],
     namesakes: [],
@@ -27,4 +28,5 @@ test.each([
     subscribe: () => () => {},
   };
   await expect(new TerminalRoom(room, false, '').untilKey()).rejects.toThrow(ending);
+  expect(write.mock.calls.join()).toContain(`This room has made ${attempts} attempt`);
 });

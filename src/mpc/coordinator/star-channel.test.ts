@@ -123,8 +123,6 @@ describe('a dishonest hub is caught by everyone when it', () => {
   test.each([
     ['flips a sum modulo 2', 'sums', 1],
     ['shifts a sum by one', 'sums', 3],
-    ['shifts one word', 'words', 4],
-    ['shifts the last word', 'words', 12],
   ])('%s', async (_, tag, index) => {
     const lie = inRound(tag, ({ common, own }) => ({ common: [flipped(common[0], index)], own }));
     expect(await attempt(lie)).toEqual(times(3, () => WRONG_SUM));

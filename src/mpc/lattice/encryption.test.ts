@@ -1,3 +1,4 @@
+import { createCipheriv } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { hash } from '../../codec/hash.ts';
 import { times } from '../../codec/lists.ts';
@@ -5,25 +6,26 @@ import { abs, bitLength, mod, twoTo } from '../../math/integers.ts';
 import { primesBelow, productOf } from '../../math/primes.ts';
 import { Rng } from '../../math/rng.ts';
 import { flawInMasks } from '../../testing/masks.ts';
-import { LatticeShare, removeNoise } from './encryption.ts';
-import { noiseFrom, rowBelow } from './noise.ts';
+import { decryptionTerm, encryptionTerm, productTerm, removeNoise } from './encryption.ts';
+import { addExpansion } from './expansion.ts';
+import { drawError, drawLimbs, drawTernary, rowBelow } from './noise.ts';
 import {
+  bucketModuli,
   DEGREE,
   ERROR_COINS,
-  FLOOD_BOUND,
   FLOOD_WORDS,
   MAX_LATTICE_PARTIES,
   maskBound,
-  P,
   PRIMES,
-  SCALE,
 } from './parameters.ts';
 import { loadRings } from './ring.ts';
-import { bucketModuli } from './stock.ts';
 
-/** β: before flooding, no coefficient of a product's noise is larger, whatever anyone drew. */
+const [P, SCALE] = [productOf(PRIMES.slice(0, 11)), productOf(PRIMES.slice(11))];
+const FLOOD_BOUND = twoTo(32 * FLOOD_WORDS - 1);
+
+/** Before flooding, no coefficient of an honest product's noise is larger, whatever anyone drew. */
 function noiseBound(parties) {
-  return 11n * BigInt(parties * parties * DEGREE) * P;
+  return 22n * BigInt(parties * parties * DEGREE) * P;
 }
 
 const seeded = (label) => new Rng(hash('lattice test', label));
@@ -51,7 +53,7 @@ describe('the parameters', () => {
   test('use the largest primes that suit the transform', () => {
     const small = primesBelow(2 ** 16);
     const candidates = times(400, (i) => 2 ** 31 + 1 - 2 * DEGREE * (i + 1));
-    expect(PRIMES).toEqual(candidates.filter((p) => small.every((q) => p % q !== 0)).slice(0, 27));
+    expect(PRIMES).toEqual(candidates.filter((p) => small.every((q) => p % q !== 0)).slice(0, 28));
   });
 
   test.each([2, 3, 16, 64, 1023, MAX_LATTICE_PARTIES])('hide and decrypt for %i', (parties) => {
@@ -59,27 +61,27 @@ describe('the parameters', () => {
     expect(FLOOD_BOUND).toBeGreaterThan(twoTo(80) * BigInt(DEGREE) * noiseBound(parties));
     expect(n * FLOOD_BOUND + noiseBound(parties)).toBeLessThan(SCALE / 4n);
     const product = (n * largest(bucketModuli(parties))) ** 2n;
-    expect(maskBound(parties)).toBeGreaterThanOrEqual(twoTo(80) * product);
+    expect(maskBound(parties)).toBeGreaterThanOrEqual(twoTo(100) * product);
     expect(product + n * maskBound(parties)).toBeLessThan(P);
   });
 });
 
 describe('the noise', () => {
-  const noise = noiseFrom(seeded('noise'));
+  const rng = seeded('noise');
 
   test('of a secret is uniform over −1, 0 and 1, and fresh', () => {
-    const row = noise.ternary();
+    const row = drawTernary(rng);
     const counts = [-1, 0, 1].map((value) => row.filter((x) => x === value).length);
     for (const count of counts) expect(count / DEGREE).toBeCloseTo(1 / 3, 1.7);
     expect(counts[0] + counts[1] + counts[2]).toBe(DEGREE);
-    expect(noise.ternary().join()).not.toBe(row.join());
+    expect(drawTernary(rng).join()).not.toBe(row.join());
   });
 
   test('of an error is centred, with a deviation of 3.24, and fresh', () => {
-    const row = noise.error();
+    const row = drawError(rng);
     expect(row.reduce((total, x) => total + x) / DEGREE).toBeCloseTo(0, 1);
     expect(deviation(row)).toBeCloseTo(3.24, 1);
-    expect(noise.error().join()).not.toBe(row.join());
+    expect(drawError(rng).join()).not.toBe(row.join());
   });
 
   test('of a public element covers its whole range', () => {
@@ -89,52 +91,43 @@ describe('the noise', () => {
   });
 });
 
-describe('what a party publishes', () => {
-  /** Draws as usual, and keeps what it drew. */
-  function watched(label) {
-    const real = noiseFrom(seeded(label));
-    const drawn = { ternary: [], error: [] };
-    const keep = (kind) => () => drawn[kind][drawn[kind].push(real[kind]()) - 1].slice();
-    const noise = { ...real, ternary: keep('ternary'), error: keep('error') };
-    return { drawn, share: new LatticeShare(rings, noise) };
+test('a veil is the AES-CTR stream of its row, without the words that are too large', async () => {
+  const { whole } = rings;
+  const key = seeded('veil').bytes(32);
+  const veil = await addExpansion(whole.zero(), key, 1);
+  const counter = Buffer.alloc(16);
+  counter.writeUInt32BE(28 + 27, 4);
+  const stream = createCipheriv('aes-256-ctr', key, counter).update(Buffer.alloc(8 * DEGREE));
+  const words = times(2 * DEGREE, (i) => stream.readUInt32LE(4 * i) & 0x7fffffff);
+  const row = words.filter((word) => word < PRIMES[27]).slice(0, DEGREE);
+  expect(veil.values.subarray(27 * DEGREE).join()).toBe(row.join());
+  expect((await addExpansion(veil, key, 1, -1)).values.every((x) => x === 0)).toBe(true);
+});
+
+test.each([70, 405, 512])('a mask or a flood of %i bits covers its whole range', (bits) => {
+  const drawn = coefficients(rings.whole.fromCentred(drawLimbs(seeded('limbs'), bits), bits));
+  const some = [...drawn.slice(0, 50), ...drawn.slice(-50)].map((x) => x + twoTo(bits - 1));
+  expect(flawInMasks(some, twoTo(bits))).toBeUndefined();
+});
+
+test.each([
+  [3, 69],
+  [14, 404],
+])('modulo %i primes, a response is read exactly, and refused at its bound', (primes, bits) => {
+  const ring = rings.whole.slice(0, primes);
+  const read = (values) => {
+    const element = ring.forward(ring.fromIntegers(values.map((x) => mod(x, ring.modulus))));
+    return ring.extendShort(element, rings.whole, 3n * twoTo(bits));
+  };
+  const honest = [2n * twoTo(bits) + 42n, -2n * twoTo(bits) - 42n, 0n, -1n];
+  expect(coefficients(read(honest)).slice(0, 4)).toEqual(honest);
+  for (const x of [3n * twoTo(bits), -3n * twoTo(bits), ring.modulus / 2n]) {
+    expect(read([0n, x])).toBeUndefined();
   }
-  const constant = (value) => rings.whole.fromSmall(new Int32Array(DEGREE).fill(value));
-  const text = (element) => coefficients(element).join();
-
-  test('an encryption is the secret times c, plus a fresh error', () => {
-    const { drawn, share } = watched('encrypt');
-    expect(text(share.encrypt(constant(0)))).toBe(drawn.error[0].join());
-    expect(text(share.encrypt(constant(100), rings.plain.zero()))).toBe(
-      drawn.error[1].map((e, i) => e + 100 * drawn.ternary[0][i]).join(),
-    );
-  });
-
-  test('a product is hidden by a fresh encryption of zero', () => {
-    const { drawn, share } = watched('multiply');
-    const key = { c: constant(100), d: constant(0) };
-    for (const round of [0, 1]) {
-      const { c } = share.multiply(key, key, rings.plain.zero(), rings.plain.zero());
-      expect(text(c)).toBe(
-        drawn.error[round].map((v, i) => v + 100 * drawn.ternary[round + 1][i]).join(),
-      );
-    }
-  });
-
-  test('a decryption is flooded afresh, over the whole range', () => {
-    const { share } = watched('decrypt');
-    const floods = times(2, () => coefficients(share.decrypt({ c: constant(0), d: constant(0) })));
-    const some = floods.flatMap((flood) => [...flood.slice(0, 50), ...flood.slice(-50)]);
-    const shifted = some.map((x) => x + twoTo(479));
-    expect(flawInMasks(shifted, twoTo(480))).toBeUndefined();
-  });
 });
 
 describe('1,024 parties who all draw the worst', () => {
   const n = BigInt(MAX_LATTICE_PARTIES);
-  const floodOf = (value) =>
-    times(FLOOD_WORDS, (l) =>
-      new Uint32Array(DEGREE).fill(Number(((value + FLOOD_BOUND) >> BigInt(32 * l)) % twoTo(32))),
-    );
 
   test.each([
     [1, FLOOD_BOUND - 1n],
@@ -142,32 +135,29 @@ describe('1,024 parties who all draw the worst', () => {
   ])('stay within the noise bound, and decrypt rightly (sign %i)', (sign, worstFlood) => {
     const { whole, plain } = rings;
     const rng = seeded('worst');
-    // The signs make y·e, u·e′ and −s·v all pull one way in the last coefficient.
-    const [ternaries, errors] = [[-1, 1], times(3, () => sign * ERROR_COINS)];
-    let flood = 0n;
-    const share = new LatticeShare(rings, {
-      ternary: () => new Int32Array(DEGREE).fill(ternaries.shift()),
-      error: () => new Int32Array(DEGREE).fill(errors.shift()),
-      flood: () => floodOf(flood),
-    });
+    const all = (value) => whole.forward(whole.fromLimbs([], value));
+    // The signs make b·e, u·e′ and −s·v all pull one way in the last coefficient.
+    const [s, u, error] = [all(-1n), all(1n), () => all(BigInt(sign * ERROR_COINS))];
     const sum = (term) => whole.addScaled(whole.zero(), n, term);
-    const encrypt = (m) => {
-      const c = whole.uniform(rng);
-      return { c, d: sum(share.encrypt(c, m)) };
-    };
+    const [g, h] = [whole.uniform(rng), whole.uniform(rng)];
     const [x, z] = [plain.uniform(rng), plain.uniform(rng)];
-    const y = plain.forward(plain.fromIntegers(times(DEGREE, () => P / 2n - (P >> 40n))));
-    const { c, d } = share.multiply(encrypt(), encrypt(x), y, z);
-    const decrypt = () => sum(share.decrypt({ c: sum(c), d }));
+    const y = plain.forward(plain.fromLimbs([], P / 2n - (P >> 40n)));
+    const b = plain.extend(y, whole);
+    const sums = {
+      k: sum(encryptionTerm(rings, g, s, error())),
+      d: sum(encryptionTerm(rings, h, s, error(), x)),
+      c: sum(productTerm(rings, { g, h }, b, u, error())),
+    };
+    const decrypt = (flood) =>
+      sum(decryptionTerm(rings, sums, { s, u, b, z, flood: all(flood) }, 2n));
 
-    const noise = largest(coefficients(decrypt()));
+    const noise = largest(coefficients(decrypt(0n)));
     expect(noise).toBeLessThan(noiseBound(MAX_LATTICE_PARTIES));
     expect(noise).toBeGreaterThan((noiseBound(MAX_LATTICE_PARTIES) * 9n) / 10n);
 
-    flood = worstFlood;
     const [xs, ys, zs] = [x, y, z].map((slots) => plain.toIntegers(slots));
-    const wrong = removeNoise(rings, decrypt()).findIndex(
-      (slot, i) => slot !== mod(n * xs[i] * n * ys[i] + n * zs[i], P),
+    const wrong = removeNoise(rings, decrypt(worstFlood)).findIndex(
+      (slot, i) => slot !== mod(2n * n * xs[i] * n * ys[i] + n * zs[i], P),
     );
     expect(wrong).toBe(-1);
   });

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { toHex } from '../../codec/bytes.ts';
-import { digest, hash } from '../../codec/hash.ts';
+import { hash } from '../../codec/hash.ts';
 import { times } from '../../codec/lists.ts';
 import { unpackResidues } from '../../codec/residues.ts';
 import { mod, sum } from '../../math/integers.ts';
@@ -9,15 +9,22 @@ import { Rng } from '../../math/rng.ts';
 import { flawInMasks } from '../../testing/masks.ts';
 import { flipped, meddle } from '../../testing/meddling.ts';
 import { failures, fulfilled, runAll, seatParties } from '../../testing/parties.ts';
+import { mulOpen } from '../arithmetic.ts';
+import { SealedRounds } from '../sealed-rounds.ts';
 import { addPacked } from '../words.ts';
 import { removeNoise } from './encryption.ts';
 import { lattice } from './lattice.ts';
-import { DEGREE, maskBound } from './parameters.ts';
+import { bucketModuli, DEGREE, maskBound } from './parameters.ts';
 import { loadRings } from './ring.ts';
-import { bucketModuli, Stock } from './stock.ts';
-import { setUpTriples } from './triples.ts';
+import { makeTriples, publicElements } from './triples.ts';
 
+const rings = await loadRings();
+const ID = hash('ceremony');
 const rngOf = (channel, label = 'seed') => new Rng(hash('lattice test', label, channel.self));
+
+async function supplyOf(channel, orders) {
+  return (await lattice.setUp(channel, rngOf(channel), ID)).supplier.make(orders);
+}
 
 /** Runs a protocol, and gives what each party returned and what it broadcast under each tag. */
 async function overheard(options, protocol) {
@@ -37,15 +44,16 @@ describe('two batches of triples', () => {
   const modulus = bucketModuli(2)[3];
   const COUNT = 100;
   let said = [];
+  let batches = [];
   let results = [];
   beforeAll(async () => {
-    ({ said, results } = await overheard({ parties: 2 }, async (channel) => {
-      const make = await setUpTriples(channel, rngOf(channel));
-      await expect(make([{ modulus, count: DEGREE + 1 }])).rejects.toThrow('do not fit');
-      await expect(make([{ modulus: modulus << 16n, count: 1 }])).rejects.toThrow('do not fit');
+    ({ said, results: batches } = await overheard({ parties: 2 }, async (channel) => {
+      const sealed = new SealedRounds(channel, ID, rngOf(channel, 'salts'));
+      const maker = { channel, sealed, rings, rng: rngOf(channel) };
       const orders = [{ modulus, count: COUNT }];
-      return [...(await make(orders)), ...(await make(orders))].flat();
+      return [await makeTriples(maker, orders), await makeTriples(maker, orders)];
     }));
+    results = batches.map((own) => own.flatMap(({ triples }) => triples[0]));
   }, 60_000);
   const pooled = (i, name) => sum(results.map((triples) => triples[i][name]));
 
@@ -57,8 +65,7 @@ describe('two batches of triples', () => {
     expect(flawInMasks(shares, modulus)).toBeUndefined();
   });
 
-  test('open each product only under a mask of full length', async () => {
-    const rings = await loadRings();
+  test('open each product only under a mask of full length', () => {
     const masks = [0, 1].flatMap((batch) => {
       const total = rings.whole.zero();
       for (const bodies of said) addPacked(total, bodies['lattice: decrypt'][batch]);
@@ -68,33 +75,52 @@ describe('two batches of triples', () => {
     expect(flawInMasks(sums, 2n * maskBound(2))).toBeUndefined();
   });
 
-  test('never use a public element or a secret twice', async () => {
-    // Two terms with the same s·c differ by errors alone, which are small modulo a prime of Δ.
-    const { whole, spare } = await loadRings();
-    const terms = said.flatMap((bodies) => [bodies['lattice: key'], bodies['lattice: encrypt']]);
-    const lowest = terms.flat().map((body) => {
-      const term = whole.zero();
-      addPacked(term, body);
-      return spare.inverse(spare.within(term)).values[0];
-    });
-    const gaps = lowest.flatMap((x, i) => lowest.slice(0, i).map((y) => Math.abs(x - y)));
-    expect(Math.min(...gaps)).toBeGreaterThan(1000);
+  test('never use a public element or a secret twice', () => {
+    const [seeds, secrets] = [batches[0].map(({ seed }) => toHex(seed)), batches.flat()];
+    const parts = secrets.flatMap(({ secrets: { s, u, eK, eD, v } }) => [s, u, eK, eD, v]);
+    expect([new Set(seeds).size, new Set(parts.map(String)).size]).toEqual([2, 20]);
+  });
+
+  const { whole, plain, spare } = rings;
+  const sent = (tag) => {
+    const term = whole.zero();
+    addPacked(term, said[0][tag][0]);
+    return term;
+  };
+  const coefficients = (element) =>
+    spare.toIntegers(spare.inverse(spare.within(element))).slice(0, 100);
+
+  test('send their part of the key only under a veil', async () => {
+    const { seed, secrets } = batches[0][0];
+    const { g } = await publicElements(rings, seed);
+    const rest = whole.addProduct(sent('lattice: key'), whole.fromSmall(secrets.s), g, -1n);
+    expect(flawInMasks(coefficients(rest), spare.modulus)).toBeUndefined();
+  });
+
+  test('flood a decryption over the whole range', () => {
+    const { sums, secrets } = batches[0][0];
+    const flood = sent('lattice: decrypt');
+    whole.addProduct(flood, plain.extend(secrets.b, whole), sums.d, -2n);
+    whole.addProduct(flood, whole.fromSmall(secrets.u), sums.k, -2n);
+    whole.addProduct(flood, whole.fromSmall(secrets.s), sums.c, 2n);
+    const shifted = coefficients(flood).map((x) => (x + 2n ** 511n) % spare.modulus);
+    expect(flawInMasks(shifted, 2n ** 512n)).toBeUndefined();
   });
 });
 
 test('products are right, and zero shares are published under fresh masks', async () => {
   const moduli = [2n, 30n, crtModulus(3, 2n ** 4500n), productOf(primesBelow(8192))];
-  const wide = crtModulus(700, 2n ** 400n);
+  const wide = productOf(primesBelow(8192).slice(-30));
   const zeros = [{ modulus: wide, x: times(50, () => 0n), y: times(50, () => 0n) }];
-  const { said, results } = await overheard({ parties: 3 }, async (channel) => {
-    const multiplier = await lattice.setUp(channel, rngOf(channel));
+  const { said, results } = await overheard({ parties: 2 }, async (channel) => {
+    const multiplier = await lattice.setUp(channel, rngOf(channel), ID);
     expect([4n, 8209n, 7n * 49n].map(multiplier.supports)).toEqual([false, false, false]);
-    await multiplier.mulOpen('zeros', zeros);
-    await multiplier.mulOpen('zeros', zeros);
+    await mulOpen({ channel, multiplier }, 'zeros', zeros);
+    await mulOpen({ channel, multiplier }, 'zeros', zeros);
     const rng = rngOf(channel, 'inputs');
     const draw = (m) => rng.manyBelow(4n * m, 2).map((value) => value - 2n * m);
     const batches = moduli.map((m) => ({ modulus: m, x: draw(m), y: draw(m), z: draw(m) }));
-    return { batches, opened: await multiplier.mulOpen('mixed', batches) };
+    return { batches, opened: await mulOpen({ channel, multiplier }, 'mixed', batches) };
   });
 
   const pooled = (name, k, i) => sum(results.map(({ batches }) => batches[k][name][i]));
@@ -110,21 +136,21 @@ test('products are right, and zero shares are published under fresh masks', asyn
     );
   const all = [...published('zeros: mask', 100), ...published('zeros: open', 50)].flat();
   expect(flawInMasks(all, wide)).toBeUndefined();
-  expect(said[0]['lattice: encrypt']).toHaveLength(1);
+  // Nobody ordered these ahead, so the batch is proved before any of it is spent.
+  const tags = Object.keys(said[0]);
+  expect(tags.indexOf('zeros: mask')).toBe(tags.indexOf('lattice: plain') + 1);
 }, 60_000);
 
-test("a party's key follows from its seed and the transcript alone", async () => {
-  const keyOf = async (seed, opening) => {
-    const { said } = await overheard({ parties: 2 }, async (channel) => {
-      await channel.reduce('opening', 'sum', [{ modulus: 9n, values: [opening] }]);
-      await lattice.setUp(channel, rngOf(channel, seed));
-    });
-    return toHex(await digest(said[0]['lattice: key'][0]));
-  };
-  const key = await keyOf('one', 1n);
-  expect(await keyOf('one', 1n)).toBe(key);
-  expect(await keyOf('two', 1n)).not.toBe(key);
-  expect(await keyOf('one', 2n)).not.toBe(key);
+test('a supply gives what was ordered, and never makes a second ciphertext', async () => {
+  await overheard({ parties: 2 }, async (channel) => {
+    const tooMany = supplyOf(channel, [{ modulus: 7n, count: DEGREE + 1 }]);
+    await expect(tooMany).rejects.toThrow('do not fit');
+    const supply = await supplyOf(channel, [{ modulus: 7n, count: 1 }]);
+    const multiply = () =>
+      mulOpen({ channel, multiplier: supply }, 'test', [{ modulus: 7n, x: [1n], y: [3n] }]);
+    expect(await multiply()).toEqual([[5n]]);
+    await expect(multiply()).rejects.toThrow('than were ordered');
+  });
 }, 60_000);
 
 test.each([
@@ -132,40 +158,7 @@ test.each([
   ['a number in it is out of range', (body) => flipped(body).fill(255, 0, 4)],
 ])('a ring element is refused if %s', async (cause, spoil) => {
   const table = seatParties({ parties: 2 });
-  meddle(table.channels[1], (_, body) => spoil(body));
-  const [error] = failures(await runAll(table, (c) => lattice.setUp(c, rngOf(c))));
+  meddle(table.channels[1], (tag, body) => (tag === 'lattice: key' ? spoil(body) : body));
+  const [error] = failures(await runAll(table, (c) => supplyOf(c, [])));
   expect(error.message).toBe(`Ben (holder 2) sent a malformed "lattice: key" message: ${cause}.`);
-});
-
-describe('the stock', () => {
-  function counted(parties) {
-    const batches = [];
-    const stock = new Stock(parties, async (orders) => {
-      batches.push(orders.reduce((total, { count }) => total + count, 0));
-      return orders.map(({ count }) => Array(count).fill({ a: 0n, b: 0n, c: 0n }));
-    });
-    return { batches, stock };
-  }
-
-  test('fills an order that takes several batches', async () => {
-    const { batches, stock } = counted(2);
-    const [triples] = await stock.take([{ modulus: 7n, count: 2 * DEGREE + 1 }]);
-    expect(triples).toHaveLength(2 * DEGREE + 1);
-    expect(batches).toHaveLength(3);
-    expect(Math.max(...batches)).toBe(DEGREE);
-  });
-
-  test('serves a search and what follows it from few batches', async () => {
-    const { batches, stock } = counted(1024);
-    const [sieve, opening] = [crtModulus(3, 2n ** 1000n), crtModulus(750, 2n ** 1050n)];
-    for (const opened of [0, 384, 384]) {
-      await stock.take([
-        { modulus: opening, count: opened },
-        { modulus: sieve, count: 420 },
-      ]);
-    }
-    await stock.take([{ modulus: crtModulus(1024, 2n ** 8400n), count: 6 }]);
-    expect(batches).toHaveLength(1);
-    expect(batches[0]).toBeGreaterThan(0.99 * DEGREE);
-  });
 });

@@ -4,7 +4,7 @@ import { equalBytes } from '../../codec/bytes.ts';
 import { ProtocolError } from '../../codec/failure.ts';
 import { digest } from '../../codec/hash.ts';
 import { at, times } from '../../codec/lists.ts';
-import { twoTo } from '../../math/integers.ts';
+import { max, twoTo } from '../../math/integers.ts';
 import { Rng, SEED_BYTES } from '../../math/rng.ts';
 import { sumWords } from '../channel.ts';
 import { joinWords, packWords, splitWords, type Words } from '../words.ts';
@@ -83,7 +83,7 @@ async function checkSlots(
   eR: Int32Array,
 ): Promise<{ weights: Words[]; remainder: Words }> {
   const { whole, plain } = rings;
-  const largest = bucketModuli(channel.parties).reduce((a, b) => (a > b ? a : b));
+  const largest = bucketModuli(channel.parties).reduce(max);
   const maskBound = twoTo(SLOT_MASK_BITS) * largest;
   const r = plain.fromIntegers(rng.manyBelow(maskBound, DEGREE));
   const term = encryptionTerm(rings, hPrime, whole.fromSmall(secrets.s), whole.fromSmall(eR), r);

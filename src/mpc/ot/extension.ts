@@ -6,7 +6,7 @@ import { BLOCK_WORDS, type StreamKey, streamKey, xorInto, xorStream } from './ae
 import { BASE_OTS } from './base.ts';
 import { bitAt } from './links.ts';
 
-export type Column = Uint32Array<ArrayBuffer>;
+export type BitColumn = Uint32Array<ArrayBuffer>;
 
 /** The side that learns one pad of each pair, without showing which. */
 export class OtReceiver {
@@ -19,8 +19,8 @@ export class OtReceiver {
   /** For one transfer per bit of `choices`. No request's `number` may come twice. */
   async request(
     number: number,
-    choices: Column,
-  ): Promise<{ request: Uint8Array; columns: Column[] }> {
+    choices: BitColumn,
+  ): Promise<{ request: Uint8Array; columns: BitColumn[] }> {
     const zeros = new Uint32Array(choices.length);
     const request = new Uint32Array(BASE_OTS * choices.length);
     const drawing = (await this.#keys).map(async (pair, c) => {
@@ -47,7 +47,7 @@ export class OtSender {
     this.#keys = Promise.all(seeds.map(streamKey));
   }
 
-  async columnsFor(number: number, request: Uint8Array): Promise<Column[]> {
+  async columnsFor(number: number, request: Uint8Array): Promise<BitColumn[]> {
     const width = request.length / BASE_OTS;
     const drawing = (await this.#keys).map((key, c) => {
       const u = new Uint32Array(width / 4);
@@ -60,8 +60,8 @@ export class OtSender {
 
   /** The pads for choice 0 and for choice 1: the hashes of each row, and of the row XOR s. */
   async pads(
-    rows: Column,
-    hashRows: (rows: Column) => Promise<Uint32Array>,
+    rows: BitColumn,
+    hashRows: (rows: BitColumn) => Promise<Uint32Array>,
   ): Promise<[Uint32Array, Uint32Array]> {
     const { secret } = this;
     const forZero = await hashRows(rows);

@@ -16,10 +16,12 @@ import {
   runSteps,
   seatParties,
 } from '../../testing/parties.ts';
-import { blocksToHash, hashBlocks, streamKey, xorStream } from './aes.ts';
+import { mulOpen } from '../arithmetic.ts';
+import { blocksToHash, hashBlocks, linearHashes, streamKey, xorStream } from './aes.ts';
 import { BaseSender, chooseSeeds } from './base.ts';
-import { bitAt, linkUp, OtReceiver, OtSender } from './extension.ts';
+import { OtReceiver, OtSender } from './extension.ts';
 import { accept, residueOf } from './gilboa.ts';
+import { bitAt, linkUp } from './links.ts';
 import { TRANSFERS_PER_ROUND } from './ot.ts';
 import { transpose } from './transpose.ts';
 
@@ -38,10 +40,27 @@ test('the stream and the hash are AES, as OpenSSL computes them', async () => {
 
   const blocks = blocksToHash(5);
   blocks.set(input);
-  const permutation = createDecipheriv('aes-128-ecb', seed.subarray(0, 16), null);
-  const image = permutation.setAutoPadding(false).update(bytesOf(input));
-  const expected = image.map((byte, i) => byte ^ bytesOf(input)[i]);
+  const pi = (bytes) =>
+    createDecipheriv('aes-128-ecb', seed.subarray(0, 16), null).setAutoPadding(false).update(bytes);
+  const image = pi(bytesOf(input));
+  const twice = pi(image.map((byte, i) => (i % 16 === 0 ? byte ^ (i / 16) : byte)));
+  const expected = Buffer.from(twice.map((byte, i) => byte ^ image[i]));
   expect(bytesOf(await hashBlocks(seed, blocks))).toEqual(expected);
+});
+
+test('the hash of a column is linear, and depends on its key and on every word', async () => {
+  const [a, b] = [words('a', 11), words('b', 11)];
+  const units = times(11, (w) => new Uint32Array(11).fill(1, w, w + 1));
+  const hashes = async (key, columns) =>
+    blocksOf(await linearHashes(seeded(key).bytes(16), columns));
+  const [ofA, ofB, ofBoth, ...rest] = await hashes('key', [
+    a,
+    b,
+    a.map((x, w) => x ^ b[w]),
+    ...units,
+  ]);
+  expect(ofBoth).toBe(ofA ^ ofB);
+  expect(new Set([0n, ofA, ...rest, ...(await hashes('other', [a]))]).size).toBe(14);
 });
 
 test('transposing moves every bit to its place', () => {
@@ -89,25 +108,31 @@ describe('base transfers', () => {
 });
 
 test('the extension gives the chosen pad, and the other is unrelated to it', async () => {
-  const [label, secret] = [seeded('label').bytes(32), words('secret', 4)];
-  const keyOf = (c, side) => streamKey(seeded(`seed ${c} ${side}`).bytes(32));
-  const keys = await Promise.all(times(128, (c) => Promise.all([keyOf(c, 0), keyOf(c, 1)])));
-  const receiver = new OtReceiver(label, keys);
+  const secret = words('secret', 4);
+  const pairs = times(128, (c) => [0, 1].map((side) => seeded(`seed ${c} ${side}`).bytes(32)));
+  const receiver = new OtReceiver(pairs);
   const sender = new OtSender(
-    label,
     secret,
-    keys.map((pair, c) => pair[bitAt(secret, c)]),
+    pairs.map((pair, c) => pair[bitAt(secret, c)]),
   );
+  const hashRows = (rows) => hashBlocks(seeded('label').bytes(32), rows);
   const choices = words('choices', 2);
   const seen = [];
-  for (const _ of [1, 2]) {
-    const { request, pads } = await receiver.choose(choices);
-    const both = (await sender.answer(request)).map(blocksOf);
+  for (const number of [1, 2]) {
+    const { request, columns } = await receiver.request(number, choices);
+    const rows = transpose(await sender.columnsFor(number, request));
+    const both = (await sender.pads(rows, hashRows)).map(blocksOf);
+    const pads = await hashRows(transpose(columns));
     expect(blocksOf(pads)).toEqual(times(64, (j) => both[bitAt(choices, j)][j]));
     // Without the hash, the two pads would always differ by the sender's secret.
     seen.push(...both.flat(), ...both[0].map((pad, j) => pad ^ both[1][j]), ...blocksOf(request));
   }
   expect(flawInMasks(seen, BLOCK)).toBeUndefined();
+});
+
+test('equal rows give unrelated pads', async () => {
+  const pads = await hashBlocks(seeded('label').bytes(32), blocksToHash(64));
+  expect(flawInMasks(blocksOf(pads), BLOCK)).toBeUndefined();
 });
 
 test('each sender draws its own secret s', async () => {
@@ -117,18 +142,10 @@ test('each sender draws its own secret s', async () => {
       new Uint8Array(32),
       new ExchangeKey(seeded(`key ${channel.self}`).bytes(32)),
     );
-    return (await linkUp(channel, seeded(`links ${channel.self}`)))[0];
+    const [{ sending }] = await linkUp(channel, seeded(`links ${channel.self}`));
+    return times(128, (c) => bitAt(sending.secret, c));
   });
-  const links = fulfilled(running);
-  const secrets = [];
-  for (const [{ receiver }, { sender }] of [links, links.toReversed()]) {
-    // A bit flipped in column c of the request spoils the pad exactly if bit c of s is set.
-    const { request, pads } = await receiver.choose(new Uint32Array(4));
-    for (let c = 0; c < 128; c++) request[16 * c + (c >> 3)] ^= 1 << (c & 7);
-    const [ours, theirs] = [pads, (await sender.answer(request))[0]].map(blocksOf);
-    secrets.push(ours.map((pad, c) => Number(pad !== theirs[c])));
-  }
-  const [s, other] = secrets;
+  const [s, other] = fulfilled(running);
   for (const bits of [s, other, s.map((bit, c) => bit ^ other[c])]) {
     expect(Math.abs(bits.filter(Boolean).length - 64)).toBeLessThan(24);
   }
@@ -152,11 +169,11 @@ describe('the multiplier', () => {
     const sent = await runSteps(options, async ({ channel, multiplier }) => {
       const bodies = { 'test: choose': [], 'test: correct': [], 'test: open': [] };
       meddle(channel, (tag, body) => {
-        if (body.length > 0) bodies[tag].push(body.slice(0, 8000));
+        if (body.length > 0) bodies[tag]?.push(body.slice(0, 8000));
         return body;
       });
       const batch = { modulus: BigInt(prime), x: zeros, y: zeros };
-      expect(await multiplier.mulOpen('test', [batch])).toEqual([zeros]);
+      expect(await mulOpen({ channel, multiplier }, 'test', [batch])).toEqual([zeros]);
       return bodies;
     });
     const all = (tag) => sent.flatMap((bodies) => bodies[tag]);
@@ -169,10 +186,37 @@ describe('the multiplier', () => {
     expect(new Set(all('test: correct').map(toHex)).size).toBe(4);
   });
 
+  test('blinds the hash of its choices afresh for each peer', async () => {
+    const [shown] = await runSteps({ ...options, parties: 4 }, async ({ channel, multiplier }) => {
+      const hashes = [];
+      meddle(channel, (tag, body) => {
+        if (tag === 'test: columns' && body.length > 0) hashes.push(toHex(body.subarray(-16)));
+        // The peers pool their checks, by all asking under one key.
+        return tag === 'test: challenge' ? body.map(() => 7) : body;
+      });
+      const batch = { modulus: 35n, x: [1n], y: [1n] };
+      await multiplier.terms('test', [batch]).catch(() => {});
+      return hashes;
+    });
+    expect(new Set(shown).size).toBe(3);
+  });
+
+  test.each([0n, 1n])('takes a wrong correction without a sign of its choice %i', async (bit) => {
+    const [[[opened]]] = await runSteps(options, ({ channel, multiplier }) => {
+      const isFirst = channel.self === 1;
+      const spoil = (tag, body) =>
+        tag === 'test: correct' ? body.map((x, i) => (i ? x : x ^ 1)) : body;
+      if (!isFirst) meddle(channel, spoil);
+      const batch = { modulus: 2n, x: [isFirst ? bit : 0n], y: [0n] };
+      return mulOpen({ channel, multiplier }, 'test', [batch]);
+    });
+    expect(opened).toBe(bit);
+  });
+
   test('names a party whose request is cut short', async () => {
     const results = await attemptSteps(options, ({ channel, multiplier }) => {
       if (channel.self === 2) meddle(channel, (_, body) => body.subarray(1));
-      return multiplier.mulOpen('test', [{ modulus: crtModulus(2, 99n), x: [1n], y: [1n] }]);
+      return multiplier.terms('test', [{ modulus: crtModulus(2, 99n), x: [1n], y: [1n] }]);
     });
     expect(failures(results)[0].message).toMatch(/^Ben .* malformed "test: choose".* length/);
   });

@@ -8,7 +8,7 @@ import type { Channel } from '../channel.ts';
 import type { MultiplierKind } from '../multiplier.ts';
 import { BLOCK_BYTES, hashBlocks, linearHashes } from './aes.ts';
 import { CellMultiplier } from './cells.ts';
-import { type Column, OtReceiver, OtSender } from './extension.ts';
+import { type BitColumn, OtReceiver, OtSender } from './extension.ts';
 import { accept, type Cells, choiceBitsOf, correct } from './gilboa.ts';
 import { type BaseLink, bitAt, linkUp, swap } from './links.ts';
 import { transpose } from './transpose.ts';
@@ -76,7 +76,7 @@ class Transfers {
     const shown = ours.map(({ columns }, i) => [...columns, at(blinded, i)]);
     await this.#checkColumns(tag, shown, theirs);
 
-    const hashing = (sender: number, receiver: number) => (rows: Column) =>
+    const hashing = (sender: number, receiver: number) => (rows: BitColumn) =>
       hashBlocks(hash('ot pad key', this.#ceremony, sender, receiver, number), rows);
     const answering = links.map(async ({ party, sender }, i) =>
       correct(
@@ -93,7 +93,7 @@ class Transfers {
     );
   }
 
-  #blind(choices: Column): Column {
+  #blind(choices: BitColumn): BitColumn {
     const blinding = new Uint32Array(this.#rng.bytes(BLINDING_BYTES).buffer);
     const blinded = new Uint32Array(choices.length + blinding.length);
     blinded.set(choices);
@@ -108,12 +108,12 @@ class Transfers {
    */
   async #checkColumns(
     tag: string,
-    shown: readonly Column[][],
-    received: readonly Column[][],
+    shown: readonly BitColumn[][],
+    received: readonly BitColumn[][],
   ): Promise<void> {
     const [channel, links] = [this.#channel, this.#links];
     const keys = links.map(() => this.#rng.bytes(BLOCK_BYTES));
-    const hashesOf = async (key: Uint8Array, columns: readonly Column[]): Promise<Uint8Array> =>
+    const hashesOf = async (key: Uint8Array, columns: readonly BitColumn[]): Promise<Uint8Array> =>
       new Uint8Array((await linearHashes(key, columns)).buffer);
     const asked = await swap(channel, `${tag}: challenge`, keys, (key) => key);
     const answers = await Promise.all(asked.map((key, i) => hashesOf(key, at(shown, i))));
