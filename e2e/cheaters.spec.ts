@@ -26,6 +26,7 @@ test('a holder who runs altered code is named, with evidence, and removed', asyn
       /^Cy \(holder 3\) sent something .*"trial division"/,
     );
   }
+  await expect(ben.getByText('This room has made 1 attempt.')).toBeVisible();
   await look(ben, 'blame');
   const evidence = await download(ben, 'Download the evidence', info.outputDir);
   await press(ben, 'Remove Cy');
@@ -36,20 +37,6 @@ test('a holder who runs altered code is named, with evidence, and removed', asyn
   await load(outsider, 'Not sure what a file is?', evidence, transcript);
   await expect(outsider.getByRole('heading', { name: 'Evidence against Cy' })).toBeVisible();
   await expect(outsider.getByText('1 of 2 ceremonies kept, after 1 restart')).toBeVisible();
+  await expect(outsider.getByText('Made on trust', { exact: true })).toBeVisible();
   await look(outsider, 'evidence');
-});
-
-test('audited mode gives its odds and its cost, and a guest sees them before accepting', async ({
-  person,
-}) => {
-  const [ada, ben] = [await person(), await person()];
-  await ada.getByRole('link', { name: 'Create a key' }).click();
-  await ada.getByLabel('Your name').fill('Ada');
-  await ada.getByText('Stronger protection').click();
-  await ada.getByLabel('Audit for cheating').selectOption('3');
-  await expect(ada.getByText(/1 time in 3 .* It takes about \d+ times as long/)).toBeVisible();
-  await look(ada, 'create-audited');
-  await press(ada, 'Open a room');
-  await enter(ben, await ada.getByLabel('Invitation link').inputValue(), 'Ben');
-  await expect(ben.getByText(/Cheating goes unseen 1 time in 3/)).toBeVisible();
 });

@@ -37,8 +37,9 @@ test('any threshold may be chosen, and the page says what it means and costs', a
   await choose(page, '3');
   await expect(terms).toContainText('Up to 2 holders working together');
   await expect(terms).toContainText(/about \d+ seconds, and each holder sends about \d+ MB/);
-  await expect(methods.locator('label')).toHaveText(['Lattice encryption', 'Oblivious transfer']);
+  await expect(methods.locator('label')).toHaveText(['Oblivious transfer', 'Lattice encryption']);
   await expect(page.getByText('one lost share file loses the key')).toBeVisible();
+  await expect(page.getByRole('radio', { name: 'Miller–Rabin' })).toHaveCount(0);
   await look(page, 'create');
 
   await choose(page, '2');
@@ -60,7 +61,8 @@ test('two people make a modulus alone, with no choice of method, and keep no sha
     files.push(read(await download(page, 'Download the modulus', info.outputPath())));
   }
   expect(files[0]).toMatchObject({
-    multiplier: 'lattice',
+    protocol: 2,
+    multiplier: 'ot',
     rehearsal: false,
     signatures: { length: 2 },
   });
@@ -68,10 +70,10 @@ test('two people make a modulus alone, with no choice of method, and keep no sha
   await look(ada, 'modulus');
 });
 
-test('an expert rehearses a 2-of-2 key for tallies by oblivious transfer', async ({
+test('an expert rehearses a 2-of-2 key for tallies by lattice encryption', async ({
   person,
 }, info) => {
-  const page = await createPage(person, '2', 'Oblivious transfer');
+  const page = await createPage(person, '2', 'Lattice encryption');
   await press(page, 'Try it alone first');
   await keyMade(page);
   const shares = [];
@@ -79,7 +81,7 @@ test('an expert rehearses a 2-of-2 key for tallies by oblivious transfer', async
     shares.push(read(await downloadRehearsalShare(page, j, info.outputPath())));
   expect(shares[0].publicKey).toMatchObject({
     purpose: 'tallies',
-    multiplier: 'ot',
+    multiplier: 'lattice',
     threshold: 2,
     colluders: 1,
   });

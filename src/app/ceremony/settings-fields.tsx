@@ -57,7 +57,7 @@ export function SettingsFields({ settings, onChange }: SettingsFieldsProps): Rea
         <Threshold settings={settings} onChange={(threshold) => change({ threshold })} />
       )}
       <details>
-        <summary>Key size</summary>
+        <summary>Stronger protection: key size</summary>
         <Choice
           label="Key size, in bits"
           options={KEY_SIZES}
