@@ -1,3 +1,4 @@
+import { benchBaseline } from './baseline.ts';
 import { benchCeremony } from './ceremony.ts';
 import { benchCustody } from './custody.ts';
 import { benchKernel } from './kernel.ts';
@@ -18,6 +19,7 @@ interface Benchmark {
 export const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   kernel: { measure: benchKernel, needsPython: true },
   ceremony: { measure: benchCeremony },
+  baseline: { measure: benchBaseline },
   protocols: { measure: benchProtocols },
   paillier: { measure: benchPaillier, needsPython: true },
   share: { measure: benchShare, needsPython: true },

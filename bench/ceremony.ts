@@ -38,11 +38,12 @@ function launch(name: Options['browser']): Promise<Browser> {
 export async function withTabs<T>(
   options: Options,
   work: (caseAt: (delay: number) => Case<TabsTrial>) => Promise<T>,
+  built = dist,
 ): Promise<T> {
   const { parties, threshold, bits, kernel, runs = USUAL_RUNS } = options;
   const meeting = { parties, threshold, bits, kernel, countsRounds: options.delay > 0 };
   const browser = await launch(options.browser);
-  const server = await startServer({ port: 0, host: '127.0.0.1', appDir: join(dist, 'app') });
+  const server = await startServer({ port: 0, host: '127.0.0.1', appDir: join(built, 'app') });
   try {
     return await work((delay) => ({
       label: `${parties} tabs${delay > 0 ? `, ${delay} ms apart` : ''}`,

@@ -14,6 +14,8 @@ const OPTIONS = z.object({
   firms: count.default(30),
   browser: z.enum(['chromium', 'firefox']).default('chromium'),
   kernel: z.enum(['fma', 'extmul', 'bigint']).default('fma'),
+  /** A built checkout of another commit. */
+  baseline: z.string().min(1).optional(),
   out: z.string().min(1).optional(),
 });
 
@@ -21,7 +23,7 @@ export type Options = z.infer<typeof OPTIONS>;
 
 const USAGE =
   '[--json] [--runs N] [--parties 3] [--threshold K] [--bits 2048] [--delay 0] ' +
-  '[--firms 30] [--browser chromium|firefox] [--kernel fma|extmul|bigint] [--out FILE.svg]';
+  '[--firms 30] [--browser chromium|firefox] [--kernel fma|extmul|bigint] [--out FILE.svg] [--baseline DIR]';
 
 /** Ends the process with the usage if an argument is wrong. */
 export function readArguments(known: readonly string[]): {

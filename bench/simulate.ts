@@ -30,13 +30,14 @@ export async function simulateInto(
   out: string,
   { parties, threshold, bits, multiplier }: Settings,
   limit: number,
+  cli = builtCli,
 ): Promise<Simulated> {
   const flags = Object.entries({ parties, threshold, bits, multiplier, out }).map(
     ([name, value]) => `--${name}=${value}`,
   );
   const preload = `--import=data:text/javascript,${encodeURIComponent(`(${overhear})()`)}`;
   const started = performance.now();
-  const child = spawn(process.execPath, [preload, builtCli, 'simulate', '--json', ...flags]);
+  const child = spawn(process.execPath, [preload, cli, 'simulate', '--json', ...flags]);
   const marks: Mark[] = [];
   let lastSaid = '';
   createInterface(child.stderr).on('line', (line) => {
@@ -52,11 +53,15 @@ export async function simulateInto(
   return { marks, whole: { seconds, bytes }, startUpSeconds };
 }
 
-export function simulateCase(settings: Settings, searches: number): Case<Simulated> {
+export function simulateCase(
+  settings: Settings,
+  searches: number,
+  cli = builtCli,
+): Case<Simulated> {
   return {
     label: `simulate, ${settings.parties} holders, ${settings.multiplier}`,
     meanCandidates: searchShape(settings.parties, settings.bits).meanCandidates,
     searches,
-    run: (limit) => inFolder((out) => simulateInto(out, settings, limit)),
+    run: (limit) => inFolder((out) => simulateInto(out, settings, limit, cli)),
   };
 }

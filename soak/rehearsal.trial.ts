@@ -9,7 +9,16 @@ const REPORT_PEAK = `data:text/javascript,process.on('exit', () => console.log(p
 
 for (const parties of [12, 16]) {
   const settings = ['--parties', `${parties}`, '--threshold', `${parties / 2 + 1}`];
-  const command = [builtCli, 'simulate', ...settings, '--json', '--out', scratchFolder()];
+  const command = [
+    builtCli,
+    'simulate',
+    ...settings,
+    '--multiplier',
+    'lattice',
+    '--json',
+    '--out',
+    scratchFolder(),
+  ];
   const { status, stdout, stderr } = spawnSync(
     process.execPath,
     ['--import', REPORT_PEAK, ...command],

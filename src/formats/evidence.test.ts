@@ -6,10 +6,14 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { root } from '../../scripts/paths.mjs';
 import { testPython } from '../../scripts/python.ts';
 import { fromBase64url, toBase64url } from '../codec/bytes.ts';
-import { headsOf } from '../keys/transcript.ts';
+import { Identity } from '../identity/signing.ts';
+import { headerHash } from '../keys/group-key.ts';
+import { headsOf, readyHash } from '../keys/transcript.ts';
+import { transcriptHash } from '../mpc/envelope.ts';
 import { inspect } from '../services/inspect/inspect.ts';
 import { testEngine } from '../testing/parties.ts';
 import { refusal } from '../testing/samples.ts';
+import { transcriptFormat } from './keys.ts';
 import { parse } from './load.ts';
 
 const engine = await testEngine();
@@ -45,11 +49,19 @@ function* alterations(value, path = '') {
 describe('evidence', () => {
   const evidence = read('cheaters/evidence.json');
 
-  // If this fails, what a party sends has changed: raise REPLAY_VERSION, and add a new sample.
-  test('from an earlier release replays to the same verdict', async () => {
-    const { title, checked, secret } = await examine(evidence);
-    expect([title, secret]).toEqual(['Evidence against Cy (holder 3)', false]);
-    expect(checked.at(-1)).toContain('in round 28 ("trial decryption")');
+  // If one fails, what a party sends has changed: keep the old steps for it, and add a new sample.
+  test.each([
+    ['cheaters/evidence', 'Cy (holder 3)', '28 ("trial decryption")'],
+    ['cheaters/evidence-audited', 'Cy (holder 3)', '68 ("trial decryption")'],
+    ['cheaters/evidence-replicated-miller-rabin', 'Cy (holder 3)', '67 ("trial decryption")'],
+    ['cheaters/evidence-ot', 'Ben (holder 2)', '34 ("trial decryption")'],
+    ['cheaters/evidence-lattice', 'Ben (holder 2)', '29 ("trial decryption")'],
+    ['cheaters/evidence-modulus', 'Eli (holder 5)', '34 ("certificate")'],
+    ['protocol-2/evidence', 'Cy (holder 3)', '("trial decryption")'],
+  ])('in %s replays to the same verdict', async (name, culprit, round) => {
+    const { title, checked, secret } = await examine(read(`${name}.json`));
+    expect([title, secret]).toEqual([`Evidence against ${culprit}`, false]);
+    expect(checked.at(-1)).toContain(round);
   });
 
   test('is refused if anything that its holders signed is altered', async () => {
@@ -62,9 +74,11 @@ describe('evidence', () => {
     }
   });
 
-  test('of another version is not judged', async () => {
-    expect((await refusal(examine({ ...evidence, replay: 2 }))).message).toContain(
-      'another version',
+  test('of a later version is not judged, and none is judged by the steps of another', async () => {
+    const causeOf = async (json) => (await refusal(examine(json))).message;
+    expect(await causeOf({ ...evidence, replay: 3 })).toContain('later version');
+    expect(await causeOf({ ...read('protocol-2/evidence.json'), replay: 1 })).toContain(
+      'proves nothing',
     );
   });
 });
@@ -87,20 +101,26 @@ describe('a transcript', () => {
       /were Ada, Ben and Cy.*signed the key.*certificate.*commitments.*ran 2 ceremonies.*Restart 1: “Cy.*fair toss/s,
     );
     expect(unchecked).toContain('primes are large or secret');
-    expect(unchecked).toContain('other rooms are not counted');
+    const made = await examine(read('protocol-2/transcript.json'));
+    expect([made.key.madeOnTrust, made.checked.join()]).toEqual([
+      false,
+      expect.stringContaining('check for cheating'),
+    ]);
     expect((await examine(read('v1/transcript.json'))).unchecked).toContain('There was no audit');
   });
 
-  test.each(['v1/transcript.json', 'cheaters/transcript.json', 'custody/transcript.json'])(
-    '%s passes the second verifier',
-    async (name) => {
-      const { code, output } = await python([pathOf(name)]);
-      expect([code, output]).toEqual([
-        0,
-        expect.stringContaining((await examine(read(name))).key.fingerprint),
-      ]);
-    },
-  );
+  test.each([
+    'v1/transcript.json',
+    'cheaters/transcript.json',
+    'custody/transcript.json',
+    'protocol-2/transcript.json',
+  ])('%s passes the second verifier', async (name) => {
+    const { code, output } = await python([pathOf(name)]);
+    expect([code, output]).toEqual([
+      0,
+      expect.stringContaining((await examine(read(name))).key.fingerprint),
+    ]);
+  });
 
   async function expectRefusedByBoth(files) {
     const paths = [];
@@ -117,6 +137,73 @@ describe('a transcript', () => {
 
   test('is refused by both verifiers if any field is altered', () =>
     expectRefusedByBoth(alterations(audited)));
+
+  test('is refused by both if its protocol is added, removed or changed', () => {
+    const stating = (name, protocol) => {
+      const file = read(`${name}/transcript.json`);
+      return [`${name} as ${protocol}`, { ...file, publicKey: { ...file.publicKey, protocol } }];
+    };
+    return expectRefusedByBoth([
+      ...[2, 1, 0].map((protocol) => stating('v1', protocol)),
+      stating('custody', 2),
+      ...[undefined, 1, 3].map((protocol) => stating('protocol-2', protocol)),
+    ]);
+  });
+
+  /** The sample of a folder with a change that all its holders have signed. */
+  async function signedAgain(name, change) {
+    const load = async (file, kind) =>
+      (await parse(new File([readFileSync(pathOf(`${name}/${file}.json`))], file), [kind])).value;
+    const signers = [];
+    for (const j of [1, 2, 3]) {
+      signers.push(new Identity((await load(`share-${j}.secret`, 'key-share')).signingSecret));
+    }
+    const signAll = (message) => Promise.all(signers.map((signer) => signer.sign(message)));
+    const changed = change(await load('transcript', 'transcript'));
+    const key = { ...changed.key, transcript: transcriptHash(headsOf(changed)) };
+    const signed = { ...key, signatures: await signAll(headerHash(key)) };
+    return transcriptFormat.write({
+      ...changed,
+      key: signed,
+      ready: await signAll(readyHash(key)),
+    });
+  }
+
+  test('is refused by both if all holders sign a protocol that it does not bear out', async () => {
+    const withKey = (change) => (file) => ({ ...file, key: { ...file.key, ...change(file.key) } });
+    const withChain = (change) => (file) => ({
+      ...file,
+      chains: file.chains.with(2, change(file.chains[2])),
+    });
+    const without = (tag) => withChain((chain) => chain.filter((entry) => entry.tag !== tag));
+    const unchanged = await signedAgain('protocol-2', (same) => same);
+    expect((await examine(unchanged)).key.madeOnTrust).toBe(false);
+    const changes = [
+      ['upgraded', 'v1', withKey(() => ({ protocol: 2 }))],
+      ['downgraded', 'protocol-2', withKey(() => ({ protocol: undefined }))],
+      ['long F', 'protocol-2', withKey(({ scale, n }) => ({ scale: scale + 6n * n }))],
+      ['no bit proof', 'protocol-2', without('bit proof: respond')],
+      ['no seal', 'protocol-2', without('invert: seal')],
+      [
+        'two leaves',
+        'protocol-2',
+        withChain((chain) => [...chain, chain.find(({ tag }) => tag === 'leaf')]),
+      ],
+    ];
+    await expectRefusedByBoth(
+      await Promise.all(
+        changes.map(async ([what, name, change]) => [what, await signedAgain(name, change)]),
+      ),
+    );
+  });
+
+  test('of a modulus alone states its protocol, under the signatures', async () => {
+    const made = read('protocol-2/modulus-transcript.json');
+    expect((await examine(made)).unchecked).not.toContain('on trust');
+    expect((await examine(read('modulus/transcript.json'))).unchecked).toContain('made on trust');
+    const removed = { ...made, modulus: { ...made.modulus, protocol: undefined } };
+    expect((await refusal(examine(removed))).message).toContain('altered');
+  });
 
   test('of a reshare is refused by both if a link of its chain is altered', () => {
     const reshared = read('custody/transcript.json');

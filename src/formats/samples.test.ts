@@ -1,10 +1,14 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { createEngine } from '../kernel/index.ts';
+import { encrypt } from '../paillier/ciphertext.ts';
+import { Combiner, decryptShare } from '../paillier/reveal.ts';
 import { answerRequest, combineFiles } from '../services/decrypt/actions.ts';
 import { inspect } from '../services/inspect/inspect.ts';
 import { memoryStore } from '../storage/store.ts';
 import { Vault } from '../storage/vault.ts';
+import { wholeNumbers } from '../testing/readings.ts';
 import { LIST_VALUES, SAMPLES, sample, sampleText } from '../testing/samples.ts';
 import { KINDS, loadKey, loadShare, parse } from './load.ts';
 import {
@@ -95,4 +99,17 @@ test('a vault keeps one identity, and its shares until they are discarded', asyn
   expect(await reopened.shares()).toEqual([share]);
   await reopened.discard(share);
   expect(await reopened.shares()).toEqual([]);
+});
+
+test('the stored shares of a key of protocol 2 decrypt', async () => {
+  const folder = join(SAMPLES, '..', 'protocol-2');
+  const load = (j) =>
+    loadShare(engine, new File([readFileSync(join(folder, `share-${j}.secret.json`))], 'share'));
+  const shares = await Promise.all([1, 3].map(load));
+  const [{ key }] = shares;
+  const ciphertext = await encrypt(engine, key, [73n]);
+  const combiner = new Combiner(engine, key, ciphertext);
+  for (const share of shares)
+    await combiner.add(await decryptShare(engine, key, share, ciphertext));
+  expect(wholeNumbers(await combiner.read())).toEqual([73n]);
 });
