@@ -32,7 +32,7 @@ const ROWS: readonly (readonly [string, string, string, string, string])[] = [
   [`${C}/product-check.ts`, '!group.equals(y2,', 'false && !group.equals(y2,', SEARCH, 'mesh.*before the root'],
   [`${C}/steps.ts`, '(await flawInModulus(party.engine, n))', 'undefined', SEARCH, 'mesh.*small factor'],
   [`${C}/steps.ts`, 'flawInSieving(party.terms.parties, n)', 'undefined', INVERSION, 'mesh.*sieve prime'],
-  [`${C}/steps.ts`, 'await supply?.prove();', '', WHOLE, 'found before the inversion'],
+  [`${C}/search.ts`, 'await supply?.prove();', '', WHOLE, 'found before the inversion'],
   [`${C}/steps.ts`, 'MAX_WINNERS = 3', 'MAX_WINNERS = 4', SEARCH, 'mesh.*third rejected'],
   [`${C}/inversion.ts`, 'residues % 24n !== 20n', 'false', INVERSION, 'mesh.*misstates'],
   [`${C}/inversion.ts`, 'at(ws, i) >= window', 'false', INVERSION, 'mesh.*out of the window'],

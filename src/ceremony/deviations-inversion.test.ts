@@ -42,7 +42,11 @@ const withFactors = (p, q) => async (party, isCheating) => {
     openLeaf = await commitToShares(party, pads, { batch: 0, depth: 9 }, [shares], terms[0]);
     return party.channel.reduce('search: open', 'sum', terms);
   });
-  return checkWinner(party, pads, { ...shares, n, openLeaf: () => openLeaf(0, n) });
+  const provedMultiplier = async () => party.multiplier;
+  const winner = { ...shares, n, openLeaf: () => openLeaf(0, n), provedMultiplier };
+  const checked = await checkWinner(party, pads, winner);
+  await expect(winner.openLeaf()).rejects.toThrow('under one pad');
+  return checked;
 };
 
 const GOOD = [P, Q];

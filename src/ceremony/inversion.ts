@@ -13,7 +13,10 @@ import type { ProductOrder } from '../mpc/multiplier.ts';
 import { NTH_ROOTS, nthRootChallenges } from '../paillier/nth-roots.ts';
 import { type Candidate, type Party, shareOfPhi } from './party.ts';
 
-/** r is so many bits longer than s = cm − φ, and so hides the quotient of sβ by m. */
+/**
+ * r has κ bits and so many more, to hide the quotient of sβ by m. That takes 128, and 12 because
+ * cheaters can unbalance the factors until s is 4n·2^κ.
+ */
 const QUOTIENT_MASK_BITS = 140;
 /** Every multiplier takes the primes above this as they are, for any number of holders. */
 const PRIME_FLOOR = 1030;

@@ -92,29 +92,46 @@ test.each([
   expect([checkPrimeSync(p), checkPrimeSync(q)]).toEqual([true, true]);
 });
 
-test('among 1,024 parties, every round fits in a message and verdicts keep their places', async () => {
-  const candidates = times(64, (c) => ({ n: twoTo(1023) + BigInt(2 * c + 1), p: 3n, q: 3n }));
-  let [largest, trials] = [0, 0];
-  // It stands for the other parties, and says that of the first trials only number 40 passes.
-  const terms = async (tag, batches) => {
-    const bits = batches.map(({ modulus, x }) => 2 * x.length * bitLength(modulus));
-    largest = Math.max(largest, bits.reduce((a, b) => a + b) / 8);
-    const verdict = (trial) => (trial === 40 || trial >= candidates.length ? 0n : 1n);
-    return batches.map(({ x }) => x.map(() => (tag === 'divisibility' ? verdict(trials++) : 1n)));
-  };
-  const reduce = async (_tag, _how, sums) => sums;
-  const party = {
-    channel: { self: 2, parties: 1024, reduce },
-    sealed: { reduce },
-    multiplier: { supports: () => false, terms },
-    terms: { bits: 1024 },
-    ceremony: new Uint8Array(32),
-    engine: await testEngine(),
-    rng: seeded('crowd'),
-  };
-  expect(await millerRabin(party, candidates)).toEqual([candidates[40]]);
-  expect(largest).toBeLessThan(0.75 * MAX_MESSAGE_BYTES);
-}, 60_000);
+test.each([
+  ['1,024 parties', { parties: 1024, bits: 1024 }, { supports: () => false, supplier: {} }, 64, 1],
+  [
+    '16 with a coordinator',
+    { parties: 16, bits: 4096, coordinated: true },
+    { supports: () => true },
+    140,
+    16,
+  ],
+])(
+  'among %s, every round fits in a message and verdicts keep their places',
+  async (_, settings, kind, count, copies) => {
+    const candidates = times(count, (c) => ({
+      n: twoTo(settings.bits - 1) + BigInt(2 * c + 1),
+      p: 3n,
+      q: 3n,
+    }));
+    let [largest, trials] = [0, 0];
+    // It stands for the other parties, and says that of the first trials only number 40 passes.
+    const terms = async (tag, batches) => {
+      const bits = batches.map(({ modulus, x }) => 2 * x.length * bitLength(modulus));
+      largest = Math.max(largest, bits.reduce((a, b) => a + b) / 8);
+      const verdict = (trial) => (trial === 40 || trial >= candidates.length ? 0n : 1n);
+      return batches.map(({ x }) => x.map(() => (tag === 'divisibility' ? verdict(trials++) : 1n)));
+    };
+    const reduce = async (_tag, _how, sums) => sums;
+    const party = {
+      channel: { self: 2, parties: settings.parties, reduce },
+      sealed: { reduce },
+      multiplier: { ...kind, terms },
+      terms: settings,
+      ceremony: new Uint8Array(32),
+      engine: await testEngine(),
+      rng: seeded('crowd'),
+    };
+    expect(await millerRabin(party, candidates)).toEqual([candidates[40]]);
+    expect(copies * largest).toBeLessThan(0.75 * MAX_MESSAGE_BYTES);
+  },
+  60_000,
+);
 
 test('outside its sealed last round it opens only values behind uniform masks', async () => {
   const [field] = await divisibilityFields(await testEngine(), 3, 512);

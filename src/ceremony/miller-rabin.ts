@@ -1,6 +1,7 @@
 // The distributed Miller–Rabin test of Burkhardt, Damgård, Frederiksen, Ghosh and Orlandi.
 import { at, chunks, times } from '../codec/lists.ts';
 import { MAX_MESSAGE_BYTES } from '../codec/wire.ts';
+import { isCoordinated } from '../keys/terms.ts';
 import { hashToUnit } from '../math/hash-to.ts';
 import { multiplyDown, type Summing } from '../mpc/arithmetic.ts';
 import { dividesNeighbour, divisibilityFields } from './divisibility.ts';
@@ -32,8 +33,10 @@ export function basesPerFactor(bits: number): number {
 }
 
 /** A trial sends about n·|N|/4 bytes in its largest round, and a round must fit in one message. */
-function trialsAtOnce({ channel, terms }: Party): number {
-  return MAX_MESSAGE_BYTES / 2 / ((channel.parties * terms.bits) / 4);
+function trialsAtOnce({ channel, multiplier, terms }: Party): number {
+  // Through a coordinator, one message holds a holder's private shares for all the others.
+  const copies = isCoordinated(terms) && !multiplier.supplier ? channel.parties : 1;
+  return MAX_MESSAGE_BYTES / 2 / ((copies * channel.parties * terms.bits) / 4);
 }
 
 interface Trial {

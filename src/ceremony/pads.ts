@@ -15,6 +15,8 @@ export interface Pads {
   /** uᵢ for p, with ΠUᵢ, and vᵢ for q, with ΠVᵢ. */
   readonly u: JointCiphertext;
   readonly v: JointCiphertext;
+  /** Call before showing a share under them. A second call throws. */
+  spend(): void;
 }
 
 export function padBits({ terms }: Pick<Party, 'terms'>): number {
@@ -47,5 +49,10 @@ export async function commitToPads(party: Party): Promise<Pads> {
 
   // With a pad that ends in ½, a cheater could make N from the primes 2p and q/2.
   await proveShort(party, group, key, padBits(party), [u, v]);
-  return { group, key, keyShare, u, v };
+  let isSpent = false;
+  const spend = (): void => {
+    if (isSpent) throw new RangeError('Two shares under one pad would show their difference.');
+    isSpent = true;
+  };
+  return { group, key, keyShare, u, v, spend };
 }

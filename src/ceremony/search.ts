@@ -6,7 +6,7 @@ import type { SearchShape } from '../keys/search-shape.ts';
 import { DEFAULT_TEST, type TestName } from '../keys/terms.ts';
 import { crtPair } from '../math/crt.ts';
 import { mulOpen } from '../mpc/arithmetic.ts';
-import type { ProductOrder, Products, Supplier, Supply } from '../mpc/multiplier.ts';
+import type { Multiplier, ProductOrder, Products, Supplier, Supply } from '../mpc/multiplier.ts';
 import { dropSmallFactors, screen } from './filters.ts';
 import { inversionOrder } from './inversion.ts';
 import { millerRabin } from './miller-rabin.ts';
@@ -40,10 +40,10 @@ const TESTS: Readonly<Record<TestName, Test>> = {
 
 /** The first candidate to pass the test. Cheaters can fake that, so nothing is known of it yet. */
 export interface Winner extends Candidate {
-  /** What made it, if that has yet to be proved. */
-  readonly supply?: Supply;
   /** A round that gives the sums of everyone's padded shares. */
   openLeaf(): Promise<Padded>;
+  /** What to go on multiplying with. If a supply made the winner, this proves it first. */
+  provedMultiplier(): Promise<Multiplier>;
 }
 
 interface Batch {
@@ -91,13 +91,15 @@ export class Search {
         passedScreen: likely.length,
       });
       const [winner] = likely;
-      if (winner) {
-        return {
-          ...winner,
-          supply,
-          openLeaf: () => openLeaf(candidates.indexOf(winner), winner.n),
-        };
-      }
+      if (!winner) continue;
+      return {
+        ...winner,
+        openLeaf: () => openLeaf(candidates.indexOf(winner), winner.n),
+        async provedMultiplier() {
+          await supply?.prove();
+          return supply ?? party.multiplier;
+        },
+      };
     }
     throw new ProtocolError({ code: 'search-too-long' });
   }

@@ -26,7 +26,7 @@ export interface TreeLabel {
   readonly depth: number;
 }
 
-/** Publishes everyone's leaf for one candidate, and checks them. Call it once for a pair of pads. */
+/** Publishes everyone's leaf for one candidate, and checks them. */
 export type LeafOpener = (place: number, n: bigint) => Promise<Padded>;
 
 /** A round of Merkle roots, which must be over before any of the `terms` is sent. */
@@ -53,6 +53,7 @@ export async function commitToShares(
   const roots = await publishBytes(channel, 'search: root', tree.root);
 
   return async (place, n) => {
+    pads.spend();
     const everyone = await publishLeaf(party, terms.modulus, at(leaves, place), tree.pathTo(place));
     const liar = everyone.findIndex(
       (one, i) => !equalBytes(rootAbove(hashOf(i + 1, place, one), place, one.path), at(roots, i)),

@@ -100,11 +100,11 @@ export async function checkWinner(
   pads: Pads,
   winner: Winner,
 ): Promise<Checked | undefined> {
-  const { n, supply } = winner;
+  const { n } = winner;
   await checkModulusIsProduct(party, pads, n, await winner.openLeaf());
   const flaw = (await flawInModulus(party.engine, n)) ?? flawInSieving(party.terms.parties, n);
   if (flaw) throw new ProtocolError({ code: 'unfit-modulus', detail: flaw });
-  await supply?.prove();
-  const inverted = await invertPhi({ ...party, multiplier: supply ?? party.multiplier }, winner);
+  const multiplier = await winner.provedMultiplier();
+  const inverted = await invertPhi({ ...party, multiplier }, winner);
   return inverted && { n, secret: inverted.secret, certificate: await certify(party, n, inverted) };
 }

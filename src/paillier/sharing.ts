@@ -14,7 +14,7 @@ export interface Sharing extends PublicKey {
   readonly parties: number;
   /** k: how many shares decrypt. */
   readonly threshold: number;
-  /** F: the shares lie on an integer polynomial whose constant term is F·d. */
+  /** F: the shares lie on an integer polynomial whose constant term is F modulo N, and 0 modulo λ(N). */
   readonly scale: bigint;
   readonly gamma: bigint;
   /** The hash that G comes from, so that nobody chose it. */
@@ -65,7 +65,7 @@ export async function deriveGenerator(
   return ((1n + gamma * n) * mask) % (n * n);
 }
 
-/** Whether the constant term is F·d for a d that decrypts: A₀ = 1 + γFN mod N². */
+/** Whether the constant term is one that decrypts: A₀ = 1 + γFN mod N². */
 export function commitsToWorkingKey({ n, gamma, scale, commitments }: Sharing): boolean {
   return commitments[0] === (1n + gamma * scale * n) % (n * n);
 }

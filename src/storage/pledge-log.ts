@@ -23,7 +23,12 @@ export class PledgeLog {
   async pledge(id: Uint8Array, deed: 'open' | 'sign'): Promise<void> {
     const ceremony = toHex(id);
     const stored = await this.#store.get(PLEDGES);
-    const pledges = (stored && decodeMessage(pledgesSchema, stored)) ?? [];
+    const pledges = stored ? decodeMessage(pledgesSchema, stored) : [];
+    if (!pledges) {
+      throw new KeymootError(
+        "This seat's record of its ceremonies is damaged, so open a new room.",
+      );
+    }
     const earlier = pledges.find((pledge) => pledge.ceremony === ceremony)?.deed;
     if (earlier === deed) return;
     if (earlier) {

@@ -44,6 +44,12 @@ export function changeRows(settings: ChangeSettings): [label: string, value: str
       'To decrypt',
       `any ${threshold} of the ${parties}; until now, ${change.threshold} of ${change.holders.length}`,
     ],
+    [
+      'Even if it fails',
+      change.kind === 'reshare'
+        ? `any ${threshold} of the ${parties} who alter their software can keep shares that decrypt`
+        : '',
+    ],
     ['Earlier tallies', gapInRecords(change, dealers)],
     ['May be lost', plural(parties - threshold, 'share file')],
     [

@@ -84,6 +84,12 @@ test('a holder who has opened never signs, and one who has signed never opens, e
   await expect(new PledgeLog(store).pledge(hash('two'), 'open')).rejects.toThrow('never open');
 });
 
+test('a holder whose record is damaged neither opens nor signs', async () => {
+  const store = memoryStore();
+  await store.set('pledges', Uint8Array.of(0xc1));
+  await expect(new PledgeLog(store).pledge(hash('one'), 'sign')).rejects.toThrow('damaged');
+});
+
 test('a refresh or a reshare opens no seeds', () => {
   const { terms, channels } = seatParties();
   const seat = { terms: { ...terms, change: { kind: 'refresh' } }, channel: channels[0] };

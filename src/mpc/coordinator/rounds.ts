@@ -67,7 +67,7 @@ function relaying(kind: 'broadcast' | 'private'): Round<Of<typeof kind>> {
   };
 }
 
-/** These sums have no fingerprints, so no term is kept. The lattice proof finds a wrong one. */
+/** These sums have no fingerprints, so no term is kept. A wrong one fails a check of the winner. */
 function addingWords(first: Of<'words'>): Round<Of<'words'>> {
   const rowLength = Math.floor(first.terms.length / (4 * first.moduli.length));
   const total = zeroWords(first.moduli, rowLength * first.moduli.length);
