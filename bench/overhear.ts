@@ -1,4 +1,5 @@
 import type { Progress } from '../src/ceremony/progress.ts';
+import type { Letter } from '../src/services/seat/crowd.ts';
 
 const NEWS_SECONDS = 15;
 
@@ -6,7 +7,7 @@ const NEWS_SECONDS = 15;
 export interface Mark {
   readonly candidates: number;
   readonly seconds: number;
-  /** What one holder has sent so far. */
+  /** What one holder has sent so far, to holders on other threads. */
   readonly bytes: number;
 }
 
@@ -22,7 +23,7 @@ interface Call {
  */
 export function overhear(): void {
   const listen = MessagePort.prototype.addEventListener as EventTarget['addEventListener'];
-  const senders = new Set<MessagePort>();
+  const senders = new Set<unknown>();
   let reporter: MessagePort | undefined;
   let [sent, tried] = [0, 0];
   MessagePort.prototype.addEventListener = function (
@@ -34,8 +35,12 @@ export function overhear(): void {
     listen.call(this, 'message', (event) => {
       const call = (event as MessageEvent<Call | undefined>).data;
       if (call?.path?.[0] === 'transmit') {
-        senders.add(this);
-        sent += (call.argumentList[1] as { value: Uint8Array }).value.length;
+        // A seat passes on one frame. A thread of `simulate` passes on letters, for all its holders.
+        const [first, frame] = call.argumentList.map(({ value }) => value);
+        for (const letter of (frame ? [{ from: this, frame }] : first) as readonly Letter[]) {
+          senders.add(letter.from);
+          sent += letter.frame.length;
+        }
       }
       if (call?.path?.[0] !== 'onProgress') return;
       reporter ??= this;

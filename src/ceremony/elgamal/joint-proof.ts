@@ -1,4 +1,4 @@
-// Schnorr's proof with integer responses (Girault, Poupard and Stern), made by all holders at once.
+// Schnorr's proof with integer responses, made by all holders at once.
 // See "Three tools" in docs/protocol/ceremony.md.
 import { ProtocolError } from '../../codec/failure.ts';
 import { at } from '../../codec/lists.ts';
