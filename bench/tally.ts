@@ -30,9 +30,7 @@ import type { Row } from '../src/tally/contribution.ts';
 import type { Sum } from '../src/tally/definition.ts';
 import { type Entry, makeEntry } from '../src/tally/entry.ts';
 import { judgeEntries } from '../src/tally/judge.ts';
-import { type EquationCheck, holdInBatch } from '../src/tally/one-of-many/equations.ts';
 import { createTally, entryBytes } from '../src/tally/tally.ts';
-import { holdSingly, shapeWith } from '../src/testing/equations.ts';
 
 /** Longer lists repeat these. Nothing is remembered between entries, so each is checked in full. */
 const DISTINCT_BALLOTS = 20;
@@ -78,11 +76,9 @@ async function benchBallots(engine: Engine, options: number): Promise<object> {
   const vote = (i: number): Promise<Entry> =>
     makeEntry({ engine }, tally, author, { choices: [i % options] });
   const ballots: Entry[] = [];
-  const check = async (count: number, hold: EquationCheck): Promise<number> => {
+  const check = async (count: number): Promise<number> => {
     const list = times(count, (i) => at(ballots, i % ballots.length));
-    const [judged, seconds] = await timed(() =>
-      judgeEntries({ engine }, tally, list, shapeWith(tally, hold)),
-    );
+    const [judged, seconds] = await timed(() => judgeEntries({ engine }, tally, list));
     if (judged.some(({ flaw }) => flaw)) throw new Error('A good ballot was rejected.');
     return seconds;
   };
@@ -92,15 +88,11 @@ async function benchBallots(engine: Engine, options: number): Promise<object> {
   const [, making] = await timed(async () => {
     for (let i = 0; i < DISTINCT_BALLOTS; i++) ballots.push(await vote(i));
   });
-  const oneByOne = await check(100, holdSingly);
-  const batched = await check(100, holdInBatch);
   return {
     makeMs: (1000 * making) / DISTINCT_BALLOTS,
     kilobytes: entryBytes(tally) / 1000,
-    check100OneByOneSeconds: oneByOne,
-    check100Seconds: batched,
-    check1000Seconds: await check(1000, holdInBatch),
-    batchSpeedUp: oneByOne / batched,
+    check100Seconds: await check(100),
+    check1000Seconds: await check(1000),
   };
 }
 
@@ -172,7 +164,7 @@ async function benchFirms(engine: Engine, firms: number): Promise<object> {
     firms,
     readSecondsPerFirm: reading / firms,
     proveSecondsPerFirm: proving / firms,
-    entryMegabytes: at(entries, 0).size / 1e6,
+    entryKilobytes: at(entries, 0).size / 1e3,
     closeSeconds: closing,
     firstStageSeconds: counting,
     secondStageSeconds: totalling,

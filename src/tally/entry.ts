@@ -1,5 +1,6 @@
 // A signed vote or set of figures. See "An entry" in docs/protocol/tallies.md.
-import { digest, hash } from '../codec/hash.ts';
+import { randomBytes } from '../codec/bytes.ts';
+import { digest, HASH_BYTES, hash } from '../codec/hash.ts';
 import { at, times } from '../codec/lists.ts';
 import { packResidues, unpackResidues } from '../codec/residues.ts';
 import { readableCode } from '../identity/comparing.ts';
@@ -7,9 +8,9 @@ import type { Signer } from '../identity/signing.ts';
 import type { PublicKey } from '../paillier/public-key.ts';
 import type { Contribution } from './contribution.ts';
 import { checkLabel } from './definition.ts';
+import { shapeOf } from './entry-formats.ts';
 import type { ProvedCells } from './proof-system.ts';
-import { shapeOf } from './shape.ts';
-import type { Statement } from './statement.ts';
+import type { Shape } from './shape.ts';
 import { type Tally, tallyId } from './tally.ts';
 import type { Work } from './work.ts';
 
@@ -21,6 +22,8 @@ export interface Heading {
   readonly name: string;
   /** Milliseconds since 1970. Of one author's entries the highest counts, whenever it arrives. */
   readonly sequence: number;
+  /** From format 2 on, so that the proof can be checked by someone who is shown no name or time. */
+  readonly salt?: Uint8Array;
 }
 
 /** Its numbers stay packed until they are checked, which keeps a long list of entries small. */
@@ -38,10 +41,11 @@ export interface Author {
 }
 
 export async function contextOf(
-  { tally, author, name, sequence }: Heading,
+  { tally, author, name, sequence, salt }: Heading,
   ciphertexts: Uint8Array,
 ): Promise<Uint8Array> {
-  return hash('tally entry context', tally, author, name, sequence, await digest(ciphertexts));
+  const signed = salt ? [hash('tally entry heading', name, sequence, salt)] : [name, sequence];
+  return hash('tally entry context', tally, author, ...signed, await digest(ciphertexts));
 }
 
 /** What the author signs, and what the receipt and the list of entries name it by. */
@@ -74,9 +78,10 @@ export async function makeEntry(
   contribution: Contribution,
 ): Promise<Entry> {
   checkLabel('Your name', name);
-  const { key, definition } = tally;
-  const shape = shapeOf(key, definition);
-  const heading = { tally: tallyId(tally), author: signer.publicKey, name, sequence };
+  const { key, entryFormat } = tally;
+  const shape = shapeOf(tally);
+  const salted = entryFormat > 1 && { salt: randomBytes(HASH_BYTES) };
+  const heading = { tally: tallyId(tally), author: signer.publicKey, name, sequence, ...salted };
   const bind = (ciphertexts: readonly bigint[]): Promise<Uint8Array> =>
     contextOf(heading, packCiphertexts(key, ciphertexts));
   const proved = await shape.system.prove(work, key, shape, shape.fill(contribution), bind);
@@ -84,7 +89,7 @@ export async function makeEntry(
 }
 
 /** Refuses an entry unless it has as many cells as the statement takes, each within range. */
-export function cellsOf({ n }: PublicKey, { cells }: Statement, entry: Entry): bigint[] {
+export function cellsOf({ n }: PublicKey, { cells }: Shape, entry: Entry): bigint[] {
   const like = { modulus: n * n, values: times(cells, () => 0n) };
   return at(unpackResidues(entry.ciphertexts, [like]), 0);
 }

@@ -3,8 +3,9 @@ import { isRefusal } from '../codec/error.ts';
 import { at, chunks } from '../codec/lists.ts';
 import { verifySignature } from '../identity/signing.ts';
 import { cellsOf, contextOf, type Entry, entryHash } from './entry.ts';
+import { shapeOf } from './entry-formats.ts';
 import type { ProvedCells } from './proof-system.ts';
-import { type Shape, shapeOf } from './shape.ts';
+import type { Shape } from './shape.ts';
 import { tallyId, type WholeTally } from './tally.ts';
 import type { Work } from './work.ts';
 
@@ -22,14 +23,15 @@ export async function judgeEntries(
   { engine, onProgress, proved }: Work,
   tally: WholeTally,
   entries: readonly Entry[],
-  shape: Shape = shapeOf(tally.key, tally.definition),
+  shape: Shape = shapeOf(tally),
 ): Promise<Judged[]> {
   const { key } = tally;
   const id = tallyId(tally);
   const invitees = new Map(tally.invitees.map(({ name, signingKey }) => [toHex(signingKey), name]));
 
   async function flawInHeading(entry: Entry, hash: Uint8Array): Promise<string | undefined> {
-    if (!equalBytes(entry.tally, id)) return 'was made for another tally';
+    const isOfFormat = tally.entryFormat > 1 === (entry.salt !== undefined);
+    if (!equalBytes(entry.tally, id) || !isOfFormat) return 'was made for another tally';
     if (!(await verifySignature(entry.author, hash, entry.signature))) {
       return 'is not what its author signed, so it is damaged or has been altered';
     }

@@ -3,8 +3,8 @@ import { KeymootError } from '../codec/error.ts';
 import { hash } from '../codec/hash.ts';
 import { at } from '../codec/lists.ts';
 import { cellsOf, type Entry, entryHash } from './entry.ts';
+import { shapeOf } from './entry-formats.ts';
 import { type Judged, judgeEntries } from './judge.ts';
-import { shapeOf } from './shape.ts';
 import { entryCapacity, type Tally, tallyId, type WholeTally } from './tally.ts';
 import type { Work } from './work.ts';
 
@@ -44,7 +44,7 @@ export function checkCount(tally: Tally, count: number): void {
 
 /** Of entries with good proofs, those that repeat a ciphertext of their own or of an earlier one. */
 export function repeaters(tally: Tally, entries: readonly Entry[]): Set<Entry> {
-  const shape = shapeOf(tally.key, tally.definition);
+  const shape = shapeOf(tally);
   const seen = new Set<bigint>();
   return new Set(
     entries.filter((entry) => {
@@ -83,8 +83,8 @@ export async function checkList(
   return { tally, entries, hash: await listHash(tally, listed), sums: addUp(tally, listed) };
 }
 
-function addUp({ key, definition }: Tally, entries: readonly Entry[]): bigint[] {
-  const shape = shapeOf(key, definition);
+function addUp(tally: Tally, entries: readonly Entry[]): bigint[] {
+  const [{ key }, shape] = [tally, shapeOf(tally)];
   const square = key.n * key.n;
   return entries.reduce(
     (sums, entry) => cellsOf(key, shape, entry).map((c, i) => (c * at(sums, i)) % square),

@@ -2,7 +2,6 @@
 
 import type { Engine } from '../math/engine.ts';
 import type { PublicKey } from '../paillier/public-key.ts';
-import type { Statement } from './statement.ts';
 import type { Work } from './work.ts';
 
 /** An entry's cells with their proofs, packed. */
@@ -14,7 +13,7 @@ export interface ProvedCells {
 /** Hashes the tally, the author and the cells, so that a proof holds nowhere else. */
 export type Binder = (ciphertexts: readonly bigint[]) => Promise<Uint8Array>;
 
-export interface ProofSystem {
+export interface ProofSystem<Statement> {
   /** The length of every entry's proofs. */
   proofBytes(key: PublicKey, statement: Statement): number;
   /** How many entries to give `verify` at once. */

@@ -11,9 +11,10 @@ import { type Batch, combinePartials, isValidPartial } from '../paillier/thresho
 import { hasGroups } from './definition.ts';
 import type { Endorsement } from './endorsement.ts';
 import type { Entry } from './entry.ts';
+import { shapeOf } from './entry-formats.ts';
 import type { CheckedList } from './list.ts';
 import { groupResult, pollResult, type Result } from './result.ts';
-import { type Pack, shapeOf, unpackTotals } from './shape.ts';
+import { type Pack, unpackTotals } from './shape.ts';
 import { applyForms } from './statement.ts';
 import type { Tally, WholeTally } from './tally.ts';
 
@@ -86,10 +87,15 @@ export async function openBatch(
   return combinePartials(engine, key, parts.enough());
 }
 
+/** How many entries have rows in each group, from the residues of a first stage. */
+export function countsIn(tally: Tally, residues: readonly bigint[]): number[] {
+  return unpackTotals(shapeOf(tally).presence, residues).map(Number);
+}
+
 /** For each group its packs, or nothing if it is withheld. */
 function revealedPacks(tally: Tally, counts: readonly number[]): (readonly Pack[] | undefined)[] {
-  const { key, definition } = tally;
-  return shapeOf(key, definition).totals.map((packs, group) =>
+  const { definition } = tally;
+  return shapeOf(tally).totals.map((packs, group) =>
     at(counts, group) >= definition.minimum ? packs : undefined,
   );
 }
@@ -107,7 +113,7 @@ export async function stageOf(
     const ciphertexts = await applyForms(engine, key, forms, sums, true);
     return { request: hash('tally request', list.hash, isSecond), ciphertexts };
   };
-  const shape = shapeOf(key, tally.definition);
+  const shape = shapeOf(tally);
   if (!hasGroups(tally.definition)) {
     if (firstStage.length > 0) throw new KeymootError('A tally without groups has one stage only.');
     return { batch: await batchOf(shape.totals.flat(), false), counts: [entries.length] };
@@ -117,7 +123,7 @@ export async function stageOf(
 
   // The shares may have changed between the stages.
   const then = keyAt(key, Math.min(key.epoch, at(firstStage, 0).epoch));
-  const counts = (await openBatch(engine, then, first, firstStage)).map(Number);
+  const counts = countsIn(tally, await openBatch(engine, then, first, firstStage));
   const packs = revealedPacks(tally, counts).flatMap((group) => group ?? []);
   if (packs.length === 0) {
     throw new KeymootError('No group meets the minimum, so there is no second stage.');
@@ -132,7 +138,7 @@ export function resultOf(
   residues: readonly bigint[],
 ): Result | undefined {
   const { definition } = tally;
-  const counts = stage.counts ?? residues.map(Number);
+  const counts = stage.counts ?? countsIn(tally, residues);
   const revealed = revealedPacks(tally, counts);
   if (!stage.counts && revealed.some(Boolean)) return undefined;
   const unread = [...residues];

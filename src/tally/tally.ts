@@ -15,7 +15,7 @@ import {
   definitionParts,
   MAX_ENTRIES,
 } from './definition.ts';
-import { shapeOf } from './shape.ts';
+import { ENTRY_FORMAT, type EntryFormat, shapeOf } from './entry-formats.ts';
 
 export const NONCE_BYTES = 16;
 /** Of ciphertexts and proofs, in one entry and in all the entries of a tally. */
@@ -26,6 +26,7 @@ const MAX_LIST_BYTES = 256 * 2 ** 20;
 export interface Tally {
   readonly key: KeyHeader;
   readonly definition: Definition;
+  readonly entryFormat: EntryFormat;
   readonly nonce: Uint8Array;
   /** How many are invited, or 0 if anyone with the link may enter. */
   readonly invited: number;
@@ -44,17 +45,25 @@ export interface Pass {
 }
 
 /** Covers the fingerprint and not the epoch, so a tally outlives a refresh of the shares. */
-export function tallyId({ key, definition, nonce, invited, inviteesHash }: Tally): Uint8Array {
+export function tallyId(tally: Tally): Uint8Array {
+  const { key, definition, entryFormat, nonce, invited, inviteesHash } = tally;
   const whole = [definitionParts(definition), invited, inviteesHash];
-  return hash('tally', fingerprint(key), key.n, whole, nonce);
+  return hash(
+    'tally',
+    fingerprint(key),
+    key.n,
+    whole,
+    nonce,
+    ...(entryFormat > 1 ? [entryFormat] : []),
+  );
 }
 
 export function withInvitees(
-  { key, definition, nonce }: Pick<Tally, 'key' | 'definition' | 'nonce'>,
+  tally: Omit<Tally, 'invited' | 'inviteesHash'>,
   invitees: Roster,
 ): WholeTally {
   const inviteesHash = hash('tally invitees', rosterParts(invitees));
-  return { key, definition, nonce, invitees, invited: invitees.length, inviteesHash };
+  return { ...tally, invitees, invited: invitees.length, inviteesHash };
 }
 
 /** With no names, anyone who has the link may enter. */
@@ -71,14 +80,15 @@ export async function createTally(
     name,
     signingKey: ed25519.getPublicKey(secret),
   }));
-  const tally = withInvitees({ key, definition, nonce: randomBytes(NONCE_BYTES) }, invitees);
+  const nonce = randomBytes(NONCE_BYTES);
+  const tally = withInvitees({ key, definition, entryFormat: ENTRY_FORMAT, nonce }, invitees);
   await checkTally(tally);
   return { tally, passes };
 }
 
 /** The size of every entry's ciphertexts and proofs. */
-export function entryBytes({ key, definition }: Tally): number {
-  const shape = shapeOf(key, definition);
+export function entryBytes(tally: Tally): number {
+  const [{ key }, shape] = [tally, shapeOf(tally)];
   const width = Math.ceil(bitLength(key.n) / 8);
   return shape.cells * 2 * width + shape.system.proofBytes(key, shape);
 }

@@ -6,8 +6,8 @@ import { modSquare } from '../paillier/sharing.ts';
 import { type Entry, type Heading, signEntry } from '../tally/entry.ts';
 import { type EquationCheck, haveEqualSquares } from '../tally/one-of-many/equations.ts';
 import type { Proved } from '../tally/one-of-many/proof.ts';
+import { type OneOfManyShape, oneOfManyShape } from '../tally/one-of-many/shape.ts';
 import { oneOfMany, packProofs } from '../tally/one-of-many/system.ts';
-import { type Shape, shapeOf } from '../tally/shape.ts';
 import { applyForms } from '../tally/statement.ts';
 import type { Tally } from '../tally/tally.ts';
 
@@ -37,8 +37,8 @@ export const holdSingly: EquationCheck = async (engine, key, { claims }, entries
 };
 
 /** The tally's shape, with its equations checked in this way. */
-export function shapeWith({ key, definition }: Tally, hold: EquationCheck): Shape {
-  return { ...shapeOf(key, definition), system: oneOfMany(hold) };
+export function shapeWith({ key, definition }: Tally, hold: EquationCheck): OneOfManyShape {
+  return { ...oneOfManyShape(key, definition), system: oneOfMany(hold) };
 }
 
 /** Signs proofs that a test has made or altered branch by branch. */

@@ -55,7 +55,8 @@ export class Scene {
   static async underway(keyFile: File, strict = false): Promise<Scene> {
     const options = ['a', 'b', 'c'];
     const poll = { kind: 'poll', title: 'Chair', minimum: 3, strict, options, picks: 1 } as const;
-    const { tally } = await createTally(headerOf(await loadKey(keyFile)), poll);
+    const made = await createTally(headerOf(await loadKey(keyFile)), poll);
+    const tally = { ...made.tally, entryFormat: 1 } as const;
     const [file, fragment] = [tallyFile(tally), fragmentFor(tally)];
     return new Scene({ file, fragment, tally: tallyFacts(tally), invitations: [] });
   }

@@ -16,6 +16,7 @@ import { TALLY_FORMATS } from './formats.ts';
 import { holderRecordFile } from './saving.ts';
 
 const sample = (name) => sampleOfKey(`../tally/${name}`);
+const compact = (name) => `../tally-compact/${name}`;
 const shareOf = (j) => sampleOfKey(`share-${j}.secret.json`);
 const NAMES = [
   'tally',
@@ -42,7 +43,20 @@ test('a sample of each kind is described, and written back byte for byte', async
   expect(kinds).toEqual(Object.keys(TALLY_FORMATS));
 });
 
-test('the sample records still give their results, and show a receipt', async () => {
+test.each(['tally', 'entry', 'record'])(
+  'the compact %s is written back byte for byte',
+  async (name) => {
+    const file = sample(compact(`${name}.json`));
+    const { kind, value } = await parse(file, KINDS);
+    expect(formatJson(TALLY_FORMATS[kind].write(value))).toBe(await file.text());
+  },
+);
+
+const FOLDERS = ['tally', 'tally-compact'];
+const sampleIn = (folder) => (name) => sampleOfKey(`../${folder}/${name}`);
+
+test.each(FOLDERS)('the records in %s give their results, and show a receipt', async (folder) => {
+  const sample = sampleIn(folder);
   const poll = await verifyRecord(work, sample('record.json'));
   expect(poll.result).toMatchObject({
     count: 3,
@@ -56,7 +70,8 @@ test('the sample records still give their results, and show a receipt', async ()
   ]);
 });
 
-test('the sample link still makes an entry that counts', async () => {
+test.each(FOLDERS)('the link in %s makes an entry that counts', async (folder) => {
+  const sample = sampleIn(folder);
   const { file } = await enterTally(work, memoryStore(), sample('link.txt'), undefined, {
     choices: [0],
   });
@@ -79,12 +94,15 @@ const USES = {
   'request.json': (file) => answerTally(remembering, memoryStore(), shareOf(1), file, alone(1)),
   'record.json': (file) => verifyRecord(remembering, file),
   'groups-record.json': (file) => verifyRecord(remembering, file),
+  [compact('tally.json')]: (file) => counted(file, sample(compact('entry.json'))),
+  [compact('entry.json')]: (file) => counted(sample(compact('tally.json')), file),
   'holder-record.json': (file) => importHolderRecord(work.engine, memoryStore(), shareOf(1), file),
 };
 
 /** What another sample has covered, or the tests of keys and decryption shares. */
 const COVERED = {
   'request.json': /^tally\.key\./,
+  [compact('tally.json')]: /^key\./,
   'record.json': /^(key\.(?!n$)|request\.(?!endorsements)|parts\.0\.(?!values))/,
   'groups-record.json':
     /^(key|parts|request\.(entries|tally\.(?!definition.(col|gro|max))|firstStage\.0\.(?!values)))/,

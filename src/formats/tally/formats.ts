@@ -5,6 +5,7 @@ import type { Dealer } from '../../tally/backing.ts';
 import { MAX_ENTRIES, MAX_LABEL_LENGTH, MAX_TITLE_LENGTH } from '../../tally/definition.ts';
 import type { Endorsement } from '../../tally/endorsement.ts';
 import type { Entry } from '../../tally/entry.ts';
+import type { EntryFormat } from '../../tally/entry-formats.ts';
 import { MARK_BYTES } from '../../tally/similar-lists.ts';
 import type { ClosedTally } from '../../tally/stages.ts';
 import { NONCE_BYTES, type WholeTally, withInvitees } from '../../tally/tally.ts';
@@ -45,39 +46,59 @@ const signingKey = bytes(SIGNING_KEY_BYTES);
 const signature = bytes(SIGNATURE_BYTES);
 const parts = list(embedded(decryptionShareFormat), 0, MAX_PARTIES);
 
+const tallySchema = z.strictObject({
+  definition: definitionField,
+  invitees: list(z.strictObject({ name, signingKey }), 0, MAX_ENTRIES),
+  nonce: bytes(NONCE_BYTES),
+  key: headerField,
+});
+
+/** A tally's version is the format of its entries. */
+function tallyVersion(version: EntryFormat): {
+  schema: typeof tallySchema;
+  fromFields(fields: z.output<typeof tallySchema>): WholeTally;
+  toFields(tally: WholeTally): z.output<typeof tallySchema>;
+} {
+  return {
+    schema: tallySchema,
+    fromFields: ({ invitees, ...tally }) =>
+      withInvitees({ ...tally, entryFormat: version }, invitees),
+    toFields: ({ definition, invitees, nonce, key }) => ({ definition, invitees, nonce, key }),
+  };
+}
+
 export const tallyFormat: Format<WholeTally> = defineFormat({
   kind: 'tally',
   noun: 'tally',
   maxBytes: 16 * MIB,
-  schema: z.strictObject({
-    definition: definitionField,
-    invitees: list(z.strictObject({ name, signingKey }), 0, MAX_ENTRIES),
-    nonce: bytes(NONCE_BYTES),
-    key: headerField,
-  }),
-  fromFields: ({ invitees, ...tally }): WholeTally => withInvitees(tally, invitees),
-  toFields: ({ definition, invitees, nonce, key }: WholeTally) => ({
-    definition,
-    invitees,
-    nonce,
-    key,
-  }),
+  ...tallyVersion(2),
+  earlier: [{ ...tallyVersion(1), holds: (tally: WholeTally) => tally.entryFormat === 1 }],
+});
+
+const entrySchema = z.strictObject({
+  tally: hashField,
+  name,
+  author: signingKey,
+  sequence: count(0, Number.MAX_SAFE_INTEGER),
+  salt: z.optional(hashField),
+  signature,
+  ciphertexts: blob,
+  proofs: blob,
 });
 
 export const entryFormat: Format<Entry> = defineFormat({
   kind: 'tally-entry',
   noun: 'tally entry',
   maxBytes: 48 * MIB,
-  schema: z.strictObject({
-    tally: hashField,
-    name,
-    author: signingKey,
-    sequence: count(0, Number.MAX_SAFE_INTEGER),
-    signature,
-    ciphertexts: blob,
-    proofs: blob,
-  }),
+  schema: entrySchema,
   ...asIs<Entry>(),
+  earlier: [
+    {
+      ...asIs<Entry>(),
+      schema: z.extend(entrySchema, { salt: absent }),
+      holds: ({ salt }: Entry) => !salt,
+    },
+  ],
 });
 
 const receiptSchema = z.strictObject({ title, name, tally: hashField, entry: hashField });

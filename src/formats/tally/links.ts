@@ -18,7 +18,6 @@ import { MAX_ENTRIES, MAX_LABEL_LENGTH } from '../../tally/definition.ts';
 import { NONCE_BYTES, type Pass, type Tally } from '../../tally/tally.ts';
 import { definitionField, plainText } from './fields.ts';
 
-const VERSION = 1;
 /** Catches a link that a mail program has cut or changed. It is no defence against forgery. */
 const CHECK_BYTES = 4;
 const MAX_CODE_LENGTH = 2 ** 20;
@@ -62,7 +61,8 @@ export function fragmentFor(tally: Tally, pass?: Pass): string {
     tally.inviteesHash,
     pass ? [pass.name, pass.secret] : null,
   ]);
-  const content = concatBytes(Uint8Array.of(VERSION), message);
+  // A link's version is the format of its tally's entries.
+  const content = concatBytes(Uint8Array.of(tally.entryFormat), message);
   return `#/tally/${toBase64url(concatBytes(content, checkOf(content)))}`;
 }
 
@@ -81,7 +81,8 @@ export function readLink(link: string): { tally: Tally; pass?: Pass } {
   if (!bytes || !content || !equalBytes(bytes.subarray(-CHECK_BYTES), checkOf(content))) {
     throw damaged;
   }
-  if (content[0] !== VERSION) {
+  const [entryFormat] = content;
+  if (entryFormat !== 1 && entryFormat !== 2) {
     throw new KeymootError('This link is from a newer version of Keymoot, so update to open it.');
   }
   const fields = decodeMessage(linkSchema, content.subarray(1));
@@ -101,7 +102,7 @@ export function readLink(link: string): { tally: Tally; pass?: Pass } {
     signatures,
   };
   return {
-    tally: { key, definition, nonce, invited, inviteesHash },
+    tally: { key, definition, entryFormat, nonce, invited, inviteesHash },
     ...(pass && { pass: { name: pass[0], secret: pass[1] } }),
   };
 }

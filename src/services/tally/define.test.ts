@@ -60,8 +60,7 @@ test.each([
   [{ ...POLL, invitees: ['A', 'B', 'a'] }, /repeats "A" \(invitees 1 and 3\)/],
   [{ ...POLL, invitees: ['A', 'B', 'C <c@x.org>'] }, /invitee 3 holds an email address/],
   [sum({ maxRows: 0 }), /most rows/],
-  [sum({ columns: wide(32), groups: ['x', 'y'] }), /over 16 MiB/],
-  [sum({ columns: wide(20), minimum: 100 }), /room for \d\d contributors only/],
+  [sum({ columns: wide(32), groups: times(32, String), minimum: 2000 }), /room for 1,\d+ contrib/],
 ])('bad definition %# is refused', async (spec, cause) => {
   expect(await why(KEY, { open: !spec.invitees, ...spec })).toMatch(cause);
 });

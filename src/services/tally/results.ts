@@ -12,6 +12,7 @@ import type { CheckedList } from '../../tally/list.ts';
 import type { Result } from '../../tally/result.ts';
 import {
   type ClosedTally,
+  countsIn,
   partsFor,
   resultOf,
   stageOf,
@@ -97,7 +98,7 @@ export async function combineTally(
   const groups = definition.kind === 'sum' ? definition.groups : [];
   return {
     ...progress,
-    counts: groups.map((name, g) => ({ name, count: Number(at(residues, g)) })),
+    counts: countsIn(closed.tally, residues).map((count, g) => ({ name: at(groups, g), count })),
     next: closedTallyFile({ ...closed, firstStage: parts }),
   };
 }

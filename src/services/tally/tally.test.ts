@@ -4,13 +4,10 @@ import { fragmentFor, readLink } from '../../formats/tally/links.ts';
 import { loadTally } from '../../formats/tally/loading.ts';
 import { entryFile } from '../../formats/tally/saving.ts';
 import { Identity } from '../../identity/signing.ts';
-import { Rng } from '../../math/rng.ts';
 import { memoryStore } from '../../storage/store.ts';
-import { contextOf, entryHash, packCiphertexts } from '../../tally/entry.ts';
-import { prove } from '../../tally/one-of-many/proof.ts';
-import { shapeOf } from '../../tally/shape.ts';
+import { contextOf, entryHash, packCiphertexts, signEntry } from '../../tally/entry.ts';
+import { shapeOf } from '../../tally/entry-formats.ts';
 import { tallyId } from '../../tally/tally.ts';
-import { signProved } from '../../testing/equations.ts';
 import { refusal } from '../../testing/samples.ts';
 import { edited, KEY, POLL, Scene, work } from '../../testing/tally-scene.ts';
 import { checkEntries, closeTally } from './close.ts';
@@ -24,14 +21,15 @@ const votesIn = ({ result }) => result.totals.map(({ total }) => total).join();
 async function sixVotesForC(file) {
   const tally = await loadTally(file);
   const { key } = tally;
-  const shape = shapeOf(key, tally.definition);
+  const shape = shapeOf(tally);
   const signer = new Identity();
-  const heading = { tally: tallyId(tally), author: signer.publicKey, name: 'Cheat', sequence: 1 };
+  const author = { author: signer.publicKey, name: 'Cheat', sequence: 1, salt: new Uint8Array(32) };
+  const heading = { tally: tallyId(tally), ...author };
   const vote = shape.fill({ choices: [2] });
-  const inflate = (cells) => cells.map((c) => (c * (1n + 5n * vote[0] * key.n)) % key.n ** 2n);
+  const inflate = (cells) => cells.map((c) => c ** 6n % key.n ** 2n);
   const bind = (cells) => contextOf(heading, packCiphertexts(key, inflate(cells)));
-  const { ciphertexts, proofs } = await prove(work, key, shape, vote, bind, new Rng());
-  const entry = await signProved(
+  const { ciphertexts, proofs } = await shape.system.prove(work, key, shape, vote, bind);
+  const entry = await signEntry(
     key,
     heading,
     { ciphertexts: inflate(ciphertexts), proofs },

@@ -11,10 +11,10 @@ import { testEngine } from '../../testing/parties.ts';
 import { cellsOf, contextOf, makeEntry, packCiphertexts } from '../entry.ts';
 import { judgeEntries } from '../judge.ts';
 import { checkList } from '../list.ts';
-import { shapeOf } from '../shape.ts';
 import { tallyId, withInvitees } from '../tally.ts';
 import { holdInBatch } from './equations.ts';
 import { isWellFormed, prove } from './proof.ts';
+import { oneOfManyShape } from './shape.ts';
 import { unpackProofs } from './system.ts';
 
 // A 256-bit modulus with known factors keeps thousands of forgeries quick. Each one is signed
@@ -45,8 +45,8 @@ const CASES = {
 
 function setUp(name) {
   const [definition, contribution] = CASES[name];
-  const tally = withInvitees({ key, definition, nonce: new Uint8Array(16) }, []);
-  const shape = shapeOf(key, definition);
+  const tally = withInvitees({ key, definition, entryFormat: 1, nonce: new Uint8Array(16) }, []);
+  const shape = oneOfManyShape(key, definition);
   const heading = { tally: tallyId(tally), author: signer.publicKey, name: 'Ada', sequence: 1 };
   const context = (ciphertexts) => contextOf(heading, packCiphertexts(key, ciphertexts));
   return {

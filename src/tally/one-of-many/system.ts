@@ -1,4 +1,4 @@
-// A one-of-many proof for each claim, as a `ProofSystem`. See "An entry" in docs/protocol/tallies.md.
+// A one-of-many proof for each claim, as a `ProofSystem`. See "Entries of format 1" in docs/protocol/entries.md.
 
 import { isRefusal } from '../../codec/error.ts';
 import { at, times } from '../../codec/lists.ts';
@@ -47,7 +47,7 @@ export function unpackProofs(
   }
 }
 
-export function oneOfMany(hold: EquationCheck = holdInBatch): ProofSystem {
+export function oneOfMany(hold: EquationCheck = holdInBatch): ProofSystem<Statement> {
   return {
     proofBytes: ({ n }, statement) =>
       branchCount(statement) * (3 * Math.ceil(bitLength(n) / 8) + 16),

@@ -1,11 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { times } from '../codec/lists.ts';
-import { sum, twoTo } from '../math/integers.ts';
-import { columnFromBounds, meanText } from './decimals.ts';
-import { MAX_ENTRIES } from './definition.ts';
-import { shapeOf, unpackTotals } from './shape.ts';
-import { rangeWeights, valueIn } from './statement.ts';
+import { times } from '../../codec/lists.ts';
+import { sum, twoTo } from '../../math/integers.ts';
+import { columnFromBounds, meanText } from '../decimals.ts';
+import { MAX_ENTRIES } from '../definition.ts';
+import { unpackTotals } from '../shape.ts';
+import { rangeWeights, valueIn } from '../statement.ts';
+import { oneOfManyShape as shapeOf } from './shape.ts';
 
 const key = { n: twoTo(2047) + 1n };
 const rules = { title: 'T', minimum: 3, strict: false };

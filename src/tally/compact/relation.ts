@@ -1,0 +1,151 @@
+// The values of a compact entry, and the claims about them. See "The statement" in
+// docs/protocol/entries.md.
+import { at, times } from '../../codec/lists.ts';
+import { abs, bitLength, max, sum, twoTo } from '../../math/integers.ts';
+import { threeSquares } from '../../math/three-squares.ts';
+import { rangeWeights } from '../statement.ts';
+
+/** The proof is sound only within these, and cannot check them itself. */
+const LIMIT_BOUND = twoTo(101);
+const LINEAR_BOUND = twoTo(250);
+const MAX_WIDE_TOTAL = twoTo(115);
+const MAX_VALUES = 2 ** 16;
+
+/** The place that stands for the number 1 in a combination. */
+const CONSTANT = -1;
+
+/** A constant plus whole multiples of values, as a weight for each place. */
+export type Combination = ReadonlyMap<number, bigint>;
+
+/** A sum of products, which the values must bring to 0. */
+export type Polynomial = readonly (readonly [Combination, Combination])[];
+
+export interface Relation {
+  /** No value of a good entry is larger in size. */
+  readonly limits: readonly bigint[];
+  readonly claims: readonly Polynomial[];
+  /** The places of the values that are not bits, and S, the sum of their limits. */
+  readonly wide: readonly number[];
+  readonly wideTotal: bigint;
+  /** What each ciphertext holds. */
+  readonly plaintexts: readonly Combination[];
+}
+
+export function constantOf(value: bigint): Combination {
+  return new Map([[CONSTANT, value]]);
+}
+
+export function scaled(combination: Combination, factor: bigint): Combination {
+  return new Map([...combination].map(([place, weight]) => [place, weight * factor]));
+}
+
+export function added(...combinations: readonly Combination[]): Combination {
+  const total = new Map<number, bigint>();
+  for (const [place, weight] of combinations.flatMap((one) => [...one])) {
+    total.set(place, (total.get(place) ?? 0n) + weight);
+  }
+  return total;
+}
+
+function less(a: Combination, b: Combination): Combination {
+  return added(a, scaled(b, -1n));
+}
+
+/** Its value, with `one` in place of the number 1. */
+export function valueAt(combination: Combination, values: readonly bigint[], one = 1n): bigint {
+  let total = 0n;
+  for (const [place, weight] of combination) {
+    total += weight * (place === CONSTANT ? one : at(values, place));
+  }
+  return total;
+}
+
+const ONE = constantOf(1n);
+
+/** Gives the next values, from a contributor's `Secret` and the values before them. */
+type Filler<Secret> = (secret: Secret, earlier: readonly bigint[]) => readonly bigint[];
+
+/** Puts a relation together, beside the way to fill its values. A range's roots never leave it. */
+export class RelationBuilder<Secret> {
+  readonly #limits: bigint[] = [];
+  readonly #claims: Polynomial[] = [];
+  readonly #wide: number[] = [];
+  readonly #fillers: Filler<Secret>[] = [];
+
+  /** The most that a combination with no negative term comes to. */
+  limitOf(combination: Combination): bigint {
+    return valueAt(combination, this.#limits);
+  }
+
+  bit(value: (secret: Secret, earlier: readonly bigint[]) => boolean): Combination {
+    const x = this.#add(1n);
+    this.#fillers.push((secret, earlier) => [BigInt(value(secret, earlier))]);
+    this.#claims.push([[x, less(ONE, x)]]);
+    return x;
+  }
+
+  /** A new value x from `low` to `high`: 4(x − low)(high − x) + 1 is a sum of three squares. */
+  range(low: Combination, high: Combination, value: (secret: Secret) => bigint): Combination {
+    if ([...low.values(), ...less(high, low).values()].some((weight) => weight < 0n)) {
+      throw new RangeError('A range with a negative term would admit a negative value.');
+    }
+    const limit = max(1n, this.limitOf(high));
+    if (limit >= LIMIT_BOUND) throw new RangeError('The range is too wide.');
+    this.#wide.push(...times(4, (i) => this.#limits.length + i));
+    const x = this.#add(limit);
+    const roots = times(3, () => this.#add(limit));
+    this.#fillers.push((secret, earlier) => {
+      const chosen = value(secret);
+      const [above, below] = [chosen - valueAt(low, earlier), valueAt(high, earlier) - chosen];
+      return [chosen, ...threeSquares(4n * above * below + 1n)];
+    });
+    this.#claims.push([
+      [scaled(less(x, low), 4n), less(high, x)],
+      [ONE, ONE],
+      ...roots.map((y) => [scaled(y, -1n), y] as const),
+    ]);
+    return x;
+  }
+
+  /** That a combination of earlier values is from `low` to `high`, by helper bits. */
+  between(combination: Combination, low: bigint, high: bigint): void {
+    const excess = less(combination, constantOf(low));
+    const weights = rangeWeights(high - low);
+    const bits = weights.map((weight, i) =>
+      scaled(
+        this.bit((_, earlier) => hasWeight(valueAt(excess, earlier), weights, i)),
+        weight,
+      ),
+    );
+    const difference = less(excess, added(...bits));
+    const size = this.limitOf(new Map([...difference].map(([place, w]) => [place, abs(w)])));
+    if (size >= LINEAR_BOUND) throw new RangeError('The combination is too large.');
+    this.#claims.push([[difference, ONE]]);
+  }
+
+  relation(plaintexts: readonly Combination[]): Relation {
+    const wideTotal = sum(this.#wide.map((place) => at(this.#limits, place)));
+    if (wideTotal > MAX_WIDE_TOTAL || this.#limits.length > MAX_VALUES) {
+      throw new RangeError('The relation is too large.');
+    }
+    return { limits: this.#limits, claims: this.#claims, wide: this.#wide, wideTotal, plaintexts };
+  }
+
+  fill(secret: Secret): bigint[] {
+    const values: bigint[] = [];
+    for (const filler of this.#fillers) values.push(...filler(secret, values));
+    return values;
+  }
+
+  #add(limit: bigint): Combination {
+    return new Map([[this.#limits.push(limit) - 1, 1n]]);
+  }
+}
+
+/** Whether a value takes the `i`th of its `rangeWeights`. */
+function hasWeight(value: bigint, weights: readonly bigint[], i: number): boolean {
+  const top = weights.length - 1;
+  const takesTop = bitLength(value) > top;
+  if (i === top) return takesTop;
+  return ((value - (takesTop ? at(weights, top) : 0n)) >> BigInt(i)) % 2n === 1n;
+}

@@ -1,0 +1,78 @@
+// The relation and the packs of each kind of question. See "The statement" in docs/protocol/entries.md.
+import { at, times } from '../../codec/lists.ts';
+import { bitLength, twoTo } from '../../math/integers.ts';
+import type { PublicKey } from '../../paillier/public-key.ts';
+import { choicesOf, type Subtotal, subtotalsOf } from '../contribution.ts';
+import { type Definition, MAX_ENTRIES, type Poll, type Sum } from '../definition.ts';
+import type { Pack, Shape } from '../shape.ts';
+import { added, type Combination, type Relation, RelationBuilder, scaled } from './relation.ts';
+import { compact } from './system.ts';
+
+export interface CompactShape extends Shape, Relation {}
+
+export function compactShape(key: PublicKey, definition: Definition): CompactShape {
+  return definition.kind === 'poll' ? pollShape(key, definition) : sumShape(key, definition);
+}
+
+function pollShape(key: PublicKey, poll: Poll): CompactShape {
+  const builder = new RelationBuilder<readonly number[]>();
+  const picks = BigInt(poll.picks);
+  const marks = poll.options.map((_, i) => builder.bit((choices) => choices.includes(i)));
+  const abstains = builder.bit((choices) => choices.length === 0);
+  // An abstention counts as every pick, which leaves none for an option.
+  builder.between(added(...marks, scaled(abstains, picks)), 1n, picks);
+  return {
+    ...packed(key, builder, [], [[...marks, abstains]]),
+    fill: (contribution) => builder.fill(choicesOf(poll, contribution)),
+  };
+}
+
+function sumShape(key: PublicKey, definition: Sum): CompactShape {
+  const builder = new RelationBuilder<readonly Subtotal[]>();
+  const maxRows = BigInt(definition.maxRows);
+  const groups = times(definition.groups.length || 1, (g) => {
+    const first = builder.bit((subtotals) => at(subtotals, g).rows > 0n);
+    const rows = builder.range(first, scaled(first, maxRows), (subtotals) => at(subtotals, g).rows);
+    const columns = definition.columns.map(({ low, high }, c) =>
+      builder.range(added(), scaled(rows, high - low), (subtotals) => {
+        const subtotal = at(subtotals, g);
+        return at(subtotal.totals, c) - low * subtotal.rows;
+      }),
+    );
+    return { first, rows, slots: [rows, ...columns] };
+  });
+  builder.between(added(...groups.map(({ rows }) => rows)), 1n, maxRows);
+  const firsts = definition.groups.length > 0 ? groups.map(({ first }) => first) : [];
+  const slots = groups.map((group) => group.slots);
+  return {
+    ...packed(key, builder, firsts, slots),
+    fill: (contribution) => builder.fill(subtotalsOf(definition, contribution)),
+  };
+}
+
+/** A ciphertext is revealed whole, so each list of slots begins a new one. */
+function packed<Secret>(
+  { n }: PublicKey,
+  builder: RelationBuilder<Secret>,
+  presence: readonly Combination[],
+  totals: readonly (readonly Combination[])[],
+): Omit<CompactShape, 'fill'> {
+  const plaintexts: Combination[] = [];
+  const pack = (slots: readonly Combination[]): Pack[] => {
+    const packs: { form: Pack['form']; widths: number[] }[] = [];
+    let used = Number.POSITIVE_INFINITY;
+    for (const slot of slots) {
+      const width = bitLength(builder.limitOf(slot) * BigInt(MAX_ENTRIES));
+      if (used + width >= bitLength(n)) {
+        packs.push({ form: [{ cell: plaintexts.push(added()) - 1, weight: 1n }], widths: [] });
+        used = 0;
+      }
+      plaintexts.push(added(plaintexts.pop() as Combination, scaled(slot, twoTo(used))));
+      packs.at(-1)?.widths.push(width);
+      used += width;
+    }
+    return packs;
+  };
+  const packs = { presence: pack(presence), totals: totals.map(pack) };
+  return { ...builder.relation(plaintexts), ...packs, cells: plaintexts.length, system: compact };
+}

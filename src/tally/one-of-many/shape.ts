@@ -1,0 +1,132 @@
+// The cells and claims of each kind of question. See "Entries of format 1" in docs/protocol/entries.md.
+import { at, times } from '../../codec/lists.ts';
+import { bitLength, sum, twoTo } from '../../math/integers.ts';
+import type { PublicKey } from '../../paillier/public-key.ts';
+import { choicesOf, type Subtotal, subtotalsOf } from '../contribution.ts';
+import { type Definition, MAX_ENTRIES, type Poll, type Sum } from '../definition.ts';
+import type { Pack, Shape } from '../shape.ts';
+import { BIT, type Form, type Statement, StatementBuilder, scaledForm } from '../statement.ts';
+import { oneOfMany } from './system.ts';
+
+export interface OneOfManyShape extends Shape, Statement {}
+
+/** V = 2^COUNT_BITS is above the largest number of entries. */
+const COUNT_BITS = bitLength(BigInt(MAX_ENTRIES));
+
+export function oneOfManyShape(key: PublicKey, definition: Definition): OneOfManyShape {
+  return definition.kind === 'poll' ? pollShape(definition) : sumShape(key, definition);
+}
+
+function pollShape(poll: Poll): OneOfManyShape {
+  const { options, picks } = poll;
+  const builder = new StatementBuilder<readonly number[]>();
+  // Abstaining is one more option, after the others. Option i is worth V^i.
+  const abstention = options.length;
+  const worth = times(abstention + 1, (i) => twoTo(COUNT_BITS * i));
+
+  function pickSeveral(): Form {
+    const marks = worth.map((_, i) =>
+      builder.oneOf(`option ${i}`, BIT, (marked) => BigInt(marked.includes(i))),
+    );
+    // An abstention counts as every pick, which leaves none for an option.
+    const used = marks.flatMap((mark, i) =>
+      scaledForm(mark, i === abstention ? BigInt(picks) : 1n),
+    );
+    builder.require(
+      'picks',
+      used,
+      times(picks, (i) => BigInt(i + 1)),
+    );
+    return marks.flatMap((mark, i) => scaledForm(mark, at(worth, i)));
+  }
+
+  const form =
+    picks > 1
+      ? pickSeveral()
+      : builder.oneOf('ballot', worth, (marked) => sum(marked.map((i) => at(worth, i))));
+  return {
+    ...builder.statement,
+    system: oneOfMany(),
+    presence: [],
+    totals: [[{ form, widths: worth.map(() => COUNT_BITS) }]],
+    fill(contribution) {
+      const choices = choicesOf(poll, contribution);
+      return builder.fill(choices.length > 0 ? choices : [abstention]);
+    },
+  };
+}
+
+/** A value that is never negative, and never above `max` in one entry. */
+interface Slot {
+  readonly form: Form;
+  readonly max: bigint;
+}
+
+function sumShape(key: PublicKey, definition: Sum): OneOfManyShape {
+  const builder = new StatementBuilder<readonly Subtotal[]>();
+  const maxRows = BigInt(definition.maxRows);
+  const grouped = definition.groups.length > 0;
+
+  const groups = times(definition.groups.length || 1, (g) => {
+    const rowsIn = (subtotals: readonly Subtotal[]): bigint => at(subtotals, g).rows;
+    const firstRow = (subtotals: readonly Subtotal[]): bigint => BigInt(rowsIn(subtotals) > 0n);
+    const laterRows = (subtotals: readonly Subtotal[]): bigint =>
+      rowsIn(subtotals) - firstRow(subtotals);
+
+    // Rows are counted as the first and the later ones. There are no later ones without a first.
+    const first = builder.oneOf(`group ${g}, first row`, grouped ? BIT : [1n], firstRow);
+    const [field, most] = [`group ${g}, later rows`, maxRows - 1n];
+    const later = grouped
+      ? builder.upToSecret(field, scaledForm(first, most), most, laterRows)
+      : builder.upTo(field, most, laterRows);
+    const rows = [...first, ...later];
+
+    const columns = definition.columns.map(({ low, high }, c): Slot => {
+      const max = (high - low) * maxRows;
+      const aboveLow = (subtotals: readonly Subtotal[]): bigint =>
+        at(at(subtotals, g).totals, c) - low * rowsIn(subtotals);
+      const limit = scaledForm(rows, high - low);
+      return { form: builder.upToSecret(`group ${g}, column ${c}`, limit, max, aboveLow), max };
+    });
+    return { first, rows, packs: pack(key, [{ form: rows, max: maxRows }, ...columns]) };
+  });
+
+  if (grouped) {
+    const later = builder.upTo(
+      'later rows',
+      maxRows - 1n,
+      (subtotals) => sum(subtotals.map((subtotal) => subtotal.rows)) - 1n,
+    );
+    builder.require(
+      'rows',
+      [...groups.flatMap(({ rows }) => rows), ...scaledForm(later, -1n)],
+      [1n],
+    );
+  }
+  return {
+    ...builder.statement,
+    system: oneOfMany(),
+    presence: grouped ? groups.map(({ first }) => ({ form: first, widths: [COUNT_BITS] })) : [],
+    totals: groups.map((group) => group.packs),
+    fill: (contribution) => builder.fill(subtotalsOf(definition, contribution)),
+  };
+}
+
+/** Puts slots side by side, in as few numbers below N as their order allows. */
+function pack({ n }: PublicKey, slots: readonly Slot[]): Pack[] {
+  const packs: Pack[] = [];
+  let [open, used]: [Pack, number] = [{ form: [], widths: [] }, 0];
+  for (const { form, max } of slots) {
+    const width = bitLength(max * BigInt(MAX_ENTRIES));
+    if (used + width >= bitLength(n)) {
+      packs.push(open);
+      [open, used] = [{ form: [], widths: [] }, 0];
+    }
+    open = {
+      form: [...open.form, ...scaledForm(form, twoTo(used))],
+      widths: [...open.widths, width],
+    };
+    used += width;
+  }
+  return [...packs, open];
+}
