@@ -74,7 +74,7 @@ async function benchBallots(engine: Engine, options: number): Promise<object> {
   });
   const author = { signer: new Identity(), name: 'Voter', sequence: 1 };
   const vote = (i: number): Promise<Entry> =>
-    makeEntry({ engine }, tally, author, { choices: [i % options] });
+    makeEntry({ engine }, tally, () => author, { choices: [i % options] });
   const ballots: Entry[] = [];
   const check = async (count: number): Promise<number> => {
     const list = times(count, (i) => at(ballots, i % ballots.length));

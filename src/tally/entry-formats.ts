@@ -11,10 +11,15 @@ export type EntryFormat = keyof typeof SHAPES;
 
 export const ENTRY_FORMAT: EntryFormat = 2;
 
+/** Every step asks for the shape, and a large sum's is slow to build. */
+const built = new WeakMap<object, Shape>();
+
 export function shapeOf(tally: {
   readonly key: PublicKey;
   readonly definition: Definition;
   readonly entryFormat: EntryFormat;
 }): Shape {
-  return SHAPES[tally.entryFormat](tally.key, tally.definition);
+  const shape = built.get(tally) ?? SHAPES[tally.entryFormat](tally.key, tally.definition);
+  built.set(tally, shape);
+  return shape;
 }

@@ -71,20 +71,23 @@ export async function signEntry(
   return { ...unsigned, signature: await signer.sign(await entryHash(unsigned)) };
 }
 
+/** `authorNow` reads the clock, so it is asked after the step whose time depends on the values. */
 export async function makeEntry(
   work: Work,
   tally: Tally,
-  { signer, name, sequence }: Author,
+  authorNow: () => Author | Promise<Author>,
   contribution: Contribution,
 ): Promise<Entry> {
-  checkLabel('Your name', name);
   const { key, entryFormat } = tally;
   const shape = shapeOf(tally);
+  const values = shape.fill(contribution);
+  const { signer, name, sequence } = await authorNow();
+  checkLabel('Your name', name);
   const salted = entryFormat > 1 && { salt: randomBytes(HASH_BYTES) };
   const heading = { tally: tallyId(tally), author: signer.publicKey, name, sequence, ...salted };
   const bind = (ciphertexts: readonly bigint[]): Promise<Uint8Array> =>
     contextOf(heading, packCiphertexts(key, ciphertexts));
-  const proved = await shape.system.prove(work, key, shape, shape.fill(contribution), bind);
+  const proved = await shape.system.prove(work, key, shape, values, bind);
   return signEntry(key, heading, proved, signer);
 }
 

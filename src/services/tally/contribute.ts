@@ -78,7 +78,7 @@ export async function enterTally(
   const entry = await makeEntry(
     work,
     tally,
-    await authorFor(store, tally, name, pass),
+    () => authorFor(store, tally, name, pass),
     contribution,
   );
   const hash = await entryHash(entry);

@@ -64,7 +64,7 @@ test('a holder takes the sizes only from enough good parts, for the same entries
     [(json) => json.firstStage.push(json.firstStage[0]), /more than the 2 decryption shares/],
     [(json) => json.firstStage.pop(), /one more needed/],
     [(json) => json.firstStage.fill(json.firstStage[0]), /one more needed/],
-    [(json) => json.firstStage[0].values.fill(json.firstStage[0].values[0]), /fails its proof/],
+    [(json) => json.firstStage[0].values.fill(json.firstStage[1].values[0]), /fails its proof/],
     [(json) => json.entries.push(extra), /answers another request/],
   ];
   for (const [change, cause] of changes) {

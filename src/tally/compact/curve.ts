@@ -5,7 +5,7 @@ import { expand } from '../../codec/hash.ts';
 import { mod } from '../../math/integers.ts';
 
 const { Point } = ristretto255;
-export type CurvePoint = InstanceType<typeof Point>;
+export type CurvePoint = typeof ristretto255.Point.BASE;
 
 /** q, the group's order. */
 export const GROUP_ORDER: bigint = Point.Fn.ORDER;

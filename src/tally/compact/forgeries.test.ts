@@ -6,6 +6,7 @@ import { invert } from '../../math/euclid.ts';
 import { mod, modPow, sum } from '../../math/integers.ts';
 import { N, P, seeded } from '../../testing/known-factors.ts';
 import { testEngine } from '../../testing/parties.ts';
+import { contextOf, packCiphertexts } from '../entry.ts';
 import {
   EntryChallenges,
   isProjectionInRange,
@@ -39,11 +40,12 @@ const rowsIn = (...groups) =>
 const HONEST = rowsIn(0);
 const changed = (w, place, ...values) => w.toSpliced(place, values.length, ...values);
 const encrypt = (m, r) => ((1n + mod(m, N) * N) * modPow(r, N, SQUARE)) % SQUARE;
-const contextFor = (ciphertexts) => hash('test context', ciphertexts);
+const heading = { tally: hash('t'), author: hash('a'), name: 'Ada', sequence: 1, salt: hash('s') };
+const contextFor = (ciphertexts) => contextOf(heading, packCiphertexts(key, ciphertexts));
 const same = (x) => x;
 
 /** An honest prover's steps for any `w`, with no check, and with `cheat` between them. */
-function forge(shape, w, cheat = {}, attempt = 0) {
+async function forge(shape, w, cheat = {}, attempt = 0) {
   const { messages = same, rigged = same, cut = same, mask = same, respond = same } = cheat;
   const rng = seeded(`forger ${attempt}`);
   const r = times(shape.cells, () => rng.unit(N));
@@ -52,7 +54,7 @@ function forge(shape, w, cheat = {}, attempt = 0) {
   const [rho, rho0, tau0, tau1] = rng.manyBelow(q, 4);
   const u = rng.manyBelow(PROJECTION_BOUND, maskCount(shape));
   const C = sumOfMultiples({ G: w, U: u, K: [rho] }).toBytes();
-  const context = contextFor(ciphertexts);
+  const context = await contextFor(ciphertexts);
   const challenges = rigged(new EntryChallenges(key, shape, context, C));
   const a = rng.manyBelow(RESPONSE_RANGE[1], w.length);
   const responses = (e) => a.map((x, i) => x + e * w[i]);
@@ -111,7 +113,10 @@ async function expectRefused(entry, ...broken) {
 
 test('the forger is accepted when honest', async () => {
   const ballot = poll(3, 2);
-  for (const entry of [forge(table, HONEST), forge(ballot, ballot.fill({ choices: [0, 2] }))]) {
+  for (const entry of [
+    await forge(table, HONEST),
+    await forge(ballot, ballot.fill({ choices: [0, 2] })),
+  ]) {
     expect([await brokenRules(entry), await accepted(entry)]).toEqual([[], [true]]);
   }
 });
@@ -141,7 +146,7 @@ test.each([
   ['marks of 2 and −1', poll(3, 1), [2n, -1n, 0n, 0n]],
   ['a vote and an abstention', poll(3, 1), [1n, 0n, 0n, 1n]],
   ['an empty ballot', poll(3, 1), [0n, 0n, 0n, 0n]],
-])('E2 refuses %s', (_, shape, w) => expectRefused(forge(shape, w), 'E2'));
+])('E2 refuses %s', async (_, shape, w) => expectRefused(await forge(shape, w), 'E2'));
 
 /** Pay of 10 where 9 is the most, which the root at this place makes up for modulo q. */
 function withRootModuloQ(root) {
@@ -154,22 +159,22 @@ function withRootModuloQ(root) {
 const cutShort = { cut: (v) => v % PROJECTION_BOUND };
 
 describe('values that are short only modulo q', () => {
-  test.each([0, 1, 2])('the bound on v refuses root %i', (root) =>
-    expectRefused(forge(table, withRootModuloQ(root)), 'the bound on v'),
+  test.each([0, 1, 2])('the bound on v refuses root %i', async (root) =>
+    expectRefused(await forge(table, withRootModuloQ(root)), 'the bound on v'),
   );
 
-  test('the bound on v refuses a half, with e tried until it is even', () => {
+  test('the bound on v refuses a half, with e tried until it is even', async () => {
     // 4·½·(9 − ½) + 1 = 3² + 3².
     const half = (modulus) => changed(HONEST, PAY, (modulus + 1n) / 2n, 3n, 3n, 0n);
-    const entry = forge(table, half(q), {
+    const entry = await forge(table, half(q), {
       messages: () => table.plaintexts.map((pack) => valueAt(pack, half(N))),
       respond: (z, e) => e % 2n === 0n && z,
     });
     return expectRefused(entry, 'the bound on v');
   });
 
-  test('E1 refuses v cut to its bound', () =>
-    expectRefused(forge(table, withRootModuloQ(0), cutShort), 'E1'));
+  test('E1 refuses v cut to its bound', async () =>
+    expectRefused(await forge(table, withRootModuloQ(0), cutShort), 'E1'));
 });
 
 const plus = (...errors) => ({ messages: (packs) => packs.map((m, j) => m + (errors[j] ?? 0n)) });
@@ -178,40 +183,43 @@ describe('ciphertexts that hold something else', () => {
   test.each([
     ['one more', 1n],
     ['wrong modulo one prime only', OTHER_PRIME],
-  ])('E3 refuses a plaintext that is %s', (_, error) =>
-    expectRefused(forge(table, HONEST, plus(error)), 'E3'),
+  ])('E3 refuses a plaintext that is %s', async (_, error) =>
+    expectRefused(await forge(table, HONEST, plus(error)), 'E3'),
   );
 
-  test('the bound on z refuses a plaintext that is q more', () => {
+  test('the bound on z refuses a plaintext that is q more', async () => {
     const respond = (z, e) => changed(z, FIRST, z[FIRST] + e * q);
-    return expectRefused(forge(table, HONEST, { ...plus(q), respond }), 'the bound on z');
+    return expectRefused(await forge(table, HONEST, { ...plus(q), respond }), 'the bound on z');
   });
 
-  test('the rule of units refuses numbers that vanish modulo a prime', () => {
+  test('the rule of units refuses numbers that vanish modulo a prime', async () => {
     const vanishing = (x, power) =>
       (x * P ** power * invert(P ** power, OTHER_PRIME ** power)) % N ** power;
-    const entry = forge(table, HONEST, { ...plus(OTHER_PRIME), mask: (A) => vanishing(A, 2n) });
+    const entry = await forge(table, HONEST, {
+      ...plus(OTHER_PRIME),
+      mask: (A) => vanishing(A, 2n),
+    });
     return expectRefused(withProof(entry, { s: vanishing(entry.proof.s, 1n) }), 'units');
   });
 });
 
 describe('errors that cancel', () => {
-  test('between packs, if every β were the same', () => {
+  test('between packs, if every β were the same', async () => {
     const rigged = (challenges) =>
       Object.assign(challenges, { betas: times(table.cells, () => 1n) });
-    return expectRefused(forge(table, HONEST, { ...plus(1n, -1n), rigged }));
+    return expectRefused(await forge(table, HONEST, { ...plus(1n, -1n), rigged }));
   });
 
-  test('between claims, if γ were 1', () => {
+  test('between claims, if γ were 1', async () => {
     const shape = poll(3, 1);
     const foldClaims = (z, e) =>
       mod(sum(shape.claims.flat().map(([a, b]) => valueAt(a, z, e) * valueAt(b, z, e))), q);
     const rigged = (challenges) => Object.assign(challenges, { foldClaims });
-    return expectRefused(forge(shape, [2n, 1n, 0n, 0n], { rigged }));
+    return expectRefused(await forge(shape, [2n, 1n, 0n, 0n], { rigged }));
   });
 
   test('between entries and between E1 and E2, if the weights were the same', async () => {
-    const good = forge(table, HONEST);
+    const good = await forge(table, HONEST);
     const off = (rho, tau) =>
       withProof(good, { rho: good.proof.rho + rho, tau: good.proof.tau + tau });
     for (const entries of [
@@ -230,13 +238,13 @@ describe('errors that cancel', () => {
 });
 
 describe('a part chosen after the challenge that should cover it', () => {
-  test('the ciphertexts, after β', () => {
-    const entry = forge(table, HONEST);
+  test('the ciphertexts, after β', async () => {
+    const entry = await forge(table, HONEST);
     const [first, second] = entry.challenges.betas;
     const ciphertexts = entry.ciphertexts.map(
       (c, j) => (c * encrypt([second, -first][j] ?? 0n, 1n)) % SQUARE,
     );
-    return expectRefused({ ...entry, ciphertexts, context: contextFor(ciphertexts) });
+    return expectRefused({ ...entry, ciphertexts, context: await contextFor(ciphertexts) });
   });
 
   /** The entry with `point` moved so that an equation holds, whose two sides differed by `gap`. */
@@ -250,8 +258,8 @@ describe('a part chosen after the challenge that should cover it', () => {
     points.map((point, i) => [pointFrom(entry.proof[point]), -(entry.e ** BigInt(i))]);
 
   // Moving C by multiples of U alone is choosing u after R.
-  test.each(['C', 'B'])('%s', (point) => {
-    const entry = forge(table, withRootModuloQ(0), cutShort);
+  test.each(['C', 'B'])('%s', async (point) => {
+    const entry = await forge(table, withRootModuloQ(0), cutShort);
     const { z, v, rho } = entry.proof;
     const U = entry.challenges.project(z).map((x, k) => entry.e * v[k] - x);
     return expectRefused(
@@ -259,14 +267,14 @@ describe('a part chosen after the challenge that should cover it', () => {
     );
   });
 
-  test.each(['T0', 'T1'])('%s', (point) => {
-    const entry = forge(poll(3, 1), [5n, 0n, 0n, 0n]);
+  test.each(['T0', 'T1'])('%s', async (point) => {
+    const entry = await forge(poll(3, 1), [5n, 0n, 0n, 0n]);
     const left = { F: [entry.challenges.foldClaims(entry.proof.z, entry.e)], K: [entry.proof.tau] };
     return expectRefused(mended(entry, point, sumOfMultiples(left, less(entry, 'T0', 'T1'))));
   });
 
-  test('A', () => {
-    const entry = forge(table, HONEST, plus(1n));
+  test('A', async () => {
+    const entry = await forge(table, HONEST, plus(1n));
     const A = (entry.proof.A * encrypt(-entry.challenges.betas[0] * entry.e, 1n)) % SQUARE;
     return expectRefused(withProof(entry, { A }));
   });

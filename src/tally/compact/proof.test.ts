@@ -1,11 +1,13 @@
 import { describe, expect, test, vi } from 'vitest';
+import { toHex } from '../../codec/bytes.ts';
 import { hash } from '../../codec/hash.ts';
 import { times } from '../../codec/lists.ts';
 import { Identity } from '../../identity/signing.ts';
 import { bitLength, modPow, twoTo } from '../../math/integers.ts';
 import { N, seeded } from '../../testing/known-factors.ts';
 import { testEngine } from '../../testing/parties.ts';
-import { cellsOf, makeEntry, signEntry } from '../entry.ts';
+import { cellsOf, contextOf, makeEntry, packCiphertexts, signEntry } from '../entry.ts';
+import { shapeOf } from '../entry-formats.ts';
 import { judgeEntries } from '../judge.ts';
 import { tallyId, withInvitees } from '../tally.ts';
 import { EntryChallenges, PROJECTION_BOUND, RESPONSE_RANGE } from './challenges.ts';
@@ -30,7 +32,7 @@ const figures = (value, count = 1) => ({
   rows: times(count, () => ({ group: 1, values: [value] })),
 });
 const enter = (contribution) =>
-  makeEntry(work, tally, { signer, name: 'Ada', sequence: 1 }, contribution);
+  makeEntry(work, tally, () => ({ signer, name: 'Ada', sequence: 1 }), contribution);
 const accepted = async (entries, against = tally) =>
   (await judgeEntries(work, against, entries)).map(({ flaw }) => !flaw);
 
@@ -54,13 +56,45 @@ test('a proof holds for no other tally, author, heading or ciphertexts', async (
     altered({ name: 'Bea' }),
     altered({ sequence: 2 }),
     altered({ salt: hash('salt') }),
-    altered({ salt: undefined }),
     altered({}, { ciphertexts: disguised }),
     altered({}, { ciphertexts: ciphertexts.toReversed() }),
     altered({}, { ciphertexts: ciphertexts.slice(1) }),
   ]);
   expect(await accepted(moved)).toEqual(moved.map(() => false));
   expect(await accepted([await altered({ tally: tallyId(other) })], other)).toEqual([false]);
+});
+
+test.each([
+  [2, undefined],
+  [1, hash('salt')],
+])('a tally of format %i refuses the heading of the other', async (entryFormat, salt) => {
+  const columns = [{ name: 'pay', low: 0n, high: 1n, places: 0 }];
+  const small = { ...tally, entryFormat, definition: { ...definition, columns, maxRows: 1 } };
+  const own = shapeOf(small);
+  const heading = { ...good, tally: tallyId(small), salt };
+  const bind = (cells) => contextOf(heading, packCiphertexts(key, cells));
+  const proved = await own.system.prove(work, key, own, own.fill(figures(1n)), bind);
+  const [{ flaw }] = await judgeEntries(work, small, [
+    await signEntry(key, heading, proved, signer),
+  ]);
+  expect(flaw).toBe('was made for another tally');
+});
+
+test('the same figures again have nothing in common with the first', async () => {
+  const again = await enter(figures(7n));
+  const parts = (entry) =>
+    [
+      entry.salt,
+      ...cellsOf(key, shape, entry),
+      ...Object.values(decodeProof(key, shape, entry.proofs)),
+    ].map(String);
+  expect(parts(again).filter((part) => parts(good).includes(part))).toEqual([]);
+});
+
+test('the clock is read only once the values are ready', async () => {
+  const authorNow = vi.fn();
+  await expect(makeEntry(work, tally, authorNow, figures(-6n))).rejects.toThrow(/must be from/);
+  expect(authorNow).not.toHaveBeenCalled();
 });
 
 test('a proof has one encoding, and no bit of it is spare', async () => {
@@ -122,6 +156,14 @@ describe('the prover', () => {
     const lengths = (values) => values.map(bitLength);
     expect(lengths(v)).toEqual(expect.arrayContaining([124, 123, 122]));
     expect(lengths(z)).toEqual(expect.arrayContaining([251, 250, 249]));
+  });
+
+  // A proof with a blinder left out still verifies, so only this would notice.
+  test('uses every draw as it did when the proof was pinned', async () => {
+    const proved = await proveCompactly(work, key, shape, w, bind, seeded('pinned'));
+    expect(
+      toHex(hash('pin', proved.ciphertexts, encodeProof(key, proved.proof))),
+    ).toMatchInlineSnapshot(`"1d31fc6371488712f720930a5429240f53deb14c603e9e52abb17072f6b07959"`);
   });
 
   test('proves nothing false', () =>

@@ -15,10 +15,10 @@ const MAX_VALUES = 2 ** 16;
 const CONSTANT = -1;
 
 /** A constant plus whole multiples of values, as a weight for each place. */
-export type Combination = ReadonlyMap<number, bigint>;
+export type LinearForm = ReadonlyMap<number, bigint>;
 
 /** A sum of products, which the values must bring to 0. */
-export type Polynomial = readonly (readonly [Combination, Combination])[];
+export type Polynomial = readonly (readonly [LinearForm, LinearForm])[];
 
 export interface Relation {
   /** No value of a good entry is larger in size. */
@@ -28,18 +28,18 @@ export interface Relation {
   readonly wide: readonly number[];
   readonly wideTotal: bigint;
   /** What each ciphertext holds. */
-  readonly plaintexts: readonly Combination[];
+  readonly plaintexts: readonly LinearForm[];
 }
 
-export function constantOf(value: bigint): Combination {
+export function constantOf(value: bigint): LinearForm {
   return new Map([[CONSTANT, value]]);
 }
 
-export function scaled(combination: Combination, factor: bigint): Combination {
+export function scaled(combination: LinearForm, factor: bigint): LinearForm {
   return new Map([...combination].map(([place, weight]) => [place, weight * factor]));
 }
 
-export function added(...combinations: readonly Combination[]): Combination {
+export function added(...combinations: readonly LinearForm[]): LinearForm {
   const total = new Map<number, bigint>();
   for (const [place, weight] of combinations.flatMap((one) => [...one])) {
     total.set(place, (total.get(place) ?? 0n) + weight);
@@ -47,12 +47,12 @@ export function added(...combinations: readonly Combination[]): Combination {
   return total;
 }
 
-function less(a: Combination, b: Combination): Combination {
+function less(a: LinearForm, b: LinearForm): LinearForm {
   return added(a, scaled(b, -1n));
 }
 
 /** Its value, with `one` in place of the number 1. */
-export function valueAt(combination: Combination, values: readonly bigint[], one = 1n): bigint {
+export function valueAt(combination: LinearForm, values: readonly bigint[], one = 1n): bigint {
   let total = 0n;
   for (const [place, weight] of combination) {
     total += weight * (place === CONSTANT ? one : at(values, place));
@@ -73,11 +73,11 @@ export class RelationBuilder<Secret> {
   readonly #fillers: Filler<Secret>[] = [];
 
   /** The most that a combination with no negative term comes to. */
-  limitOf(combination: Combination): bigint {
+  limitOf(combination: LinearForm): bigint {
     return valueAt(combination, this.#limits);
   }
 
-  bit(value: (secret: Secret, earlier: readonly bigint[]) => boolean): Combination {
+  bit(value: (secret: Secret, earlier: readonly bigint[]) => boolean): LinearForm {
     const x = this.#add(1n);
     this.#fillers.push((secret, earlier) => [BigInt(value(secret, earlier))]);
     this.#claims.push([[x, less(ONE, x)]]);
@@ -85,7 +85,7 @@ export class RelationBuilder<Secret> {
   }
 
   /** A new value x from `low` to `high`: 4(x − low)(high − x) + 1 is a sum of three squares. */
-  range(low: Combination, high: Combination, value: (secret: Secret) => bigint): Combination {
+  range(low: LinearForm, high: LinearForm, value: (secret: Secret) => bigint): LinearForm {
     if ([...low.values(), ...less(high, low).values()].some((weight) => weight < 0n)) {
       throw new RangeError('A range with a negative term would admit a negative value.');
     }
@@ -108,7 +108,7 @@ export class RelationBuilder<Secret> {
   }
 
   /** That a combination of earlier values is from `low` to `high`, by helper bits. */
-  between(combination: Combination, low: bigint, high: bigint): void {
+  between(combination: LinearForm, low: bigint, high: bigint): void {
     const excess = less(combination, constantOf(low));
     const weights = rangeWeights(high - low);
     const bits = weights.map((weight, i) =>
@@ -123,7 +123,7 @@ export class RelationBuilder<Secret> {
     this.#claims.push([[difference, ONE]]);
   }
 
-  relation(plaintexts: readonly Combination[]): Relation {
+  relation(plaintexts: readonly LinearForm[]): Relation {
     const wideTotal = sum(this.#wide.map((place) => at(this.#limits, place)));
     if (wideTotal > MAX_WIDE_TOTAL || this.#limits.length > MAX_VALUES) {
       throw new RangeError('The relation is too large.');
@@ -137,7 +137,7 @@ export class RelationBuilder<Secret> {
     return values;
   }
 
-  #add(limit: bigint): Combination {
+  #add(limit: bigint): LinearForm {
     return new Map([[this.#limits.push(limit) - 1, 1n]]);
   }
 }

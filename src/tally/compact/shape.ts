@@ -5,7 +5,7 @@ import type { PublicKey } from '../../paillier/public-key.ts';
 import { choicesOf, type Subtotal, subtotalsOf } from '../contribution.ts';
 import { type Definition, MAX_ENTRIES, type Poll, type Sum } from '../definition.ts';
 import type { Pack, Shape } from '../shape.ts';
-import { added, type Combination, type Relation, RelationBuilder, scaled } from './relation.ts';
+import { added, type LinearForm, type Relation, RelationBuilder, scaled } from './relation.ts';
 import { compact } from './system.ts';
 
 export interface CompactShape extends Shape, Relation {}
@@ -54,11 +54,11 @@ function sumShape(key: PublicKey, definition: Sum): CompactShape {
 function packed<Secret>(
   { n }: PublicKey,
   builder: RelationBuilder<Secret>,
-  presence: readonly Combination[],
-  totals: readonly (readonly Combination[])[],
+  presence: readonly LinearForm[],
+  totals: readonly (readonly LinearForm[])[],
 ): Omit<CompactShape, 'fill'> {
-  const plaintexts: Combination[] = [];
-  const pack = (slots: readonly Combination[]): Pack[] => {
+  const plaintexts: LinearForm[] = [];
+  const pack = (slots: readonly LinearForm[]): Pack[] => {
     const packs: { form: Pack['form']; widths: number[] }[] = [];
     let used = Number.POSITIVE_INFINITY;
     for (const slot of slots) {
@@ -67,7 +67,7 @@ function packed<Secret>(
         packs.push({ form: [{ cell: plaintexts.push(added()) - 1, weight: 1n }], widths: [] });
         used = 0;
       }
-      plaintexts.push(added(plaintexts.pop() as Combination, scaled(slot, twoTo(used))));
+      plaintexts.push(added(plaintexts.pop() as LinearForm, scaled(slot, twoTo(used))));
       packs.at(-1)?.widths.push(width);
       used += width;
     }

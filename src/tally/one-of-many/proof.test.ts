@@ -168,7 +168,9 @@ describe.each(Object.keys(CASES))('%s', (name) => {
   });
 
   test('two entries of one contribution share no number', async () => {
-    const entries = await Promise.all(times(2, () => makeEntry(work, tally, author, contribution)));
+    const entries = await Promise.all(
+      times(2, () => makeEntry(work, tally, () => author, contribution)),
+    );
     expect(await accepted(entries)).toEqual([true, true]);
     const unpacked = entries.map((entry) => ({
       ciphertexts: cellsOf(key, shape, entry),
