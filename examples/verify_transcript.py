@@ -75,7 +75,7 @@ def encode(value):
     if isinstance(value, list):
         return b"l" + len(value).to_bytes(4, "big") + b"".join(map(encode, value))
     if isinstance(value, int):
-        letter, value = b"+", value.to_bytes(max(1, (value.bit_length() + 7) // 8), "big")
+        letter, value = b"-" if value < 0 else b"+", abs(value).to_bytes(max(1, (value.bit_length() + 7) // 8), "big")
     else:
         letter, value = (b"s", value.encode()) if isinstance(value, str) else (b"b", value)
     return letter + len(value).to_bytes(4, "big") + value
@@ -85,13 +85,26 @@ def H(domain, *parts):
     return hashlib.sha256(encode(["keymoot/" + domain, *parts])).digest()
 
 
+def X(length, domain, *parts):
+    return hashlib.shake_256(encode(["keymoot/" + domain, *parts])).digest(length)
+
+
 def below(bound, domain, *parts):
-    state = hashlib.shake_256(encode(["keymoot/" + domain, bound, *parts]))
-    return int.from_bytes(state.digest((bound.bit_length() + 7) // 8 + 16), "big") % bound
+    return int.from_bytes(X((bound.bit_length() + 7) // 8 + 16, domain, bound, *parts), "big") % bound
 
 
 def first(wanted, bound, domain, *parts):
     return next(filter(wanted, (below(bound, domain, *parts, counter) for counter in range(10_000))))
+
+
+def readable(data):
+    code = base64.b32encode(data).decode()
+    code = code.translate(str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", "0123456789ABCDEFGHJKMNPQRSTVWXYZ"))
+    return "-".join(re.findall("....", code))
+
+
+def fingerprint(n, roster, threshold, purpose):
+    return readable(H("fingerprint", n, roster, threshold, purpose)[:20])
 
 
 def jacobi(a, n):
@@ -137,14 +150,17 @@ def point(data):
 BASE = point((4 * pow(5, -1, P) % P).to_bytes(32, "little"))
 
 
+def is_signed(key, message, signature):
+    r, s = signature[:32], int.from_bytes(signature[32:], "little")
+    k = int.from_bytes(hashlib.sha512(r + key + message).digest(), "little") % ORDER
+    left, right = multiple(s, BASE), add(point(r), multiple(k, point(key)))
+    return s < ORDER and all((left[i] * right[2] - right[i] * left[2]) % P == 0 for i in (0, 1))
+
+
 def all_signed(roster, message, signatures, what):
     need(len(signatures) == len(roster), f"{what} has the wrong number of signatures")
     for holder, signature in zip(roster, signatures):
-        key, r, s = holder.signingKey, signature[:32], int.from_bytes(signature[32:], "little")
-        k = int.from_bytes(hashlib.sha512(r + key + message).digest(), "little") % ORDER
-        left, right = multiple(s, BASE), add(point(r), multiple(k, point(key)))
-        same = all((left[i] * right[2] - right[i] * left[2]) % P == 0 for i in (0, 1))
-        need(s < ORDER and same, f"{what} lacks a valid signature from {holder.name!r}")
+        need(is_signed(holder.signingKey, message, signature), f"{what} lacks a valid signature from {holder.name!r}")
 
 
 # The checklist.
@@ -216,12 +232,12 @@ def check_epochs(key):
     for number, e in enumerate(epochs):
         parties, k, how = len(e.holders), e.threshold, e.handOver
         dealing = [e.F, e.gamma, key.generatorSeed, e.G, e.S, e.commitments]
-        sharing = H("sharing", [key.ceremony, number, n, parties, k], dealing)
+        e.sharing = H("sharing", [key.ceremony, number, n, parties, k], dealing)
         more = [[how.kind, how.previous, how.dealers]] if how else []
         more += [["audit", audit.runs, audit.coins, audit.restarts]] if audit else []
         more += [["protocol", key.protocol]] if key.protocol else []
         roots = [key.certificate.squareRoots, key.certificate.nthRoots]
-        body = H("key body", [sharing, key.multiplier, e.colluders, e.transcript], roots, *more)
+        body = H("key body", [e.sharing, key.multiplier, e.colluders, e.transcript], roots, *more)
         e.header, e.dealers = H("key header", n, e.holders, k, key.purpose, number, key.rehearsal, body), []
         all_signed(e.holders, e.header, e.signatures, f"epoch {number} of the key")
         need(2 <= k <= parties == len({h.signingKey for h in e.holders}), "a roster or a threshold is wrong")
@@ -229,6 +245,16 @@ def check_epochs(key):
         need(all(0 < a < n**2 and math.gcd(a, n) == 1 for a in e.commitments), "a commitment is no unit")
         need(e.commitments[0] == (1 + e.gamma * e.F * n) % n**2, "the shares make no working key")
         coefficient = check_hand_over(n, epochs[number - 1], e, coefficient) if number else check_first_epoch(key, e)
+
+
+def check_key(key):
+    """All but its certificate."""
+    n, labels = key.n, [key.format, key.version, key.kty, key.alg, key.key_ops]
+    need(labels == ["keymoot/public-key", 1, "DAJ", "PAI-GN1", ["encrypt"]], "wrong kind")
+    need(key.kid == H("key id", n)[:16] and key.purpose in ("general", "tallies"), "the key id or the purpose is wrong")
+    need(n.bit_length() in (2048, 3072, 4096) + (1024,) * key.rehearsal, "N has the wrong size")
+    need(key.protocol is None or (key.protocol == 2 and not key.audit), "the protocol is unknown or misstated")
+    check_epochs(key)
 
 
 def check_messages(file, key):
@@ -277,20 +303,14 @@ def check_audit(file, key, audit):
 
 def verify(file):
     key, n = file.publicKey, file.publicKey.n
-    labels = [file.format, file.version, key.format, key.version, key.kty, key.alg, key.key_ops]
-    need(labels == ["keymoot/transcript", 1, "keymoot/public-key", 1, "DAJ", "PAI-GN1", ["encrypt"]], "wrong kind")
-    need(key.kid == H("key id", n)[:16] and key.purpose in ("general", "tallies"), "the key id or the purpose is wrong")
-    need(n.bit_length() in (2048, 3072, 4096) + (1024,) * key.rehearsal, "N has the wrong size")
-    need(key.protocol is None or (key.protocol == 2 and not key.audit), "the protocol is unknown or misstated")
-    check_epochs(key)
+    need([file.format, file.version] == ["keymoot/transcript", 1], "wrong kind")
+    check_key(key)
     check_messages(file, key)
     if key.protocol and not key.epoch and not file.omitted:
         check_rounds(file, key)
     check_certificate(n, key.ceremony, key.certificate.squareRoots, key.certificate.nthRoots)
-    code = base64.b32encode(H("fingerprint", n, key.holders, key.threshold, key.purpose)[:20]).decode()
-    code = code.translate(str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", "0123456789ABCDEFGHJKMNPQRSTVWXYZ"))
     return [
-        f"Fingerprint: {'-'.join(re.findall('....', code))}{' (a rehearsal key)' * key.rehearsal}",
+        f"Fingerprint: {fingerprint(n, key.holders, key.threshold, key.purpose)}{' (a rehearsal key)' * key.rehearsal}",
         f"Holders: any {key.threshold} of {', '.join(repr(holder.name) for holder in key.holders)}",
         "Signatures: every holder signed the key and the messages",
         f"Epochs after the ceremony, each following from the last: {key.epoch}",
@@ -302,19 +322,20 @@ def verify(file):
     ]
 
 
-def main(paths):
+def main(paths, shape=FILE, check=verify, noun="a transcript"):
     sys.set_int_max_str_digits(20_000)
+    sys.stdout.reconfigure(errors="backslashreplace")
     failed = False
     for path in paths:
         try:
             with open(path, "rb") as source:
-                print(f"{path}: passed", *verify(read(FILE, json.load(source))), sep="\n  ")
+                print(f"{path}: passed", *check(read(shape, json.load(source))), sep="\n  ")
         except Refused as error:
             failed = True
             print(f"{path}: REFUSED: {error}")
         except (OSError, ValueError, TypeError, LookupError, ArithmeticError, RecursionError):
             failed = True
-            print(f"{path}: REFUSED: it cannot be read as a transcript")
+            print(f"{path}: REFUSED: it cannot be read as {noun}")
     return int(failed)
 
 

@@ -1,0 +1,386 @@
+import { execFile } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { ristretto255, ristretto255_hasher } from '@noble/curves/ed25519.js';
+import { afterAll, expect, test } from 'vitest';
+import { root } from '../scripts/paths.mjs';
+import { testPython } from '../scripts/python.ts';
+import { toHex } from '../src/codec/bytes.ts';
+import { expand, hash } from '../src/codec/hash.ts';
+import { times } from '../src/codec/lists.ts';
+import { publicKeyFormat } from '../src/formats/keys.ts';
+import { entryFormat, recordFormat } from '../src/formats/tally/formats.ts';
+import { Identity } from '../src/identity/signing.ts';
+import { headerHash, headerOf } from '../src/keys/group-key.ts';
+import { Rng } from '../src/math/rng.ts';
+import { combinePartials } from '../src/paillier/threshold.ts';
+import { planReshare } from '../src/services/custody/rehearsal.ts';
+import { encodeProof } from '../src/tally/compact/encoding.ts';
+import { proveCompactly } from '../src/tally/compact/prove.ts';
+import { scaled } from '../src/tally/compact/relation.ts';
+import { signEndorsement } from '../src/tally/endorsement.ts';
+import { cellsOf, contextOf, packCiphertexts, signEntry } from '../src/tally/entry.ts';
+import { shapeOf } from '../src/tally/entry-formats.ts';
+import { checkList } from '../src/tally/list.ts';
+import { makePart, resultOf, stageOf } from '../src/tally/stages.ts';
+import { createTally, tallyId } from '../src/tally/tally.ts';
+import { changed } from '../src/testing/custody.ts';
+import { makeKey, testEngine } from '../src/testing/parties.ts';
+
+const engine = await testEngine();
+const work = { engine, proved: new Set() };
+const folder = mkdtempSync(join(tmpdir(), 'keymoot-records-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function python(...args) {
+  return new Promise((resolve) => {
+    const options = { cwd: join(root, 'examples') };
+    execFile(testPython.program('python'), ['-B', ...args], options, (error, output, errors) =>
+      resolve({ code: error?.code ?? 0, output: (output + errors).replaceAll('\r\n', '\n') }),
+    );
+  });
+}
+
+/** The records have most of their arithmetic in common, so one process does it once for all. */
+const REMEMBERING = `
+import builtins, functools, runpy, verify_transcript as t
+builtins.pow, t.multiple, t.jacobi = map(functools.cache, (pow, t.multiple, t.jacobi))
+runpy.run_path("verify_record.py", run_name="__main__")`;
+
+/** What the verifier says of each, by name. */
+async function verdictsOn(records) {
+  const names = Object.keys(records);
+  const paths = names.map((_, i) => join(folder, `${i}.json`));
+  for (const [i, name] of names.entries()) writeFileSync(paths[i], JSON.stringify(records[name]));
+  const { output } = await python('-c', REMEMBERING, ...paths);
+  const verdicts = output.split(/^\S.*\.json: /m).slice(1);
+  return Object.fromEntries(names.map((name, i) => [name, verdicts[i] ?? output]));
+}
+
+const pathOf = (name) => join(root, 'fixtures', `${name}.json`);
+const sample = (name) => JSON.parse(readFileSync(pathOf(name), 'utf8'));
+const CHAIR = "'a': 0\n    'b': 2\n    'c': 0\n    Abstentions: 1";
+const MARGINS =
+  "'x': entries 3, rows 4\n      'margin': total -0.3, mean -0.075\n    'y': entries 1, rows withheld";
+const SAMPLES = {
+  'tally-compact/record': CHAIR,
+  'tally-compact/groups-record': MARGINS,
+  'tally/record': CHAIR,
+  'tally/groups-record': MARGINS,
+  'tally-2/record': "'soup': 2\n    'salad': 1\n    Abstentions: 0",
+};
+// They are checked while the other records are made.
+const ofSamples = python('verify_record.py', ...Object.keys(SAMPLES).map(pathOf));
+
+// The smallest key, since Python's arithmetic is slow.
+const everyShare = (await makeKey({ bits: 1024 })).map(({ share }) => share);
+const shares = everyShare.slice(0, 2);
+const [{ key }] = shares;
+
+/** The steps of one author, between which they may cheat. */
+function authorIn(tally, i) {
+  const [{ key }, shape, signer] = [tally, shapeOf(tally), new Identity(hash('author', i))];
+  const salted = tally.entryFormat > 1 && { salt: hash('salt', i) };
+  const heading = {
+    tally: tallyId(tally),
+    author: signer.publicKey,
+    name: 'Ada',
+    sequence: 1,
+    ...salted,
+  };
+  const bind = (cells) => contextOf(heading, packCiphertexts(key, cells));
+  return {
+    shape,
+    bind,
+    prove: (contribution) => shape.system.prove(work, key, shape, shape.fill(contribution), bind),
+    sign: (cells) => signEntry(key, heading, cells, signer),
+  };
+}
+
+/** A whole tally, whose last stage is answered by `later`. No holder's own checks are in the way. */
+async function recordOf(definition, contributions, options = {}) {
+  const { later = shares, without = [], entryFormat = 2, stages = 1, misled = {} } = options;
+  const rules = { title: 'T', minimum: 3, strict: false };
+  const made = await createTally(headerOf(key), { ...rules, ...definition });
+  const tally = { ...made.tally, entryFormat };
+  const entries = await Promise.all(
+    contributions.map((one, i) => {
+      const { prove, sign } = authorIn(tally, i);
+      return prove(one).then(sign);
+    }),
+  );
+  const list = await checkList(work, tally, entries);
+  const answers = (holders, { batch }, absent) =>
+    Promise.all(holders.map((share) => makePart(engine, share, batch, absent)));
+  const first = await stageOf(engine, key, list, []);
+  const firstStage = stages === 2 ? await answers(shares, first, []) : [];
+  const asSeen = { ...list, tally: { ...tally, definition: { ...tally.definition, ...misled } } };
+  const last = await stageOf(engine, later[0].key, asSeen, firstStage);
+  const parts = await answers(later, last, without);
+  const residues = await combinePartials(engine, later[0].key, parts);
+  const endorsements = await Promise.all(
+    [later[0], shares[1]].map((share) => signEndorsement(share, list.hash)),
+  );
+  return recordFormat.write({
+    key: later[0].key,
+    request: { tally, entries, endorsements, firstStage },
+    parts,
+    result: resultOf(asSeen, last, residues) ?? grouped.result,
+  });
+}
+
+const PICKS = { kind: 'poll', options: ['a', 'b', 'c'], picks: 3 };
+const BALLOTS = [[0, 1, 2], [1], []].map((choices) => ({ choices }));
+const SUM = { kind: 'sum', columns: [{ name: 'pay', low: -3n, high: 4n, places: 0 }], maxRows: 3 };
+const GROUPED = { ...SUM, groups: ['x', 'y'] };
+const rows = (...pairs) => ({ rows: pairs.map(([group, value]) => ({ group, values: [value] })) });
+/** A mean of −1/8 in x, and one row in y. */
+const FIGURES = [
+  rows([0, -3n], [0, 4n], [0, 0n]),
+  rows([0, -2n], [0, 0n], [1, 1n]),
+  rows([0, 0n], [0, 0n], [0, 0n]),
+];
+/** Their slots take two packs. */
+const WIDE = times(11, (i) => ({ name: `c${i}`, low: 0n, high: 10n ** 24n - 1n, places: 9 }));
+const reshared = (await changed(shares, planReshare(shares, 4, 3))).slice(1);
+
+const poll = await recordOf({ ...PICKS, options: ['a', 'b\u00ad', 'c'] }, BALLOTS, {
+  without: [3],
+});
+const grouped = await recordOf(GROUPED, FIGURES, { stages: 2, later: reshared, without: [1, 7] });
+const picked = await recordOf({ ...PICKS, picks: 2 }, BALLOTS.with(0, { choices: [0, 1] }), {
+  entryFormat: 1,
+});
+
+const GOOD = {
+  'several picks, and a hidden character': [poll, "'a': 1\n    'b\\xad': 2\n    'c': 1"],
+  'several picks in format 1': [picked, "'a': 1\n    'b': 2\n    'c': 0\n    Abstentions: 1"],
+  'no groups in format 1': [
+    await recordOf(
+      { ...SUM, groups: [], maxRows: 1 },
+      [-3n, 1n, 4n].map((x) => rows([0, x])),
+      { entryFormat: 1 },
+    ),
+    "All: entries 3, rows 3\n      'pay': total 2, mean 0.67",
+  ],
+  'two packs': [
+    await recordOf(
+      { ...SUM, columns: WIDE, groups: [] },
+      times(3, () => ({ rows: [{ group: 0, values: WIDE.map((_, i) => BigInt(i)) }] })),
+    ),
+    "'c10': total 0.000000030, mean 0.00000001000",
+  ],
+  'a reshare between the stages': [
+    grouped,
+    /record: 'Holder 2', 'Ben' \(an earlier holder\)\n.*of 'Holder 1', 'Cy' \(an earlier holder\)\n.*total -1, mean -0.13/s,
+  ],
+  'every group withheld': [
+    await recordOf(GROUPED, FIGURES.with(0, rows([1, 0n]))),
+    "'x': entries 2, rows withheld\n    'y': entries 2, rows withheld",
+  ],
+};
+
+function edited(record, change) {
+  const copy = structuredClone(record);
+  change(copy, copy.request);
+  return copy;
+}
+
+/** A record with a properly signed entry of ours in second place. */
+function forger(record) {
+  const { tally, entries } = recordFormat.read(record).request;
+  const author = authorIn(tally, 9);
+  async function withEntry(cells) {
+    const entry = entryFormat.write(await author.sign(cells));
+    return edited(record, (_, request) => request.entries.splice(1, 1, entry));
+  }
+  const copyOf = (i) =>
+    withEntry({ ...entries[i], ciphertexts: cellsOf(tally.key, author.shape, entries[i]) });
+  return { ...author, withEntry, copyOf };
+}
+
+const [compact, oneOfMany] = [forger(grouped), forger(picked)];
+const w = compact.shape.fill(rows([0, 1n]));
+const prove = (values, change) =>
+  proveCompactly(work, key, { ...compact.shape, ...change }, values, compact.bind, new Rng());
+const honest = await prove(w);
+const withProof = ({ ciphertexts, proof }, change) =>
+  compact.withEntry({ ciphertexts, proofs: encodeProof(key, { ...proof, ...change }) });
+const altered = (change) => withProof(honest, change);
+const { proof } = honest;
+const doubled = compact.shape.plaintexts.map((pack) => scaled(pack, 2n));
+const ballot = await oneOfMany.prove({ choices: [0] });
+const proofs = ballot.proofs.with(-1, ballot.proofs.at(-1) ^ 1);
+const squareRoots = key.certificate.squareRoots.toReversed();
+const uncertified = { ...key, certificate: { ...key.certificate, squareRoots } };
+const signatures = await Promise.all(
+  everyShare.map(({ signingSecret }) => new Identity(signingSecret).sign(headerHash(uncertified))),
+);
+const plusOne = (text) => String(BigInt(text) + 1n);
+const inPoll = (change) => edited(poll, change);
+
+const BAD = [
+  ['a sound entry that nobody decrypted', await altered(), 'for another list'],
+  [
+    'another list',
+    edited(await altered(), (_, r) => r.endorsements.splice(0)),
+    'answers another request',
+  ],
+  ['ρ′', await altered({ rho: 1n }), 'fails E1'],
+  ['τ′', await altered({ tau: 1n }), 'fails E2'],
+  ['s', await altered({ s: 1n }), 'fails E3'],
+  ['a false claim', await withProof(await prove(w.with(0, 2n), { claims: [] })), 'fails E2'],
+  ['other plaintexts', await withProof(await prove(w, { plaintexts: doubled })), 'fails E3'],
+  ['a small z', await altered({ z: proof.z.with(0, 2n ** 229n - 1n) }), 'out of bounds'],
+  ['a large z', await altered({ z: proof.z.with(0, 2n ** 251n) }), 'out of bounds'],
+  ['a small v', await altered({ v: proof.v.with(0, 0n) }), 'out of bounds'],
+  ['a large v', await altered({ v: proof.v.with(0, 2n ** 124n) }), 'out of bounds'],
+  ['A and s of zero', await altered({ A: 0n, s: 0n }), 'out of bounds'],
+  ['a negative point', await altered({ B: proof.B.with(0, proof.B[0] | 1) }), 'not canonical'],
+  ['a short proof', await altered({ z: proof.z.slice(1) }), 'wrong length'],
+  [
+    'a ciphertext of zero',
+    await withProof({ proof, ciphertexts: honest.ciphertexts.with(0, 0n) }),
+    'no unit',
+  ],
+  ['a copied ciphertext', await compact.copyOf(0), 'repeats a ciphertext'],
+  ["another author's proof", await compact.copyOf(1), 'fails E1'],
+  ["another author's proof in format 1", await oneOfMany.copyOf(1), 'fails rule 2'],
+  ['a response in format 1', await oneOfMany.withEntry({ ...ballot, proofs }), 'fails rule 3'],
+  [
+    'an uninvited author',
+    await forger(sample('tally-compact/record')).copyOf(1),
+    'not from an invitee',
+  ],
+  ['an entry twice', inPoll((_, r) => r.entries.push(r.entries[0])), 'repeats an author'],
+  ['too few entries', inPoll((_, r) => r.entries.pop()), 'fewer than the minimum'],
+  [
+    'a name',
+    inPoll((_, r) => (r.entries[0].name = '\x1b\n')),
+    "'\\x1b\\n' is not what its author signed",
+  ],
+  ['the options', inPoll((_, r) => r.tally.definition.options.reverse()), 'for another tally'],
+  ['a low minimum', inPoll((_, r) => (r.tally.definition.minimum = 2)), 'outside the limits'],
+  [
+    'a wide bound',
+    edited(grouped, (_, r) => (r.tally.definition.columns[0].high = `${10n ** 24n}`)),
+    'outside the limits',
+  ],
+  [
+    'a false certificate',
+    { ...picked, key: publicKeyFormat.write({ ...uncertified, signatures }) },
+    'a square root is wrong',
+  ],
+  ['another key', { ...poll, key: sample('tally/public-key') }, 'of another key'],
+  ["the key's signatures", inPoll((f) => f.key.signatures.reverse()), 'epoch 0 of the key lacks'],
+  [
+    "the header's signatures",
+    inPoll((_, r) => r.tally.key.signatures.reverse()),
+    "tally's key lacks",
+  ],
+  [
+    "another list's endorsement",
+    inPoll((_, r) => (r.endorsements = picked.request.endorsements)),
+    'for another list',
+  ],
+  ['an endorser', edited(poll, (_, r) => (r.endorsements[0].index = 3)), 'not signed by a holder'],
+  ['whom a holder went without', inPoll((f) => f.parts[0].without.unshift(2)), 'fails its proof'],
+  [
+    'going without nobody known',
+    await recordOf(PICKS, BALLOTS, { without: [4] }),
+    'the wrong holders',
+  ],
+  [
+    'going without when strict',
+    await recordOf({ ...PICKS, strict: true }, BALLOTS, { without: [3] }),
+    'is strict',
+  ],
+  [
+    'a value',
+    inPoll((f) => (f.parts[0].values = f.parts[0].values.map(plusOne))),
+    'fails its proof',
+  ],
+  ['a share twice', inPoll((f) => f.parts.fill(f.parts[0])), 'exactly k holders'],
+  ['an epoch', inPoll((f) => (f.parts[0].epoch = 1)), 'another key or epoch'],
+  ['a first stage', edited(grouped, (_, r) => (r.firstStage[0].proof.z = '1')), 'fails its proof'],
+  ['a first stage of a poll', inPoll((f, r) => (r.firstStage = f.parts)), 'has one stage'],
+  ['no second stage', await recordOf(GROUPED, FIGURES), 'must be a second stage'],
+  [
+    'a small group decrypted',
+    await recordOf(GROUPED, FIGURES, { stages: 2, misled: { minimum: 1 } }),
+    'more or less than it may',
+  ],
+  ['a total', inPoll((f) => (f.result.totals[0].total = '2')), 'the result is not'],
+  [
+    'a mean',
+    edited(grouped, (f) => (f.result.groups[0].totals[0].mean = '-0.12')),
+    'the result is not',
+  ],
+  ['true for 1', inPoll((f) => (f.result.abstentions = true)), 'the result is not'],
+  ['an unknown field', { ...poll, note: '' }, 'missing or unknown'],
+  ['a later version', { ...poll, version: 2 }, 'a version is wrong'],
+];
+
+const verdicts = await verdictsOn(
+  Object.fromEntries([...Object.entries(GOOD).map(([name, [record]]) => [name, record]), ...BAD]),
+);
+
+test.each(Object.entries(GOOD))('passes %s', (name, [, printed]) => {
+  expect(verdicts[name]).toMatch(/^passed\n/);
+  expect(verdicts[name]).toMatch(printed);
+});
+
+test.each(BAD)('refuses %s', (name, _, cause) => {
+  expect(verdicts[name]).toMatch(/^REFUSED: .*\n$/);
+  expect(verdicts[name]).toContain(cause);
+});
+
+test('passes every sample, and prints its totals', async () => {
+  const { code, output } = await ofSamples;
+  const results = [...output.matchAll(/Result:\s+(.*?)\s+Not shown/gs)].map(([, text]) => text);
+  expect([code, results]).toEqual([0, Object.values(SAMPLES)]);
+});
+
+test('exits with 1 on a file that is no record', async () => {
+  expect(await python('verify_record.py', 'README.md')).toEqual({
+    code: 1,
+    output: "README.md: REFUSED: it cannot be read as a tally's record\n",
+  });
+});
+
+test('decodes and derives elements as @noble/curves does', async () => {
+  const affine = ({ ep }) => `${ep.toAffine().x} ${ep.toAffine().y}`;
+  function decoded(bytes) {
+    try {
+      return affine(ristretto255.Point.fromBytes(bytes));
+    } catch {
+      return 'refused';
+    }
+  }
+  const p = 2n ** 255n - 19n;
+  const little = (x) => Buffer.from(x.toString(16).padStart(64, '0'), 'hex').reverse();
+  const seeds = [
+    new Uint8Array(64),
+    new Uint8Array(64).fill(255),
+    ...times(30, (i) => expand(64, 'seed', i)),
+  ];
+  const points = seeds.map((seed) => ristretto255_hasher.deriveToCurve(seed));
+  const encodings = [
+    ...points.map((point) => point.toBytes()),
+    ...[0n, p - 20n, 2n ** 255n].flatMap((from) => times(40, (i) => little(from + BigInt(i)))),
+    ...times(100, (i) => hash('encoding', i)),
+  ];
+  const script = `
+import sys
+from verify_record import P, derived, element
+from verify_transcript import Refused
+for data in map(bytes.fromhex, sys.argv[1:]):
+    try:
+        x, y, z, _ = derived(data) if len(data) == 64 else element(data)
+        print(x * pow(z, -1, P) % P, y * pow(z, -1, P) % P)
+    except Refused:
+        print("refused")`;
+  const { output } = await python('-c', script, ...[...seeds, ...encodings].map(toHex));
+  expect(output.trim().split('\n')).toEqual([...points.map(affine), ...encodings.map(decoded)]);
+});
