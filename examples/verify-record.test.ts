@@ -16,6 +16,7 @@ import { headerHash, headerOf } from '../src/keys/group-key.ts';
 import { Rng } from '../src/math/rng.ts';
 import { combinePartials } from '../src/paillier/threshold.ts';
 import { planReshare } from '../src/services/custody/rehearsal.ts';
+import { verifyRecord } from '../src/services/tally/results.ts';
 import { encodeProof } from '../src/tally/compact/encoding.ts';
 import { proveCompactly } from '../src/tally/compact/prove.ts';
 import { scaled } from '../src/tally/compact/relation.ts';
@@ -132,6 +133,8 @@ async function recordOf(definition, contributions, options = {}) {
 
 const PICKS = { kind: 'poll', options: ['a', 'b', 'c'], picks: 3 };
 const BALLOTS = [[0, 1, 2], [1], []].map((choices) => ({ choices }));
+const withoutNobody = await recordOf(PICKS, BALLOTS, { without: [4] });
+const withoutWhenStrict = await recordOf({ ...PICKS, strict: true }, BALLOTS, { without: [3] });
 const SUM = { kind: 'sum', columns: [{ name: 'pay', low: -3n, high: 4n, places: 0 }], maxRows: 3 };
 const GROUPED = { ...SUM, groups: ['x', 'y'] };
 const rows = (...pairs) => ({ rows: pairs.map(([group, value]) => ({ group, values: [value] })) });
@@ -286,16 +289,8 @@ const BAD = [
   ],
   ['an endorser', edited(poll, (_, r) => (r.endorsements[0].index = 3)), 'not signed by a holder'],
   ['whom a holder went without', inPoll((f) => f.parts[0].without.unshift(2)), 'fails its proof'],
-  [
-    'going without nobody known',
-    await recordOf(PICKS, BALLOTS, { without: [4] }),
-    'the wrong holders',
-  ],
-  [
-    'going without when strict',
-    await recordOf({ ...PICKS, strict: true }, BALLOTS, { without: [3] }),
-    'is strict',
-  ],
+  ['going without nobody known', withoutNobody, 'the wrong holders'],
+  ['going without when strict', withoutWhenStrict, 'is strict'],
   [
     'a value',
     inPoll((f) => (f.parts[0].values = f.parts[0].values.map(plusOne))),
@@ -383,4 +378,12 @@ for data in map(bytes.fromhex, sys.argv[1:]):
         print("refused")`;
   const { output } = await python('-c', script, ...[...seeds, ...encodings].map(toHex));
   expect(output.trim().split('\n')).toEqual([...points.map(affine), ...encodings.map(decoded)]);
+});
+
+test('Keymoot agrees about whom a holder may go without', async () => {
+  const verify = (json) => verifyRecord(work, new File([JSON.stringify(json)], 'record.json'));
+  expect((await verify(picked)).waivers).toEqual([]);
+  for (const record of [withoutNobody, withoutWhenStrict]) {
+    await expect(verify(record)).rejects.toThrow(/fails its proof/);
+  }
 });

@@ -16,7 +16,7 @@ import sys
 sys.dont_write_bytecode = True
 
 from verify_transcript import (D, H, KEY, ORDER, P, SIGNATURES, Record, X, add, all_signed, binary, check_certificate,
-                               check_key, decimal, fingerprint, is_signed, main, need, packed, read, readable)
+                               check_key, decimal, fingerprint, is_signed, main, multiple, need, packed, point, read, readable)
 
 MOST_ENTRIES = 10_000
 
@@ -335,6 +335,7 @@ def check_entries(entries, tally, layout, n):
         context = H("tally entry context", tally.id, entry.author, *heading, hashlib.sha256(entry.ciphertexts).digest())
         hashes.append(H("tally entry", context, hashlib.sha256(entry.proofs).digest()))
         need(is_signed(entry.author, hashes[-1], entry.signature), f"{who} is not what its author signed")
+        need(not entry.salt or multiple(8, point(entry.author))[0] != 0, f"{who} has a key that anyone can sign for")
         need(not roll or roll.get(entry.author) == entry.name, f"{who} is not from an invitee of that name")
         need(entry.author not in authors, f"{who} repeats an author")
         authors.add(entry.author)

@@ -1,3 +1,4 @@
+import { ed25519 } from '@noble/curves/ed25519.js';
 import { equalBytes, toHex } from '../codec/bytes.ts';
 import { isRefusal } from '../codec/error.ts';
 import { at, chunks } from '../codec/lists.ts';
@@ -18,6 +19,14 @@ export interface Judged {
 
 const BAD_PROOF = 'fails its proof of being a valid vote or within the bounds';
 
+/** Platforms differ about other keys, and anyone can sign for one of small order. */
+function isProperKey(signingKey: Uint8Array): boolean {
+  return (
+    ed25519.utils.isValidPublicKey(signingKey, false) &&
+    !ed25519.Point.fromBytes(signingKey).isSmallOrder()
+  );
+}
+
 /** Judges each entry by itself, without decrypting anything. */
 export async function judgeEntries(
   { engine, onProgress, proved }: Work,
@@ -32,7 +41,9 @@ export async function judgeEntries(
   async function flawInHeading(entry: Entry, hash: Uint8Array): Promise<string | undefined> {
     const isOfFormat = tally.entryFormat > 1 === (entry.salt !== undefined);
     if (!equalBytes(entry.tally, id) || !isOfFormat) return 'was made for another tally';
-    if (!(await verifySignature(entry.author, hash, entry.signature))) {
+    // Format 1 took any key, and its records must still verify.
+    const canSign = tally.entryFormat === 1 || isProperKey(entry.author);
+    if (!canSign || !(await verifySignature(entry.author, hash, entry.signature))) {
       return 'is not what its author signed, so it is damaged or has been altered';
     }
     if (tally.invited === 0 || invitees.get(toHex(entry.author)) === entry.name) return undefined;

@@ -1,7 +1,7 @@
 // From a list of entries to a result. See "What a holder decrypts" in docs/protocol/tallies.md.
 import { KeymootError } from '../codec/error.ts';
 import { hash } from '../codec/hash.ts';
-import { at } from '../codec/lists.ts';
+import { at, oneTo } from '../codec/lists.ts';
 import { keyAt } from '../keys/epochs.ts';
 import { fingerprint, type GroupKey, type KeyShare } from '../keys/group-key.ts';
 import type { Engine } from '../math/engine.ts';
@@ -9,7 +9,7 @@ import { Parts } from '../paillier/parts.ts';
 import { type DecryptionShare, decryptBatch } from '../paillier/reveal.ts';
 import { type Batch, combinePartials, isValidPartial } from '../paillier/threshold.ts';
 import { hasGroups } from './definition.ts';
-import type { Endorsement } from './endorsement.ts';
+import { type Endorsement, everyHolder } from './endorsement.ts';
 import type { Entry } from './entry.ts';
 import { shapeOf } from './entry-formats.ts';
 import type { CheckedList } from './list.ts';
@@ -27,9 +27,13 @@ export interface ClosedTally {
   readonly firstStage: readonly DecryptionShare[];
 }
 
+interface TallyBatch extends Batch {
+  readonly strict: boolean;
+}
+
 /** What the holders decrypt in one go. */
 export interface TallyStage {
-  readonly batch: Batch;
+  readonly batch: TallyBatch;
   /** The number of entries in each group, if this stage reveals totals, and not those numbers. */
   readonly counts?: readonly number[];
 }
@@ -66,9 +70,24 @@ export async function makePart(
   return { ...part, request: batch.request, without };
 }
 
-export function partsFor(engine: Engine, key: GroupKey, batch: Batch): Parts<DecryptionShare> {
-  return new Parts(key, batch.request, (part) =>
-    isValidPartial(engine, key, asProved(batch, part.without), part),
+/** Whether it names other holders of the key, in rising order, and the tally lets it name any. */
+function mayGoWithout(
+  key: GroupKey,
+  batch: TallyBatch,
+  { index, without }: DecryptionShare,
+): boolean {
+  if (!without) return true;
+  const others = oneTo(everyHolder(key).length).filter((j) => j !== index && without.includes(j));
+  return !batch.strict && others.join() === without.join();
+}
+
+export function partsFor(engine: Engine, key: GroupKey, batch: TallyBatch): Parts<DecryptionShare> {
+  return new Parts(
+    key,
+    batch.request,
+    async (part) =>
+      mayGoWithout(key, batch, part) &&
+      isValidPartial(engine, key, asProved(batch, part.without), part),
   );
 }
 
@@ -76,7 +95,7 @@ export function partsFor(engine: Engine, key: GroupKey, batch: Batch): Parts<Dec
 export async function openBatch(
   engine: Engine,
   key: GroupKey,
-  batch: Batch,
+  batch: TallyBatch,
   given: readonly DecryptionShare[],
 ): Promise<bigint[]> {
   if (given.length > key.threshold) {
@@ -108,10 +127,11 @@ export async function stageOf(
   firstStage: readonly DecryptionShare[],
 ): Promise<TallyStage> {
   const { tally, entries, sums } = list;
-  const batchOf = async (packs: readonly Pack[], isSecond: boolean): Promise<Batch> => {
+  const batchOf = async (packs: readonly Pack[], isSecond: boolean): Promise<TallyBatch> => {
     const forms = packs.map((pack) => pack.form);
     const ciphertexts = await applyForms(engine, key, forms, sums, true);
-    return { request: hash('tally request', list.hash, isSecond), ciphertexts };
+    const request = hash('tally request', list.hash, isSecond);
+    return { request, ciphertexts, strict: tally.definition.strict };
   };
   const shape = shapeOf(tally);
   if (!hasGroups(tally.definition)) {

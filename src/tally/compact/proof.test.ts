@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
-import { toHex } from '../../codec/bytes.ts';
+import { fromHex, toHex } from '../../codec/bytes.ts';
 import { hash } from '../../codec/hash.ts';
 import { times } from '../../codec/lists.ts';
 import { Identity } from '../../identity/signing.ts';
@@ -79,6 +79,22 @@ test.each([
   ]);
   expect(flaw).toBe('was made for another tally');
 });
+
+test.each([`01${'00'.repeat(31)}`, `01${'00'.repeat(30)}80`, `ee${'ff'.repeat(30)}7f`])(
+  'the key %s, for which anyone can sign, is no author',
+  async (hex) => {
+    const signature = fromHex(`01${'00'.repeat(63)}`);
+    const anyone = {
+      signer: { publicKey: fromHex(hex), sign: () => signature },
+      name: 'A',
+      sequence: 1,
+    };
+    const entry = await makeEntry(work, tally, () => anyone, figures(7n));
+    expect((await judgeEntries(work, tally, [entry]))[0].flaw).toMatch(
+      /not what its author signed/,
+    );
+  },
+);
 
 test('the same figures again have nothing in common with the first', async () => {
   const again = await enter(figures(7n));
