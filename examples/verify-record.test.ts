@@ -382,7 +382,7 @@ for data in map(bytes.fromhex, sys.argv[1:]):
 
 test('Keymoot agrees about whom a holder may go without', async () => {
   const verify = (json) => verifyRecord(work, new File([JSON.stringify(json)], 'record.json'));
-  expect((await verify(picked)).waivers).toEqual([]);
+  expect((await verify(poll)).waivers).toHaveLength(2);
   for (const record of [withoutNobody, withoutWhenStrict]) {
     await expect(verify(record)).rejects.toThrow(/fails its proof/);
   }
