@@ -88,8 +88,13 @@ export class Workspace {
 
 /** The command failed with that status and one sentence, and printed no result. */
 export function expectSentence(outcome: Outcome, status: Outcome['status'], cause: RegExp): void {
-  expect(outcome).toEqual({ status, stdout: '', stderr: expect.stringMatching(cause) });
-  expect(withoutProgress(outcome.stderr)).toMatch(/^\P{Cc}+\.\n$/u);
+  const stderr = withoutProgress(outcome.stderr);
+  expect({ ...outcome, stderr }).toEqual({
+    status,
+    stdout: '',
+    stderr: expect.stringMatching(cause),
+  });
+  expect(stderr).toMatch(/^\P{Cc}+\.\n$/u);
 }
 
 /** A busy machine can make any work long enough to show progress. */
