@@ -9,7 +9,7 @@ export function abs(x: bigint): bigint {
 }
 
 export function max(a: bigint, b: bigint): bigint {
-  return (a + b + abs(a - b)) / 2n;
+  return a > b ? a : b;
 }
 
 /** The number of bits in |x|; 0 for 0. */

@@ -1,6 +1,9 @@
 // How a tally's entries are laid out. See docs/protocol/entries.md.
 import { at } from '../codec/lists.ts';
+import { bitLength } from '../math/integers.ts';
+import type { PublicKey } from '../paillier/public-key.ts';
 import type { Contribution } from './contribution.ts';
+import { MAX_ENTRIES } from './definition.ts';
 import type { ProofSystem } from './proof-system.ts';
 import type { Form } from './statement.ts';
 
@@ -25,6 +28,32 @@ export interface Shape {
   readonly totals: readonly (readonly Pack[])[];
   /** The secret values that its system proves. Refuses a contribution that breaks the definition. */
   fill(contribution: Contribution): bigint[];
+}
+
+interface Placed<Slot> {
+  readonly slot: Slot;
+  readonly shift: number;
+  readonly width: number;
+}
+
+/** Puts slots side by side, in as few numbers below N as their order allows. */
+export function placeSlots<Slot>(
+  { n }: PublicKey,
+  slots: readonly Slot[],
+  limitOf: (slot: Slot) => bigint,
+): Placed<Slot>[][] {
+  const packs: Placed<Slot>[][] = [];
+  let shift = Number.POSITIVE_INFINITY;
+  for (const slot of slots) {
+    const width = bitLength(limitOf(slot) * BigInt(MAX_ENTRIES));
+    if (shift + width >= bitLength(n)) {
+      packs.push([]);
+      shift = 0;
+    }
+    packs.at(-1)?.push({ slot, shift, width });
+    shift += width;
+  }
+  return packs;
 }
 
 /** The totals in decrypted packs, in order. */

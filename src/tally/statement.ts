@@ -70,6 +70,13 @@ export function rangeWeights(max: bigint): bigint[] {
   return times(bits, (i) => (i < bits - 1 ? twoTo(i) : max - twoTo(i) + 1n));
 }
 
+/** 1 if a value in the range takes the `i`th of its `rangeWeights`, and otherwise 0. */
+export function rangeBit(value: bigint, weights: readonly bigint[], i: number): bigint {
+  const top = weights.length - 1;
+  const topBit = value >> BigInt(top);
+  return i === top ? topBit : ((value - topBit * at(weights, top)) >> BigInt(i)) & 1n;
+}
+
 /** Puts a statement together, beside the way to fill its cells from a `Secret`. */
 export class StatementBuilder<Secret> {
   readonly #claims: Claim[] = [];
@@ -97,13 +104,8 @@ export class StatementBuilder<Secret> {
   /** A value in [0, max], as one cell for each bit. */
   upTo(field: string, max: bigint, value: (secret: Secret) => bigint): Form {
     const weights = rangeWeights(max);
-    const top = weights.length - 1;
     return weights.flatMap((weight, i) => {
-      const bit = (secret: Secret): bigint => {
-        const whole = value(secret);
-        const topBit = whole >> BigInt(top);
-        return i === top ? topBit : ((whole - topBit * at(weights, top)) >> BigInt(i)) & 1n;
-      };
+      const bit = (secret: Secret): bigint => rangeBit(value(secret), weights, i);
       return scaledForm(this.oneOf(`${field}, bit ${i}`, BIT, bit), weight);
     });
   }

@@ -7,7 +7,7 @@ import { mod, sum, twoTo } from '../../math/integers.ts';
 import type { PublicKey } from '../../paillier/public-key.ts';
 import { GROUP_ORDER } from './curve.ts';
 import type { CompactProof } from './encoding.ts';
-import { type Relation, valueAt } from './relation.ts';
+import { claimAt, type Relation, valueAt } from './relation.ts';
 
 const ROWS = 128;
 const ROW_BYTES = ROWS / 8;
@@ -69,10 +69,10 @@ export class EntryChallenges {
 
   /** Q(z, e) = Σ γ^l·e²·Pₗ(z/e) modulo q. */
   foldClaims(z: readonly bigint[], e: bigint): bigint {
-    return this.#relation.claims.reduceRight((total, products) => {
-      const claim = sum(products.map(([a, b]) => valueAt(a, z, e) * valueAt(b, z, e)));
-      return mod(total * this.#gamma + claim, GROUP_ORDER);
-    }, 0n);
+    return this.#relation.claims.reduceRight(
+      (total, claim) => mod(total * this.#gamma + claimAt(claim, z, e), GROUP_ORDER),
+      0n,
+    );
   }
 
   /** L(z) = Σ βⱼ·packⱼ(z) modulo N. */

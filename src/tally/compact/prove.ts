@@ -16,7 +16,7 @@ import {
 } from './challenges.ts';
 import { GROUP_ORDER, sumOfMultiples } from './curve.ts';
 import type { CompactProof } from './encoding.ts';
-import { type Relation, valueAt } from './relation.ts';
+import { claimAt, type Relation, valueAt } from './relation.ts';
 
 /** Between reports of progress. */
 const ENCRYPTIONS_PER_STEP = 64;
@@ -35,9 +35,9 @@ export async function proveCompactly(
   bind: Binder,
   rng: Rng,
 ): Promise<ProvedCompactly> {
-  const holds = (products: Relation['claims'][number]): boolean =>
-    products.reduce((total, [a, b]) => total + valueAt(a, w) * valueAt(b, w), 0n) === 0n;
-  if (!relation.claims.every(holds)) throw new RangeError('A claim is false.');
+  if (relation.claims.some((claim) => claimAt(claim, w) !== 0n)) {
+    throw new RangeError('A claim is false.');
+  }
   for (;;) {
     const proved = await tryToProve(work, key, relation, w, bind, rng);
     if (proved) return proved;

@@ -1,9 +1,9 @@
 // The values of a compact entry, and the claims about them. See "The statement" in
 // docs/protocol/entries.md.
 import { at, times } from '../../codec/lists.ts';
-import { abs, bitLength, max, sum, twoTo } from '../../math/integers.ts';
+import { abs, max, sum, twoTo } from '../../math/integers.ts';
 import { threeSquares } from '../../math/three-squares.ts';
-import { rangeWeights } from '../statement.ts';
+import { rangeBit, rangeWeights } from '../statement.ts';
 
 /** The proof is sound only within these, and cannot check them itself. */
 const LIMIT_BOUND = twoTo(101);
@@ -60,6 +60,11 @@ export function valueAt(combination: LinearForm, values: readonly bigint[], one 
   return total;
 }
 
+/** one²·P(values/one), which is P itself if `one` is 1. */
+export function claimAt(claim: Polynomial, values: readonly bigint[], one = 1n): bigint {
+  return sum(claim.map(([a, b]) => valueAt(a, values, one) * valueAt(b, values, one)));
+}
+
 const ONE = constantOf(1n);
 
 /** Gives the next values, from a contributor's `Secret` and the values before them. */
@@ -113,7 +118,7 @@ export class RelationBuilder<Secret> {
     const weights = rangeWeights(high - low);
     const bits = weights.map((weight, i) =>
       scaled(
-        this.bit((_, earlier) => hasWeight(valueAt(excess, earlier), weights, i)),
+        this.bit((_, earlier) => rangeBit(valueAt(excess, earlier), weights, i) === 1n),
         weight,
       ),
     );
@@ -140,12 +145,4 @@ export class RelationBuilder<Secret> {
   #add(limit: bigint): LinearForm {
     return new Map([[this.#limits.push(limit) - 1, 1n]]);
   }
-}
-
-/** Whether a value takes the `i`th of its `rangeWeights`. */
-function hasWeight(value: bigint, weights: readonly bigint[], i: number): boolean {
-  const top = weights.length - 1;
-  const takesTop = bitLength(value) > top;
-  if (i === top) return takesTop;
-  return ((value - (takesTop ? at(weights, top) : 0n)) >> BigInt(i)) % 2n === 1n;
 }

@@ -1,10 +1,10 @@
 // The relation and the packs of each kind of question. See "The statement" in docs/protocol/entries.md.
 import { at, times } from '../../codec/lists.ts';
-import { bitLength, twoTo } from '../../math/integers.ts';
+import { twoTo } from '../../math/integers.ts';
 import type { PublicKey } from '../../paillier/public-key.ts';
 import { choicesOf, type Subtotal, subtotalsOf } from '../contribution.ts';
-import { type Definition, MAX_ENTRIES, type Poll, type Sum } from '../definition.ts';
-import type { Pack, Shape } from '../shape.ts';
+import type { Definition, Poll, Sum } from '../definition.ts';
+import { type Pack, placeSlots, type Shape } from '../shape.ts';
 import { added, type LinearForm, type Relation, RelationBuilder, scaled } from './relation.ts';
 import { compact } from './system.ts';
 
@@ -52,27 +52,18 @@ function sumShape(key: PublicKey, definition: Sum): CompactShape {
 
 /** A ciphertext is revealed whole, so each list of slots begins a new one. */
 function packed<Secret>(
-  { n }: PublicKey,
+  key: PublicKey,
   builder: RelationBuilder<Secret>,
   presence: readonly LinearForm[],
   totals: readonly (readonly LinearForm[])[],
 ): Omit<CompactShape, 'fill'> {
   const plaintexts: LinearForm[] = [];
-  const pack = (slots: readonly LinearForm[]): Pack[] => {
-    const packs: { form: Pack['form']; widths: number[] }[] = [];
-    let used = Number.POSITIVE_INFINITY;
-    for (const slot of slots) {
-      const width = bitLength(builder.limitOf(slot) * BigInt(MAX_ENTRIES));
-      if (used + width >= bitLength(n)) {
-        packs.push({ form: [{ cell: plaintexts.push(added()) - 1, weight: 1n }], widths: [] });
-        used = 0;
-      }
-      plaintexts.push(added(plaintexts.pop() as LinearForm, scaled(slot, twoTo(used))));
-      packs.at(-1)?.widths.push(width);
-      used += width;
-    }
-    return packs;
-  };
+  const pack = (slots: readonly LinearForm[]): Pack[] =>
+    placeSlots(key, slots, (slot) => builder.limitOf(slot)).map((placed) => {
+      const plaintext = added(...placed.map(({ slot, shift }) => scaled(slot, twoTo(shift))));
+      const cell = plaintexts.push(plaintext) - 1;
+      return { form: [{ cell, weight: 1n }], widths: placed.map(({ width }) => width) };
+    });
   const packs = { presence: pack(presence), totals: totals.map(pack) };
   return { ...builder.relation(plaintexts), ...packs, cells: plaintexts.length, system: compact };
 }

@@ -4,7 +4,7 @@ import { bitLength, sum, twoTo } from '../../math/integers.ts';
 import type { PublicKey } from '../../paillier/public-key.ts';
 import { choicesOf, type Subtotal, subtotalsOf } from '../contribution.ts';
 import { type Definition, MAX_ENTRIES, type Poll, type Sum } from '../definition.ts';
-import type { Pack, Shape } from '../shape.ts';
+import { type Pack, placeSlots, type Shape } from '../shape.ts';
 import { BIT, type Form, type Statement, StatementBuilder, scaledForm } from '../statement.ts';
 import { oneOfMany } from './system.ts';
 
@@ -112,21 +112,9 @@ function sumShape(key: PublicKey, definition: Sum): OneOfManyShape {
   };
 }
 
-/** Puts slots side by side, in as few numbers below N as their order allows. */
-function pack({ n }: PublicKey, slots: readonly Slot[]): Pack[] {
-  const packs: Pack[] = [];
-  let [open, used]: [Pack, number] = [{ form: [], widths: [] }, 0];
-  for (const { form, max } of slots) {
-    const width = bitLength(max * BigInt(MAX_ENTRIES));
-    if (used + width >= bitLength(n)) {
-      packs.push(open);
-      [open, used] = [{ form: [], widths: [] }, 0];
-    }
-    open = {
-      form: [...open.form, ...scaledForm(form, twoTo(used))],
-      widths: [...open.widths, width],
-    };
-    used += width;
-  }
-  return [...packs, open];
+function pack(key: PublicKey, slots: readonly Slot[]): Pack[] {
+  return placeSlots(key, slots, ({ max }) => max).map((placed) => ({
+    form: placed.flatMap(({ slot, shift }) => scaledForm(slot.form, twoTo(shift))),
+    widths: placed.map(({ width }) => width),
+  }));
 }
