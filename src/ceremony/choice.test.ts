@@ -3,6 +3,7 @@ import { oneTo } from '../codec/lists.ts';
 import { checkSettings } from '../keys/terms.ts';
 import { colludersResisted } from '../keys/trust.ts';
 import {
+  costOf,
   describeCost,
   describeThreshold,
   fittingMultipliers,
@@ -78,4 +79,14 @@ test('the cost is put in round figures', () => {
   expect(describeCost(settingsFor({ parties: 16, multiplier: 'lattice' }))).toMatch(
     /^about \d+ minutes, and each holder sends about 1\.\d GB$/,
   );
+});
+
+test.each([
+  [{ parties: 2 }, 59],
+  [{ parties: 3 }, 3.3],
+  [{ parties: 5 }, 20],
+  [{ parties: 16, threshold: 8 }, 76],
+  [{ parties: 64, coordinated: true }, 117],
+])('the estimate for %j is within a quarter of the %d MB measured', (chosen, measured) => {
+  expect(Math.abs(costOf(settingsFor(chosen)).megabytes / measured - 1)).toBeLessThan(0.25);
 });

@@ -39,6 +39,8 @@ const RATES: Readonly<Record<MultiplierName, Rates>> = {
 };
 
 const LATTICE_PROOF_MEGABYTES = 66;
+/** What the winner's checks send on each link of a mesh, for each holder and bit. Fitted to measurements. */
+const CHECK_BYTES = 70;
 
 /** A modest home connection: 20 Mbit/s. */
 const UPLOAD_MEGABYTES_PER_SECOND = 2.5;
@@ -64,7 +66,9 @@ export function costOf(settings: Settings): Cost {
   const { meanCandidates } = searchShape(parties, bits, test);
 
   const searching = (meanCandidates * (bytes * multiplied + (TESTED * bits) / 8)) / 1e6;
-  const megabytes = peers * (searching + (multiplier === 'lattice' ? LATTICE_PROOF_MEGABYTES : 0));
+  const checking = isCoordinated(settings) ? 0 : (CHECK_BYTES * parties * bits) / 1e6;
+  const proving = multiplier === 'lattice' ? LATTICE_PROOF_MEGABYTES : 0;
+  const megabytes = peers * (searching + checking + proving);
   const computing =
     SECONDS_PER_CANDIDATE * (bits / 2048) ** 3 + (multiplied * (alone + perPeer * peers)) / 1e6;
   return {
