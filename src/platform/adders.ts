@@ -10,11 +10,8 @@ export function adderThreads(cores: number, start: () => Thread<Adder>): Thread<
 
 export function asAdder(thread: Thread<Adder>): Adder {
   return {
-    add(body) {
-      // A clone would copy the whole frame that the body is in, and twice.
-      const copy = new Uint8Array(body);
-      return thread.call((adder) => adder.add(transfer(copy, [copy.buffer])));
-    },
+    // V8 marks a thread's whole heap for each 64 MB of buffers left there, and a hub's heap is large.
+    add: (body) => thread.call((adder) => adder.add(transfer(body, [body.buffer as ArrayBuffer]))),
     take: () => thread.call((adder) => adder.take()),
   };
 }

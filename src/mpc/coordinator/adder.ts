@@ -15,7 +15,7 @@ export interface Added {
 
 /** Hashes and adds up some of the holders' terms. A hub has one on each core. */
 export interface Adder {
-  /** Takes the body of a contribution that has terms. */
+  /** Takes the body of a contribution that has terms, and may detach its buffer. */
   add(body: Uint8Array): Promise<Added>;
   /** Gives its total, if it has been given any terms, and is then ready for the next round. */
   take(): Promise<Uint8Array | undefined>;

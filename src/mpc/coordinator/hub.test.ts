@@ -19,8 +19,15 @@ const outcome = async (star, protocol) =>
   failures(await runStar(star, protocol)).map((error) => error?.message);
 const toAll = (message) => times(3, () => message);
 
+/** As one on another thread does, it takes the frame's buffer from the hub. */
+function detachingAdder() {
+  const { add, take } = createAdder();
+  return { add: (body) => add(structuredClone(body, { transfer: [body.buffer] })), take };
+}
+
 test.each([2, 3, 8])('five holders get right totals from %i adders', async (count) => {
-  const adders = times(count, () => createAdder());
+  const adders = times(count, detachingAdder);
+  const wire = (_from, _to, frame, pass) => pass(frame.slice());
   const spies = adders.map((adder) => vi.spyOn(adder, 'add'));
   const protocol = async (channel) => {
     const vectors = [{ modulus: 101n, values: [BigInt(channel.self), 100n] }];
@@ -31,7 +38,8 @@ test.each([2, 3, 8])('five holders get right totals from %i adders', async (coun
       [...(await sumWords(channel, 'words', words)).values],
     ];
   };
-  for (const totals of fulfilled(await runStar(seatStar({ parties: 5, adders }), protocol))) {
+  const star = seatStar({ parties: 5, adders, wire, judging: async () => {} });
+  for (const totals of fulfilled(await runStar(star, protocol))) {
     expect(totals).toEqual([
       [15n, 96n],
       [19n, 100n],
@@ -54,10 +62,9 @@ test('a hub lets go of the terms that it has added, while it waits for the rest'
   const serving = hub.run();
   const words = { moduli: [65537], values: Uint32Array.of(1) };
   const summing = channels.slice(1).map((channel) => sumWords(channel, 'words', words));
-  // The first frame stays, as the round that the others must match.
   await vi.waitFor(() => {
     collectGarbage();
-    expect([frames.length, frames.filter((frame) => frame.deref()).length]).toEqual([5, 1]);
+    expect([frames.length, frames.filter((frame) => frame.deref()).length]).toEqual([5, 0]);
   }, 30_000);
   const totals = await Promise.all([...summing, sumWords(channels[0], 'words', words)]);
   expect(totals.map(({ values }) => values[0])).toEqual(times(6, () => 6));

@@ -61,7 +61,7 @@ interface Round {
   readonly form: TermsForm | { readonly kind: Delivery };
 }
 
-/** A contribution, whose terms are with an adder. Its `round` has views into the whole frame. */
+/** A contribution, whose terms are with an adder. */
 interface Accepted {
   readonly round: Round;
   readonly letters: Uint8Array[];
@@ -115,7 +115,7 @@ export class Hub {
     }
   }
 
-  /** Takes a frame from the link to `from`. */
+  /** Takes a frame from the link to `from`. An adder on another thread may take its whole buffer. */
   deliver(from: number, frame: Uint8Array): void {
     at(this.#mailboxes, from - 1).deliver(frame);
   }
@@ -155,17 +155,21 @@ export class Hub {
   async #accept(from: number, envelope: Envelope, turn: number): Promise<Accepted> {
     const { roster, provisionalId, onHeard } = this.#options;
     const { signingKey } = at(roster, from - 1);
-    const { ceremony, tag, body } = envelope;
+    const { tag, body } = envelope;
     const refuse = (code: FailureCode): Error => fault(from, code, { tag });
-    const contribution = readRoundInput(body);
+    // Whatever is needed after an adder has taken the frame is copied out of it first.
+    const ceremony = new Uint8Array(envelope.ceremony);
+    const signature = new Uint8Array(envelope.signature);
+    const input = readRoundInput(body);
+    const contribution = input && 'terms' in input ? formOf(input) : input;
     const added: Added =
-      contribution && 'terms' in contribution
+      contribution && 'length' in contribution
         ? await at(this.#adders, turn % this.#adders.length).add(body)
         : { digest: await inputDigest(contribution, body) };
     // The place is the hub's own, so a message made for another holder or history does not verify.
-    const place = { ...envelope, from, previous: this.#head };
-    const head = chainHead(place, { ...envelope, digests: [added.digest] });
-    if (!(await verifySignature(signingKey, signedHead('holder', head), envelope.signature))) {
+    const place = { ...envelope, ceremony, signature, from, previous: this.#head };
+    const head = chainHead(place, { ceremony, tag, digests: [added.digest] });
+    if (!(await verifySignature(signingKey, signedHead('holder', head), signature))) {
       throw refuse('bad-signature');
     }
     // Our signature on the first answer is what ties any evidence against us to these terms.
@@ -173,12 +177,8 @@ export class Hub {
       throw refuse('other-ceremony');
     onHeard?.(from, place, added.digest);
     if (!contribution) throw refuse('malformed');
-    if ('terms' in contribution)
-      return {
-        round: { ceremony, tag, form: formOf(contribution) },
-        letters: [],
-        flaw: added.flaw,
-      };
+    if ('length' in contribution)
+      return { round: { ceremony, tag, form: contribution }, letters: [], flaw: added.flaw };
 
     const { kind, letters } = contribution;
     const audience = kind === 'private' ? oneTo(roster.length) : [EVERYONE];

@@ -42,8 +42,11 @@ type FormOf<Input> = Input extends TermsInput ? Omit<Input, 'terms'> & { length:
 /** What must be the same in all the terms of a round. */
 export type TermsForm = FormOf<TermsInput>;
 
-export function formOf({ terms, ...rest }: TermsInput): TermsForm {
-  return { ...rest, length: terms.length };
+/** It has no view into the frame. */
+export function formOf({ terms: { length }, ...rest }: TermsInput): TermsForm {
+  if (rest.kind === 'words') return { ...rest, length };
+  const { kind, shape } = rest;
+  return { kind, shape: shape.map(([modulus, count]) => [new Uint8Array(modulus), count]), length };
 }
 
 export function termsInput(kind: Reduction, vectors: readonly Residues[]): TermsInput {
