@@ -15,6 +15,8 @@ export async function openUplink(): Promise<Deliver> {
   const server = createServer().listen(pathOf(process.pid));
   const [socket] = (await once(server, 'connection')) as [Socket];
   server.close();
+  // A busy process would otherwise queue a round's frames, and send gigabytes at once as no network can.
+  (socket as unknown as { _handle: { setBlocking(on: boolean): void } })._handle.setBlocking(true);
   return (from, frame) => {
     socket.write(new Uint8Array(Uint32Array.of(from, frame.length).buffer));
     socket.write(frame);

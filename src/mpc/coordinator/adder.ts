@@ -44,16 +44,3 @@ export function createAdder(sha256: typeof digest = digest): Adder {
     },
   };
 }
-
-/** Gives it one body at a time, since each is copied on its way to another thread. */
-export function oneAtATime(adder: Adder): Adder {
-  let last: Promise<unknown> = Promise.resolve();
-  return {
-    add(body) {
-      const added = last.then(() => adder.add(body));
-      last = added.catch(() => {});
-      return added;
-    },
-    take: () => adder.take(),
-  };
-}

@@ -8,7 +8,7 @@ import { type Signer, verifySignature } from '../../identity/signing.ts';
 import type { Delivery } from '../channel.ts';
 import { chainHead, EMPTY_CHAIN, type Envelope, encodeFrame } from '../envelope.ts';
 import { Mailbox } from '../mailbox.ts';
-import { type Added, type Adder, createAdder, oneAtATime } from './adder.ts';
+import { type Added, type Adder, createAdder } from './adder.ts';
 import { type HubAnswer, relay, totalOf } from './answers.ts';
 import {
   commonDigest,
@@ -90,7 +90,7 @@ export class Hub {
   constructor(options: HubOptions) {
     const { roster, attempt, patienceMs = hubPatienceMs(roster.length) } = options;
     this.#options = options;
-    this.#adders = (options.adders?.length ? options.adders : [createAdder()]).map(oneAtATime);
+    this.#adders = options.adders?.length ? options.adders : [createAdder()];
     this.#mailboxes = oneTo(roster.length).map(
       (holder) =>
         new Mailbox({
