@@ -32,8 +32,15 @@ const PARTIES = Number(process.env.KEYMOOT_HOLDERS ?? 1000);
 const MAX_BYTES = 16e9;
 /** Half of what Chen et al. publish for their active run of 1,000, on other hardware and a real network. */
 const MAX_SECONDS = 1429 / 2;
-/** Left to itself, V8 stops at 4 GB, and until then lets a heap grow to four times what is in use. */
-const HEAP_FLAGS = ['--max-old-space-size=12000', '--heap-growing-percent=20'];
+/**
+ * Left to itself, V8 stops at 4 GB, lets a heap grow to four times what is in use, and keeps four
+ * threads marking it for as long as large buffers come and go.
+ */
+const HEAP_FLAGS = [
+  '--max-old-space-size=12000',
+  '--heap-growing-percent=20',
+  '--single-threaded-gc',
+];
 
 const cores = availableParallelism();
 const groupOf = (holder: number): number => (holder === 1 ? 0 : 1 + (holder % cores));
