@@ -5,7 +5,7 @@ import { firefoxLaunchOptions } from '../scripts/browser.ts';
 import { root } from '../scripts/paths.mjs';
 import { unlock } from '../src/formats/locked.ts';
 import { SAMPLES } from '../src/testing/samples.ts';
-import { look, test } from './people.ts';
+import { look, resize, test } from './people.ts';
 import { filesHolding, profileAt } from './profile.ts';
 import {
   acceptAll,
@@ -122,7 +122,7 @@ test('a share that the first release kept is sealed, saved whole from the home p
     expect(await page.evaluate(() => window.asked)).toBe(true);
     await expect(page.getByRole('button', { name: /Erase/ })).toHaveCount(0);
     await look(page, 'kept');
-    await page.setViewportSize({ width: 360, height: 740 });
+    await resize(page, { width: 360, height: 740 });
     const field = page.getByLabel('New passphrase');
     const isCutOff = (box) =>
       box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight;

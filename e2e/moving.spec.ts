@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { unzipSync } from 'fflate';
 import { root } from '../scripts/paths.mjs';
-import { look, test } from './people.ts';
+import { look, resize, test } from './people.ts';
 import { download, load, press } from './steps.ts';
 
 const ofKey = (name) => join(root, 'fixtures', 'tallies-key', `${name}.json`);
@@ -87,7 +87,7 @@ test('a poll moves between browsers and tabs, with one collector and every vote'
   await first.goto('/#/tallies');
   await load(first, 'Carry on with', await download(third, 'Download a copy', folder));
   await sees(third, 'The other has the entries');
-  await first.setViewportSize({ width: 360, height: 740 });
+  await resize(first, { width: 360, height: 740 });
   await press(first, 'I hold a share myself');
   await expect(first.getByText('Load your share')).toBeInViewport();
   for (const index of [1, 2]) {
@@ -113,9 +113,9 @@ test('a table that is too wide for a phone shows every figure whole', async ({ p
   const page = await person({ path: '/#/record' });
   await load(page, 'Load the record', join(root, 'fixtures', 'tally', 'groups-record.json'));
   await expect(page.getByRole('row', { name: 'y (Withheld) fewer than 3' })).toBeVisible();
-  await page.setViewportSize({ width: 300, height: 740 });
+  await resize(page, { width: 300, height: 740 });
   const table = page.locator('.table');
-  await expect.poll(() => table.evaluate((frame) => frame.scrollWidth - frame.clientWidth)).toBe(0);
+  expect(await table.evaluate((frame) => frame.scrollWidth - frame.clientWidth)).toBe(0);
   await expect(table).toHaveClass(/stacked/);
   await glance(page, 'stacked');
 });

@@ -44,6 +44,12 @@ async function findViolations() {
 
 const SIZES = { desktop: { width: 1200, height: 800 }, phone: { width: 360, height: 740 } };
 
+/** A page learns of its new size only in the next frame, just before it is painted. */
+export async function resize(page, size) {
+  await page.setViewportSize(size);
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+}
+
 /** Checks a screen in both themes and at both widths. With KEYMOOT_SCREENSHOTS set, saves pictures there. */
 export async function look(page, name) {
   await page.getByRole('heading', { level: 1 }).waitFor();
@@ -52,7 +58,7 @@ export async function look(page, name) {
     ['phone', 'dark'],
     ['desktop', 'light'],
   ]) {
-    await page.setViewportSize(SIZES[device]);
+    await resize(page, SIZES[device]);
     await page.emulateMedia({ colorScheme });
     expect(await page.evaluate(findViolations), name).toEqual([]);
     const { overflow, menuRows } = await page.evaluate(() => ({
@@ -72,9 +78,9 @@ export async function picture(page, name, part) {
   if (!PICTURES) return;
   const path = join(PICTURES, `${name}.png`);
   await page.mouse.move(0, 0);
-  await page.setViewportSize(part ? { width: 440, height: 800 } : SIZES.desktop);
+  await resize(page, part ? { width: 440, height: 800 } : SIZES.desktop);
   await (part ? page.locator('.card', { has: part }).last() : page).screenshot({ path });
-  await page.setViewportSize(SIZES.desktop);
+  await resize(page, SIZES.desktop);
 }
 
 /** Lets a test hold back all that a page sends to its peers, from the moment it has sent `limit` bytes. */
