@@ -11,6 +11,7 @@ test.each([
   [56, 'a holder who reloaded as the first attempt began is told that they were dropped'],
   [124, 'two who lose their go-between finish once they can connect'],
   [158, 'so do two whose go-between was the host'],
+  [2734, 'and two who lose their go-between before the last consent has passed'],
 ])('with cheaters, seed %i, which once failed: %s', async (seed) => {
   expect((await cheatedCeremony(seed)).dropped).not.toEqual([]);
 });

@@ -187,7 +187,7 @@ async function troubled(seed: number, gather: (sim: Simulation) => Company): Pro
         }
         const views = holders.map(({ view }) => view).filter((view) => !isDropped(view));
         // Two who reached each other only through a dropped holder must find another network.
-        if (cheaters && views.length === 2) internet.blocked.clear();
+        if (views.some(isDownToTwo)) internet.blocked.clear();
         const runs = views.every(({ phase }) => phase === 'ceremony');
         if (runs && !running) attempts++;
         running = runs || (running && views.every(({ phase }) => phase !== 'lobby'));
@@ -213,6 +213,9 @@ async function troubled(seed: number, gather: (sim: Simulation) => Company): Pro
 /** One who hears it from too few holders takes it for a removal. */
 const isDropped = (view: RoomView): boolean =>
   view.phase === 'closed' && ['dropped', 'removed'].includes(view.closure.code);
+
+/** The other may not know yet, if the last consent had to pass through the dropped holder. */
+const isDownToTwo = (view: RoomView): boolean => 'settings' in view && view.settings.parties === 2;
 
 /** Pages that could not reach the server, and that their holders will open again. */
 const retrying = new WeakSet<object>();
