@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { Divisors } from '../kernel/divisors.ts';
 import { cheatedCeremony, troubledCeremony } from '../testing/mishaps.ts';
+import { Simulation } from '../testing/simulation.ts';
 
 // `npm run soak -- ceremonies` runs a thousand.
 
@@ -12,6 +14,7 @@ test.each([
   [124, 'two who lose their go-between finish once they can connect'],
   [158, 'so do two whose go-between was the host'],
   [2734, 'and two who lose their go-between before the last consent has passed'],
+  [3510, 'also after the go-between was offline at the last step'],
 ])('with cheaters, seed %i, which once failed: %s', async (seed) => {
   expect((await cheatedCeremony(seed)).dropped).not.toEqual([]);
 });
@@ -22,4 +25,13 @@ test('with cheaters, seed 254, which once failed: a withheld signature leaves on
 
 test('a seed always tells the same story, so that a failure can be run again', async () => {
   expect(await troubledCeremony(1)).toEqual(await troubledCeremony(1));
+});
+
+test('no simulated time passes while a kernel is compiled', async () => {
+  const sim = new Simulation(1);
+  let isCompiled = false;
+  void Divisors.create(false).then(() => {
+    isCompiled = true;
+  });
+  expect(await sim.runUntil(() => isCompiled, 0).finally(() => sim.end())).toBe(true);
 });

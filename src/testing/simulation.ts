@@ -29,6 +29,9 @@ export class Simulation {
       return bytes;
     });
     this.#replace(crypto, 'subtle', subtleOnThisThread());
+    this.#replace(WebAssembly, 'instantiate', async (bytes: Uint8Array<ArrayBuffer>) => ({
+      instance: new WebAssembly.Instance(new WebAssembly.Module(bytes)),
+    }));
   }
 
   /** A whole number from 0 up to, and not including, `limit`. */
