@@ -75,6 +75,8 @@ describe('files', () => {
     writeFileSync(join(appDir, 'changing.txt'), 'old');
     const headers = { 'if-none-match': (await fetch(url)).headers.get('etag') };
     expect((await fetch(url, { headers })).status).toBe(304);
+    // A new file, as a build makes: the first answer may not have reached the old one's end yet.
+    rmSync(join(appDir, 'changing.txt'));
     writeFileSync(join(appDir, 'changing.txt'), 'newer');
     expect(await (await fetch(url, { headers })).text()).toBe('newer');
   });
