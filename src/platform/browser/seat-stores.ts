@@ -9,7 +9,8 @@ const TABLE = 'entries';
 const SCRATCH = 'keymoot-scratch';
 /** LevelDB merges a file into the level below once about 100 look-ups have had to pass it by. */
 const LOOK_UPS = 150;
-const LEVELS = 2;
+/** It writes and merges files in the background, and does not say when it has finished. */
+const PAUSES_MS = [20, 40, 80, 160];
 
 export async function databaseNames(): Promise<string[]> {
   return (await indexedDB.databases()).map(({ name }) => name ?? '');
@@ -25,19 +26,30 @@ export async function eraseSeat(seat: string): Promise<void> {
 }
 
 /**
- * Has Chromium rewrite this site's files without what was deleted. Deleting a database turns the
- * latest changes into a file, and deleting one that is not there is a look-up that passes every
- * file. No browser promises this, so it serves only for what was stored in clear.
+ * Has Chromium rewrite this site's files without what was deleted. No browser promises this, so it
+ * serves only for what was stored in clear.
  */
 export async function compactDatabases(): Promise<void> {
   try {
-    for (let level = 0; level < LEVELS; level++) {
-      (await openDB(SCRATCH)).close();
-      await Promise.all(times(LOOK_UPS, () => deleteDB(SCRATCH)));
-    }
+    // Each new file starts its count of look-ups afresh, so nobody else may cause one meanwhile.
+    await navigator.locks.request(SCRATCH, async () => {
+      await writeChangesToFile();
+      for (const ms of PAUSES_MS) {
+        // Deleting a database that is not there is a look-up that passes every file.
+        await Promise.all(times(LOOK_UPS, () => deleteDB(SCRATCH)));
+        await new Promise((resolve) => setTimeout(resolve, ms));
+      }
+      // A merged file that a look-up was still reading is removed only when the next is written.
+      await writeChangesToFile();
+    });
   } catch {
     // What was deleted stays deleted.
   }
+}
+
+async function writeChangesToFile(): Promise<void> {
+  (await openDB(SCRATCH)).close();
+  await deleteDB(SCRATCH);
 }
 
 /** For the page. A share that an earlier release erased may still be in the files. */
