@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { defineConfig } from '@playwright/test';
-import { chromiumLaunchOptions } from './scripts/browser.ts';
+import { shellLaunchOptions } from './scripts/browser.ts';
 import { builtCli, dist } from './scripts/paths.mjs';
 
 // Not 8080: where there are no namespaces, `npm start` may be running beside the tests.
@@ -26,7 +26,7 @@ export default defineConfig({
     acceptDownloads: true,
     actionTimeout: 120_000,
     screenshot: 'only-on-failure',
-    launchOptions: chromiumLaunchOptions(),
+    launchOptions: shellLaunchOptions(),
   },
   webServer: {
     command: `node "${builtCli}" serve --host 127.0.0.1 --port ${PORT}`,

@@ -27,9 +27,13 @@ const COMMANDS = [
   'chrome',
 ];
 
+function onPath(commands: readonly string[]): string[] {
+  const { PATH = '' } = process.env;
+  return PATH.split(delimiter).flatMap((dir) => commands.map((name) => join(dir, name)));
+}
+
 function usualPlaces(): string[] {
-  const { PATH = '', PROGRAMFILES, LOCALAPPDATA, 'PROGRAMFILES(X86)': programs32 } = process.env;
-  const onPath = PATH.split(delimiter).flatMap((dir) => COMMANDS.map((name) => join(dir, name)));
+  const { PROGRAMFILES, LOCALAPPDATA, 'PROGRAMFILES(X86)': programs32 } = process.env;
   const onMac = ['/Applications', join(homedir(), 'Applications')].flatMap((dir) =>
     ['Google Chrome', 'Chromium'].map((app) => join(dir, `${app}.app/Contents/MacOS`, app)),
   );
@@ -39,13 +43,13 @@ function usualPlaces(): string[] {
       join(dir, 'Google/Chrome/Application/chrome.exe'),
       join(dir, 'Microsoft/Edge/Application/msedge.exe'),
     ]);
-  return [...onPath, ...onMac, ...onWindows];
+  return [...onPath(COMMANDS), ...onMac, ...onWindows];
 }
 
 /** A browser that is named but absent is an error: quietly using another would test the wrong one. */
-function findChromium(): string | undefined {
+function findChromium(preferred: readonly string[] = []): string | undefined {
   const named = process.env.KEYMOOT_CHROMIUM;
-  const places = named ? [named] : [chromium.executablePath(), ...usualPlaces()];
+  const places = named ? [named] : [...preferred, chromium.executablePath(), ...usualPlaces()];
   return places.find((place) => existsSync(place));
 }
 
@@ -65,17 +69,19 @@ export function chromiumLaunchOptions(): LaunchOptions & { args: string[] } {
   return { executablePath, args: [...FLAGS] };
 }
 
+/** The same, but with the headless shell if there is one: it builds no window around each page. */
+export function shellLaunchOptions(): LaunchOptions {
+  const executablePath = findChromium(onPath(['chromium-headless-shell', 'chrome-headless-shell']));
+  return { ...chromiumLaunchOptions(), executablePath };
+}
+
 /** Options for Playwright's `firefox.launch`, if this computer has a Firefox. */
 export function firefoxLaunchOptions(): LaunchOptions | undefined {
-  const { KEYMOOT_FIREFOX, PATH = '' } = process.env;
-  const onPath = PATH.split(delimiter).flatMap((dir) =>
-    ['firefox-esr', 'firefox'].map((name) => join(dir, name)),
-  );
-  const executablePath =
-    KEYMOOT_FIREFOX ??
-    [...onPath, '/Applications/Firefox.app/Contents/MacOS/firefox'].find((place) =>
-      existsSync(place),
-    );
+  const places = [
+    ...onPath(['firefox-esr', 'firefox']),
+    '/Applications/Firefox.app/Contents/MacOS/firefox',
+  ];
+  const executablePath = process.env.KEYMOOT_FIREFOX ?? places.find((place) => existsSync(place));
   // As for Chromium: nothing answers mDNS in a private network.
   const firefoxUserPrefs = { 'media.peerconnection.ice.obfuscate_host_addresses': false };
   return executablePath ? { channel: 'moz-firefox', executablePath, firefoxUserPrefs } : undefined;

@@ -10,8 +10,9 @@ const NEEDED = {
   'python3-venv': 'python3 -c "import ensurepip"',
 };
 
-/** Without these the tests still run, and say what they left out. */
+/** Without these the tests still run, and say if they left something out. */
 const WANTED = {
+  'chromium-headless-shell': 'command -v chromium-headless-shell',
   iproute2: 'PATH="$PATH:/usr/sbin:/sbin" command -v ip',
   'firefox-esr': 'command -v firefox-esr || command -v firefox',
 };
