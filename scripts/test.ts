@@ -11,6 +11,8 @@ import { run } from './run.mjs';
 
 /** Node parses these at every start, and the tests start it hundreds of times with no network. */
 const NO_CERTIFICATES = { NODE_EXTRA_CA_CERTS: '' };
+/** A fresh machine has none yet when the linter runs, so it must pass without one everywhere. */
+const NO_BROWSER = { KEYMOOT_CHROMIUM: 'no-browser' };
 
 const failedSteps: string[] = [];
 const counts: Counts[] = [];
@@ -65,7 +67,7 @@ async function runTests(reports: string): Promise<void> {
   await Promise.all(running);
 }
 
-await step('Lint', ['npm', 'run', '--silent', 'lint']);
+await step('Lint', ['npm', 'run', '--silent', 'lint'], NO_BROWSER);
 await step('Types', ['tsc']);
 await step('Build', ['npm', 'run', '--silent', 'build']);
 // After a failed build the tests would run a stale one.
