@@ -39,8 +39,10 @@ const PROTOCOL_TESTS = [
 ];
 
 function tier(name: string, include: string[], exclude: string[] = []): TestProjectConfiguration {
+  // The other tiers must pass with no build, so they are shown none.
+  const env = name === 'built' ? {} : { KEYMOOT_DIST: 'no-build' };
   // Files that share a process load the modules and compile the kernels once.
-  return { extends: true, test: { name, include, exclude, isolate: name === 'built' } };
+  return { extends: true, test: { name, include, exclude, env, isolate: name === 'built' } };
 }
 
 export default defineConfig(({ command }) => ({
