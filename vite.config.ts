@@ -18,7 +18,7 @@ const BUILT_TESTS = [
   'src/formats/evidence.test.ts',
   'src/kernel/index.test.ts',
   'src/library/file-store.test.ts',
-  'src/platform/node/simulate.test.ts',
+  'src/platform/node/{deadlock,simulate}.test.ts',
   'src/services/signing/openssl.test.ts',
   '{examples,scripts}/*.test.ts',
   'signaling-server/deployment.test.ts',
@@ -76,6 +76,7 @@ export default defineConfig(({ command }) => ({
     ],
     exclude: ['e2e/**', '**/node_modules/**', '**/dist/**'],
     environment: 'node',
+    setupFiles: 'src/testing/setup.ts',
     maxWorkers: '100%',
     // Tests run real ceremonies, whose length is a matter of luck.
     testTimeout: 10 * MINUTE,

@@ -1,6 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { preventDeadlock } from '../platform/node/deadlock.ts';
 import { fail, guardProcess } from './exit.ts';
 import { homeFolder, SEATS } from './home.ts';
 import { printText } from './terminal.ts';
@@ -57,6 +58,8 @@ async function main(args: readonly string[]): Promise<void> {
     .configureOutput({ writeOut: printText, outputError: () => {} })
     .exitOverride();
   for (const [name, load] of commandsNeededFor(args)) (await load())(program.command(name));
+  // Only now, since Node's own modules load more slowly once a flag has changed.
+  preventDeadlock();
   // A home that is absent or read-only is for the commands that need it to report.
   await eraseExpiredSeats().catch(() => {});
   await program.parseAsync(args, { from: 'user' });

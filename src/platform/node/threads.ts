@@ -3,8 +3,12 @@ import { type Endpoint, expose, wrap } from 'comlink';
 import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
 import { enableRelaxedSimd } from '../../kernel/node.ts';
 import { Thread } from '../thread.ts';
+import { preventDeadlock } from './deadlock.ts';
 
-if (isMainThread) enableRelaxedSimd();
+if (isMainThread) {
+  enableRelaxedSimd();
+  preventDeadlock();
+}
 
 export const endpointOf = nodeEndpoint as unknown as (port: unknown) => Endpoint;
 
