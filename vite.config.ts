@@ -41,8 +41,7 @@ const PROTOCOL_TESTS = [
 function tier(name: string, include: string[], exclude: string[] = []): TestProjectConfiguration {
   // The other tiers must pass with no build, so they are shown none.
   const env = name === 'built' ? {} : { KEYMOOT_DIST: 'no-build' };
-  // Files that share a process load the modules and compile the kernels once.
-  return { extends: true, test: { name, include, exclude, env, isolate: name === 'built' } };
+  return { extends: true, test: { name, include, exclude, env } };
 }
 
 export default defineConfig(({ command }) => ({
@@ -78,6 +77,8 @@ export default defineConfig(({ command }) => ({
     environment: 'node',
     setupFiles: 'src/testing/setup.ts',
     maxWorkers: '100%',
+    // Files that share a process load the modules and compile the kernels once.
+    isolate: false,
     // Tests run real ceremonies, whose length is a matter of luck.
     testTimeout: 10 * MINUTE,
     hookTimeout: 10 * MINUTE,

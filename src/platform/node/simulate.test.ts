@@ -1,4 +1,4 @@
-import { expect, test, vi } from 'vitest';
+import { afterAll, expect, test, vi } from 'vitest';
 import { settingsFor } from '../../ceremony/choice.ts';
 import { loadShare } from '../../formats/load.ts';
 import { createAdder } from '../../mpc/coordinator/adder.ts';
@@ -7,6 +7,14 @@ import { CrowdThread } from '../../services/seat/crowd.ts';
 import { testEngine } from '../../testing/parties.ts';
 import { Thread } from '../thread.ts';
 import { simulate } from './simulate.ts';
+
+// Other files share this process: the mocks must neither miss their modules nor reach them.
+vi.hoisted(() => vi.resetModules());
+afterAll(() => {
+  vi.doUnmock('node:os');
+  vi.doUnmock('./threads.ts');
+  vi.resetModules();
+});
 
 // A real crowd takes too long for this suite: `npm run bench -- scale` runs one, in real threads.
 vi.mock('node:os', () => ({ availableParallelism: () => 2, totalmem: () => 1e9 }));
