@@ -1,7 +1,6 @@
 // Ceremonies through a coordinator, in which a holder or the coordinator runs altered code.
 import { expect } from 'vitest';
 import { CrowdBlame } from '../ceremony/blame/crowd/judge.ts';
-import { remembering } from '../ceremony/blame/remembering.ts';
 import { runCeremony } from '../ceremony/ceremony.ts';
 import { findDealt } from '../ceremony/steps.ts';
 import { type Failure, failureOf, HUB, ProtocolError } from '../codec/failure.ts';
@@ -21,9 +20,6 @@ export const JUDGED: Parameters<typeof seatStar>[0] = {
   judging: findDealt,
 };
 
-/** The same seeds serve every test, so most powers are computed once. */
-const sharedEngine = testEngine().then(remembering);
-
 export interface CrowdEnding {
   /** What each holder threw. */
   readonly errors: unknown[];
@@ -35,7 +31,7 @@ export interface CrowdEnding {
 /** Runs a ceremony, and passes on the news of failures as a room does. */
 export async function runJudged(star: Star): Promise<CrowdEnding> {
   const { terms, identities, channels, hub } = star;
-  const engine = await sharedEngine;
+  const engine = await testEngine();
   const logs = channels.map((): string[] => []);
   const serving = hub.run().catch((error) => {
     const told = new ProtocolError({ ...failureOf(error), hearsay: true });
@@ -80,6 +76,6 @@ export async function expectProved(errors: unknown[], failure: Failure): Promise
     expect(error).toMatchObject({ failure });
   }
   const first = errors[0] as CrowdBlame;
-  const { checked } = await inspect(await sharedEngine, await crowdFileOf(first));
+  const { checked } = await inspect(await testEngine(), await crowdFileOf(first));
   expect(checked.at(-1)).toContain(first.message);
 }

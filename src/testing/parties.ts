@@ -1,3 +1,4 @@
+import { remembering } from '../ceremony/blame/remembering.ts';
 import { type CeremonyResult, type CeremonySeat, runCeremony } from '../ceremony/ceremony.ts';
 import { openCeremony } from '../ceremony/opening.ts';
 import type { Party } from '../ceremony/party.ts';
@@ -38,10 +39,13 @@ const NAMES = ['Ada', 'Ben', 'Cy', 'Dee', 'Eli'];
 
 let sharedEngine: Promise<Engine> | undefined;
 
-/** The fastest engine on this thread, compiled once. */
+/**
+ * The fastest engine on this thread, compiled once. Tests share seeds and samples, so under Vitest
+ * it computes each batch once. Benchmarks and trials get it as it is.
+ */
 export function testEngine(): Promise<Engine> {
   if (!sharedEngine) enableRelaxedSimd();
-  sharedEngine ??= createEngine();
+  sharedEngine ??= createEngine().then((real) => (process.env.VITEST ? remembering(real) : real));
   return sharedEngine;
 }
 

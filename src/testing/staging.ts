@@ -2,7 +2,6 @@
 import { expect } from 'vitest';
 import { BlameProtocol } from '../ceremony/blame/blame-protocol.ts';
 import { Blame } from '../ceremony/blame/judge.ts';
-import { remembering } from '../ceremony/blame/remembering.ts';
 import { type CeremonyChannel, openCeremony } from '../ceremony/opening.ts';
 import type { Party } from '../ceremony/party.ts';
 import { ProgressMeter } from '../ceremony/progress.ts';
@@ -19,9 +18,6 @@ import { runAll, seatParties, type TableOptions, testEngine } from './parties.ts
 import { runStar, seatStar } from './star.ts';
 
 export const SETTINGS = ['a mesh', 'a star'] as const;
-
-/** The same seeds serve every test, so most powers are computed once. */
-const sharedEngine = testEngine().then(remembering);
 
 interface Post {
   readonly tag: string;
@@ -55,7 +51,7 @@ export async function stage(
   deviate: (cheater: Cheater) => unknown,
   { steps = wholeCeremony, unjudged, lie, ...chosen }: Staging = {},
 ): Promise<Staged> {
-  const [options, engine] = [{ bits: TINY_SIZE, ...chosen }, await sharedEngine];
+  const [options, engine] = [{ bits: TINY_SIZE, ...chosen }, await testEngine()];
   const star = setting === 'a star' && (lie ? dishonestStar(options, lie) : seatStar(options));
   const table = star || seatParties(options);
   const { terms, identities } = table;

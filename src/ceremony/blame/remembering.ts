@@ -13,7 +13,13 @@ export function remembering(engine: Engine): Engine {
     kernel: engine.kernel,
     pow: (batch) =>
       raised(
-        batch.map(({ base, exponent, modulus, squared }) => [base, exponent, modulus, !!squared]),
+        batch.map((one) => [
+          one.base,
+          one.exponent,
+          one.modulus,
+          !!one.squared,
+          one.fixedBase ?? 0,
+        ]),
         () => engine.pow(batch),
       ),
     trialDivide: (batch) => divided(batch, () => engine.trialDivide(batch)),
