@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { chromium, expect } from '@playwright/test';
-import { chromiumLaunchOptions } from '../scripts/browser.ts';
+import { shellLaunchOptions } from '../scripts/browser.ts';
 import { holdAfter, look, test } from './people.ts';
 import {
   acceptAll,
@@ -59,7 +59,7 @@ test('when the host leaves in mid-ceremony the rest are told, and start again wi
   person,
 }) => {
   // On x64, V8 can be made to stop fusing, which only the known-answer test notices.
-  const options = chromiumLaunchOptions();
+  const options = shellLaunchOptions();
   const from = await chromium.launch({
     ...options,
     args: [...options.args, '--js-flags=--no-enable-fma3'],

@@ -67,9 +67,12 @@ async function runTests(reports: string): Promise<void> {
   await Promise.all(running);
 }
 
-await step('Lint', ['npm', 'run', '--silent', 'lint'], NO_BROWSER);
 await step('Types', ['tsc']);
-await step('Build', ['npm', 'run', '--silent', 'build']);
+// Side by side, since each leaves a core idle for part of its time.
+await Promise.all([
+  step('Lint', ['npm', 'run', '--silent', 'lint'], NO_BROWSER),
+  step('Build', ['npm', 'run', '--silent', 'build']),
+]);
 // After a failed build the tests would run a stale one.
 if (!failedSteps.includes('Build')) {
   const reports = mkdtempSync(join(tmpdir(), 'keymoot-reports-'));
