@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
+import manifest from '../package.json' with { type: 'json' };
 import { namespacePrefix } from './namespace.ts';
 import { root } from './paths.mjs';
 import { run } from './run.mjs';
@@ -54,26 +55,17 @@ async function install(name: string, what: string): Promise<void> {
   await runIn(folder, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', what);
 }
 
-/** Gives the path of the tarball. */
-async function pack(source: string): Promise<string> {
-  // Installing builds, and so does packing: once is enough.
-  await runIn(
-    source,
-    'npm',
-    'ci',
-    '--prefer-offline',
-    '--no-audit',
-    '--no-fund',
-    '--ignore-scripts',
-  );
-  const printed = await runIn(source, 'npm', 'pack', '--silent');
-  return join(source, printed.trim().split('\n').at(-1) as string);
+/** Packing builds the checkout again, unless `npm test` has just done both. */
+async function tarball(): Promise<string> {
+  const folder = process.env.KEYMOOT_PACKED ?? scratch;
+  if (folder === scratch) await runIn(root, 'npm', 'pack', '--pack-destination', scratch);
+  return join(folder, `${manifest.name}-${manifest.version}.tgz`);
 }
 
 const source = await snapshot();
 await Promise.all([
   install('git', `git+${pathToFileURL(source).href}`),
-  pack(source).then((tarball) => install('pack', tarball)),
+  tarball().then((path) => install('pack', path)),
 ]);
 
 const config = join(root, 'e2e', 'package', 'playwright.config.ts');

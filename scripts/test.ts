@@ -14,6 +14,10 @@ const NO_CERTIFICATES = { NODE_EXTRA_CA_CERTS: '' };
 /** A fresh machine has none yet when the linter runs, so it must pass without one everywhere. */
 const NO_BROWSER = { KEYMOOT_CHROMIUM: 'no-browser' };
 
+/** For the tarball and the reports. */
+const scratch = mkdtempSync(join(tmpdir(), 'keymoot-test-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
 const failedSteps: string[] = [];
 const counts: Counts[] = [];
 const timings: string[] = [];
@@ -42,43 +46,46 @@ function record<Report>(file: string, count: (report: Report) => Counts): void {
   if (existsSync(file)) counts.push(count(JSON.parse(readFileSync(file, 'utf8'))));
 }
 
-async function runTests(reports: string): Promise<void> {
+async function runTests(): Promise<void> {
   await prepare('Programs', ensurePrograms);
   const isolated = namespacePrefix();
 
   await prepare('Python', testPython.ensure);
-  const vitest = join(reports, 'vitest.json');
+  const vitest = join(scratch, 'vitest.json');
   const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${vitest}`];
   await step('Vitest', [...isolated, 'vitest', 'run', ...reporters], NO_CERTIFICATES);
   record(vitest, countVitest);
 
   if (!(await prepare('Playwright', ensureChromium))) return;
-  const browserSteps = {
-    Playwright: [...isolated, 'playwright', 'test'],
-    // It installs from the registry first, and then enters a namespace by itself.
-    Package: ['tsx', 'scripts/test-package.ts'],
-  };
-  // Side by side, since each spends part of its time waiting.
-  const running = Object.entries(browserSteps).map(async ([name, command]) => {
-    const report = join(reports, `${name}.json`);
-    await step(name, [...command, '--reporter=list,json'], { PLAYWRIGHT_JSON_OUTPUT_FILE: report });
+  async function inBrowser(
+    name: string,
+    command: string[],
+    env: Record<string, string>,
+  ): Promise<void> {
+    const report = join(scratch, `${name}.json`);
+    await step(name, [...command, '--reporter=list,json'], {
+      ...env,
+      PLAYWRIGHT_JSON_OUTPUT_FILE: report,
+    });
     record(report, countPlaywright);
-  });
-  await Promise.all(running);
+  }
+  // Side by side, since each spends part of its time waiting.
+  await Promise.all([
+    inBrowser('Playwright', [...isolated, 'playwright', 'test'], NO_CERTIFICATES),
+    // It installs from the registry first, and then enters a namespace by itself.
+    inBrowser('Package', ['tsx', 'scripts/test-package.ts'], { KEYMOOT_PACKED: scratch }),
+  ]);
 }
 
 await step('Types', ['tsc']);
 // Side by side, since each leaves a core idle for part of its time.
 await Promise.all([
   step('Lint', ['npm', 'run', '--silent', 'lint'], NO_BROWSER),
-  step('Build', ['npm', 'run', '--silent', 'build']),
+  // Packing builds, and the test of the package needs the tarball.
+  step('Build', ['npm', 'pack', '--silent', '--pack-destination', scratch]),
 ]);
 // After a failed build the tests would run a stale one.
-if (!failedSteps.includes('Build')) {
-  const reports = mkdtempSync(join(tmpdir(), 'keymoot-reports-'));
-  process.on('exit', () => rmSync(reports, { recursive: true, force: true }));
-  await runTests(reports);
-}
+if (!failedSteps.includes('Build')) await runTests();
 
 console.log(`\n${timings.join(', ')}`);
 if (failedSteps.length > 0) console.log(`Failed steps: ${failedSteps.join(', ')}`);
