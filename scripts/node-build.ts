@@ -38,7 +38,8 @@ const runnable: Plugin = {
 };
 
 /** Loading these file by file would take a third of a short command's time. */
-const BUNDLED = /^(@msgpack|@noble|@scure|age-encryption|comlink|commander|fflate|zod)(\/|$)/;
+const BUNDLED =
+  /^(@msgpack|@noble|@scure|age-encryption|comlink|commander|fflate|papaparse|saxes|tweetnacl|unhomoglyph|yaml|zod)(\/|$)/;
 
 export const nodeBuild: EnvironmentOptions = {
   consumer: 'server',

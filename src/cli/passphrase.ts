@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { explain, isRefusal, KeymootError } from '../codec/error.ts';
 import { type Source, withFileName } from '../codec/source.ts';
 import { toPlainText } from '../codec/text.ts';
-import { isLocked, lock, unlock } from '../formats/locked.ts';
+import { isLocked } from '../formats/age.ts';
 import { passphraseProblem, suggestPassphrase } from '../formats/passphrase.ts';
 import { canAsk } from './confirm.ts';
 import { UsageError } from './exit.ts';
@@ -40,6 +40,7 @@ let opener: string | undefined;
 /** The file itself or, if it is under a passphrase, what is inside. */
 export async function unlocked(source: Source, options: PassphraseOptions): Promise<Source> {
   if (!(await isLocked(source))) return source;
+  const { unlock } = await import('../formats/locked.ts');
   if (options.passphraseFile !== undefined) {
     opener ??= await passphraseIn(options.passphraseFile);
     return unlock(source, opener);
@@ -130,6 +131,7 @@ function exactText(bytes: Uint8Array): string {
 /** A secret's file as it is to be saved. Whatever is locked has been opened again, too. */
 export async function lockedText(secret: File, passphrase: string | undefined): Promise<string> {
   if (passphrase === undefined) return secret.text();
+  const { lock, unlock } = await import('../formats/locked.ts');
   const locked = await lock(secret, passphrase);
   if ((await (await unlock(locked, passphrase)).text()) !== (await secret.text())) {
     throw new KeymootError('The passphrase did not open what it had just locked.');

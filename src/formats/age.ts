@@ -1,5 +1,6 @@
 import { base64nopad } from '@scure/base';
 import { KeymootError } from '../codec/error.ts';
+import type { Source } from '../codec/source.ts';
 
 // Recognises the age format (age-encryption.org/v1) without loading its cryptography.
 
@@ -22,6 +23,15 @@ export function isAge(bytes: Uint8Array): boolean {
   const text = asciiIn(bytes).trimStart();
   // A title in a JSON file could look like armour.
   return text.startsWith(BINARY) || (!text.startsWith('{') && ARMOUR.test(text));
+}
+
+/** A file that cannot be read is not locked: its reader will say what is wrong with it. */
+export async function isLocked(source: Source): Promise<boolean> {
+  if (source.size > MAX_AGE_BYTES) return false;
+  return source.arrayBuffer().then(
+    (content) => isAge(new Uint8Array(content)),
+    () => false,
+  );
 }
 
 /**

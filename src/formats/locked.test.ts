@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { armor, Encrypter, generateX25519Identity, identityToRecipient } from 'age-encryption';
 import { expect, test } from 'vitest';
 import { refusal, SAMPLES, sample, sampleText, sampleWith } from '../testing/samples.ts';
-import { isLocked, lock, unlock } from './locked.ts';
+import { isLocked } from './age.ts';
+import { lock, unlock } from './locked.ts';
 import { passphraseProblem, suggestPassphrase } from './passphrase.ts';
 
 const SHARE = 'share-1.secret.json';

@@ -1,7 +1,7 @@
 import { armor, Decrypter, Encrypter, type Identity } from 'age-encryption';
 import { isRefusal, KeymootError } from '../codec/error.ts';
 import { type Source, withFileName } from '../codec/source.ts';
-import { isAge, MAX_AGE_BYTES, withoutArmour } from './age.ts';
+import { isLocked, withoutArmour } from './age.ts';
 import { passphraseProblem } from './passphrase.ts';
 
 // A share under a passphrase is an ordinary share file inside a standard age file.
@@ -22,15 +22,6 @@ export async function lock(share: Source, passphrase: string): Promise<File> {
   return new File([armor.encode(locked)], `${share.name}.age`, {
     type: 'application/octet-stream',
   });
-}
-
-/** A file that cannot be read is not locked: its reader will say what is wrong with it. */
-export async function isLocked(source: Source): Promise<boolean> {
-  if (source.size > MAX_AGE_BYTES) return false;
-  return source.arrayBuffer().then(
-    (content) => isAge(new Uint8Array(content)),
-    () => false,
-  );
 }
 
 /** The file that is inside, under the same name. It takes a second or more, so keep it off a page's thread. */

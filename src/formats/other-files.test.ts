@@ -9,8 +9,8 @@ import { stacked, template, toCsv } from '../sheets/write.ts';
 import { refusal, SAMPLES, sample, sampleText } from '../testing/samples.ts';
 import { oneSheet } from '../testing/tables.ts';
 import { safeSheet } from '../wording/safe-sheet.ts';
+import { isLocked } from './age.ts';
 import { loadKey, loadOne } from './load.ts';
-import { isLocked } from './locked.ts';
 import { fragmentFor } from './tally/links.ts';
 
 const fixture = (path) => readFileSync(join(SAMPLES, '..', path));

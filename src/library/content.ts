@@ -1,5 +1,6 @@
 import { KeymootError } from '../codec/error.ts';
 import type { Source } from '../codec/source.ts';
+import { isLocked } from '../formats/age.ts';
 
 /** What a file holds, as text, as bytes, or as a browser's `File`. Never its path. */
 export type Content = string | Uint8Array | Blob;
@@ -29,7 +30,7 @@ export async function openSecret(
 ): Promise<Source> {
   const source = sourceOf(content, name);
   if (passphrase === undefined) return source;
-  const { isLocked, unlock } = await import('../formats/locked.ts');
+  const { unlock } = await import('../formats/locked.ts');
   return (await isLocked(source)) ? unlock(source, passphrase) : source;
 }
 

@@ -83,7 +83,7 @@ export function inAppWorker<T>(ask: (app: Remote<AppService>) => Promise<T>): Pr
 }
 
 export type PassphraseWorker = Pick<
-  typeof import('../../formats/locked.ts'),
+  typeof import('../../formats/age.ts') & typeof import('../../formats/locked.ts'),
   'isLocked' | 'lock' | 'unlock'
 >;
 
