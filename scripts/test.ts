@@ -46,6 +46,19 @@ function record<Report>(file: string, count: (report: Report) => Counts): void {
   if (existsSync(file)) counts.push(count(JSON.parse(readFileSync(file, 'utf8'))));
 }
 
+async function inBrowser(
+  name: string,
+  command: string[],
+  env: Record<string, string>,
+): Promise<void> {
+  const report = join(scratch, `${name}.json`);
+  await step(name, [...command, '--reporter=list,json'], {
+    ...env,
+    PLAYWRIGHT_JSON_OUTPUT_FILE: report,
+  });
+  record(report, countPlaywright);
+}
+
 async function runTests(): Promise<void> {
   await prepare('Programs', ensurePrograms);
   const isolated = namespacePrefix();
@@ -57,18 +70,6 @@ async function runTests(): Promise<void> {
   record(vitest, countVitest);
 
   if (!(await prepare('Playwright', ensureChromium))) return;
-  async function inBrowser(
-    name: string,
-    command: string[],
-    env: Record<string, string>,
-  ): Promise<void> {
-    const report = join(scratch, `${name}.json`);
-    await step(name, [...command, '--reporter=list,json'], {
-      ...env,
-      PLAYWRIGHT_JSON_OUTPUT_FILE: report,
-    });
-    record(report, countPlaywright);
-  }
   // Side by side, since each spends part of its time waiting.
   await Promise.all([
     inBrowser('Playwright', [...isolated, 'playwright', 'test'], NO_CERTIFICATES),

@@ -1,10 +1,8 @@
-import { execFile } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { root } from '../../scripts/paths.mjs';
-import { testPython } from '../../scripts/python.ts';
 import { fromBase64url, toBase64url } from '../codec/bytes.ts';
 import { Identity } from '../identity/signing.ts';
 import { headerHash } from '../keys/group-key.ts';
@@ -12,6 +10,7 @@ import { headsOf, readyHash } from '../keys/transcript.ts';
 import { transcriptHash } from '../mpc/envelope.ts';
 import { inspect } from '../services/inspect/inspect.ts';
 import { testEngine } from '../testing/parties.ts';
+import { python } from '../testing/python.ts';
 import { refusal } from '../testing/samples.ts';
 import { transcriptFormat } from './keys.ts';
 import { parse } from './load.ts';
@@ -87,14 +86,7 @@ describe('evidence', () => {
 describe('a transcript', () => {
   const audited = read('cheaters/transcript.json');
 
-  function python(paths) {
-    const args = [join(root, 'examples', 'verify_transcript.py'), ...paths];
-    return new Promise((resolve) => {
-      execFile(testPython.program('python'), args, (error, output) =>
-        resolve({ code: error?.code ?? 0, output }),
-      );
-    });
-  }
+  const inPython = (paths) => python('verify_transcript.py', ...paths);
 
   test('gives a checklist, which says what it does not prove', async () => {
     const { checked, unchecked } = await examine(audited);
@@ -117,7 +109,7 @@ describe('a transcript', () => {
     'protocol-2/transcript.json',
     'dropped/transcript.json',
   ])('%s passes the second verifier', async (name) => {
-    const { code, output } = await python([pathOf(name)]);
+    const { code, output } = await inPython([pathOf(name)]);
     expect([code, output]).toEqual([
       0,
       expect.stringContaining((await examine(read(name))).key.fingerprint),
@@ -131,7 +123,7 @@ describe('a transcript', () => {
       paths.push(join(folder, `${where}.json`));
       writeFileSync(paths.at(-1), JSON.stringify(altered));
     }
-    const { code, output } = await python(paths);
+    const { code, output } = await inPython(paths);
     const lines = output.trim().split('\n');
     expect(lines.filter((line) => !line.includes('REFUSED'))).toEqual([]);
     expect([code, lines.length]).toEqual([1, paths.length]);
@@ -263,7 +255,7 @@ describe('a transcript', () => {
   test('that is abridged passes both, but not if it is altered or was short enough to be whole', async () => {
     const long = read('cheaters/abridged-transcript.json');
     expect((await examine(long)).title).toContain('transcript');
-    expect((await python([pathOf('cheaters/abridged-transcript.json')])).code).toBe(0);
+    expect((await inPython([pathOf('cheaters/abridged-transcript.json')])).code).toBe(0);
     const { omitted } = long;
     const { value } = await parse(new File([JSON.stringify(audited)], 'whole'), ['transcript']);
     const rounds = value.chains[0].length - 4;

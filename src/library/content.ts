@@ -29,9 +29,9 @@ export async function openSecret(
   { passphrase }: Locked,
 ): Promise<Source> {
   const source = sourceOf(content, name);
-  if (passphrase === undefined) return source;
+  if (passphrase === undefined || !(await isLocked(source))) return source;
   const { unlock } = await import('../formats/locked.ts');
-  return (await isLocked(source)) ? unlock(source, passphrase) : source;
+  return unlock(source, passphrase);
 }
 
 /** @internal */
