@@ -6,6 +6,7 @@ It uses only Python's standard library, and exits with 1 unless every file passe
 """
 
 import base64
+import functools
 import hashlib
 import json
 import math
@@ -151,6 +152,7 @@ def point(data):
 BASE = point((4 * pow(5, -1, P) % P).to_bytes(32, "little"))
 
 
+@functools.cache  # The transcripts of one key repeat its earlier epochs.
 def is_signed(key, message, signature):
     r, s = signature[:32], int.from_bytes(signature[32:], "little")
     k = int.from_bytes(hashlib.sha512(r + key + message).digest(), "little") % ORDER
@@ -191,19 +193,24 @@ def sieve_modulus(parties, bits):
         m *= prime
 
 
+@functools.cache
+def generator(n, ceremony, seed):
+    rho = first(lambda y: math.gcd(y, n) == 1, n, "generator", ceremony, seed)
+    return (1 + n) * pow(rho, n, n**2)
+
+
 def check_first_epoch(key, epoch):
     """Gives I, the bound on the random coefficients of its dealing."""
     n, parties, k, delta = key.n, len(epoch.holders), epoch.threshold, math.factorial(len(epoch.holders))
     resists = {"shamir": (parties - 1) // 2, "replicated": 1, "ot": parties - 1, "lattice": parties - 1}
     coefficient = 2**130 * k * delta * (parties + 1) * 2**128 * parties * n**2
-    rho = first(lambda y: math.gcd(y, n) == 1, n, "generator", key.ceremony, key.generatorSeed)
     need(not epoch.handOver and epoch.colluders == min(resists[key.multiplier], k - 1), "its origin is misstated")
     theta = epoch.F // delta if key.protocol else 1
     need(theta < n and math.gcd(theta, n) == 1, "F is not a unit times n!")
     due = [delta * theta, 2 * delta, 2 * parties**k * coefficient]
     need([epoch.F, epoch.gamma, epoch.S] == due, "F, gamma or S is wrong")
     need(math.gcd(n - 1, sieve_modulus(parties, n.bit_length())) == 12, "N was not sieved")
-    need(epoch.G == pow((1 + n) * pow(rho, n, n**2), epoch.gamma, n**2), "G was not hashed")
+    need(epoch.G == pow(generator(n, key.ceremony, key.generatorSeed), epoch.gamma, n**2), "G was not hashed")
     return coefficient
 
 

@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { hash } from '../codec/hash.ts';
-import { createEngine } from '../kernel/index.ts';
 import { Rng } from '../math/rng.ts';
 import { combineFiles } from '../services/decrypt/actions.ts';
 import { inspect } from '../services/inspect/inspect.ts';
+import { testEngine } from '../testing/parties.ts';
 import { refusal, sample, sampleJson, sampleText, sampleWith } from '../testing/samples.ts';
 import { loadKey, loadOne, loadRequest, loadShare } from './load.ts';
 
-const engine = await createEngine();
+const engine = await testEngine();
 const key = sample('public-key.json');
 
 /** Uses a request or a part as it would be used, and throws whatever stands in the way. */

@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { createEngine } from '../kernel/index.ts';
 import { answerRequest, combineFiles, reviewRequest } from '../services/decrypt/actions.ts';
 import { inspect } from '../services/inspect/inspect.ts';
+import { testEngine } from '../testing/parties.ts';
 import {
   refusal,
   SAMPLES,
@@ -15,7 +15,7 @@ import {
 import { KINDS, loadOne, loadRequest, parse } from './load.ts';
 import * as save from './save.ts';
 
-const engine = await createEngine();
+const engine = await testEngine();
 const path = (name) => `../numbers/${name}.json`;
 const file = (name) => sample(path(name));
 const key = sample('public-key.json');

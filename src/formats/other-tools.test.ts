@@ -2,16 +2,16 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as bigint from 'paillier-bigint';
 import { describe, expect, test } from 'vitest';
-import { createEngine } from '../kernel/index.ts';
 import { encrypt } from '../paillier/ciphertext.ts';
 import { exportCiphertext, importCiphertext, importKey } from '../paillier/other-tools.ts';
 import { PrivateKey } from '../paillier/private-key.ts';
 import { answerRequest, combineFiles } from '../services/decrypt/actions.ts';
 import { addFiles, encryptNumbers, exportFile } from '../services/decrypt/arithmetic.ts';
+import { testEngine } from '../testing/parties.ts';
 import { refusal, SAMPLES, sample } from '../testing/samples.ts';
 import { loadAnyKey, loadKey, loadOne, loadRequest } from './load.ts';
 
-const engine = await createEngine();
+const engine = await testEngine();
 const text = (name) => readFileSync(join(SAMPLES, '../interop', name), 'utf8');
 const file = (name) => new File([text(name)], name);
 const json = (value) => new File([JSON.stringify(value)], 'given.json');

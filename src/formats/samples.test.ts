@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { createEngine } from '../kernel/index.ts';
 import { encrypt } from '../paillier/ciphertext.ts';
 import { Combiner, decryptShare } from '../paillier/reveal.ts';
 import { answerRequest, combineFiles } from '../services/decrypt/actions.ts';
 import { inspect } from '../services/inspect/inspect.ts';
 import { memoryStore } from '../storage/store.ts';
 import { Vault } from '../storage/vault.ts';
+import { testEngine } from '../testing/parties.ts';
 import { wholeNumbers } from '../testing/readings.ts';
 import { LIST_VALUES, SAMPLES, sample, sampleText } from '../testing/samples.ts';
 import { KINDS, loadKey, loadShare, parse } from './load.ts';
@@ -19,7 +19,7 @@ import {
   transcriptFile,
 } from './save.ts';
 
-const engine = await createEngine();
+const engine = await testEngine();
 const key = sample('public-key.json');
 
 const WRITERS = {

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { loadKey } from '../../formats/load.ts';
-import { createEngine } from '../../kernel/index.ts';
+import { testEngine } from '../../testing/parties.ts';
 import { refusal, sample, sampleWith } from '../../testing/samples.ts';
 import { answerRequest, combineFiles, reviewRequest } from './actions.ts';
 import { addFiles, encryptNumbers } from './arithmetic.ts';
 
-const engine = await createEngine();
+const engine = await testEngine();
 const key = sample('public-key.json');
 const shares = [sample('share-1.secret.json'), sample('share-3.secret.json')];
 const { n } = await loadKey(key);
