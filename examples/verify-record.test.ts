@@ -8,35 +8,33 @@ import { hash } from '../src/codec/hash.ts';
 import { times } from '../src/codec/lists.ts';
 import { publicKeyFormat } from '../src/formats/keys.ts';
 import { recordFormat } from '../src/formats/tally/closed.ts';
-import { entryFormat } from '../src/formats/tally/formats.ts';
 import { Identity } from '../src/identity/signing.ts';
-import { headerHash, headerOf } from '../src/keys/group-key.ts';
+import { headerHash } from '../src/keys/group-key.ts';
 import { Rng } from '../src/math/rng.ts';
-import { combinePartials } from '../src/paillier/threshold.ts';
 import { planReshare } from '../src/services/custody/rehearsal.ts';
 import { verifyRecord } from '../src/services/tally/results.ts';
-import { signFinalList } from '../src/tally/box/box.ts';
-import { approve, claimerFor, codeFor } from '../src/tally/claims/invitations.ts';
-import { deviceCode, rulingParts } from '../src/tally/claims/rulings.ts';
-import { forPublishing } from '../src/tally/closed.ts';
 import { encodeProof } from '../src/tally/compact/encoding.ts';
 import { proveCompactly } from '../src/tally/compact/prove.ts';
 import { scaled } from '../src/tally/compact/relation.ts';
-import { itemOf } from '../src/tally/completeness.ts';
-import { createTally } from '../src/tally/create.ts';
-import { signEndorsement } from '../src/tally/endorsement.ts';
-import { cellsOf, contextOf, entryHash, packCiphertexts, signEntry } from '../src/tally/entry.ts';
-import { shapeOf } from '../src/tally/entry-formats.ts';
-import { checkList } from '../src/tally/list.ts';
-import { makePart } from '../src/tally/parts.ts';
-import { resultOf, revealedBy, stageOf } from '../src/tally/stages.ts';
-import { tallyId, withInvitees } from '../src/tally/tally.ts';
+import { tallyId } from '../src/tally/tally.ts';
 import { changed } from '../src/testing/custody.ts';
-import { makeKey, testEngine } from '../src/testing/parties.ts';
 import { python } from '../src/testing/python.ts';
+import {
+  BOX,
+  edited,
+  everyShare,
+  forger,
+  key,
+  MOTION,
+  organised,
+  organiser,
+  question,
+  recordOf,
+  shares,
+  votes,
+  work,
+} from './testing/records.ts';
 
-const engine = await testEngine();
-const work = { engine, proved: new Set() };
 const folder = mkdtempSync(join(tmpdir(), 'keymoot-records-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
@@ -77,70 +75,8 @@ const SAMPLES = {
   'tally/groups-record': MARGINS,
   'tally-2/record': "'soup': 2\n    'salad': 1\n    Abstentions: 0",
 };
-// They are checked while the other records are made.
+// They are checked while the records below are made.
 const ofSamples = python('-c', REMEMBERING, ...Object.keys(SAMPLES).map(pathOf));
-
-// The smallest key, since Python's arithmetic is slow.
-const everyShare = (await makeKey({ bits: 1024 })).map(({ share }) => share);
-const shares = everyShare.slice(0, 2);
-const [{ key }] = shares;
-
-/** The steps of one author, between which they may cheat. */
-function authorIn(tally, i, { name = 'Ada', secret = hash('author', i), ...more } = {}) {
-  const [{ key }, shape, signer] = [tally, shapeOf(tally), new Identity(secret)];
-  const salted = tally.entryFormat > 1 && { salt: hash('salt', i) };
-  const heading = {
-    tally: tallyId(tally),
-    author: signer.publicKey,
-    name,
-    sequence: more.sequence ?? 1,
-    claim: more.claim,
-    ...salted,
-  };
-  const bind = (cells) => contextOf(heading, packCiphertexts(key, cells));
-  return {
-    shape,
-    bind,
-    prove: (contribution) => shape.system.prove(work, key, shape, shape.fill(contribution), bind),
-    sign: (cells) => signEntry(key, heading, cells, signer),
-  };
-}
-
-/** A whole tally, whose last stage is answered by `later`. No holder's own checks are in the way. */
-async function recordOf(definition, contributions, options = {}) {
-  const { later = shares, without = [], entryFormat = 2, stages = 1, misled = {} } = options;
-  const { weights, banded = false, publish = forPublishing } = options;
-  const rules = { title: 'T', minimum: 3, strict: false };
-  const people = weights?.map((weight, i) => ({ name: `Member ${i}`, weight }));
-  const made = await createTally(headerOf(key), { ...rules, ...definition }, people);
-  const tally = entryFormat === 1 ? withInvitees({ ...made.tally, entryFormat }, []) : made.tally;
-  const entries = await Promise.all(
-    contributions.map((one, i) => {
-      const { prove, sign } = authorIn(tally, i, made.passes[i]);
-      return prove(one).then(sign);
-    }),
-  );
-  const list = await checkList(work, { tally, entries, banded });
-  const answers = (holders, { batch }, absent) =>
-    Promise.all(holders.map((share) => makePart(engine, share, batch, absent)));
-  const earlier = [];
-  while (earlier.length < stages - 1) {
-    earlier.push(await answers(shares, await stageOf(engine, key, list, earlier), []));
-  }
-  const asSeen = { ...list, tally: { ...tally, definition: { ...tally.definition, ...misled } } };
-  const last = await stageOf(engine, later[0].key, asSeen, earlier);
-  const parts = await answers(later, last, without);
-  const residues = await combinePartials(engine, later[0].key, parts);
-  const endorsements = await Promise.all(
-    [later[0], shares[1]].map((share) => signEndorsement(share, list.hash)),
-  );
-  return recordFormat.write({
-    key: later[0].key,
-    request: publish({ tally, entries, uncounted: [], rulings: [], endorsements, earlier, banded }),
-    parts,
-    result: resultOf(asSeen, revealedBy(asSeen.tally, last, residues)) ?? grouped.result,
-  });
-}
 
 const PICKS = { kind: 'poll', publishNames: true, options: ['a', 'b', 'c'], picks: 3 };
 const BALLOTS = [[0, 1, 2], [1], []].map((choices) => ({ choices }));
@@ -171,15 +107,6 @@ const picked = await recordOf(
   },
 );
 
-const question = (type, names, seats, most) => ({
-  type,
-  title: type,
-  options: [...names].map((name) => ({ name })),
-  seats,
-  ...(most && { most }),
-});
-const MOTION = { kind: 'election', questions: [question('choose', 'ab', 1, 1)] };
-const votes = (...choices) => choices.map((choice) => ({ answers: [[choice]] }));
 const BILLION = 10 ** 9;
 /** One voter has a weight to themselves, and their band's mean is above any weight but theirs. */
 const weighted = await recordOf({ ...MOTION, closes: 1 }, votes(0, 0, 1, 1), {
@@ -207,56 +134,6 @@ const STAFF = [
   rows([0, 1n], [1, 0n], [1, 4n]),
 ];
 const study = await recordOf(STUDY, STAFF, { stages: 3 });
-
-const [organiser, box] = ['organiser', 'box'].map((role) => new Identity(hash(role)));
-const BOX = { url: 'https://box.example', key: box.publicKey, objectionMinutes: 60 };
-
-/** Member 0 votes again from one device, and member 1 from a second. The later votes count. */
-async function organised(terms) {
-  const definition = { ...MOTION, title: 'T', minimum: 3, strict: false, publishNames: true };
-  const people = times(4, (i) => ({ name: `Member ${i}`, weight: 2 }));
-  const secret = hash('organiser');
-  const draft = await createTally(headerOf(key), definition, people, { ...terms, secret });
-  const { tally, passes } = terms.takesCodes
-    ? await approve(draft.tally, shares[1].signingSecret)
-    : draft;
-  async function vote(member, device, sequence, choice) {
-    const pass = passes[member];
-    const own = hash('device', member, device);
-    const claimFor =
-      terms.takesCodes && claimerFor(tally, pass, codeFor(secret, tally.nonce, pass.name));
-    const claimed = claimFor && { secret: own, claim: await claimFor(new Identity(own).publicKey) };
-    const { prove, sign } = authorIn(tally, member, { ...pass, sequence, ...claimed });
-    return sign(await prove(votes(choice)[0]));
-  }
-  const [replaced, rival] = [await vote(0, 0, 1, 0), await vote(1, 0, 1, 0)];
-  const entries = [await vote(0, 0, 2, 1), await vote(1, 1, 2, 1), await vote(2, 0, 1, 0)];
-  const list = await checkList(work, { tally, entries, banded: false });
-  const stage = await stageOf(engine, key, list, []);
-  const parts = await Promise.all(shares.map((share) => makePart(engine, share, stage.batch, [])));
-  const residues = await combinePartials(engine, key, parts);
-  const result = resultOf(list, revealedBy(tally, stage, residues));
-
-  async function ruling(by, entry, sequence) {
-    const signer = by === 'holder' ? new Identity(shares[1].signingSecret) : organiser;
-    const { invitation } = entry.claim;
-    const one = { tally: entry.tally, invitation, device: deviceCode(entry.author), by, sequence };
-    const signature = await signer.sign(hash('tally ruling', one.tally, rulingParts(one)));
-    return { ...one, signature };
-  }
-  /** Each of `said` is [by, entry, sequence], and the box lists the entries in `listed`. */
-  async function record({ said = [], uncounted = [], listed }) {
-    const rulings = await Promise.all(said.map((one) => ruling(...one)));
-    const items = await Promise.all(
-      (listed ?? []).map(async (entry) => itemOf({ entry, hash: await entryHash(entry) })),
-    );
-    const final = listed && (await signFinalList(box, tallyId(tally), items, rulings));
-    const rest = { endorsements: [], earlier: [], banded: false };
-    const request = { tally, entries, uncounted, rulings, final, ...rest };
-    return recordFormat.write({ key, request, parts, result });
-  }
-  return { vote, replaced, rival, entries, record };
-}
 
 const bothFor = (entry, sequence) => ['holder', 'organiser'].map((by) => [by, entry, sequence]);
 const coded = await organised({ takesCodes: true, post: toBase64url(hash('page')) });
@@ -367,25 +244,6 @@ const GOOD = {
     "'x': entries 2, rows withheld\n    'y': entries 2, rows withheld",
   ],
 };
-
-function edited(record, change) {
-  const copy = structuredClone(record);
-  change(copy, copy.request);
-  return copy;
-}
-
-/** A record with a properly signed entry of ours in second place. */
-function forger(record) {
-  const { tally, entries } = recordFormat.read(record).request;
-  const author = authorIn(tally, 9);
-  async function withEntry(cells) {
-    const entry = entryFormat.write(await author.sign(cells));
-    return edited(record, (_, request) => request.entries.splice(1, 1, entry));
-  }
-  const copyOf = (i) =>
-    withEntry({ ...entries[i], ciphertexts: cellsOf(tally.key, author.shape, entries[i]) });
-  return { ...author, withEntry, copyOf };
-}
 
 const [compact, oneOfMany] = [forger(grouped), forger(picked)];
 const w = compact.shape.fill(rows([0, 1n]));
@@ -591,7 +449,11 @@ const BAD = [
   ['an epoch', inPoll((f) => (f.parts[0].epoch = 1)), 'another key or epoch'],
   ['a first stage', edited(grouped, (_, r) => (r.firstStage[0].proof.z = '1')), 'fails its proof'],
   ['a first stage of a poll', inPoll((f, r) => (r.firstStage = f.parts)), 'has one stage'],
-  ['no second stage', await recordOf(GROUPED, FIGURES), 'must be a second stage'],
+  [
+    'no second stage',
+    await recordOf(GROUPED, FIGURES, { otherwise: grouped.result }),
+    'must be a second stage',
+  ],
   [
     'a small group decrypted',
     await recordOf(GROUPED, FIGURES, { stages: 2, misled: { minimum: 1 } }),
