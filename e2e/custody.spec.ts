@@ -1,13 +1,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { SAMPLES } from '../src/testing/samples.ts';
+import { SAMPLES, sampleSharePath } from '../src/testing/samples.ts';
 import { test as base, look } from './people.ts';
 import { acceptAll, download, downloadShare, keyMade, load, press } from './steps.ts';
 import { withTerminals } from './terminal.ts';
 
 const test = withTerminals(base);
-const share = (holder) => join(SAMPLES, `share-${holder}.secret.json`);
 
 test('a check-up is answered by link and by file', async ({ person }, info) => {
   const organiser = await person();
@@ -17,7 +16,7 @@ test('a check-up is answered by link and by file', async ({ person }, info) => {
   await organiser.getByLabel('Your name').fill('Olga');
   await press(organiser, 'Make a check-up link');
   const holder = await person({ path: await organiser.getByLabel('Check-up link').inputValue() });
-  await load(holder, 'Load your share', share(1));
+  await load(holder, 'Load your share', sampleSharePath(1));
   await expect(holder.getByText('The asker has checked your answer')).toBeVisible();
   await expect(organiser.getByText('1 of 3 holders has proved')).toBeVisible();
 
@@ -25,7 +24,7 @@ test('a check-up is answered by link and by file', async ({ person }, info) => {
   await holder.goto('/#/prove');
   await load(holder, 'Load the check-up', checkUp);
   await press(holder, 'Change your share');
-  await load(holder, 'Load your share', share(3));
+  await load(holder, 'Load your share', sampleSharePath(3));
   await expect(holder.getByText('The key share of Holder 3')).toBeVisible();
   await load(
     organiser,
@@ -42,7 +41,7 @@ test('a browser coordinates a reshare, and a terminal the refresh after it', asy
   baseURL,
 }, info) => {
   const [hal, dee] = [await person({ path: '/#/renew' }), await person()];
-  await load(hal, 'Load your share', share(1));
+  await load(hal, 'Load your share', sampleSharePath(1));
   await hal.getByLabel('Holder 1 (you)').selectOption('leaves');
   await hal.getByRole('combobox', { name: 'Holder 2' }).selectOption('absent');
   await hal.getByLabel('New holders').selectOption('1');
@@ -53,7 +52,7 @@ test('a browser coordinates a reshare, and a terminal the refresh after it', asy
   await expect(hal.getByText('Yet to bring a share: Holder 1 and Holder 3.')).toBeVisible();
   const leaver = await hal.context().newPage();
   await leaver.goto(link);
-  await load(leaver, 'Load your share', share(1));
+  await load(leaver, 'Load your share', sampleSharePath(1));
   await press(leaver, 'Join as Holder 1');
   await dee.goto(link);
   await dee.getByLabel('Your name').fill('Dee');
@@ -62,7 +61,7 @@ test('a browser coordinates a reshare, and a terminal the refresh after it', asy
     'join',
     link,
     '--share',
-    share(3),
+    sampleSharePath(3),
     '--out',
     'reshared',
     '--yes',
@@ -103,14 +102,14 @@ test('browsers and terminals reshare a key, refresh it, and open an old cipherte
   baseURL,
 }, info) => {
   const [leaver, dee] = [await person({ path: '/#/renew' }), await person()];
-  await load(leaver, 'Load your share', share(1));
+  await load(leaver, 'Load your share', sampleSharePath(1));
   await leaver.getByLabel('Holder 1 (you)').selectOption('leaves');
   await leaver.getByRole('combobox', { name: 'Holder 2' }).selectOption('absent');
   await leaver.getByLabel('New holders').selectOption('1');
   await look(leaver, 'renew');
   await press(leaver, 'Open a room to reshare');
   const link = await leaver.getByLabel('Invitation link').inputValue();
-  const joining = ['join', link, '--share', share(3), '--out', 'reshared', '--yes'];
+  const joining = ['join', link, '--share', sampleSharePath(3), '--out', 'reshared', '--yes'];
   expect(await keymoot(joining).ended).toMatchObject({
     status: 1,
     stderr: expect.stringContaining('--allow-reshare'),
@@ -139,7 +138,7 @@ test('browsers and terminals reshare a key, refresh it, and open an old cipherte
     await expect(dee.getByText('Now delete any old share')).toBeVisible();
     return path;
   };
-  const reshared = await saveNew(share(2));
+  const reshared = await saveNew(sampleSharePath(2));
   await expect(leaver.getByText('Now delete any old share')).toBeVisible();
   await look(leaver, 'handed-over');
   expect(await stayer.ended).toMatchObject({

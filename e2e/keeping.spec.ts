@@ -4,7 +4,7 @@ import { expect, firefox } from '@playwright/test';
 import { firefoxLaunchOptions } from '../scripts/browser.ts';
 import { root } from '../scripts/paths.mjs';
 import { unlock } from '../src/formats/locked.ts';
-import { SAMPLES } from '../src/testing/samples.ts';
+import { sampleSharePath } from '../src/testing/samples.ts';
 import { look, resize, test } from './people.ts';
 import { filesHolding, profileAt } from './profile.ts';
 import {
@@ -17,7 +17,6 @@ import {
   press,
 } from './steps.ts';
 
-const sample = (holder) => join(SAMPLES, `share-${holder}.secret.json`);
 const inIndexedDb = expect.arrayContaining([expect.stringContaining('IndexedDB')]);
 
 function secretsIn(text) {
@@ -137,7 +136,7 @@ test('a share that the first release kept is sealed, saved whole from the home p
     const opened = await unlock(new File([readFileSync(path)], 'share'), passphrase);
     expect(await opened.text()).toBe(original);
 
-    await load(page, 'Load your saved share', sample(1));
+    await load(page, 'Load your saved share', sampleSharePath(1));
     await expect(page.getByRole('alert')).toContainText('This share belongs to another key.');
     await load(page, 'Load your saved share', path);
     await press(page, 'Cancel');
@@ -165,13 +164,13 @@ test('a reshare leaves no secret in a profile, no old share in use, and no false
     const ada = await person({ path: '/#/renew' });
     const otherTab = await ada.context().newPage();
     await otherTab.goto('/#/renew');
-    for (const page of [otherTab, ada]) await load(page, 'Load your share', sample(1));
+    for (const page of [otherTab, ada]) await load(page, 'Load your share', sampleSharePath(1));
     await ada.getByRole('combobox', { name: 'Holder 2' }).selectOption('absent');
     await ada.getByLabel('New holders').selectOption('1');
     await press(ada, 'Open a room to reshare');
     const path = await ada.getByLabel('Invitation link').inputValue();
     const cy = await person({ from: inPrivate ?? browser, path });
-    await load(cy, 'Load your share', sample(3));
+    await load(cy, 'Load your share', sampleSharePath(3));
     await press(cy, 'Join as Holder 3');
     const dee = await person({ from: profileAt(folder), path });
     await dee.getByLabel('Your name').fill('Dee');
@@ -204,7 +203,7 @@ test('a reshare leaves no secret in a profile, no old share in use, and no false
 
     await test.step('the old share is unloaded everywhere, and asked about', async () => {
       await expect(otherTab.getByText('Load your share', { exact: true })).toBeVisible();
-      await load(otherTab, 'Load your share', sample(1));
+      await load(otherTab, 'Load your share', sampleSharePath(1));
       await expect(otherTab.getByRole('alert')).toContainText('This share is superseded');
       const refresh = otherTab.getByRole('button', { name: 'Open a room to refresh' });
       await expect(refresh).toHaveCount(0);

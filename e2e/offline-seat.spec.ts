@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { expect } from '@playwright/test';
 import { dist } from '../scripts/paths.mjs';
 import { startServer } from '../signaling-server/server.ts';
-import { SAMPLES } from '../src/testing/samples.ts';
+import { sampleSharePath } from '../src/testing/samples.ts';
 import { test as base, look } from './people.ts';
 import { filesHolding, profileAt } from './profile.ts';
 import { acceptAll, downloadShare, keyMade, load, press } from './steps.ts';
@@ -140,9 +140,8 @@ test('a holder joins a refresh from disk, by a link to a static host', async ({
   fromDisk,
   baseURL,
 }) => {
-  const sample = (holder) => join(SAMPLES, `share-${holder}.secret.json`);
   const host = await person({ path: '/#/renew' });
-  await load(host, 'Load your share', sample(1));
+  await load(host, 'Load your share', sampleSharePath(1));
   await press(host, 'Open a room to refresh');
   const link = await host.getByLabel('Invitation link').inputValue();
   const elsewhere = link.replace(baseURL, 'https://pages.example/keymoot');
@@ -151,7 +150,7 @@ test('a holder joins a refresh from disk, by a link to a static host', async ({
   await page.getByText('The host named another server').click();
   await page.getByLabel("The server's address").fill(baseURL);
   await paste(page, elsewhere);
-  await load(page, 'Load your share', sample(3));
+  await load(page, 'Load your share', sampleSharePath(3));
   await press(page, 'Join as Holder 3');
   await sees(page, 'Connected to Holder 1');
   await expect(page.getByLabel('Invitation link')).toHaveValue(elsewhere);

@@ -1,8 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { isRunning } from '../scripts/children.ts';
-import { SAMPLES } from '../src/testing/samples.ts';
+import { sampleSharePath } from '../src/testing/samples.ts';
 import { test as base, holdAfter, look } from './people.ts';
 import { acceptAll, download, enter, givePassphrase, host, keyMade, load, press } from './steps.ts';
 import { withTerminals } from './terminal.ts';
@@ -112,16 +111,15 @@ test('a terminal is asked again when the holders change, and leaves on a no', as
   expect(existsSync(info.outputPath('ben/public-key.json'))).toBe(false);
 });
 
+// A refresh runs in the same room as a new key, with no search to wait for.
 test('a ceremony goes on when the WebRTC of a terminal crashes', async ({ person, keymoot }) => {
-  // A refresh runs in the same room as a new key, with no search to wait for.
-  const share = (holder) => join(SAMPLES, `share-${holder}.secret.json`);
   // Held past the lobby and short of the end, so that the crash falls within the attempt.
   const ada = await person({ path: '/#/renew', prepare: holdAfter(25_000) });
-  await load(ada, 'Load your share', share(1));
+  await load(ada, 'Load your share', sampleSharePath(1));
   await press(ada, 'Open a room to refresh');
   const link = await ada.getByLabel('Invitation link').inputValue();
   const [ben, cy] = [2, 3].map((holder) =>
-    keymoot(['join', link, '--share', share(holder), '--out', `new-${holder}`, '--yes'], {
+    keymoot(['join', link, '--share', sampleSharePath(holder), '--out', `new-${holder}`, '--yes'], {
       home: `home-${holder}`,
     }),
   );

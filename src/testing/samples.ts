@@ -6,6 +6,10 @@ export const SAMPLES = join(import.meta.dirname, '../../fixtures/v1');
 
 export const LIST_VALUES = ['14', '0', '-27', '123456789012345678901234567890'];
 
+export function sampleSharePath(holder: number): string {
+  return join(SAMPLES, `share-${holder}.secret.json`);
+}
+
 export function sampleText(name: string): string {
   return readFileSync(join(SAMPLES, name), 'utf8');
 }
